@@ -1,0 +1,9 @@
+//! What the tests and the benchmark measure every back end against: a [`reference`](mod@reference)
+//! DFT in higher precision, the promised [`error_bound`], and one [`conformance`] suite.
+
+mod accuracy;
+pub mod conformance;
+pub mod reference;
+mod wide;
+
+pub use accuracy::{Deviation, error_bound, poison, random_signal, unit_roundoff};

@@ -1,0 +1,212 @@
+//! The DFT in about twice the precision of its input, sharing no code with any back end.
+//!
+//! It is scalar radix 2, inside Bluestein's algorithm unless the length is a power of two. Its own
+//! tests hold it to the defining sum.
+
+use fourier::{Complex, Direction, Float};
+
+use crate::Deviation;
+use crate::wide::{Real, Wide};
+
+/// The exact forward transforms of some rows, as near as makes no difference.
+#[derive(Debug)]
+pub struct Spectra {
+    len: usize,
+    bins: Vec<Complex<Wide>>,
+}
+
+impl Spectra {
+    /// Transforms each row of `len` in `input`.
+    pub fn of<T: Float>(input: &[Complex<T>], len: usize) -> Self {
+        fn rows<R: Real, T: Float>(input: &[Complex<T>], len: usize) -> Vec<Complex<Wide>> {
+            let dft = Dft::<R>::new(len);
+            let lift = |x: &Complex<T>| Complex::new(to_f64(x.re).into(), to_f64(x.im).into());
+            let bins = input.chunks(len).flat_map(|row| dft.run(row.iter().map(lift).collect()));
+            bins.map(|bin| Complex::new(bin.re.wide(), bin.im.wide())).collect()
+        }
+        let bins = if size_of::<T>() == 4 {
+            rows::<f64, T>(input, len)
+        } else {
+            rows::<Wide, T>(input, len)
+        };
+        Self { len, bins }
+    }
+
+    /// How far each row of `output` is from `scale` times the unscaled transform.
+    pub fn deviations<'a, T: Float>(
+        &'a self,
+        output: &'a [Complex<T>],
+        direction: Direction,
+        scale: f64,
+    ) -> impl Iterator<Item = Deviation> + 'a {
+        assert_eq!(output.len(), self.bins.len());
+        output.chunks(self.len).zip(self.bins.chunks(self.len)).map(move |(row, bins)| {
+            let parts = row.iter().enumerate().flat_map(|(k, actual)| {
+                // The inverse is the forward transform read backwards.
+                let bin =
+                    bins[if direction == Direction::Forward || k == 0 { k } else { self.len - k }];
+                [(actual.re, bin.re), (actual.im, bin.im)]
+            });
+            let deviation = |(actual, exact): (T, Wide)| {
+                let exact = if scale == 1.0 { exact } else { exact * scale.into() };
+                Deviation::new((to_f64(actual) - exact.high) - exact.low, exact.high)
+            };
+            parts.map(deviation).sum()
+        })
+    }
+}
+
+pub(crate) fn to_f64<T: Float>(value: T) -> f64 {
+    value.to_f64().expect("both precisions fit in f64")
+}
+
+fn times<R: Real>(a: Complex<R>, b: Complex<R>) -> Complex<R> {
+    Complex::new(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re)
+}
+
+fn plus<R: Real>(a: Complex<R>, b: Complex<R>) -> Complex<R> {
+    Complex::new(a.re + b.re, a.im + b.im)
+}
+
+fn conjugate<R: Real>(a: Complex<R>) -> Complex<R> {
+    Complex::new(a.re, -a.im)
+}
+
+fn real<R: Real>(value: f64) -> Complex<R> {
+    Complex::new(value.into(), 0.0.into())
+}
+
+/// exp(−2πi·k/n), by the series for the exponential.
+fn root(k: usize, n: usize) -> Complex<Wide> {
+    let turns = if 2 * k > n { (n - k) as f64 } else { -(k as f64) };
+    let exponent = Complex::new(0.0.into(), (Wide::TAU * turns.into()).over(n as f64));
+    (1..50).rev().fold(real(1.0), |sum, term| {
+        let product = times(sum, exponent);
+        plus(real(1.0), Complex::new(product.re.over(term.into()), product.im.over(term.into())))
+    })
+}
+
+/// exp(−2πi·k/n) for any k, as the product of two of 2√n stored roots.
+fn roots<R: Real>(n: usize) -> impl Fn(u128) -> Complex<R> {
+    let step = n.isqrt();
+    let fine: Vec<_> = (0..step).map(|k| root(k, n)).collect();
+    let coarse: Vec<_> = (0..n).step_by(step).map(|k| root(k, n)).collect();
+    move |k| {
+        let k = (k % n as u128) as usize;
+        let root = times(coarse[k / step], fine[k % step]);
+        Complex::new(R::narrowed(root.re), R::narrowed(root.im))
+    }
+}
+
+enum Dft<R> {
+    /// Holds the first half of the roots of unity.
+    Radix2(Vec<Complex<R>>),
+    Bluestein {
+        chirp: Vec<Complex<R>>,
+        filter: Vec<Complex<R>>,
+        padded: Box<Self>,
+    },
+}
+
+impl<R: Real> Dft<R> {
+    fn new(len: usize) -> Self {
+        if len.is_power_of_two() {
+            return Self::Radix2((0..len as u128 / 2).map(roots(len)).collect());
+        }
+        let size = (2 * len).next_power_of_two();
+        let chirp: Vec<_> = (0..len as u128).map(|j| j * j).map(roots(2 * len)).collect();
+        let mut filter = vec![real(0.0); size];
+        for (j, &value) in chirp.iter().enumerate() {
+            filter[j] = times(conjugate(value), real(1.0 / size as f64));
+            filter[(size - j) % size] = filter[j];
+        }
+        let padded = Box::new(Self::new(size));
+        Self::Bluestein { chirp, filter: padded.run(filter), padded }
+    }
+
+    fn run(&self, mut row: Vec<Complex<R>>) -> Vec<Complex<R>> {
+        match self {
+            Self::Radix2(roots) => {
+                let input = row.clone();
+                radix2(&input, 1, roots, &mut row);
+                row
+            }
+            Self::Bluestein { chirp, filter, padded } => {
+                row.iter_mut().zip(chirp).for_each(|(x, &factor)| *x = times(*x, factor));
+                row.resize(filter.len(), real(0.0));
+                let bins = padded.run(row).into_iter().zip(filter);
+                let sums =
+                    padded.run(bins.map(|(bin, &gain)| conjugate(times(bin, gain))).collect());
+                sums.into_iter()
+                    .zip(chirp)
+                    .map(|(sum, &factor)| times(conjugate(sum), factor))
+                    .collect()
+            }
+        }
+    }
+}
+
+/// Transforms every `stride`th of `input`.
+fn radix2<R: Real>(
+    input: &[Complex<R>],
+    stride: usize,
+    roots: &[Complex<R>],
+    output: &mut [Complex<R>],
+) {
+    if let [only] = output {
+        *only = input[0];
+        return;
+    }
+    let (low, high) = output.split_at_mut(output.len() / 2);
+    radix2(input, 2 * stride, roots, low);
+    radix2(&input[stride..], 2 * stride, roots, high);
+    for (k, (even, odd)) in low.iter_mut().zip(high).enumerate() {
+        let turned = if k == 0 { *odd } else { times(*odd, roots[k * stride]) };
+        (*even, *odd) =
+            (plus(*even, turned), Complex::new(even.re - turned.re, even.im - turned.im));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random_signal;
+
+    #[test]
+    fn roots_have_thirty_digits() {
+        // cos 30° and sin 30°, and likewise for 330°.
+        for (k, sine) in [(1, -0.5), (11, 0.5)] {
+            let Complex { re, im } = root(k, 12);
+            assert!((re * re - 0.75.into()).high.abs() < 1e-30);
+            assert!((im - sine.into()).high.abs() < 1e-30);
+        }
+    }
+
+    #[test]
+    fn it_agrees_with_the_defining_sum() {
+        for len in (1..40).chain([127, 128]) {
+            let input = random_signal::<f64>(len, 1);
+            let root = roots::<Wide>(len);
+            for (k, bin) in Spectra::of(&input, len).bins.into_iter().enumerate() {
+                let terms = input.iter().enumerate().map(|(j, x)| {
+                    times(Complex::new(x.re.into(), x.im.into()), root((j * k) as u128))
+                });
+                let sum = terms.fold(real(0.0), plus);
+                let error = (sum.re - bin.re).high.hypot((sum.im - bin.im).high);
+                assert!(error < 1e-28, "bin {k} of {len} is off by {error:e}");
+            }
+        }
+    }
+
+    #[test]
+    fn it_has_the_usual_sign_and_order() {
+        let input = [1.0_f32, 2.0, 3.0, 4.0].map(Complex::from);
+        let spectrum = [(10.0, 0.0), (-2.0, 2.0), (-2.0, 0.0), (-2.0, -2.0)];
+        let spectrum = spectrum.map(|(re, im)| Complex::<f32>::new(re, im));
+        let exact = Spectra::of(&input, 4);
+        let error =
+            |direction| exact.deviations(&spectrum, direction, 1.0).sum::<Deviation>().relative();
+        assert!(error(Direction::Forward) < 1e-15);
+        assert!(error(Direction::Inverse) > 0.1);
+    }
+}

@@ -1,0 +1,172 @@
+//! The complex transform.
+
+use alloc::sync::Arc;
+use core::fmt;
+
+use super::check;
+use super::store::Store;
+use crate::drive::{Engine, Needs};
+use crate::kernels::Ends;
+use crate::plan::{Algorithm, Tier};
+use crate::{Buffers, Direction, Error, Float, Norm, Plan, Scratch, Transform};
+
+/// A complex transform of one length, for any number of rows, in either direction.
+///
+/// Clones share their tables, and any number of threads may use one at once.
+///
+/// ```
+/// use fourier::{Complex, Fft};
+///
+/// let fft = Fft::<f64>::new(3)?;
+/// let mut rows = [1.0, 1.0, 1.0, 6.0, 0.0, 0.0].map(Complex::from);
+/// fft.forward(&mut rows)?;
+/// assert_eq!(rows, [3.0, 0.0, 0.0, 6.0, 6.0, 6.0].map(Complex::from));
+/// # Ok::<(), fourier::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Fft<T: Float> {
+    shared: Arc<Shared<T>>,
+    norm: Norm,
+}
+
+struct Shared<T: Float> {
+    plan: Plan,
+    /// `None` in the `adhoc` tier.
+    engine: Option<Engine<T>>,
+    needs: Needs,
+    store: Store<T>,
+}
+
+#[allow(clippy::len_without_is_empty, reason = "the length is never 0")]
+impl<T: Float> Fft<T> {
+    /// The fastest transform of `len` points: the same as [`planned::transform`](crate::planned::transform).
+    ///
+    /// # Errors
+    /// If `len` is 0 or over [`MAX_LEN`](crate::MAX_LEN), or there is no memory for the tables.
+    pub fn new(len: usize) -> Result<Self, Error> {
+        Self::named(Tier::Planned, Algorithm::Fastest, len)
+    }
+
+    pub(super) fn named(tier: Tier, algorithm: Algorithm, len: usize) -> Result<Self, Error> {
+        let plan = Plan::new::<T>(tier, algorithm, len)?;
+        let engine = (tier != Tier::Adhoc).then(|| Engine::new(&plan)).transpose()?;
+        let needs = engine.as_ref().map(Engine::needs).unwrap_or_default();
+        let shared = Arc::new(Shared { plan, engine, needs, store: Store::default() });
+        Ok(Self { shared, norm: Norm::default() })
+    }
+
+    /// The same transform with other scaling.
+    ///
+    /// ```
+    /// use fourier::{Complex, Fft, Norm};
+    ///
+    /// let mut data = [Complex::from(1.0_f32); 4];
+    /// Fft::new(4)?.with_norm(Norm::Ortho).forward(&mut data)?;
+    /// assert_eq!(data[0].re, 2.0);
+    /// # Ok::<(), fourier::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_norm(self, norm: Norm) -> Self {
+        Self { norm, ..self }
+    }
+
+    /// The elements in one row.
+    pub fn len(&self) -> usize {
+        self.shared.plan.len
+    }
+
+    /// The algorithms that it runs, for printing.
+    pub fn plan(&self) -> &Plan {
+        &self.shared.plan
+    }
+
+    crate::transform_shorthands!(pub);
+
+    /// Transforms each row. An empty buffer is zero rows.
+    ///
+    /// # Errors
+    /// If the buffers differ in length or are not a whole number of rows, or memory runs out.
+    pub fn run(&self, direction: Direction, buffers: Buffers<'_, T>) -> Result<(), Error> {
+        self.execute(direction, buffers, None)
+    }
+
+    /// Working memory for [`Fft::run_with_scratch`], for any number of rows.
+    ///
+    /// If there is no memory for it, it is empty, and running with it is an error.
+    pub fn make_scratch(&self) -> Scratch<T> {
+        Scratch::new(self.shared.needs).unwrap_or_default()
+    }
+
+    /// [`Fft::run`] with no allocation and no lock, even the first time: fit for an audio callback.
+    ///
+    /// The [`adhoc`](crate::adhoc) tier allocates all the same, to make its tables.
+    ///
+    /// ```
+    /// use fourier::{Buffers, Complex, Direction, Fft};
+    ///
+    /// let fft = Fft::<f32>::new(480)?;
+    /// let mut scratch = fft.make_scratch();
+    /// let mut block = [Complex::from(0.5); 480];
+    /// fft.run_with_scratch(Direction::Forward, Buffers::InPlace(&mut block), &mut scratch)?;
+    /// assert_eq!(block[0].re, 240.0);
+    /// # Ok::<(), fourier::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Fft::run`], or if the scratch is too small, having been made for another transform.
+    pub fn run_with_scratch(
+        &self,
+        direction: Direction,
+        buffers: Buffers<'_, T>,
+        scratch: &mut Scratch<T>,
+    ) -> Result<(), Error> {
+        self.execute(direction, buffers, Some(scratch))
+    }
+
+    fn execute(
+        &self,
+        direction: Direction,
+        buffers: Buffers<'_, T>,
+        scratch: Option<&mut Scratch<T>>,
+    ) -> Result<(), Error> {
+        let Shared { plan, engine, needs, store } = &*self.shared;
+        let rows = check::rows(plan.len, &buffers)?;
+        let ends = Ends::new(direction, self.norm.scale(direction, plan.len));
+        match (engine, scratch) {
+            (Some(engine), None) => {
+                store.lend(*needs, |scratch| engine.run(plan, buffers, ends, scratch))?
+            }
+            (Some(engine), Some(scratch)) if scratch.meets(*needs) => {
+                engine.run(plan, buffers, ends, scratch)
+            }
+            (Some(_), Some(scratch)) => {
+                let (bytes, needed_bytes) = (scratch.size().bytes::<T>(), needs.bytes::<T>());
+                return Err(Error::WrongScratch { bytes, needed_bytes });
+            }
+            (None, _) => {
+                let engine = Engine::for_rows(plan, rows)?;
+                engine.run(plan, buffers, ends, &mut Scratch::new(engine.needs())?);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<T: Float> Transform<T> for Fft<T> {
+    fn len(&self) -> usize {
+        self.len()
+    }
+
+    fn run(&self, direction: Direction, buffers: Buffers<'_, T>) -> Result<(), Error> {
+        self.run(direction, buffers)
+    }
+}
+
+impl<T: Float> fmt::Debug for Fft<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fft")
+            .field("len", &self.len())
+            .field("norm", &self.norm)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,125 @@
+//! The interface that every back end has.
+
+use core::fmt::Debug;
+use core::ops::Range;
+
+use num_complex::Complex;
+
+use crate::{Error, Float};
+
+/// The sign of the exponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// X\[k\] = Σ x\[j\]·exp(−2πi·jk/n)
+    Forward,
+    /// x\[j\] = Σ X\[k\]·exp(+2πi·jk/n)
+    Inverse,
+}
+
+/// The data of one call: any whole number of rows, one after another.
+#[derive(Debug)]
+pub enum Buffers<'a, T> {
+    /// The results replace the data.
+    InPlace(&'a mut [Complex<T>]),
+    /// The input, which is left alone, and an output of the same length.
+    OutOfPlace(&'a [Complex<T>], &'a mut [Complex<T>]),
+}
+
+impl<T> Buffers<'_, T> {
+    pub(crate) fn input(&self) -> &[Complex<T>] {
+        match self {
+            Self::InPlace(data) => data,
+            Self::OutOfPlace(input, _) => input,
+        }
+    }
+
+    pub(crate) fn output(&mut self) -> &mut [Complex<T>] {
+        let (Self::InPlace(output) | Self::OutOfPlace(_, output)) = self;
+        output
+    }
+
+    pub(crate) fn part(&mut self, range: Range<usize>) -> Buffers<'_, T> {
+        match self {
+            Self::InPlace(data) => Buffers::InPlace(&mut data[range]),
+            Self::OutOfPlace(input, output) => {
+                Buffers::OutOfPlace(&input[range.clone()], &mut output[range])
+            }
+        }
+    }
+}
+
+/// Defines the four shorthands for [`Transform::run`]: in the trait, and on each back end's own
+/// type, so that calling them needs no import.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! transform_shorthands {
+    ($($visibility:ident)?) => {
+        /// Transforms each row in place.
+        ///
+        /// # Errors
+        /// If `data` is not a whole number of rows.
+        $($visibility)? fn forward(&self, data: &mut [$crate::Complex<T>]) -> Result<(), $crate::Error> {
+            self.run($crate::Direction::Forward, $crate::Buffers::InPlace(data))
+        }
+
+        /// Undoes [`forward`](Self::forward), in place.
+        ///
+        /// # Errors
+        /// If `data` is not a whole number of rows.
+        $($visibility)? fn inverse(&self, data: &mut [$crate::Complex<T>]) -> Result<(), $crate::Error> {
+            self.run($crate::Direction::Inverse, $crate::Buffers::InPlace(data))
+        }
+
+        /// Transforms each row of `input` into `output`.
+        ///
+        /// # Errors
+        /// If the two differ in length, or are not a whole number of rows.
+        $($visibility)? fn forward_into(
+            &self,
+            input: &[$crate::Complex<T>],
+            output: &mut [$crate::Complex<T>],
+        ) -> Result<(), $crate::Error> {
+            self.run($crate::Direction::Forward, $crate::Buffers::OutOfPlace(input, output))
+        }
+
+        /// Undoes [`forward_into`](Self::forward_into).
+        ///
+        /// # Errors
+        /// If the two differ in length, or are not a whole number of rows.
+        $($visibility)? fn inverse_into(
+            &self,
+            input: &[$crate::Complex<T>],
+            output: &mut [$crate::Complex<T>],
+        ) -> Result<(), $crate::Error> {
+            self.run($crate::Direction::Inverse, $crate::Buffers::OutOfPlace(input, output))
+        }
+    };
+}
+
+/// A complex transform of one length, from any back end.
+///
+/// ```
+/// use fourier::{Complex, Transform, adhoc, planned};
+///
+/// let choices: [Box<dyn Transform<f64>>; 2] =
+///     [Box::new(adhoc::dit2(4)?), Box::new(planned::transform(4)?)];
+/// for fft in choices {
+///     let mut data = vec![Complex::new(1.0, 0.0); fft.len()];
+///     fft.forward(&mut data)?;
+///     assert_eq!(data[0].re, 4.0);
+/// }
+/// # Ok::<(), fourier::Error>(())
+/// ```
+#[allow(clippy::len_without_is_empty, reason = "the length is never 0")]
+pub trait Transform<T: Float>: Debug + Send + Sync {
+    /// The elements in one row.
+    fn len(&self) -> usize;
+
+    /// Transforms each row. An empty buffer is zero rows.
+    ///
+    /// # Errors
+    /// If the buffers differ in length or are not a whole number of rows, or the back end fails.
+    fn run(&self, direction: Direction, buffers: Buffers<'_, T>) -> Result<(), Error>;
+
+    transform_shorthands!();
+}

@@ -1,0 +1,187 @@
+//! Step 4, compute: butterflies, and the passes that apply them to memory.
+//!
+//! The kernels work on a *tile*: an array of complex vectors, each in a *slot*, whose lanes are
+//! independent transforms. Some fill a tile from the caller's data, some run a [`Schedule`] on it
+//! in place, and some empty it.
+//!
+//! Each entry point checks its slices once, and then indexes them without checks.
+
+#![allow(unsafe_code, reason = "unchecked indexing in the inner loops")]
+
+mod butterflies;
+mod columns;
+mod direct;
+mod passes;
+mod pointwise;
+mod prefetch;
+mod rows;
+mod schedule;
+mod tile;
+mod turn;
+
+use alloc::boxed::Box;
+
+use num_complex::Complex;
+
+pub use butterflies::{Butterfly, RADICES};
+pub use columns::Grid;
+pub use prefetch::Prefetch;
+pub use schedule::{Kernel, Schedule, Site, Slots};
+pub use turn::Turn;
+
+use crate::simd::{ComplexVector, Isa, Vector, VectorVisitor, VisitVector};
+use crate::{Buffers, Direction, Float};
+
+/// What the kernels that touch the caller's data do to it on its way in and out.
+#[derive(Clone, Copy, Debug)]
+pub struct Ends<T> {
+    /// Whether to exchange real and imaginary parts, at both ends, which gives the inverse.
+    pub swap: bool,
+    /// The factor for the output.
+    pub scale: T,
+}
+
+impl<T: Float> Ends<T> {
+    pub fn new(direction: Direction, scale: T) -> Self {
+        Self { swap: direction == Direction::Inverse, scale }
+    }
+
+    /// A forward transform with no scaling.
+    pub fn plain() -> Self {
+        Self::new(Direction::Forward, T::one())
+    }
+
+    /// An output, as the caller is to see it.
+    #[inline(always)]
+    fn applied_to<V: Vector<Real = T>>(self, output: ComplexVector<V>) -> ComplexVector<V> {
+        output.scaled(V::splat(output.token(), self.scale)).swapped_if(self.swap)
+    }
+}
+
+/// The kernels of one instruction set and precision. They panic on slices that are too short.
+pub trait Kernels<T>: Sync {
+    fn lanes(&self) -> usize;
+
+    /// Runs the passes of `schedule` on a tile.
+    fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: &mut Prefetch);
+
+    /// Fills a tile from up to `lanes` whole rows, one to a lane.
+    fn load_rows(&self, rows: &[Complex<T>], slots: &Slots, tile: &mut [T], swap: bool);
+
+    /// The inverse of [`Kernels::load_rows`].
+    fn store_rows(&self, tile: &[T], slots: &Slots, rows: &mut [Complex<T>], ends: Ends<T>);
+
+    /// Fills a tile from neighbouring columns, one to a lane, and runs `schedule` on it.
+    fn transform_columns(
+        &self,
+        columns: Grid<&[Complex<T>]>,
+        schedule: &Schedule<T>,
+        tile: &mut [T],
+        swap: bool,
+        ahead: &mut Prefetch,
+    );
+
+    /// Empties a tile into neighbouring columns.
+    fn store_columns(&self, tile: &[T], slots: &Slots, to: Grid<&mut [Complex<T>]>, ends: Ends<T>);
+
+    /// Transposes a square of one tile into the given slots of another, and twiddles it.
+    fn turn(&self, from: Turn<'_, T>, to_slots: &[u32], to: &mut [T]);
+
+    /// Transposes every square of a tile, transforms it across the lanes and stores it in `row`.
+    fn finish_row(
+        &self,
+        from: Turn<'_, T>,
+        row: &mut [Complex<T>],
+        ends: Ends<T>,
+        ahead: &mut Prefetch,
+    );
+
+    /// Multiplies element by element. `swap_first` applies to the input, and `ends` to the output.
+    fn multiply(
+        &self,
+        buffers: Buffers<'_, T>,
+        factors: &[Complex<T>],
+        swap_first: bool,
+        ends: Ends<T>,
+    );
+}
+
+/// The kernels for `isa`. Only two non-generic functions call this, so they are compiled once.
+pub fn select<T: Float + VisitVector>(isa: Isa) -> &'static dyn Kernels<T> {
+    struct Select;
+
+    impl<T: Float> VectorVisitor<T> for Select {
+        type Output = &'static dyn Kernels<T>;
+
+        fn visit<V: Vector<Real = T> + 'static, const L: usize>(
+            self,
+            token: V::Token,
+        ) -> Self::Output {
+            const { assert!(L == V::LANES && size_of::<V::Token>() == 0) };
+            // It has no size, so nothing is allocated or leaked.
+            Box::leak(Box::new(Compiled::<V, L>(token)))
+        }
+    }
+
+    T::visit_vector(isa, Select)
+}
+
+struct Compiled<V: Vector, const L: usize>(V::Token);
+
+impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L> {
+    fn lanes(&self) -> usize {
+        L
+    }
+
+    fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: &mut Prefetch) {
+        passes::run::<V>(self.0, schedule, 0, tile, ahead);
+    }
+
+    fn load_rows(&self, rows: &[Complex<T>], slots: &Slots, tile: &mut [T], swap: bool) {
+        rows::load::<V, L>(self.0, rows, slots, tile, swap);
+    }
+
+    fn store_rows(&self, tile: &[T], slots: &Slots, rows: &mut [Complex<T>], ends: Ends<T>) {
+        rows::store::<V, L>(self.0, tile, slots, rows, ends);
+    }
+
+    fn transform_columns(
+        &self,
+        columns: Grid<&[Complex<T>]>,
+        schedule: &Schedule<T>,
+        tile: &mut [T],
+        swap: bool,
+        ahead: &mut Prefetch,
+    ) {
+        let passes_done = columns::load::<V>(self.0, columns, schedule, tile, swap);
+        passes::run::<V>(self.0, schedule, passes_done, tile, ahead);
+    }
+
+    fn store_columns(&self, tile: &[T], slots: &Slots, to: Grid<&mut [Complex<T>]>, ends: Ends<T>) {
+        columns::store::<V>(self.0, tile, slots, to, ends);
+    }
+
+    fn turn(&self, from: Turn<'_, T>, to_slots: &[u32], to: &mut [T]) {
+        turn::square::<V, L>(self.0, from, to_slots, to);
+    }
+
+    fn finish_row(
+        &self,
+        from: Turn<'_, T>,
+        row: &mut [Complex<T>],
+        ends: Ends<T>,
+        ahead: &mut Prefetch,
+    ) {
+        turn::finish_row::<V, L>(self.0, from, row, ends, ahead);
+    }
+
+    fn multiply(
+        &self,
+        buffers: Buffers<'_, T>,
+        factors: &[Complex<T>],
+        swap_first: bool,
+        ends: Ends<T>,
+    ) {
+        pointwise::multiply::<V>(self.0, buffers, factors, swap_first, ends);
+    }
+}

@@ -1,0 +1,43 @@
+//! The product of two interleaved rows, element by element.
+
+use num_complex::Complex;
+
+use super::Ends;
+use crate::Buffers;
+use crate::simd::{ComplexVector, Vector};
+
+/// Takes as many elements of the buffers as there are factors.
+pub fn multiply<V: Vector>(
+    token: V::Token,
+    buffers: Buffers<'_, V::Real>,
+    factors: &[Complex<V::Real>],
+    swap_first: bool,
+    ends: Ends<V::Real>,
+) {
+    let len = factors.len();
+    let (from, to) = match buffers {
+        Buffers::InPlace(data) => {
+            let data = data[..len].as_mut_ptr();
+            (data.cast_const(), data)
+        }
+        Buffers::OutOfPlace(input, output) => (input[..len].as_ptr(), output[..len].as_mut_ptr()),
+    };
+    V::vectorize(
+        token,
+        #[inline(always)]
+        move || {
+            let (from, to, factors, swap_first, ends) = (from, to, factors, swap_first, ends);
+            for start in (0..len).step_by(V::LANES) {
+                let count = V::LANES.min(len - start);
+                // SAFETY: all three were cut to `len`, and `start + count` is within it.
+                unsafe {
+                    let x = ComplexVector::<V>::load_interleaved(token, from.add(start), count);
+                    let factor = factors.as_ptr().add(start);
+                    let factor = ComplexVector::load_interleaved(token, factor, count);
+                    let product = ends.applied_to(x.swapped_if(swap_first) * factor);
+                    product.store_interleaved(to.add(start), count);
+                }
+            }
+        },
+    );
+}

@@ -1,0 +1,232 @@
+//! A transform as plain data: a list of passes over the slots of a tile.
+//!
+//! A pass applies one kernel at each of its sites, in place. No data is ever reordered: the
+//! schedule says which slot takes each input and which holds each output, and whatever fills and
+//! empties the tile follows that at no extra cost.
+//!
+//! The fields are private because the kernels trust them: building a schedule checks every site.
+
+use alloc::vec::Vec;
+use core::ops::{Deref, Range};
+
+use num_complex::Complex;
+
+use super::Butterfly;
+use crate::Error;
+use crate::tables::{try_collect, try_extend};
+
+/// What a pass does at each site, to slots (its *legs*) that are the pass's stride apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kernel {
+    Butterfly {
+        family: Butterfly,
+        radix: usize,
+        twiddled: bool,
+    },
+    /// The L-shaped butterfly of split radix.
+    SplitRadixStep,
+    /// A transform of any odd prime length, by its defining sum.
+    Direct {
+        prime: usize,
+    },
+    /// Multiplies one slot by its twiddle.
+    Multiply,
+    Zero,
+    /// Takes Rader's [sum, x₀] to [sum·twiddle + x₀, sum + x₀].
+    RaderSum,
+}
+
+impl Kernel {
+    pub fn legs(self) -> usize {
+        match self {
+            Self::Butterfly { radix, .. } => radix,
+            Self::SplitRadixStep => 4,
+            Self::Direct { prime } => prime,
+            Self::Multiply | Self::Zero => 1,
+            Self::RaderSum => 2,
+        }
+    }
+
+    fn twiddle_count(self) -> usize {
+        match self {
+            Self::Butterfly { radix, twiddled: true, .. } => Butterfly::twiddle_count(radix),
+            Self::Butterfly { .. } | Self::Zero => 0,
+            Self::SplitRadixStep => 2,
+            Self::Direct { prime } => prime - 2,
+            Self::Multiply | Self::RaderSum => 1,
+        }
+    }
+}
+
+/// One application of a kernel: the slot of its first leg, and the index of its first twiddle.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    slot: u32,
+    twiddles: u32,
+}
+
+impl Site {
+    /// The limit on length keeps both numbers far below 2³².
+    pub fn new(slot: usize, twiddles: usize) -> Self {
+        Self { slot: slot as u32, twiddles: twiddles as u32 }
+    }
+
+    #[inline(always)]
+    pub fn slot(self) -> usize {
+        self.slot as usize
+    }
+
+    #[inline(always)]
+    pub fn twiddles(self) -> usize {
+        self.twiddles as usize
+    }
+}
+
+/// A slot for each element of a sequence.
+#[derive(Debug, Default)]
+pub struct Slots {
+    slots: Vec<u32>,
+    span: usize,
+}
+
+impl Slots {
+    pub fn new(slots: Vec<u32>) -> Self {
+        let span = slots.iter().max().map_or(0, |&last| last as usize + 1);
+        Self { slots, span }
+    }
+
+    /// Every slot is below this.
+    pub fn span(&self) -> usize {
+        self.span
+    }
+}
+
+impl Deref for Slots {
+    type Target = [u32];
+
+    fn deref(&self) -> &[u32] {
+        &self.slots
+    }
+}
+
+/// A pass, with the tables that it reads.
+#[derive(Clone, Copy)]
+pub(super) struct Pass<'a, T> {
+    pub kernel: Kernel,
+    pub stride: usize,
+    pub sites: &'a [Site],
+    pub twiddles: &'a [Complex<T>],
+}
+
+#[derive(Debug, Default)]
+pub struct Schedule<T> {
+    passes: Vec<(Kernel, usize, Range<usize>)>,
+    sites: Vec<Site>,
+    twiddles: Vec<Complex<T>>,
+    inputs: Slots,
+    outputs: Slots,
+    first_pass_inputs: Vec<u32>,
+    data_span: usize,
+    spare_span: usize,
+    visits: usize,
+}
+
+impl<T> Schedule<T> {
+    /// Appends twiddles, and returns the index of the first.
+    pub fn add_twiddles(
+        &mut self,
+        twiddles: impl Iterator<Item = Complex<T>>,
+    ) -> Result<usize, Error> {
+        let first = self.twiddles.len();
+        try_extend(&mut self.twiddles, twiddles)?;
+        Ok(first)
+    }
+
+    /// Appends a pass. Panics if it names a twiddle that has not been added.
+    pub fn add_pass(
+        &mut self,
+        kernel: Kernel,
+        stride: usize,
+        sites: impl Iterator<Item = Site>,
+    ) -> Result<(), Error> {
+        let first = self.sites.len();
+        try_extend(&mut self.sites, sites)?;
+        let added = &self.sites[first..];
+        let Some(last_slot) = added.iter().map(|site| site.slot()).max() else { return Ok(()) };
+        let twiddle_count = kernel.twiddle_count();
+        let last_set = added.iter().map(|site| site.twiddles()).max().unwrap_or(0);
+        assert!(twiddle_count == 0 || last_set + twiddle_count <= self.twiddles.len());
+        self.data_span = self.data_span.max(last_slot + (kernel.legs() - 1) * stride + 1);
+        self.visits += added.len() * kernel.legs();
+        if let Kernel::Direct { prime } = kernel {
+            self.spare_span = self.spare_span.max(prime - 1);
+        }
+        try_extend(&mut self.passes, [(kernel, stride, first..self.sites.len())].into_iter())
+    }
+
+    /// Says where each input goes and each output is found, once all the passes are added.
+    pub fn with_ends(mut self, inputs: Vec<u32>, outputs: Vec<u32>) -> Result<Self, Error> {
+        (self.inputs, self.outputs) = (Slots::new(inputs), Slots::new(outputs));
+        self.data_span = self.data_span.max(self.inputs.span).max(self.outputs.span);
+        self.first_pass_inputs = self.find_first_pass_inputs()?;
+        Ok(self)
+    }
+
+    fn find_first_pass_inputs(&self) -> Result<Vec<u32>, Error> {
+        let Some(first) = self.passes().next() else { return Ok(Vec::new()) };
+        let radix = first.kernel.legs();
+        let plain = Kernel::Butterfly { family: Butterfly::Dit, radix, twiddled: false };
+        if first.kernel != plain || first.sites.len() * radix != self.len() {
+            return Ok(Vec::new());
+        }
+        let mut input_at = try_collect((0..self.data_span).map(|_| 0))?;
+        for (input, &slot) in (0..).zip(self.inputs.iter()) {
+            input_at[slot as usize] = input;
+        }
+        let legs = |site: &Site| (site.slot()..).step_by(first.stride).take(radix);
+        try_collect(first.sites.iter().flat_map(legs).map(|slot| input_at[slot]))
+    }
+
+    /// The length of the transform.
+    pub fn len(&self) -> usize {
+        self.inputs.len()
+    }
+
+    pub fn inputs(&self) -> &Slots {
+        &self.inputs
+    }
+
+    pub fn outputs(&self) -> &Slots {
+        &self.outputs
+    }
+
+    /// The slots that a tile needs.
+    pub fn span(&self) -> usize {
+        self.data_span + self.spare_span
+    }
+
+    /// How many times the passes touch a slot, in all.
+    pub fn visits(&self) -> usize {
+        self.visits
+    }
+
+    /// The first of the slots that [`Kernel::Direct`] may use as it likes.
+    pub(super) fn spare(&self) -> usize {
+        self.data_span
+    }
+
+    /// If the first pass is untwiddled butterflies on every input, the input of each leg in turn.
+    /// That pass can then read the caller's data itself.
+    pub(super) fn first_pass_inputs(&self) -> &[u32] {
+        &self.first_pass_inputs
+    }
+
+    pub(super) fn passes(&self) -> impl Iterator<Item = Pass<'_, T>> {
+        self.passes.iter().map(|(kernel, stride, sites)| Pass {
+            kernel: *kernel,
+            stride: *stride,
+            sites: &self.sites[sites.clone()],
+            twiddles: &self.twiddles,
+        })
+    }
+}

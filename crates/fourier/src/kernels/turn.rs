@@ -1,0 +1,139 @@
+//! The middle of a four-step transform, where columns become rows.
+//!
+//! The lanes of a tile hold L columns, each transformed down its length. L of its outputs are a
+//! square, whose transpose has one output to a lane and one column to a vector. The twiddles that
+//! come next differ from lane to lane, so they are stored as split vectors.
+
+use num_complex::Complex;
+use num_traits::{one, zero};
+
+use super::tile::Tile;
+use super::{Butterfly, Ends, Prefetch, Slots, butterflies};
+use crate::simd::{ComplexVector, Vector, position_in_memory, transpose, unroll};
+
+/// A tile of transformed columns.
+#[derive(Clone, Copy)]
+pub struct Turn<'a, T> {
+    pub tile: &'a [T],
+    pub outputs: &'a Slots,
+    /// The output that the first square starts at.
+    pub first: usize,
+    /// Split vectors, for each square in turn.
+    pub twiddles: &'a [T],
+}
+
+/// Loads the slots and transposes them. Both vectors and lanes are in the order of memory.
+///
+/// # Safety
+/// The slots must be within the tile's span.
+#[inline(always)]
+unsafe fn transposed<V: Vector, const L: usize>(
+    tile: Tile<'_, V>,
+    slots: &[u32; L],
+) -> [ComplexVector<V>; L] {
+    let (mut re, mut im) = ([V::splat(tile.token, zero()); L], [V::splat(tile.token, zero()); L]);
+    // One part at a time, to halve the registers in use.
+    for_part(tile, slots, 0, &mut re);
+    for_part(tile, slots, L, &mut im);
+    let mut columns = [ComplexVector::zero(tile.token); L];
+    unroll!(lane in 0..L => {
+        columns[position_in_memory::<V::Real>(L, lane)] = ComplexVector { re: re[lane], im: im[lane] };
+    });
+    return columns;
+
+    #[inline(always)]
+    fn for_part<V: Vector, const L: usize>(
+        tile: Tile<'_, V>,
+        slots: &[u32; L],
+        offset: usize,
+        square: &mut [V; L],
+    ) {
+        unroll!(lane in 0..L => {
+            let slot = slots[position_in_memory::<V::Real>(L, lane)] as usize;
+            // SAFETY: the outer function's caller vouches for the slots.
+            square[lane] = unsafe { V::load(tile.token, tile.address(slot).add(offset)) };
+        });
+        transpose(square);
+    }
+}
+
+/// Turns one square, with a twiddle for each column. `to_slots` has the slot of each column that
+/// is wanted. Lanes beyond the last output repeat it.
+pub fn square<V: Vector, const L: usize>(
+    token: V::Token,
+    from: Turn<'_, V::Real>,
+    to_slots: &[u32],
+    to: &mut [V::Real],
+) {
+    let outputs = &from.outputs[from.first..];
+    let slots = outputs
+        .first_chunk::<L>()
+        .copied()
+        .unwrap_or_else(|| core::array::from_fn(|lane| outputs[lane.min(outputs.len() - 1)]));
+    let tile = Tile::<V>::for_reading(token, from.tile, from.outputs.span());
+    let twiddles = Tile::<V>::for_reading(token, from.twiddles, to_slots.len());
+    let to_span = to_slots.iter().max().map_or(0, |&last| last as usize + 1);
+    let to = Tile::<V>::for_writing(token, to, to_span);
+    V::vectorize(
+        token,
+        #[inline(always)]
+        move || {
+            let (twiddles, to) = (twiddles, to);
+            // SAFETY: each of the three tiles was just checked against its slots.
+            unsafe {
+                let columns = transposed(tile, &slots);
+                unroll!(column in 0..L => if let Some(&slot) = to_slots.get(column) {
+                    to.store(slot as usize, columns[column] * twiddles.load(column));
+                });
+            }
+        },
+    );
+}
+
+/// Finishes a row of exactly L columns, each at least L long, without another tile: the rest of
+/// the transform is one twiddled butterfly on each square. The last square may overlap.
+pub fn finish_row<V: Vector, const L: usize>(
+    token: V::Token,
+    from: Turn<'_, V::Real>,
+    row: &mut [Complex<V::Real>],
+    ends: Ends<V::Real>,
+    ahead: &mut Prefetch,
+) {
+    let (outputs, height) = (&from.outputs[..], from.outputs.len());
+    assert!(height >= L && row.len() / L >= height);
+    let (squares, twiddle_count) = (height.div_ceil(L), Butterfly::twiddle_count(L));
+    let tile = Tile::<V>::for_reading(token, from.tile, from.outputs.span());
+    let twiddles = Tile::<V>::for_reading(token, from.twiddles, squares * twiddle_count);
+    let row = row.as_mut_ptr();
+    V::vectorize(
+        token,
+        #[inline(always)]
+        move || {
+            let (tile, twiddles, row, ends, mut progress) = (tile, twiddles, row, ends, *ahead);
+            let (outputs, height) = (outputs, height);
+            for square in 0..squares {
+                let first = (height - L).min(square * L);
+                let slots = outputs[first..].first_chunk::<L>().expect("the square fits");
+                // SAFETY: the tile, the twiddles and the row were just checked.
+                unsafe {
+                    let mut y = butterflies::dit(
+                        transposed(tile, slots),
+                        #[inline(always)]
+                        |index| twiddles.load(square * twiddle_count + index),
+                    );
+                    if ends.scale != one() {
+                        unroll!(k in 0..L => y[k] = y[k].scaled(V::splat(token, ends.scale)));
+                    }
+                    let to = row.add(first);
+                    if ends.swap {
+                        unroll!(k in 0..L => y[k].swapped_if(true).store_interleaved(to.add(k * height), L));
+                    } else {
+                        unroll!(k in 0..L => y[k].store_interleaved(to.add(k * height), L));
+                    }
+                }
+                progress.advance(L);
+            }
+            *ahead = progress;
+        },
+    );
+}

@@ -1,0 +1,67 @@
+//! Fast Fourier transforms of any length, vectorised for the processor at run time.
+//!
+//! X\[k\] = Σ x\[j\]·exp(−2πi·jk/n), in natural order, on slices of [`Complex`] `f32` or `f64`.
+//!
+//! ```
+//! use fourier::{Complex, Fft};
+//!
+//! let fft = Fft::<f32>::new(1000)?;
+//! let tone = |j: usize| Complex::cis(std::f32::consts::TAU * (7 * j % 1000) as f32 / 1000.0);
+//! let mut rows: Vec<_> = (0..3 * 1000).map(tone).collect();
+//!
+//! fft.forward(&mut rows)?; // in place, on any whole number of rows
+//! assert!((rows[7].re - 1000.0).abs() < 1e-2);
+//! fft.inverse(&mut rows)?; // and back
+//! assert!((rows[5] - tone(5)).norm() < 1e-5);
+//! # Ok::<(), fourier::Error>(())
+//! ```
+//!
+//! Pass all your rows in one call: with one row to each vector lane, even a prime length runs at
+//! full width. [`Fft::new`] picks the fastest algorithm; [`adhoc`], [`preprocessed`] and
+//! [`planned`] let you name one.
+//!
+//! # Promises
+//!
+//! - On uniform random input, pooled over 1,000 points or more, the relative L2 error is at most
+//!   u·(1 + √log₂n), where u is 2⁻²⁴ or 2⁻⁵³. It is twice that if n has a prime factor above 13 or
+//!   you ask for a chirp. A single row, structured input or a round trip gets three times the
+//!   bound, barring overflow and underflow.
+//! - Rows never affect one another: a NaN stays in its row.
+//! - Outside the [`adhoc`] tier, repeating a call allocates nothing, and with
+//!   [your own scratch](Fft::run_with_scratch) neither does the first.
+//! - Memory beyond your buffers is O(n), whatever the number of rows.
+//! - Bad arguments give an [`Error`] before any buffer is written.
+//!
+//! # Features
+//!
+//! Without the default feature `std`, the crate needs only `alloc`. The instruction set is then
+//! fixed at build time, and scratch is yours to supply or is allocated on each call.
+
+#![no_std]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod api;
+mod drive;
+mod kernels;
+mod plan;
+mod simd;
+mod tables;
+
+pub use api::tiers::{adhoc, planned, preprocessed};
+pub use api::{Buffers, Direction, Error, Fft, Float, MAX_LEN, Norm, Transform};
+pub use drive::Scratch;
+pub use num_complex::{self, Complex};
+pub use num_traits;
+pub use plan::Plan;
+
+/// Shared with the other back ends, the tests and the benchmark. Any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::api::check;
+    pub use crate::simd::Isa;
+    pub use crate::tables::{Aligned, try_reserve};
+    pub use crate::transform_shorthands;
+}

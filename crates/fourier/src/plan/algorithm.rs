@@ -1,0 +1,124 @@
+//! The named algorithms and tiers, and the recipes that each allows.
+
+use alloc::{vec, vec::Vec};
+
+use super::cost::Model;
+use super::lanes::{LARGEST_DIRECT, Planner, Style, padded_lengths};
+use super::numbers::{largest_prime_factor, smooth_lengths};
+use super::recipe::{Decimation, Recipe, RowRecipe};
+use crate::Error;
+
+/// `decompose` promises Rader's algorithm for large primes, even where the sum is a little faster.
+const LARGEST_DIRECT_IN_DECOMPOSE: usize = 31;
+
+/// How long a transform's tables live, and whether its stages may be fused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tier {
+    Adhoc,
+    Preprocessed,
+    Planned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    Dit2,
+    Dif2,
+    DitSplitRadix,
+    Dit235,
+    Chirp2,
+    Chirp235,
+    Decompose,
+    Fastest,
+}
+
+impl Tier {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Adhoc => "adhoc",
+            Self::Preprocessed => "preprocessed",
+            Self::Planned => "planned",
+        }
+    }
+}
+
+impl Algorithm {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dit2 => "dit2",
+            Self::Dif2 => "dif2",
+            Self::DitSplitRadix => "dit_split_radix",
+            Self::Dit235 => "dit235",
+            Self::Chirp2 => "chirp2",
+            Self::Chirp235 => "chirp235",
+            Self::Decompose => "decompose",
+            Self::Fastest => "transform",
+        }
+    }
+
+    pub fn check_supports(self, len: usize) -> Result<(), Error> {
+        let (largest_prime, needs) = match self {
+            Self::Dit2 | Self::Dif2 | Self::DitSplitRadix => (2, "a power of two"),
+            Self::Dit235 => (5, "a length with no prime factor above 5"),
+            _ => return Ok(()),
+        };
+        if largest_prime_factor(len) <= largest_prime {
+            return Ok(());
+        }
+        Err(Error::UnsupportedLength { algorithm: self.name(), len, needs })
+    }
+
+    /// The style of the transform itself or, for a chirp, of the one inside it.
+    fn style(self, tier: Tier) -> Style {
+        let fused = tier == Tier::Planned;
+        let decimation = if self == Self::Dif2 { Decimation::Frequency } else { Decimation::Time };
+        match self {
+            Self::Fastest => Style::Decompose { largest_direct: LARGEST_DIRECT },
+            Self::Decompose => Style::Decompose { largest_direct: LARGEST_DIRECT_IN_DECOMPOSE },
+            Self::DitSplitRadix => Style::SplitRadix { leaf: if fused { 16 } else { 2 } },
+            Self::Dit2 | Self::Dif2 if fused => Style::FusedStages(decimation),
+            Self::Chirp2 | Self::Chirp235 if fused => Style::Smooth,
+            _ => Style::Stages(decimation),
+        }
+    }
+
+    /// The padded lengths to try Bluestein's algorithm at, and the style to use there.
+    fn chirps(self, tier: Tier, len: usize, unit: usize) -> (Vec<usize>, Style) {
+        let least = 2 * len - 1;
+        match self {
+            Self::Chirp2 => (vec![least.next_power_of_two()], self.style(tier)),
+            Self::Chirp235 => (vec![smooth_lengths(least, &[3, 5])[0]], self.style(tier)),
+            Self::Fastest if largest_prime_factor(len) > 13 => {
+                (padded_lengths(least, unit), Style::Smooth)
+            }
+            _ => (Vec::new(), Style::Smooth),
+        }
+    }
+
+    fn is_chirp(self) -> bool {
+        matches!(self, Self::Chirp2 | Self::Chirp235)
+    }
+
+    /// The cheapest recipe for one row to a lane.
+    pub fn many_rows(self, tier: Tier, len: usize, model: Model) -> Recipe {
+        let planner = Planner { model, style: self.style(tier) };
+        let (lengths, style) = self.chirps(tier, len, 1);
+        let chirps = (lengths.into_iter()).map(|padded| Recipe::Bluestein {
+            len,
+            padded: planner.with_style(style).product(padded),
+        });
+        let plain = (!self.is_chirp()).then(|| planner.recipe(len));
+        model.cheapest(plain.into_iter().chain(chirps), |recipe| model.recipe(recipe))
+    }
+
+    /// The cheapest recipe for one row to all the lanes.
+    pub fn one_row(self, tier: Tier, len: usize, model: Model) -> RowRecipe {
+        let planner = Planner { model, style: self.style(tier) };
+        let (lengths, style) = self.chirps(tier, len, model.lanes());
+        let chirps = (lengths.into_iter()).map(|padded| RowRecipe::Bluestein {
+            len,
+            padded: planner.with_style(style).four_step(padded),
+        });
+        let plain = if self.is_chirp() { Vec::new() } else { planner.decompositions(len) };
+        model.cheapest(plain.into_iter().chain(chirps), |recipe| model.one_row(recipe))
+    }
+}

@@ -1,0 +1,79 @@
+//! Step 1, choose: from a length and a named algorithm to a recipe for each driver.
+//!
+//! Only integers are involved, and no table is made.
+
+mod algorithm;
+mod cost;
+mod lanes;
+pub mod numbers;
+mod print;
+mod recipe;
+mod row;
+
+pub use algorithm::{Algorithm, Tier};
+pub use cost::L1_BYTES;
+use cost::{Cost, L2_BYTES, Model};
+pub use recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe};
+
+use crate::Error;
+use crate::api::check;
+use crate::simd::Isa;
+
+/// The algorithms that a transform runs. Print it to see them; the text may change.
+///
+/// ```
+/// let fft = fourier::planned::decompose::<f32>(4099)?;
+/// assert!(fft.plan().to_string().contains("Rader"));
+/// # Ok::<(), fourier::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub(crate) len: usize,
+    pub(crate) tier: Tier,
+    algorithm: Algorithm,
+    model: Model,
+    /// A driver is left out if no row count would choose it.
+    pub(crate) many_rows: Option<(Cost, Recipe)>,
+    pub(crate) one_row: Option<(Cost, RowRecipe)>,
+}
+
+impl Plan {
+    pub(crate) fn new<T>(tier: Tier, algorithm: Algorithm, len: usize) -> Result<Self, Error> {
+        check::length(len)?;
+        algorithm.check_supports(len)?;
+        let counts_tables = tier == Tier::Adhoc;
+        let model = Model { isa: Isa::best(), real_bytes: size_of::<T>(), counts_tables };
+
+        let fits_cache = len <= L2_BYTES / model.slot_bytes();
+        let many_rows = fits_cache.then(|| algorithm.many_rows(tier, len, model));
+        let one_row = algorithm.one_row(tier, len, model);
+        let mut plan = Self {
+            len,
+            tier,
+            algorithm,
+            model,
+            many_rows: many_rows.map(|recipe| (model.many_rows(&recipe), recipe)),
+            one_row: Some((model.one_row(&one_row), one_row)),
+        };
+        let (few, many) = (plan.rows_in_tiles(1), plan.rows_in_tiles(1 << 20));
+        match (few, many) {
+            (0, 0) => plan.many_rows = None,
+            (1.., 1..) => plan.one_row = None,
+            _ => {}
+        }
+        Ok(plan)
+    }
+
+    pub(crate) fn isa(&self) -> Isa {
+        self.model.isa
+    }
+
+    /// How many of `rows` go to the many-rows driver. The rest go one at a time.
+    pub(crate) fn rows_in_tiles(&self, rows: usize) -> usize {
+        let Some((tile, _)) = self.many_rows else { return 0 };
+        let Some((row, _)) = self.one_row else { return rows };
+        let lanes = self.model.lanes();
+        let cost = |&tiled: &usize| tile * tiled.div_ceil(lanes) + row * (rows - tiled);
+        self.model.cheapest([0, rows - rows % lanes, rows], cost)
+    }
+}

@@ -1,0 +1,126 @@
+//! A plan as an indented tree.
+
+use core::fmt::{self, Arguments, Display, Formatter};
+
+use super::Plan;
+use super::recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe};
+
+impl Display for Plan {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (tier, algorithm, bits) =
+            (self.tier.name(), self.algorithm.name(), 8 * self.model.real_bytes);
+        write!(f, "{tier}::{algorithm}({}), f{bits}", self.len)?;
+        let mut tree = Tree { f, depth: 1 };
+        if let Some((_, recipe)) = &self.many_rows {
+            let (lanes, isa) = (self.model.lanes(), self.model.isa);
+            tree.node(format_args!("many rows, {lanes} at a time on {isa}"))?.recipe(recipe)?;
+        }
+        if let Some((_, recipe)) = &self.one_row {
+            tree.node(format_args!("one row"))?.row(recipe)?;
+        }
+        Ok(())
+    }
+}
+
+struct Tree<'a, 'f> {
+    f: &'a mut Formatter<'f>,
+    depth: usize,
+}
+
+impl<'f> Tree<'_, 'f> {
+    /// Writes a line, and returns the place for its children.
+    fn node(&mut self, text: Arguments<'_>) -> Result<Tree<'_, 'f>, fmt::Error> {
+        write!(self.f, "\n{:indent$}{text}", "", indent = 2 * self.depth)?;
+        Ok(Tree { f: self.f, depth: self.depth + 1 })
+    }
+
+    fn leaf(&mut self, text: Arguments<'_>) -> fmt::Result {
+        self.node(text).map(drop)
+    }
+
+    fn bluestein(&mut self, len: usize, padded: usize) -> Result<Tree<'_, 'f>, fmt::Error> {
+        self.node(format_args!("Bluestein {len}, padded to {padded}"))
+    }
+
+    fn rader(&mut self, prime: usize, inner: usize) -> Result<Tree<'_, 'f>, fmt::Error> {
+        let how = if inner < prime { "by a convolution of" } else { "its convolution padded to" };
+        self.node(format_args!("Rader {prime}, {how} {inner}"))
+    }
+
+    fn row(&mut self, recipe: &RowRecipe) -> fmt::Result {
+        match recipe {
+            RowRecipe::FourStep(plan) => self.four_step(plan),
+            RowRecipe::Bluestein { len, padded } => {
+                self.bluestein(*len, padded.len())?.four_step(padded)
+            }
+            RowRecipe::Rader { prime, inner } => self.rader(*prime, inner.len())?.four_step(inner),
+        }
+    }
+
+    fn four_step(&mut self, plan: &FourStep) -> fmt::Result {
+        let (height, width, isa) = (plan.down.len(), plan.across.len(), plan.isa);
+        let how = if plan.in_registers { ", finished in registers" } else { "" };
+        let mut halves = self.node(format_args!("four-step {height} x {width} on {isa}{how}"))?;
+        halves.recipe(&plan.down)?;
+        halves.recipe(&plan.across)
+    }
+
+    fn recipe(&mut self, recipe: &Recipe) -> fmt::Result {
+        match recipe {
+            Recipe::Product(product) => self.product(product),
+            Recipe::SplitRadix { len, leaf } => self.leaf(format_args!(
+                "split radix {len}, decimation in time, down to {} in registers",
+                len.min(leaf)
+            )),
+            Recipe::Bluestein { len, padded } => {
+                self.bluestein(*len, padded.len())?.product(padded)
+            }
+        }
+    }
+
+    fn product(&mut self, product: &Product) -> fmt::Result {
+        match &product.chains[..] {
+            [] => self.leaf(format_args!("copy")),
+            [chain] => self.chain(chain, product.decimation),
+            chains => {
+                let mut coprime = self.node(format_args!("Good-Thomas {}", product.len()))?;
+                chains.iter().try_for_each(|chain| coprime.chain(chain, product.decimation))
+            }
+        }
+    }
+
+    fn chain(&mut self, chain: &[Factor], decimation: Decimation) -> fmt::Result {
+        let domain = if decimation == Decimation::Time { "time" } else { "frequency" };
+        if let [factor] = chain
+            && decimation == Decimation::Time
+        {
+            return self.factor(factor, 1);
+        }
+        let len: usize = chain.iter().map(Factor::len).product();
+        let mut passes = self.node(format_args!("Cooley-Tukey {len}, decimation in {domain}"))?;
+        let mut runs = chain.chunk_by(|a, b| a.len() == b.len());
+        runs.try_for_each(|run| passes.factor(&run[0], run.len()))
+    }
+
+    fn factor(&mut self, factor: &Factor, passes: usize) -> fmt::Result {
+        let passes = Passes(passes);
+        match *factor {
+            Factor::Butterfly(radix) if radix > 2 && radix.is_power_of_two() => {
+                self.leaf(format_args!("radix 2, {} stages fused{passes}", radix.ilog2()))
+            }
+            Factor::Butterfly(radix) => self.leaf(format_args!("radix {radix}{passes}")),
+            Factor::Direct(prime) => self.leaf(format_args!("direct {prime}{passes}")),
+            Factor::Rader { prime, ref inner } => {
+                (0..passes.0).try_for_each(|_| self.rader(prime, inner.len())?.product(inner))
+            }
+        }
+    }
+}
+
+struct Passes(usize);
+
+impl Display for Passes {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.0 > 1 { write!(f, ", {} passes", self.0) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,108 @@
+//! The algorithm tree: what a plan is, before any table exists.
+
+use alloc::vec::Vec;
+
+use crate::simd::Isa;
+
+/// A transform down the lanes of a tile.
+#[derive(Clone, Debug)]
+pub enum Recipe {
+    Product(Product),
+    /// Recursion stops at transforms of up to `leaf` points, which are done in registers.
+    SplitRadix {
+        len: usize,
+        leaf: usize,
+    },
+    Bluestein {
+        len: usize,
+        padded: Product,
+    },
+}
+
+/// Good-Thomas: chains of coprime lengths, which need no twiddles between them.
+#[derive(Clone, Debug)]
+pub struct Product {
+    pub decimation: Decimation,
+    pub chains: Vec<Chain>,
+}
+
+/// Cooley-Tukey: a pass for each factor, with twiddles between them.
+pub type Chain = Vec<Factor>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decimation {
+    Time,
+    Frequency,
+}
+
+#[derive(Clone, Debug)]
+pub enum Factor {
+    Butterfly(usize),
+    /// A prime, by the defining sum.
+    Direct(usize),
+    /// A prime p, as a convolution of length p − 1, or of one padded to at least 2p − 3.
+    /// Padding takes the place of nesting: `inner` has no convolution of its own.
+    Rader {
+        prime: usize,
+        inner: Product,
+    },
+}
+
+/// A transform of one row, with all the lanes at work on it.
+#[derive(Clone, Debug)]
+pub enum RowRecipe {
+    FourStep(FourStep),
+    Bluestein { len: usize, padded: FourStep },
+    Rader { prime: usize, inner: FourStep },
+}
+
+/// The row as a matrix: transform down its columns, twiddle, and transform across.
+#[derive(Clone, Debug)]
+pub struct FourStep {
+    /// A short row fills narrow vectors better than wide ones.
+    pub isa: Isa,
+    pub down: Recipe,
+    pub across: Recipe,
+    /// Whether `across` is one butterfly with a leg for each lane, done as the tile is transposed.
+    pub in_registers: bool,
+}
+
+impl Recipe {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Product(product) => product.len(),
+            Self::SplitRadix { len, .. } | Self::Bluestein { len, .. } => *len,
+        }
+    }
+
+    /// The radix of the first pass, if that is a decimation-in-time butterfly on every input.
+    pub fn first_radix(&self) -> Option<usize> {
+        let Self::Product(Product { decimation: Decimation::Time, chains }) = self else {
+            return None;
+        };
+        match chains.first()?.first()? {
+            Factor::Butterfly(radix) => Some(*radix),
+            _ => None,
+        }
+    }
+}
+
+impl Product {
+    pub fn len(&self) -> usize {
+        self.chains.iter().flatten().map(Factor::len).product()
+    }
+}
+
+impl Factor {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Butterfly(len) | Self::Direct(len) | Self::Rader { prime: len, .. } => *len,
+        }
+    }
+}
+
+impl FourStep {
+    pub fn len(&self) -> usize {
+        self.down.len() * self.across.len()
+    }
+}

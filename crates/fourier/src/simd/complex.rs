@@ -1,0 +1,173 @@
+//! A vector of complex numbers, with the real and imaginary parts in separate registers.
+//!
+//! In our own buffers it is stored *split*: the real register, then the imaginary one. In the
+//! caller's it is *interleaved*.
+
+use core::ops::{Add, Mul, Sub};
+
+use num_complex::Complex;
+
+use super::{BLOCK_BYTES, Vector};
+use crate::Float;
+
+#[derive(Clone, Copy)]
+pub struct ComplexVector<V> {
+    pub re: V,
+    pub im: V,
+}
+
+/// Which of `lanes` interleaved numbers a lane holds.
+///
+/// Splitting them without crossing blocks takes half the shuffles, but mixes their order: each
+/// block gets some from the first half and some from the second.
+pub const fn position_in_memory<T>(lanes: usize, lane: usize) -> usize {
+    let per_half = BLOCK_BYTES / size_of::<Complex<T>>();
+    let (block, within) = (lane / (2 * per_half), lane % (2 * per_half));
+    within / per_half * (lanes / 2) + block * per_half + within % per_half
+}
+
+impl<T: Float, V: Vector<Real = T>> ComplexVector<V> {
+    #[inline(always)]
+    pub fn splat(token: V::Token, value: Complex<T>) -> Self {
+        Self { re: V::splat(token, value.re), im: V::splat(token, value.im) }
+    }
+
+    #[inline(always)]
+    pub fn zero(token: V::Token) -> Self {
+        Self::splat(token, Complex::new(T::zero(), T::zero()))
+    }
+
+    #[inline(always)]
+    pub fn token(self) -> V::Token {
+        self.re.token()
+    }
+
+    #[inline(always)]
+    pub fn times_minus_i(self) -> Self {
+        Self { re: self.im, im: self.re.negated() }
+    }
+
+    /// Swapping the parts before and after a forward transform gives the inverse.
+    #[inline(always)]
+    pub fn swapped_if(self, swap: bool) -> Self {
+        if swap { Self { re: self.im, im: self.re } } else { self }
+    }
+
+    #[inline(always)]
+    pub fn scaled(self, factor: V) -> Self {
+        Self { re: self.re * factor, im: self.im * factor }
+    }
+
+    /// `self * factor + term`, for a real factor.
+    #[inline(always)]
+    pub fn scale_add(self, factor: V, term: Self) -> Self {
+        Self { re: self.re.mul_add(factor, term.re), im: self.im.mul_add(factor, term.im) }
+    }
+
+    /// `self * factor + term`
+    #[inline(always)]
+    pub fn mul_add(self, factor: Self, term: Self) -> Self {
+        self.times_minus_i().scale_add(factor.im.negated(), self.scale_add(factor.re, term))
+    }
+
+    /// `self ± other * twiddle`
+    #[inline(always)]
+    pub fn plus_minus(self, other: Self, twiddle: Self) -> (Self, Self) {
+        if const { V::ISA.has_fma() } {
+            // a − wb = 2a − (a + wb): six operations in place of eight.
+            let sum = other.mul_add(twiddle, self);
+            let two = V::splat(self.token(), T::one() + T::one());
+            (sum, self.scale_add(two, Self { re: sum.re.negated(), im: sum.im.negated() }))
+        } else {
+            let product = other * twiddle;
+            (self + product, self - product)
+        }
+    }
+
+    /// # Safety
+    /// `2 * LANES` numbers must be readable at `from`.
+    #[inline(always)]
+    pub unsafe fn load_split(token: V::Token, from: *const T) -> Self {
+        // SAFETY: the caller's range.
+        unsafe { Self { re: V::load(token, from), im: V::load(token, from.add(V::LANES)) } }
+    }
+
+    /// # Safety
+    /// `2 * LANES` numbers must be writable at `to`.
+    #[inline(always)]
+    pub unsafe fn store_split(self, to: *mut T) {
+        // SAFETY: the caller's range.
+        unsafe {
+            self.re.store(to);
+            self.im.store(to.add(V::LANES));
+        }
+    }
+
+    /// Loads `count` numbers, in the order of [`position_in_memory`]. Other lanes are zero.
+    ///
+    /// # Safety
+    /// `count <= LANES`, and that many complex numbers must be readable at `from`.
+    #[inline(always)]
+    pub unsafe fn load_interleaved(token: V::Token, from: *const Complex<T>, count: usize) -> Self {
+        let (low, high) = (from.cast::<T>(), from.cast::<T>().wrapping_add(V::LANES));
+        let in_low = V::LANES.min(2 * count);
+        // SAFETY: the two halves together are the caller's `2 * count` reals.
+        let (low, high) = unsafe {
+            if count == V::LANES {
+                (V::load(token, low), V::load(token, high))
+            } else {
+                (V::load_first(token, low, in_low), V::load_first(token, high, 2 * count - in_low))
+            }
+        };
+        let (re, im) = low.unzip_in_blocks(high);
+        Self { re, im }
+    }
+
+    /// The inverse of [`ComplexVector::load_interleaved`].
+    ///
+    /// # Safety
+    /// `count <= LANES`, and that many complex numbers must be writable at `to`.
+    #[inline(always)]
+    pub unsafe fn store_interleaved(self, to: *mut Complex<T>, count: usize) {
+        let (low, high) = self.re.zip_in_blocks(self.im);
+        let (to_low, to_high) = (to.cast::<T>(), to.cast::<T>().wrapping_add(V::LANES));
+        let in_low = V::LANES.min(2 * count);
+        // SAFETY: the two halves together are the caller's `2 * count` reals.
+        unsafe {
+            if count == V::LANES {
+                low.store(to_low);
+                high.store(to_high);
+            } else {
+                low.store_first(to_low, in_low);
+                high.store_first(to_high, 2 * count - in_low);
+            }
+        }
+    }
+}
+
+impl<V: Vector> Add for ComplexVector<V> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { re: self.re + other.re, im: self.im + other.im }
+    }
+}
+
+impl<V: Vector> Sub for ComplexVector<V> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { re: self.re - other.re, im: self.im - other.im }
+    }
+}
+
+impl<V: Vector> Mul for ComplexVector<V> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        self.times_minus_i().scale_add(other.im.negated(), self.scaled(other.re))
+    }
+}

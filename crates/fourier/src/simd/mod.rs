@@ -1,0 +1,132 @@
+//! The vector layer: everything that knows about instruction sets is in this module.
+//!
+//! Kernels are written over [`Vector`] and [`ComplexVector`]. A [`Vector`] has only arithmetic and
+//! three shuffles, from which loads of interleaved data and transposes are built.
+
+#![allow(unsafe_code, reason = "raw vector loads and stores, and intrinsics")]
+
+mod complex;
+mod isa;
+mod portable;
+mod transpose;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use core::ops::{Add, Mul, Sub};
+
+pub use complex::{ComplexVector, position_in_memory};
+pub use isa::{Isa, VectorVisitor, VisitVector};
+pub use transpose::transpose;
+
+use crate::Float;
+
+/// The bytes in a cache line, and in the widest vector.
+pub const LINE_BYTES: usize = 64;
+
+/// The bytes in a block: the part of a vector inside which shuffles are cheap.
+const BLOCK_BYTES: usize = 16;
+
+/// Repeats a body for `$index` in `0..$count`, where `$count` is a constant of at most 16.
+///
+/// Arrays of vectors stay in registers only if every loop over them unrolls, and the optimiser
+/// gives up on loops with large bodies.
+macro_rules! unroll {
+    ($index:ident in 0..$count:expr => $body:expr) => {{
+        const { assert!($count <= 16) };
+        $crate::simd::unroll!(@each [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] $index, $count, $body)
+    }};
+    (@each [$($value:literal)*] $index:ident, $count:expr, $body:expr) => {{
+        $(if const { $value < $count } {
+            let $index: usize = $value;
+            $body;
+        })*
+    }};
+}
+pub(crate) use unroll;
+
+/// One register of real numbers.
+pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
+    /// The type of each lane.
+    type Real: Float;
+    /// Proof that the processor has this vector's instructions.
+    type Token: Copy + Send + Sync + 'static;
+
+    const LANES: usize = size_of::<Self>() / size_of::<Self::Real>();
+    const ISA: Isa;
+
+    /// Compiles `body` for this instruction set. Whatever `body` calls must be inlined into it.
+    fn vectorize<R>(token: Self::Token, body: impl FnOnce() -> R) -> R;
+
+    fn token(self) -> Self::Token;
+
+    fn splat(token: Self::Token, value: Self::Real) -> Self;
+
+    /// `self * factor + term`
+    fn mul_add(self, factor: Self, term: Self) -> Self;
+
+    /// Within each block, alternates the lanes of the two: first their low halves, then their high.
+    fn zip_in_blocks(self, other: Self) -> (Self, Self);
+
+    /// The inverse of [`Vector::zip_in_blocks`].
+    fn unzip_in_blocks(self, other: Self) -> (Self, Self);
+
+    /// The even blocks of the two, then their odd blocks.
+    fn unzip_blocks(self, other: Self) -> (Self, Self);
+
+    /// Exact, and free wherever it can be folded into the next sum or product.
+    #[inline(always)]
+    fn negated(self) -> Self {
+        Self::splat(self.token(), num_traits::Float::neg_zero()) - self
+    }
+
+    /// # Safety
+    /// `LANES` numbers must be readable at `from`.
+    #[inline(always)]
+    unsafe fn load(_token: Self::Token, from: *const Self::Real) -> Self {
+        // SAFETY: a vector is its lanes and a token of no size, and the caller gave us a token.
+        unsafe { from.cast::<Self>().read_unaligned() }
+    }
+
+    /// # Safety
+    /// `LANES` numbers must be writable at `to`.
+    #[inline(always)]
+    unsafe fn store(self, to: *mut Self::Real) {
+        // SAFETY: a vector is exactly its lanes.
+        unsafe { to.cast::<Self>().write_unaligned(self) }
+    }
+
+    /// Loads the first `count` lanes, and zeroes the rest.
+    ///
+    /// # Safety
+    /// `count <= LANES`, and that many numbers must be readable at `from`.
+    #[inline(always)]
+    unsafe fn load_first(token: Self::Token, from: *const Self::Real, count: usize) -> Self {
+        let mut vector = Self::splat(token, num_traits::zero());
+        let lanes = (&raw mut vector).cast::<Self::Real>();
+        for lane in (0..Self::LANES).filter(|&lane| lane < count) {
+            // SAFETY: the lane is inside both the vector and the caller's range.
+            unsafe { lanes.add(lane).write(from.add(lane).read()) };
+        }
+        vector
+    }
+
+    /// # Safety
+    /// `count <= LANES`, and that many numbers must be writable at `to`.
+    #[inline(always)]
+    unsafe fn store_first(self, to: *mut Self::Real, count: usize) {
+        let lanes = (&raw const self).cast::<Self::Real>();
+        for lane in (0..Self::LANES).filter(|&lane| lane < count) {
+            // SAFETY: the lane is inside both the vector and the caller's range.
+            unsafe { to.add(lane).write(lanes.add(lane).read()) };
+        }
+    }
+}
+
+/// Asks for the line at `address`, which need not be valid, to be brought into the outer caches.
+#[inline(always)]
+pub fn prefetch(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    x86::prefetch(address);
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}

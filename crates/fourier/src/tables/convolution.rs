@@ -1,0 +1,170 @@
+//! Rader's and Bluestein's algorithms, which both reduce a transform to z[k] = Σ a[j]·h[j+k].
+//!
+//! - Rader, for a prime p with generator g: a[j] = x[gʲ], h[t] = ω^(gᵗ), and X[gᵏ] = x[0] + z[k].
+//! - Bluestein, as jk = ((j+k)² − j² − k²)/2: h[t] = ω^(t²/2), a[j] = x[j]/h[j], and X[k] = z[k]/h[k].
+//!
+//! That sum is a convolution with its output reversed, which is what two *forward* transforms with
+//! a product between them give. So no inverse is needed, and z[k] lands where a[k] was.
+
+use alloc::vec::Vec;
+
+use num_complex::Complex;
+
+use super::product::{Axes, Order};
+use super::{Aligned, Builder, Layout, Roots, rounded, try_collect};
+use crate::api::Sealed;
+use crate::kernels::{Ends, Kernel, Prefetch, Site};
+use crate::plan::numbers::generator_powers;
+use crate::plan::{Product, Recipe};
+use crate::simd::Isa;
+use crate::{Error, Float};
+
+/// exp(−πi·t²/n) for t = 0, 1, 2, ..., with t² reduced mod 2n in integers.
+pub fn chirp<T: Float>(n: usize) -> impl Iterator<Item = Complex<T>> {
+    let (roots, period) = (Roots::new(2 * n), 2 * n);
+    let reduce = move |sum: usize| if sum < period { sum } else { sum - period };
+    let next =
+        move |&(square, step): &(usize, usize)| Some((reduce(square + step), reduce(step + 2)));
+    core::iter::successors(Some((0, 1)), next).map(move |(square, _)| roots.get(square))
+}
+
+/// The sequence h, and the length of the transform that it stands for.
+#[derive(Clone, Copy, Debug)]
+pub enum Hankel {
+    Rader(usize),
+    Bluestein(usize),
+}
+
+impl Hankel {
+    /// The length of a and of z.
+    pub fn len(self) -> usize {
+        match self {
+            Self::Rader(prime) => prime - 1,
+            Self::Bluestein(len) => len,
+        }
+    }
+
+    /// The factors that go between two transforms of length `padded`, by way of one such.
+    pub fn spectrum<T: Float>(
+        self,
+        padded: usize,
+        transform: impl FnOnce(&mut [Complex<T>]) -> Result<(), Error>,
+    ) -> Result<Aligned<Complex<T>>, Error> {
+        let mut spectrum = Aligned::zeros(padded)?;
+        let (first, rest) = spectrum.split_at_mut(1);
+        let reversed = first.iter_mut().chain(rest.iter_mut().rev()).take(2 * self.len() - 1);
+        match self {
+            Self::Rader(prime) => {
+                let roots = Roots::new(prime);
+                reversed.zip(generator_powers(prime)).for_each(|(h, power)| *h = roots.get(power));
+            }
+            Self::Bluestein(len) => reversed.zip(chirp(len)).for_each(|(h, value)| *h = value),
+        }
+        transform(&mut spectrum)?;
+        // Dividing in f64, which holds any length exactly, rounds each factor on its own.
+        let divided = |part: T| part.widened() / padded as f64;
+        for factor in spectrum.iter_mut() {
+            *factor = rounded(Complex::new(divided(factor.re), divided(factor.im)));
+        }
+        Ok(spectrum)
+    }
+}
+
+/// The sum over h, down the lanes of a tile.
+pub struct LaneConvolution {
+    hankel: Hankel,
+    axes: Axes,
+    layout: Layout,
+    spectrum: usize,
+}
+
+impl LaneConvolution {
+    fn new<T: Float>(
+        hankel: Hankel,
+        inner: &Product,
+        builder: &mut Builder<T>,
+    ) -> Result<Self, Error> {
+        let axes = Axes::new(inner, &[Order::MajorFirst, Order::MajorLast], builder)?;
+        let spectrum = hankel.spectrum(inner.len(), |row| transform_in_one_lane(inner, row))?;
+        let spectrum = builder.schedule.add_twiddles(spectrum.iter().copied().map(rounded))?;
+        Ok(Self { hankel, layout: axes.layout()?, axes, spectrum })
+    }
+
+    /// Prepares Rader's algorithm for the prime `slots.len()`, and sets the slot of each element.
+    pub fn rader<T: Float>(
+        inner: &Product,
+        slots: &mut [u32],
+        builder: &mut Builder<T>,
+    ) -> Result<Self, Error> {
+        let prime = slots.len();
+        let this = Self::new(Hankel::Rader(prime), inner, builder)?;
+        slots[0] = this.layout.span as u32;
+        for (power, &slot) in generator_powers(prime).zip(&this.layout.inputs[..prime - 1]) {
+            slots[power] = slot;
+        }
+        Ok(this)
+    }
+
+    /// Adds the whole of Bluestein's algorithm.
+    pub fn bluestein<T: Float>(
+        len: usize,
+        padded: &Product,
+        builder: &mut Builder<T>,
+    ) -> Result<Layout, Error> {
+        let this = Self::new(Hankel::Bluestein(len), padded, builder)?;
+        let first = builder.schedule.add_twiddles(chirp(len).take(len).map(|h| h.conj()))?;
+        let slots = &this.layout.inputs[..len];
+        let sites = slots.iter().zip(first..).map(|(&slot, chirp)| Site::new(slot as usize, chirp));
+        builder.schedule.add_pass(Kernel::Multiply, 1, sites.clone())?;
+        this.emit(&[0], 1, builder)?;
+        builder.schedule.add_pass(Kernel::Multiply, 1, sites)?;
+        Layout::symmetric(try_collect(slots.iter().copied())?, this.span())
+    }
+
+    /// Rader's x[0] has the slot after the inner transform's.
+    pub fn span(&self) -> usize {
+        self.layout.span + usize::from(matches!(self.hankel, Hankel::Rader(_)))
+    }
+
+    /// Adds the passes for a convolution at each of `starts`.
+    pub fn emit<T: Float>(
+        &self,
+        starts: &[usize],
+        stride: usize,
+        builder: &mut Builder<T>,
+    ) -> Result<(), Error> {
+        let Layout { inputs, outputs, span } = &self.layout;
+        for starts in starts.chunks((builder.cached_slots() / span).max(1)) {
+            let sites = |slots: &[u32], first: usize| -> Result<Vec<Site>, Error> {
+                try_collect(starts.iter().flat_map(|&start| {
+                    let site =
+                        move |(&slot, twiddle)| Site::new(start + slot as usize * stride, twiddle);
+                    slots.iter().zip(first..).map(site)
+                }))
+            };
+            let padding = sites(&inputs[self.hankel.len()..], 0)?;
+            builder.schedule.add_pass(Kernel::Zero, 1, padding.into_iter())?;
+            self.axes.emit(Order::MajorFirst, starts, stride, builder)?;
+            // In Rader's algorithm bin 0 also yields X[0], and carries x[0] to the other outputs.
+            let special = usize::from(matches!(self.hankel, Hankel::Rader(_)));
+            let sums = sites(&outputs[..special], self.spectrum)?;
+            let to_x0 = (span - outputs[0] as usize) * stride;
+            builder.schedule.add_pass(Kernel::RaderSum, to_x0, sums.into_iter())?;
+            let bins = sites(&outputs[special..], self.spectrum + special)?;
+            builder.schedule.add_pass(Kernel::Multiply, 1, bins.into_iter())?;
+            self.axes.emit(Order::MajorLast, starts, stride, builder)?;
+        }
+        Ok(())
+    }
+}
+
+/// Transforms one row in f64, whatever the precision of the plan that wants it.
+fn transform_in_one_lane(product: &Product, row: &mut [Complex<f64>]) -> Result<(), Error> {
+    let kernels = f64::kernels(Isa::Baseline);
+    let schedule = super::schedule(&Recipe::Product(product.clone()), Isa::Baseline)?;
+    let mut tile = Aligned::zeros(schedule.span() * 2 * kernels.lanes())?;
+    kernels.load_rows(row, schedule.inputs(), &mut tile, false);
+    kernels.run(&schedule, &mut tile, &mut Prefetch::nothing());
+    kernels.store_rows(&tile, schedule.outputs(), row, Ends::plain());
+    Ok(())
+}

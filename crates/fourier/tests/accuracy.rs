@@ -1,0 +1,48 @@
+//! Every function, on every instruction set that the processor has, against the reference.
+
+mod common;
+
+use common::{functions, supports};
+use fourier::Float;
+use fourier::internal::Isa;
+use fourier_testkit::conformance::Sample;
+
+fn check<T: Float>(lengths: impl IntoIterator<Item = usize>) {
+    for len in lengths {
+        let sample = Sample::<T>::new(len);
+        for (name, make) in functions::<T>().into_iter().filter(|(name, _)| supports(name, len)) {
+            for isa in Isa::best().and_narrower() {
+                let fft = isa.cap(|| make(len)).unwrap();
+                let run =
+                    std::panic::AssertUnwindSafe(|| sample.check(&fft, name.contains("chirp")));
+                assert!(std::panic::catch_unwind(run).is_ok(), "failed on {}", fft.plan());
+            }
+        }
+    }
+}
+
+macro_rules! in_both_precisions {
+    ($($name:ident: $lengths:expr;)*) => {$(
+        mod $name {
+            #[test]
+            fn single() {
+                super::check::<f32>($lengths);
+            }
+
+            #[test]
+            fn double() {
+                super::check::<f64>($lengths);
+            }
+        }
+    )*};
+}
+
+in_both_precisions! {
+    every_length_to_512: 1..=512;
+    powers_of_two: (10..=18).map(|bits| 1 << bits);
+    smooth: [1000, 1920, 2187, 3125, 2401, 1331, 2197, 30_030, 44_100, 59_049, 162_000];
+    // Squares and products of large primes, and primes p whose p − 1 is smooth, or twice a prime.
+    awkward: [17 * 17 * 17, 37 * 37, 131 * 131, 131 * 137, 2 * 2879, 2879, 4099, 16_087, 65_537];
+    // The product of two indices passes 2³¹.
+    long_and_awkward: [46_500, 112_501];
+}

@@ -1,0 +1,158 @@
+//! The promises about memory, held by an allocator that counts, and can refuse, for each thread.
+
+#![allow(unsafe_code, reason = "an allocator")]
+
+mod common;
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use common::{functions, supports};
+use fourier::{Buffers, Complex, Direction, Error, Fft, adhoc};
+use fourier_testkit::random_signal;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Usage {
+    allocations: usize,
+    live_bytes: isize,
+    peak_bytes: isize,
+}
+
+thread_local! {
+    static USAGE: Cell<Usage> = const { Cell::new(Usage { allocations: 0, live_bytes: 0, peak_bytes: 0 }) };
+    /// How many more allocations of over 64 KiB may succeed.
+    static LARGE_LEFT: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+struct Counting;
+
+// SAFETY: all memory comes from the system's allocator, and goes back to it.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if layout.size() > 64 << 10 && LARGE_LEFT.replace(LARGE_LEFT.get().saturating_sub(1)) == 0 {
+            return std::ptr::null_mut();
+        }
+        let Usage { allocations, live_bytes, peak_bytes } = USAGE.get();
+        let live_bytes = live_bytes + layout.size() as isize;
+        USAGE.set(Usage {
+            allocations: allocations + 1,
+            live_bytes,
+            peak_bytes: peak_bytes.max(live_bytes),
+        });
+        // SAFETY: our caller's contract is the system allocator's.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        USAGE.set(Usage {
+            live_bytes: USAGE.get().live_bytes - layout.size() as isize,
+            ..USAGE.get()
+        });
+        // SAFETY: our caller's contract is the system allocator's.
+        unsafe { System.dealloc(memory, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn usage(work: impl FnOnce()) -> Usage {
+    USAGE.take();
+    work();
+    USAGE.get()
+}
+
+/// Calls `check` with each function that keeps tables, and data for both drivers.
+fn for_each_kept(check: impl Fn(&Fft<f32>, &mut [Complex<f32>])) {
+    for (name, make) in functions().into_iter().filter(|(name, _)| !name.starts_with("adhoc")) {
+        for len in [1, 64, 107, 1000, 4099, 16_384].into_iter().filter(|&len| supports(&name, len))
+        {
+            check(&make(len).unwrap(), &mut random_signal(17 * len, 1));
+        }
+    }
+}
+
+#[test]
+fn a_repeated_call_allocates_nothing() {
+    for_each_kept(|fft, data| {
+        fft.forward(&mut data[..fft.len()]).unwrap();
+        let repeat = usage(|| fft.clone().inverse(data).unwrap());
+        assert_eq!(repeat.allocations, 0, "{}", fft.plan());
+    });
+}
+
+#[test]
+fn with_the_callers_scratch_not_even_a_threads_first_call_allocates() {
+    for_each_kept(|fft, data| {
+        let (mut scratch, mut expected) = (fft.make_scratch(), data.to_vec());
+        let run = || {
+            fft.run_with_scratch(Direction::Forward, Buffers::InPlace(data), &mut scratch).unwrap()
+        };
+        let first = std::thread::scope(|scope| scope.spawn(|| usage(run)).join().unwrap());
+        assert_eq!(first.allocations, 0, "{}", fft.plan());
+        fft.forward(&mut expected).unwrap();
+        assert!(data == expected);
+    });
+}
+
+#[test]
+fn another_transforms_scratch_is_refused_if_it_is_too_small() {
+    let mut scratch = Fft::<f64>::new(16).unwrap().make_scratch();
+    let mut data = random_signal(4099, 2);
+    let buffers = Buffers::InPlace(&mut data);
+    let result =
+        Fft::new(4099).unwrap().run_with_scratch(Direction::Forward, buffers, &mut scratch);
+    assert!(matches!(result, Err(Error::WrongScratch { .. })));
+    assert!(data == random_signal(4099, 2));
+}
+
+#[test]
+fn adhoc_keeps_no_tables() {
+    let mut data = random_signal::<f32>(1 << 16, 3);
+    let mut fft = None;
+    let made = usage(|| fft = adhoc::dit2(data.len()).ok());
+    assert!(made.live_bytes < 4096, "{made:?}");
+    let call = usage(|| fft.as_ref().unwrap().forward(&mut data).unwrap());
+    assert!(call.peak_bytes > 1 << 16 && call.live_bytes == 0, "{call:?}");
+}
+
+#[test]
+fn large_scratch_is_freed_with_the_transform() {
+    let mut data = random_signal::<f64>(100_003, 4);
+    let whole_life = usage(|| Fft::new(data.len()).unwrap().forward(&mut data).unwrap());
+    assert_eq!(whole_life.live_bytes, 0);
+}
+
+#[test]
+fn memory_is_proportional_to_the_length_whatever_the_rows() {
+    for len in [5000, 16_087, 1 << 16, 2 * 50_021, 1_000_003] {
+        let peak = |rows: usize| {
+            let mut data = random_signal::<f32>(rows * len, 5);
+            usage(|| Fft::new(len).unwrap().forward(&mut data).unwrap()).peak_bytes as usize
+        };
+        // The first call may also grow the thread's own scratch.
+        let (one_row, many_rows) = (peak(1), peak(20));
+        assert!(many_rows <= one_row, "length {len}: {many_rows} bytes against {one_row}");
+        assert!(one_row <= 16 * len * size_of::<Complex<f32>>(), "length {len}: {one_row} bytes");
+    }
+}
+
+#[test]
+fn running_out_of_memory_at_any_point_is_an_error_that_leaves_the_data_alone() {
+    for (name, make) in functions::<f32>() {
+        for len in [1 << 15, 2 * 10_007, 20_011].into_iter().filter(|&len| supports(&name, len)) {
+            let original = random_signal(len, 6);
+            let mut data = original.clone();
+            for allowed in 0.. {
+                LARGE_LEFT.set(allowed);
+                let result = make(len).and_then(|fft| fft.forward(&mut data));
+                LARGE_LEFT.set(usize::MAX);
+                match result {
+                    Ok(()) if allowed > 0 => break,
+                    Err(Error::OutOfMemory { .. }) => assert!(data == original),
+                    other => panic!("{name}({len}) with {allowed} allocations: {other:?}"),
+                }
+            }
+        }
+    }
+}

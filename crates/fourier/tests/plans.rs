@@ -1,0 +1,91 @@
+//! Each function is the algorithm that it names, and says so.
+
+mod common;
+
+use common::{functions, supports};
+use fourier::internal::Isa;
+use fourier::{Error, Fft, MAX_LEN, adhoc, planned, preprocessed};
+
+fn text(fft: Result<Fft<f32>, Error>) -> String {
+    fft.unwrap().plan().to_string()
+}
+
+#[track_caller]
+fn assert_plan(fft: Result<Fft<f32>, Error>, has: &[&str], lacks: &[&str]) {
+    let plan = text(fft);
+    assert!(has.iter().all(|words| plan.contains(words)), "expected {has:?} in {plan}");
+    assert!(!lacks.iter().any(|words| plan.contains(words)), "expected no {lacks:?} in {plan}");
+}
+
+#[test]
+fn a_plan_opens_with_the_call_that_made_it() {
+    for (name, make) in functions() {
+        assert!(text(make(64)).starts_with(&format!("{name}(64), f32\n")));
+    }
+    assert_eq!(text(Fft::new(1000)), text(planned::transform(1000)));
+}
+
+#[test]
+fn textbook_tiers_go_stage_by_stage_and_planned_fuses() {
+    for len in [256, 1 << 16] {
+        assert_plan(adhoc::dit2(len), &["in time", "radix 2, "], &["fused", "frequency"]);
+        assert_plan(preprocessed::dit2(len), &["in time", "radix 2, "], &["fused", "frequency"]);
+        assert_plan(preprocessed::dif2(len), &["in frequency", "radix 2, "], &["fused", "in time"]);
+        assert_plan(planned::dit2(len), &["fused"], &["frequency", "split"]);
+        assert_plan(planned::dif2(len), &["in frequency", "fused"], &["in time"]);
+        assert_plan(preprocessed::dit_split_radix(len), &["split radix", "to 2 in"], &["radix 2,"]);
+        assert_plan(planned::dit_split_radix(len), &["split radix", "to 16 in"], &["radix 2,"]);
+    }
+    assert_plan(adhoc::dit235(900), &["radix 2", "radix 3", "radix 5"], &["Good-Thomas", "fused"]);
+}
+
+#[test]
+fn chirps_pad_to_the_least_length_that_they_name() {
+    for (name, make) in functions().into_iter().filter(|(name, _)| name.contains("chirp")) {
+        for (len, by_two, by_235) in
+            [(64, 128, 128), (107, 256, 216), (113, 256, 225), (4099, 16_384, 8640)]
+        {
+            let padded = if name.ends_with("chirp2") { by_two } else { by_235 };
+            assert_plan(
+                make(len),
+                &[&format!("Bluestein {len}, padded to {padded}\n")],
+                &["Rader"],
+            );
+        }
+    }
+}
+
+#[test]
+fn decompose_uses_its_three_algorithms_and_never_bluestein() {
+    assert_plan(planned::decompose(125), &["Cooley-Tukey 125"], &["Good-Thomas"]);
+    assert_plan(planned::decompose(77), &["Good-Thomas 77"], &["Cooley-Tukey"]);
+    for (len, prime) in
+        [(37, 37), (107, 107), (2 * 2879, 2879), (65_537, 65_537), (112_501, 112_501)]
+    {
+        assert_plan(planned::decompose(len), &[&format!("Rader {prime}")], &["Bluestein"]);
+    }
+}
+
+#[test]
+fn a_length_that_an_algorithm_cannot_do_is_refused_by_name() {
+    for (name, make) in functions::<f64>() {
+        assert!(matches!(make(0), Err(Error::ZeroLength)));
+        assert!(matches!(make(2 * MAX_LEN), Err(Error::TooLong { .. })));
+        for len in [3, 14, 1000, 4099].into_iter().filter(|&len| !supports(&name, len)) {
+            let message = make(len).unwrap_err().to_string();
+            assert!(message.starts_with(name.split("::").last().unwrap()), "{message}");
+            assert!(message.contains(&format!("not {len}")), "{message}");
+        }
+    }
+}
+
+#[test]
+fn the_cap_holds_a_transform_to_an_instruction_set() {
+    for cap in Isa::best().and_narrower() {
+        let plan = text(cap.cap(|| Fft::new(4096)));
+        assert!(
+            Isa::ALL.iter().all(|&isa| plan.contains(&format!("on {isa}")) == (isa == cap)),
+            "{plan}"
+        );
+    }
+}
