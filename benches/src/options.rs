@@ -1,0 +1,95 @@
+//! The command line. `xtask` compiles this file too, so it depends on `clap` alone.
+
+use std::num::NonZeroUsize;
+
+use clap::error::ErrorKind;
+use clap::{Parser, ValueEnum};
+
+/// Race our code against the fastest other libraries, on this machine.
+#[derive(Debug, Parser)]
+pub struct Options {
+    /// The suites to run [default: all of them or, with --len, a race at those lengths]
+    #[arg(value_name = "SUITE")]
+    pub suites: Vec<SuiteName>,
+
+    /// Time a sample of each suite's cases, briefly: about a minute in all
+    #[arg(long)]
+    pub quick: bool,
+
+    /// Race these lengths, in place of the suites' own
+    #[arg(long, value_delimiter = ',', value_parser = count, allow_negative_numbers = true)]
+    pub len: Vec<NonZeroUsize>,
+
+    /// The rows in each call [default: the suite's own or, with --len alone, 1]
+    #[arg(long, value_parser = count, allow_negative_numbers = true)]
+    pub rows: Option<NonZeroUsize>,
+
+    /// Race in this precision only
+    #[arg(long)]
+    pub precision: Option<Precision>,
+
+    /// Hold our code to this instruction set. The peers still use the best that they have
+    #[arg(long)]
+    pub isa: Option<IsaName>,
+
+    /// Keep the contenders whose names contain one of these, such as ours,fftw
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub contender: Vec<String>,
+
+    /// The FFTW to race [default: the installed one if there is one]
+    #[arg(long)]
+    pub fftw: Option<Fftw>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum SuiteName {
+    /// 16 rows of each power of two from 1024 to 32768
+    Pow2,
+    /// 2048 rows of each length from 64 to 128
+    Any,
+    /// Our named algorithms and tiers against one another
+    Algorithms,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Precision {
+    F32,
+    F64,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum IsaName {
+    /// 128-bit vectors: SSE2 or NEON
+    #[value(aliases = ["sse2", "neon"])]
+    Baseline,
+    Avx2,
+    Avx512,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Fftw {
+    /// Built from source, with SIMD
+    Bundled,
+    /// The installed one
+    System,
+}
+
+fn count(text: &str) -> Result<NonZeroUsize, String> {
+    text.trim().parse().map_err(|_| format!("expected a whole number from 1 to {}", usize::MAX))
+}
+
+/// Parses the command line. A bad one gets its error on one line, with no usage after it.
+pub fn parse_or_exit<P: Parser>() -> P {
+    P::try_parse().unwrap_or_else(|error| {
+        if !error.use_stderr()
+            || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
+        {
+            error.exit();
+        }
+        let message = error.to_string();
+        let cause: Vec<_> =
+            message.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+        eprintln!("{}", cause.join(" "));
+        std::process::exit(error.exit_code())
+    })
+}

@@ -1,0 +1,4 @@
+//! Step 6: reports, made from records alone.
+
+mod ratios;
+pub mod terminal;

@@ -1,0 +1,28 @@
+//! The workspace's own commands, one to a file.
+
+mod bench;
+// Sharing the benchmark's options refuses a bad flag before the long build, not after it.
+#[path = "../../benches/src/options.rs"]
+mod options;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Commands for this workspace.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Race our code against the fastest other libraries, on this machine.
+    Bench(options::Options),
+}
+
+fn main() -> ExitCode {
+    let result = match options::parse_or_exit() {
+        Task::Bench(options) => bench::run(&options),
+    };
+    result.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
