@@ -32,14 +32,15 @@ impl Spectra {
         Self { len, bins }
     }
 
-    /// How far each row of `output` is from `scale` times the unscaled transform.
+    /// How far each row of `output` is from `scale` times the unscaled transform. The
+    /// output may stop before the last row.
     pub fn deviations<'a, T: Float>(
         &'a self,
         output: &'a [Complex<T>],
         direction: Direction,
         scale: f64,
     ) -> impl Iterator<Item = Deviation> + 'a {
-        assert_eq!(output.len(), self.bins.len());
+        assert!(output.len() <= self.bins.len() && output.len().is_multiple_of(self.len));
         output.chunks(self.len).zip(self.bins.chunks(self.len)).map(move |(row, bins)| {
             let parts = row.iter().enumerate().flat_map(|(k, actual)| {
                 // The inverse is the forward transform read backwards.

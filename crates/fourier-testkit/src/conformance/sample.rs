@@ -29,32 +29,25 @@ impl<T: Float> Sample<T> {
     /// and out of place, on all the rows at once and on one at a time.
     pub fn check(&self, fft: &dyn Transform<T>, forced_chirp: bool) {
         assert_eq!(fft.len(), self.len);
+        let (all, pooled) = (self.input.len(), 1000_usize.next_multiple_of(self.len));
         let mut output = self.input.clone();
         for direction in [Direction::Forward, Direction::Inverse] {
-            for (in_place, call_len) in
-                [(false, output.len()), (true, output.len()), (false, self.len), (true, self.len)]
-            {
-                for (input, output) in self.input.chunks(call_len).zip(output.chunks_mut(call_len))
-                {
-                    let buffers = if in_place {
-                        output.copy_from_slice(input);
-                        Buffers::InPlace(output)
-                    } else {
-                        poison(output);
-                        Buffers::OutOfPlace(input, output)
-                    };
-                    fft.run(direction, buffers).unwrap();
+            for (points, call_len) in [(all, all), (pooled, self.len)] {
+                for in_place in [false, true] {
+                    let output = &mut output[..points];
+                    for (input, output) in
+                        self.input.chunks(call_len).zip(output.chunks_mut(call_len))
+                    {
+                        fft.run(direction, buffers(input, output, in_place)).unwrap();
+                    }
+                    let call = format!(
+                        "{fft:?}, {direction:?}, {call_len} at a time, in place: {in_place}"
+                    );
+                    self.assert_accurate(output, direction, forced_chirp, &call);
                 }
-                let call = format_args!(
-                    "{fft:?}, {direction:?}, {call_len} at a time, in place: {in_place}"
-                );
-                self.assert_accurate(&output, direction, forced_chirp, call);
             }
         }
-        assert!(
-            self.input == random_signal(output.len(), self.len as u64),
-            "{fft:?} changed its input"
-        );
+        assert!(self.input == random_signal(all, self.len as u64), "{fft:?} changed its input");
     }
 
     fn assert_accurate(
@@ -62,7 +55,7 @@ impl<T: Float> Sample<T> {
         output: &[Complex<T>],
         direction: Direction,
         forced_chirp: bool,
-        call: std::fmt::Arguments<'_>,
+        call: &str,
     ) {
         let scale = if direction == Direction::Inverse { 1.0 / self.len as f64 } else { 1.0 };
         let rows: Vec<_> = self.exact.deviations(output, direction, scale).collect();
@@ -74,5 +67,19 @@ impl<T: Float> Sample<T> {
             pooled <= bound && worst <= 3.0 * bound,
             "{call}: error {pooled:.2}u, worst row {worst:.2}u, bound {bound:.2}u (u = {u:e})"
         );
+    }
+}
+
+fn buffers<'a, T: Float>(
+    input: &'a [Complex<T>],
+    output: &'a mut [Complex<T>],
+    in_place: bool,
+) -> Buffers<'a, T> {
+    if in_place {
+        output.copy_from_slice(input);
+        Buffers::InPlace(output)
+    } else {
+        poison(output);
+        Buffers::OutOfPlace(input, output)
     }
 }

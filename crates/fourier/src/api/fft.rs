@@ -134,10 +134,10 @@ impl<T: Float> Fft<T> {
         let ends = Ends::new(direction, self.norm.scale(direction, plan.len));
         match (engine, scratch) {
             (Some(engine), None) => {
-                store.lend(*needs, |scratch| engine.run(plan, buffers, ends, scratch))?
+                store.lend(*needs, |scratch| engine.run(plan, rows, buffers, ends, scratch))?
             }
             (Some(engine), Some(scratch)) if scratch.meets(*needs) => {
-                engine.run(plan, buffers, ends, scratch)
+                engine.run(plan, rows, buffers, ends, scratch)
             }
             (Some(_), Some(scratch)) => {
                 let (bytes, needed_bytes) = (scratch.size().bytes::<T>(), needs.bytes::<T>());
@@ -145,7 +145,7 @@ impl<T: Float> Fft<T> {
             }
             (None, _) => {
                 let engine = Engine::for_rows(plan, rows)?;
-                engine.run(plan, buffers, ends, &mut Scratch::new(engine.needs())?);
+                engine.run(plan, rows, buffers, ends, &mut Scratch::new(engine.needs())?);
             }
         }
         Ok(())

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use num_complex::Complex;
 
 use super::{FourStepRow, Needs, Scratch};
-use crate::kernels::{Ends, Prefetch};
+use crate::kernels::Ends;
 use crate::plan::FourStep;
 use crate::plan::numbers::generator_powers;
 use crate::tables::{Aligned, Hankel, chirp, try_collect};
@@ -31,7 +31,7 @@ impl<T: Float> ConvolvedRow<T> {
         let inner = FourStepRow::new(plan)?;
         let spectrum = hankel.spectrum(plan.len(), |row| {
             let mut tiles = Aligned::zeros(inner.needs().tiles)?;
-            inner.run(Buffers::InPlace(row), Ends::plain(), &mut tiles, Prefetch::nothing());
+            inner.run(Buffers::InPlace(row), Ends::plain(), &mut tiles);
             Ok(())
         })?;
         let wrapping = match hankel {
@@ -93,11 +93,11 @@ impl<T: Float> ConvolvedRow<T> {
         tiles: &mut [T],
     ) -> Complex<T> {
         work[len..].fill(Complex::default());
-        self.inner.run(Buffers::InPlace(work), Ends::plain(), tiles, Prefetch::nothing());
+        self.inner.run(Buffers::InPlace(work), Ends::plain(), tiles);
         let sum = work[0];
         self.inner.kernels.multiply(Buffers::InPlace(work), &self.spectrum, false, Ends::plain());
         work[0] += offset;
-        self.inner.run(Buffers::InPlace(work), Ends::plain(), tiles, Prefetch::nothing());
+        self.inner.run(Buffers::InPlace(work), Ends::plain(), tiles);
         sum
     }
 }

@@ -5,6 +5,7 @@
 use super::Needs;
 use crate::kernels::{Ends, Grid, Kernels, Prefetch, Schedule, Turn};
 use crate::plan::FourStep;
+use crate::simd::strips;
 use crate::tables::FourStepTables;
 use crate::{Buffers, Error, Float};
 
@@ -28,44 +29,36 @@ impl<T: Float> FourStepRow<T> {
         (self.tables.down.span() | 1) * 2 * self.lanes
     }
 
-    fn strips(&self, count: usize) -> impl Iterator<Item = usize> {
-        FourStepTables::<T>::strips(count, self.lanes)
-    }
-
     pub fn needs(&self) -> Needs {
         let across = self.tables.across.as_ref().map_or(0, Schedule::span) * 2 * self.lanes;
         Needs { tiles: self.width.div_ceil(self.lanes) * self.column_tile_len() + across, row: 0 }
     }
 
-    pub fn run(&self, mut row: Buffers<'_, T>, ends: Ends<T>, tiles: &mut [T], ahead: Prefetch) {
-        let Self { kernels, tables: FourStepTables { down, across, twiddles }, lanes, width } =
-            self;
-        let (lanes, width, height) = (*lanes, *width, down.len());
-        let (tile_len, tile_count) = (self.column_tile_len(), width.div_ceil(lanes));
-        let (column_tiles, row_tile) = tiles.split_at_mut(tile_count * tile_len);
-        let mut ahead = ahead.over(tile_count * down.visits().saturating_sub(height));
+    pub fn run(&self, mut row: Buffers<'_, T>, ends: Ends<T>, tiles: &mut [T]) {
+        let &Self { kernels, ref tables, lanes, width } = self;
+        let FourStepTables { down, across, twiddles } = tables;
+        let (height, tile_len) = (down.len(), self.column_tile_len());
+        let (column_tiles, row_tile) = tiles.split_at_mut(strips(width, lanes).len() * tile_len);
 
-        for (first, tile) in self.strips(width).zip(column_tiles.chunks_exact_mut(tile_len)) {
+        for (index, first) in strips(width, lanes).enumerate() {
             let columns =
                 Grid { data: &row.input()[first..], stride: width, width: lanes.min(width) };
-            kernels.transform_columns(columns, down, tile, ends.swap, &mut ahead);
+            let tile = &mut column_tiles[index * tile_len..];
+            kernels.transform_columns(columns, down, tile, ends.swap);
         }
 
         let Some(across) = across else {
             let from = Turn { tile: column_tiles, outputs: down.outputs(), first: 0, twiddles };
-            return kernels.finish_row(from, row.output(), ends, &mut ahead);
+            return kernels.finish_row(from, row.output(), ends);
         };
-        for (first, twiddles) in self.strips(height).zip(twiddles.chunks_exact(width * 2 * lanes)) {
-            for (column, tile) in self.strips(width).zip(column_tiles.chunks_exact(tile_len)) {
-                let twiddles = &twiddles[column * 2 * lanes..];
-                let to_slots = &across.inputs()[column..][..lanes.min(width)];
-                kernels.turn(
-                    Turn { tile, outputs: down.outputs(), first, twiddles },
-                    to_slots,
-                    row_tile,
-                );
+        for (strip, first) in strips(height, lanes).enumerate() {
+            for (index, column) in strips(width, lanes).enumerate() {
+                let tile = &column_tiles[index * tile_len..];
+                let twiddles = &twiddles[(strip * width + column) * 2 * lanes..];
+                let from = Turn { tile, outputs: down.outputs(), first, twiddles };
+                kernels.turn(from, &across.inputs()[column..][..lanes.min(width)], row_tile);
             }
-            kernels.run(across, row_tile, &mut ahead);
+            kernels.run(across, row_tile, Prefetch::NOTHING);
             let to =
                 Grid { data: &mut row.output()[first..], stride: height, width: lanes.min(height) };
             kernels.store_columns(row_tile, across.outputs(), to, ends);

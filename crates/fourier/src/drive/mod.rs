@@ -10,14 +10,13 @@ use four_step::FourStepRow;
 use many_rows::ManyRows;
 pub use scratch::{Needs, Scratch};
 
-use crate::kernels::{Ends, Prefetch};
+use crate::kernels::Ends;
 use crate::plan::{Plan, RowRecipe};
 use crate::tables::Hankel;
 use crate::{Buffers, Error, Float};
 
 /// A plan's drivers, with their tables.
 pub struct Engine<T: 'static> {
-    len: usize,
     many_rows: Option<ManyRows<T>>,
     one_row: Option<OneRow<T>>,
 }
@@ -43,7 +42,6 @@ impl<T: Float> Engine<T> {
         let many_rows = plan.many_rows.as_ref().filter(|_| many_rows);
         let one_row = plan.one_row.as_ref().filter(|_| one_row);
         Ok(Self {
-            len: plan.len,
             many_rows: many_rows
                 .map(|(_, recipe)| ManyRows::new(recipe, plan.isa()))
                 .transpose()?,
@@ -57,23 +55,29 @@ impl<T: Float> Engine<T> {
         many_rows.unwrap_or_default().union(one_row.unwrap_or_default())
     }
 
-    /// The buffers must be whole rows, and the scratch must meet [`Engine::needs`].
+    /// The buffers must be `rows` whole rows, and the scratch must meet [`Engine::needs`].
     pub fn run(
         &self,
         plan: &Plan,
+        rows: usize,
         mut buffers: Buffers<'_, T>,
         ends: Ends<T>,
         scratch: &mut Scratch<T>,
     ) {
-        let (len, total) = (self.len, buffers.input().len());
-        let tiled = plan.rows_in_tiles(total / len) * len;
-        if let Some(driver) = &self.many_rows {
-            driver.run(buffers.part(0..tiled), ends, &mut scratch.tiles);
+        let (len, tiled) = (plan.len, plan.rows_in_tiles(rows));
+        if len == 1 {
+            // Every norm is 1 here, and transposing would only slow the copy down.
+            if let Buffers::OutOfPlace(input, output) = buffers {
+                output.copy_from_slice(input);
+            }
+            return;
+        }
+        if let Some(driver) = self.many_rows.as_ref().filter(|_| tiled > 0) {
+            driver.run(buffers.part(0..tiled * len), ends, &mut scratch.tiles);
         }
         if let Some(driver) = &self.one_row {
-            for start in (tiled..total).step_by(len) {
-                let ahead = buffers.ahead(start..start + len);
-                driver.run(buffers.part(start..start + len), ends, scratch, ahead);
+            for row in tiled..rows {
+                driver.run(buffers.part(row * len..(row + 1) * len), ends, scratch);
             }
         }
     }
@@ -96,19 +100,10 @@ impl<T: Float> OneRow<T> {
         }
     }
 
-    fn run(&self, row: Buffers<'_, T>, ends: Ends<T>, scratch: &mut Scratch<T>, ahead: Prefetch) {
+    fn run(&self, row: Buffers<'_, T>, ends: Ends<T>, scratch: &mut Scratch<T>) {
         match self {
-            Self::FourStep(driver) => driver.run(row, ends, &mut scratch.tiles, ahead),
+            Self::FourStep(driver) => driver.run(row, ends, &mut scratch.tiles),
             Self::Convolved(driver) => driver.run(row, ends, scratch),
         }
-    }
-}
-
-impl<T> Buffers<'_, T> {
-    /// What to fetch while working on `now`: its output, and as much of the input after it.
-    fn ahead(&mut self, now: core::ops::Range<usize>) -> Prefetch {
-        let next = &self.input()[now.end..];
-        let next = next[..now.len().min(next.len())].as_ptr_range();
-        Prefetch::new(next, self.output()[now].as_ptr_range())
     }
 }

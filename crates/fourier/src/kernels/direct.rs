@@ -114,7 +114,8 @@ impl<V: Vector> Sum<'_, V> {
                 self.tile.store(high, even[k] + odd[k].times_minus_i());
             }
         });
-        ahead.advance(2 * N);
+        ahead.advance::<V, N>();
+        ahead.advance::<V, N>();
         N
     }
 }

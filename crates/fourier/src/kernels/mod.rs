@@ -63,7 +63,7 @@ pub trait Kernels<T>: Sync {
     fn lanes(&self) -> usize;
 
     /// Runs the passes of `schedule` on a tile.
-    fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: &mut Prefetch);
+    fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: Prefetch);
 
     /// Fills a tile from up to `lanes` whole rows, one to a lane.
     fn load_rows(&self, rows: &[Complex<T>], slots: &Slots, tile: &mut [T], swap: bool);
@@ -78,7 +78,6 @@ pub trait Kernels<T>: Sync {
         schedule: &Schedule<T>,
         tile: &mut [T],
         swap: bool,
-        ahead: &mut Prefetch,
     );
 
     /// Empties a tile into neighbouring columns.
@@ -88,13 +87,7 @@ pub trait Kernels<T>: Sync {
     fn turn(&self, from: Turn<'_, T>, to_slots: &[u32], to: &mut [T]);
 
     /// Transposes every square of a tile, transforms it across the lanes and stores it in `row`.
-    fn finish_row(
-        &self,
-        from: Turn<'_, T>,
-        row: &mut [Complex<T>],
-        ends: Ends<T>,
-        ahead: &mut Prefetch,
-    );
+    fn finish_row(&self, from: Turn<'_, T>, row: &mut [Complex<T>], ends: Ends<T>);
 
     /// Multiplies element by element. `swap_first` applies to the input, and `ends` to the output.
     fn multiply(
@@ -133,7 +126,7 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         L
     }
 
-    fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: &mut Prefetch) {
+    fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: Prefetch) {
         passes::run::<V>(self.0, schedule, 0, tile, ahead);
     }
 
@@ -151,10 +144,9 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         schedule: &Schedule<T>,
         tile: &mut [T],
         swap: bool,
-        ahead: &mut Prefetch,
     ) {
         let passes_done = columns::load::<V>(self.0, columns, schedule, tile, swap);
-        passes::run::<V>(self.0, schedule, passes_done, tile, ahead);
+        passes::run::<V>(self.0, schedule, passes_done, tile, Prefetch::NOTHING);
     }
 
     fn store_columns(&self, tile: &[T], slots: &Slots, to: Grid<&mut [Complex<T>]>, ends: Ends<T>) {
@@ -165,14 +157,8 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         turn::square::<V, L>(self.0, from, to_slots, to);
     }
 
-    fn finish_row(
-        &self,
-        from: Turn<'_, T>,
-        row: &mut [Complex<T>],
-        ends: Ends<T>,
-        ahead: &mut Prefetch,
-    ) {
-        turn::finish_row::<V, L>(self.0, from, row, ends, ahead);
+    fn finish_row(&self, from: Turn<'_, T>, row: &mut [Complex<T>], ends: Ends<T>) {
+        turn::finish_row::<V, L>(self.0, from, row, ends);
     }
 
     fn multiply(

@@ -32,8 +32,9 @@ pub fn run<V: Vector>(
     schedule: &Schedule<V::Real>,
     first: usize,
     tile: &mut [V::Real],
-    ahead: &mut Prefetch,
+    mut ahead: Prefetch,
 ) {
+    let ahead = &mut ahead;
     let tile = Tile::<V>::for_writing(token, tile, schedule.span());
     for pass in schedule.passes().skip(first) {
         /// Applies the closure, with `$legs` legs, at each site of the pass.
@@ -121,7 +122,7 @@ unsafe fn apply<V: Vector, const R: usize>(
                     let legs = kernel(legs, SiteTwiddles(tile.token, first_twiddle));
                     tile.store_legs(site.slot(), pass.stride, legs);
                 }
-                progress.advance(R);
+                progress.advance::<V, R>();
             }
             *ahead = progress;
         },

@@ -3,50 +3,42 @@
 //! Filling and emptying a tile is bound by memory, and the passes between touch none. Left alone
 //! the two take turns; with the requests spread through the passes, they overlap.
 
-use core::ops::Range;
+use crate::simd::{Isa, LINE_BYTES, Vector, prefetch, unroll};
 
-use crate::simd::{LINE_BYTES, prefetch};
-
-/// Progress through some input and as much output.
+/// Progress through two streams of memory. It may run past their ends, which does no harm.
 #[derive(Clone, Copy, Debug)]
 pub struct Prefetch {
-    input: *const u8,
-    output: *const u8,
-    lines_left: usize,
-    /// Lines for each slot visited, in units of 1/[`Prefetch::UNIT`].
+    streams: [*const u8; 2],
+    /// The bytes of each stream to pass for each slot that a kernel visits.
     pace: usize,
 }
 
 impl Prefetch {
-    const UNIT: usize = 64;
+    pub const NOTHING: Self = Self { streams: [core::ptr::null(); 2], pace: 0 };
 
-    pub fn nothing() -> Self {
-        Self::new([0_u8; 0].as_ptr_range(), [].as_ptr_range())
+    pub fn new<X>(streams: [*const X; 2], pace: usize) -> Self {
+        Self { streams: streams.map(<*const X>::cast), pace }
     }
 
-    pub fn new<X>(input: Range<*const X>, output: Range<*const X>) -> Self {
-        let bytes = output.end.addr() - output.start.addr();
-        let bytes = if bytes > (256 << 10) { 0 } else { bytes };
-        let input = if input.is_empty() { output.start } else { input.start };
-        let lines_left = bytes.div_ceil(LINE_BYTES);
-        Self { input: input.cast(), output: output.start.cast(), lines_left, pace: 0 }
+    /// The pace that covers `bytes` of each stream in `visits` visits, or as much as can be.
+    pub fn pace(isa: Isa, bytes: usize, visits: usize) -> usize {
+        bytes.div_ceil(visits.max(1)).min(isa.vector_bytes())
     }
 
-    /// Spreads the requests over the time in which kernels visit `visits` slots.
-    pub fn over(self, visits: usize) -> Self {
-        Self { pace: (self.lines_left * Self::UNIT).div_ceil(visits.max(1)), ..self }
-    }
-
-    /// Takes the step that is due after visiting `slots` slots.
+    /// Takes the step that is due after visiting `SLOTS` slots.
+    ///
+    /// Asking for a fixed number of lines, some of them twice, is cheaper than counting them. The
+    /// number is enough to fetch a tile's worth for each visit to every slot.
     #[inline(always)]
-    pub(super) fn advance(&mut self, slots: usize) {
-        let lines = (slots * self.pace).div_ceil(Self::UNIT).min(self.lines_left);
-        self.lines_left -= lines;
-        for _ in 0..lines {
-            prefetch(self.input);
-            prefetch(self.output);
-            self.input = self.input.wrapping_add(LINE_BYTES);
-            self.output = self.output.wrapping_add(LINE_BYTES);
+    pub(super) fn advance<V: Vector, const SLOTS: usize>(&mut self) {
+        if self.pace == 0 {
+            return;
+        }
+        for stream in &mut self.streams {
+            unroll!(line in 0..(SLOTS * size_of::<V>()).div_ceil(LINE_BYTES) => {
+                prefetch(stream.wrapping_add(line * LINE_BYTES));
+            });
+            *stream = stream.wrapping_add(SLOTS * self.pace);
         }
     }
 }

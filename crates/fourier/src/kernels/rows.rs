@@ -1,14 +1,15 @@
 //! Moves whole rows into the lanes of a tile, and back.
 //!
 //! L reals from each of L rows are a square. Its transpose is L/2 complex vectors, already split
-//! into real and imaginary parts. With fewer than L rows, the spare lanes repeat the last row.
+//! into real and imaginary parts. The last square overlaps the one before it, and rows shorter than
+//! a square pass through one on the stack. With fewer than L rows, the spare lanes repeat the last.
 
 use num_complex::Complex;
 use num_traits::{one, zero};
 
 use super::tile::Tile;
 use super::{Ends, Slots};
-use crate::simd::{Vector, transpose, unroll};
+use crate::simd::{Vector, load_transposed, store_transposed, strips, unroll};
 
 pub fn load<V: Vector, const L: usize>(
     token: V::Token,
@@ -18,34 +19,29 @@ pub fn load<V: Vector, const L: usize>(
     swap: bool,
 ) {
     let tile = Tile::<V>::for_writing(token, tile, slots.span());
-    let starts = row_starts::<L>(rows.len(), slots.len());
-    let (re, im) = part_offsets::<L>(swap);
-    let rows = rows.as_ptr();
-    for_each_square::<V>(
+    let (len, last_row) = (slots.len(), last_row(rows, slots));
+    let (rows, slots) = (rows.as_ptr(), &slots[..]);
+    V::vectorize(
         token,
-        slots,
         #[inline(always)]
-        move |column, slots| {
-            let mut square = [V::splat(token, zero()); L];
-            unroll!(lane in 0..L => {
-                // SAFETY: `row_starts` gives whole rows, and these columns are inside a row.
-                square[lane] = unsafe {
-                    let from = rows.add(starts[lane] + column).cast();
-                    match 2 * slots.len() {
-                        count if count == L => V::load(token, from),
-                        count => V::load_first(token, from, count),
-                    }
-                };
-            });
-            transpose(&mut square);
-            unroll!(element in 0..L / 2 => if let Some(&slot) = slots.get(element) {
-                let to = tile.address(slot as usize);
-                // SAFETY: the tile has the span of the slots.
-                unsafe {
-                    square[2 * element].store(to.add(re));
-                    square[2 * element + 1].store(to.add(im));
+        move || {
+            let (tile, slots, swap) = (tile, slots, swap);
+            let starts = row_starts::<L>(len, last_row);
+            // SAFETY: the starts are of whole rows, each square is inside its rows, and the tile
+            // has the span of the slots.
+            unsafe {
+                if len < L / 2 {
+                    let mut short = [V::splat(token, zero()); L];
+                    unroll!(lane in 0..L => short[lane] = V::load_first(token, rows.add(starts[lane]).cast(), 2 * len));
+                    let square = load_transposed(token, |lane| short.as_ptr().add(lane).cast());
+                    return put::<V, L>(square, tile, slots, swap);
                 }
-            });
+                for first in strips(len, L / 2) {
+                    let corner = rows.add(first);
+                    let square = load_transposed(token, |lane| corner.add(starts[lane]).cast());
+                    put::<V, L>(square, tile, &slots[first..][..L / 2], swap);
+                }
+            }
         },
     );
 }
@@ -58,69 +54,95 @@ pub fn store<V: Vector, const L: usize>(
     ends: Ends<V::Real>,
 ) {
     let tile = Tile::<V>::for_reading(token, tile, slots.span());
-    let starts = row_starts::<L>(rows.len(), slots.len());
-    let (re, im) = part_offsets::<L>(ends.swap);
-    let rows = rows.as_mut_ptr();
-    for_each_square::<V>(
+    let (len, last_row) = (slots.len(), last_row(rows, slots));
+    let (rows, slots) = (rows.as_mut_ptr(), &slots[..]);
+    V::vectorize(
         token,
-        slots,
         #[inline(always)]
-        move |column, slots| {
-            let mut square = [V::splat(token, zero()); L];
-            unroll!(element in 0..L / 2 => if let Some(&slot) = slots.get(element) {
-                let from = tile.address(slot as usize);
-                // SAFETY: the tile has the span of the slots.
-                unsafe {
-                    square[2 * element] = V::load(token, from.add(re));
-                    square[2 * element + 1] = V::load(token, from.add(im));
+        move || {
+            let (tile, slots, ends) = (tile, slots, ends);
+            let starts = row_starts::<L>(len, last_row);
+            // SAFETY: as for `load`.
+            unsafe {
+                if len < L / 2 {
+                    let mut short = [V::splat(token, zero()); L];
+                    let short_rows = short.as_mut_ptr();
+                    store_transposed(take::<V, L>(tile, slots, ends), |lane| {
+                        short_rows.add(lane).cast()
+                    });
+                    return unroll!(lane in 0..L => short[lane].store_first(rows.add(starts[lane]).cast(), 2 * len));
                 }
-            });
-            if ends.scale != one() {
-                unroll!(part in 0..L => square[part] = square[part] * V::splat(token, ends.scale));
+                for first in strips(len, L / 2) {
+                    let (corner, square) =
+                        (rows.add(first), take::<V, L>(tile, &slots[first..][..L / 2], ends));
+                    store_transposed(square, |lane| corner.add(starts[lane]).cast());
+                }
             }
-            transpose(&mut square);
-            unroll!(lane in 0..L => {
-                // SAFETY: `row_starts` gives whole rows, and these columns are inside a row.
-                unsafe {
-                    let to = rows.add(starts[lane] + column).cast();
-                    match 2 * slots.len() {
-                        count if count == L => square[lane].store(to),
-                        count => square[lane].store_first(to, count),
-                    }
-                }
-            });
         },
     );
 }
 
-/// Where each lane's row starts. Panics unless there is a whole row.
+/// Stores the first columns of a transposed square.
+///
+/// # Safety
+/// The slots must be within the tile's span.
 #[inline(always)]
-fn row_starts<const L: usize>(elements: usize, len: usize) -> [usize; L] {
-    let last = elements.checked_sub(len).expect("a tile has at least one row");
-    core::array::from_fn(|lane| (lane * len).min(last))
+unsafe fn put<V: Vector, const L: usize>(
+    square: [V; L],
+    tile: Tile<'_, V>,
+    slots: &[u32],
+    swap: bool,
+) {
+    let (re, im) = part_offsets::<L>(swap);
+    unroll!(column in 0..L / 2 => if let Some(&slot) = slots.get(column) {
+        // SAFETY: the caller's slots.
+        unsafe {
+            square[2 * column].store(tile.address(slot as usize).add(re));
+            square[2 * column + 1].store(tile.address(slot as usize).add(im));
+        }
+    });
+}
+
+/// The inverse of [`put`], with the output's scaling.
+///
+/// # Safety
+/// The slots must be within the tile's span.
+#[inline(always)]
+unsafe fn take<V: Vector, const L: usize>(
+    tile: Tile<'_, V>,
+    slots: &[u32],
+    ends: Ends<V::Real>,
+) -> [V; L] {
+    let (re, im) = part_offsets::<L>(ends.swap);
+    let mut square = [V::splat(tile.token, zero()); L];
+    unroll!(column in 0..L / 2 => if let Some(&slot) = slots.get(column) {
+        let from = tile.address(slot as usize);
+        // SAFETY: the caller's slots.
+        unsafe {
+            square[2 * column] = V::load(tile.token, from.add(re));
+            square[2 * column + 1] = V::load(tile.token, from.add(im));
+        }
+    });
+    if ends.scale != one() {
+        unroll!(part in 0..L => square[part] = square[part] * V::splat(tile.token, ends.scale));
+    }
+    square
+}
+
+/// Panics unless there is a whole row.
+fn last_row<X>(rows: &[X], slots: &Slots) -> usize {
+    rows.len().checked_sub(slots.len()).expect("a tile has at least one row")
+}
+
+#[inline(always)]
+fn row_starts<const L: usize>(len: usize, last_row: usize) -> [usize; L] {
+    let mut starts = [0; L];
+    unroll!(lane in 0..L => starts[lane] = last_row.min(lane * len));
+    starts
 }
 
 /// Where in a slot the caller's real and imaginary parts are kept.
 #[inline(always)]
 fn part_offsets<const L: usize>(swap: bool) -> (usize, usize) {
     if swap { (L, 0) } else { (0, L) }
-}
-
-/// Calls `square` with the first column of each square and the slots of its columns.
-///
-/// The last square overlaps the one before, so only a row shorter than a square has a short one.
-#[inline(always)]
-fn for_each_square<V: Vector>(token: V::Token, slots: &[u32], square: impl Fn(usize, &[u32])) {
-    V::vectorize(
-        token,
-        #[inline(always)]
-        move || {
-            let (square, width) = (square, V::LANES / 2);
-            let Some(last) = slots.len().checked_sub(width) else { return square(0, slots) };
-            for index in 0..slots.len().div_ceil(width) {
-                let column = last.min(index * width);
-                square(column, &slots[column..][..width]);
-            }
-        },
-    );
 }

@@ -58,8 +58,9 @@ impl<'a, V: Vector> Tile<'a, V> {
         stride: usize,
     ) -> [ComplexVector<V>; R] {
         let mut legs = [ComplexVector::zero(self.token); R];
+        let leg_at = self.legs(slot, stride);
         // SAFETY: the caller's slots.
-        unroll!(leg in 0..R => legs[leg] = unsafe { self.load(slot + leg * stride) });
+        unroll!(leg in 0..R => legs[leg] = unsafe { ComplexVector::load_split(self.token, leg_at(leg)) });
         legs
     }
 
@@ -72,7 +73,15 @@ impl<'a, V: Vector> Tile<'a, V> {
         stride: usize,
         legs: [ComplexVector<V>; R],
     ) {
+        let leg_at = self.legs(slot, stride);
         // SAFETY: the caller's slots.
-        unroll!(leg in 0..R => unsafe { self.store(slot + leg * stride, legs[leg]) });
+        unroll!(leg in 0..R => unsafe { legs[leg].store_split(leg_at(leg)) });
+    }
+
+    /// The address of each leg, as an offset from the first that a loop over sites can keep.
+    #[inline(always)]
+    fn legs(self, slot: usize, stride: usize) -> impl Fn(usize) -> *mut V::Real {
+        let (first, step) = (self.address(slot), stride * 2 * size_of::<V>());
+        move |leg| first.wrapping_byte_add(leg * step)
     }
 }

@@ -5,11 +5,11 @@
 //! come next differ from lane to lane, so they are stored as split vectors.
 
 use num_complex::Complex;
-use num_traits::{one, zero};
+use num_traits::one;
 
 use super::tile::Tile;
-use super::{Butterfly, Ends, Prefetch, Slots, butterflies};
-use crate::simd::{ComplexVector, Vector, position_in_memory, transpose, unroll};
+use super::{Butterfly, Ends, Slots, butterflies};
+use crate::simd::{ComplexVector, Vector, load_transposed, position_in_memory, strips, unroll};
 
 /// A tile of transformed columns.
 #[derive(Clone, Copy)]
@@ -31,30 +31,23 @@ unsafe fn transposed<V: Vector, const L: usize>(
     tile: Tile<'_, V>,
     slots: &[u32; L],
 ) -> [ComplexVector<V>; L] {
-    let (mut re, mut im) = ([V::splat(tile.token, zero()); L], [V::splat(tile.token, zero()); L]);
-    // One part at a time, to halve the registers in use.
-    for_part(tile, slots, 0, &mut re);
-    for_part(tile, slots, L, &mut im);
-    let mut columns = [ComplexVector::zero(tile.token); L];
+    let position = |lane| position_in_memory::<V::Real>(L, lane);
+    let mut starts = [tile.address(0); L];
     unroll!(lane in 0..L => {
-        columns[position_in_memory::<V::Real>(L, lane)] = ComplexVector { re: re[lane], im: im[lane] };
+        // SAFETY: it is a reference. Volatile, or the addresses are computed in the vector unit.
+        starts[lane] = tile.address(unsafe { core::ptr::read_volatile(&slots[position(lane)]) } as usize);
     });
-    return columns;
-
-    #[inline(always)]
-    fn for_part<V: Vector, const L: usize>(
-        tile: Tile<'_, V>,
-        slots: &[u32; L],
-        offset: usize,
-        square: &mut [V; L],
-    ) {
-        unroll!(lane in 0..L => {
-            let slot = slots[position_in_memory::<V::Real>(L, lane)] as usize;
-            // SAFETY: the outer function's caller vouches for the slots.
-            square[lane] = unsafe { V::load(tile.token, tile.address(slot).add(offset)) };
-        });
-        transpose(square);
-    }
+    let part = |lane: usize, offset| starts[lane].wrapping_add(offset);
+    // SAFETY: the caller's slots.
+    let (re, im): ([V; L], [V; L]) = unsafe {
+        (
+            load_transposed(tile.token, |lane| part(lane, 0)),
+            load_transposed(tile.token, |lane| part(lane, L)),
+        )
+    };
+    let mut columns = [ComplexVector::zero(tile.token); L];
+    unroll!(lane in 0..L => columns[position(lane)] = ComplexVector { re: re[lane], im: im[lane] });
+    columns
 }
 
 /// Turns one square, with a twiddle for each column. `to_slots` has the slot of each column that
@@ -97,7 +90,6 @@ pub fn finish_row<V: Vector, const L: usize>(
     from: Turn<'_, V::Real>,
     row: &mut [Complex<V::Real>],
     ends: Ends<V::Real>,
-    ahead: &mut Prefetch,
 ) {
     let (outputs, height) = (&from.outputs[..], from.outputs.len());
     assert!(height >= L && row.len() / L >= height);
@@ -109,10 +101,9 @@ pub fn finish_row<V: Vector, const L: usize>(
         token,
         #[inline(always)]
         move || {
-            let (tile, twiddles, row, ends, mut progress) = (tile, twiddles, row, ends, *ahead);
+            let (tile, twiddles, row, ends) = (tile, twiddles, row, ends);
             let (outputs, height) = (outputs, height);
-            for square in 0..squares {
-                let first = (height - L).min(square * L);
+            for (square, first) in strips(height, L).enumerate() {
                 let slots = outputs[first..].first_chunk::<L>().expect("the square fits");
                 // SAFETY: the tile, the twiddles and the row were just checked.
                 unsafe {
@@ -131,9 +122,7 @@ pub fn finish_row<V: Vector, const L: usize>(
                         unroll!(k in 0..L => y[k].store_interleaved(to.add(k * height), L));
                     }
                 }
-                progress.advance(L);
             }
-            *ahead = progress;
         },
     );
 }

@@ -75,7 +75,8 @@ pub struct Model {
 
 impl Model {
     pub fn lanes(self) -> usize {
-        self.isa.vector_bytes() / self.real_bytes
+        // As a shift, so that dividing by it on every call is one too.
+        1 << (self.isa.vector_bytes().ilog2() - self.real_bytes.trailing_zeros())
     }
 
     pub fn slot_bytes(self) -> usize {
@@ -130,15 +131,17 @@ impl Model {
 
     pub fn product(self, product: &Product) -> Cost {
         let len = product.len();
-        let mut total = Cost::tables(2 * INDEX * len as u64) + Cost::run(self.misses(len));
+        let (mut total, mut blocks) = (Cost::tables(2 * INDEX * len as u64), 1);
         for chain in &product.chains {
             let mut earlier = 1;
             for factor in chain {
                 let sites = len / factor.len();
                 let twiddles = if earlier > 1 { earlier * factor.len() } else { 0 };
                 let tables = TABLE / 4 + INDEX * sites as u64 + ROOT * twiddles as u64;
-                total =
-                    total + self.factor(factor, earlier > 1) * sites + Cost { run: CALL, tables };
+                // Passes run depth first, so each has to fit only one block in the cache.
+                let run = CALL + blocks as u64 * self.misses(len / blocks);
+                total = total + self.factor(factor, earlier > 1) * sites + Cost { run, tables };
+                blocks *= factor.len();
                 earlier *= factor.len();
             }
         }
@@ -190,7 +193,7 @@ impl Model {
         let (lanes, height, width) = (model.lanes(), plan.down.len(), plan.across.len());
         let (tiles_down, tiles_across) = (width.div_ceil(lanes), height.div_ceil(lanes));
         let fused = plan.down.first_radix().is_some() && width >= lanes;
-        let loading = height as u64 * if fused { 3 } else { 2 * VISIT };
+        let loading = height as u64 * if fused { 3 } else { 2 * VISIT } + 2 * CALL;
         let down = (model.recipe(&plan.down) + Cost::run(loading + CALL)) * tiles_down;
         let twiddles = Cost::tables(ROOT * (width * tiles_across * lanes) as u64);
         let across = if plan.in_registers {
@@ -200,7 +203,10 @@ impl Model {
             let storing = width as u64 * 2 * VISIT + CALL + model.misses(width);
             model.recipe(&plan.across) + Cost::run(tiles_down as u64 * turning + storing)
         };
-        down + twiddles + across * tiles_across + Cost::run(model.misses(height * tiles_down))
+        // Several tiles read and write the row in strides, which the processor does not fetch ahead.
+        let trips = if tiles_down > 1 { 4 } else { 1 };
+        let moving = Cost::run(trips * model.misses(height * tiles_down) + 4 * CALL);
+        down + twiddles + across * tiles_across + moving
     }
 
     pub fn one_row(self, recipe: &RowRecipe) -> Cost {

@@ -73,7 +73,9 @@ impl Plan {
         let Some((tile, _)) = self.many_rows else { return 0 };
         let Some((row, _)) = self.one_row else { return rows };
         let lanes = self.model.lanes();
-        let cost = |&tiled: &usize| tile * tiled.div_ceil(lanes) + row * (rows - tiled);
-        self.model.cheapest([0, rows - rows % lanes, rows], cost)
+        let score =
+            |tiled: usize| self.model.score(tile * tiled.div_ceil(lanes) + row * (rows - tiled));
+        let better = |a, b| if score(b) < score(a) { b } else { a };
+        better(better(0, rows - rows % lanes), rows)
     }
 }

@@ -1,7 +1,7 @@
 //! The vector layer: everything that knows about instruction sets is in this module.
 //!
 //! Kernels are written over [`Vector`] and [`ComplexVector`]. A [`Vector`] has only arithmetic and
-//! three shuffles, from which loads of interleaved data and transposes are built.
+//! a few shuffles, from which loads of interleaved data and transposes are built.
 
 #![allow(unsafe_code, reason = "raw vector loads and stores, and intrinsics")]
 
@@ -16,7 +16,7 @@ use core::ops::{Add, Mul, Sub};
 
 pub use complex::{ComplexVector, position_in_memory};
 pub use isa::{Isa, VectorVisitor, VisitVector};
-pub use transpose::transpose;
+pub use transpose::{load_transposed, store_transposed};
 
 use crate::Float;
 
@@ -54,8 +54,23 @@ pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = 
     const LANES: usize = size_of::<Self>() / size_of::<Self::Real>();
     const ISA: Isa;
 
-    /// Compiles `body` for this instruction set. Whatever `body` calls must be inlined into it.
-    fn vectorize<R>(token: Self::Token, body: impl FnOnce() -> R) -> R;
+    /// Calls `body` from a function that has this instruction set's features.
+    fn with_features<R>(token: Self::Token, body: impl FnOnce() -> R) -> R;
+
+    /// Compiles `body` for this instruction set. Whatever `body` does to vectors must be inlined.
+    #[inline(always)]
+    fn vectorize<R>(token: Self::Token, body: impl FnOnce() -> R) -> R {
+        Self::with_features(
+            token,
+            #[inline(always)]
+            move || {
+                // The compiler aligns the stack for a variable, but not for spilled registers,
+                // which would then straddle cache lines.
+                core::hint::black_box(&core::mem::MaybeUninit::<Self>::uninit());
+                body()
+            },
+        )
+    }
 
     fn token(self) -> Self::Token;
 
@@ -70,8 +85,12 @@ pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = 
     /// The inverse of [`Vector::zip_in_blocks`].
     fn unzip_in_blocks(self, other: Self) -> (Self, Self);
 
-    /// The even blocks of the two, then their odd blocks.
-    fn unzip_blocks(self, other: Self) -> (Self, Self);
+    /// Trades the odd blocks of `self` for the even blocks of `other`. Only vectors of four blocks
+    /// are asked to.
+    #[inline(always)]
+    fn trade_blocks(self, _other: Self) -> (Self, Self) {
+        unreachable!("loads and stores trade the blocks of a shorter vector")
+    }
 
     /// Exact, and free wherever it can be folded into the next sum or product.
     #[inline(always)]
@@ -93,6 +112,34 @@ pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = 
     unsafe fn store(self, to: *mut Self::Real) {
         // SAFETY: a vector is exactly its lanes.
         unsafe { to.cast::<Self>().write_unaligned(self) }
+    }
+
+    /// Loads two vectors and, if they have several blocks, trades the high half of the first for
+    /// the low half of the second.
+    ///
+    /// # Safety
+    /// `LANES` numbers must be readable at both.
+    #[inline(always)]
+    unsafe fn load_pair(
+        token: Self::Token,
+        a: *const Self::Real,
+        b: *const Self::Real,
+    ) -> (Self, Self) {
+        // SAFETY: the caller's ranges.
+        unsafe { (Self::load(token, a), Self::load(token, b)) }
+    }
+
+    /// The inverse of [`Vector::load_pair`].
+    ///
+    /// # Safety
+    /// `LANES` numbers must be writable at both.
+    #[inline(always)]
+    unsafe fn store_pair(self, other: Self, a: *mut Self::Real, b: *mut Self::Real) {
+        // SAFETY: the caller's ranges.
+        unsafe {
+            self.store(a);
+            other.store(b);
+        }
     }
 
     /// Loads the first `count` lanes, and zeroes the rest.
@@ -120,6 +167,14 @@ pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = 
             unsafe { to.add(lane).write(lanes.add(lane).read()) };
         }
     }
+}
+
+/// The start of each run of `width`, a power of two, among `count` things. The last overlaps the
+/// one before it, so that every run is full unless `count` is less than `width`.
+#[inline(always)]
+pub fn strips(count: usize, width: usize) -> impl ExactSizeIterator<Item = usize> {
+    let runs = (count + width - 1) >> width.trailing_zeros();
+    (0..runs).map(move |run| (run * width).min(count.saturating_sub(width)))
 }
 
 /// Asks for the line at `address`, which need not be valid, to be brought into the outer caches.

@@ -8,7 +8,7 @@ use super::{Isa, Vector};
 macro_rules! fearless_arithmetic {
     () => {
         #[inline(always)]
-        fn vectorize<R>(token: Self::Token, body: impl FnOnce() -> R) -> R {
+        fn with_features<R>(token: Self::Token, body: impl FnOnce() -> R) -> R {
             token.vectorize(body)
         }
 
@@ -48,11 +48,6 @@ macro_rules! one_block {
             #[inline(always)]
             fn unzip_in_blocks(self, other: Self) -> (Self, Self) {
                 self.deinterleave(other)
-            }
-
-            #[inline(always)]
-            fn unzip_blocks(self, other: Self) -> (Self, Self) {
-                (self, other)
             }
         }
     };

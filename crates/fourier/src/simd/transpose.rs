@@ -1,32 +1,56 @@
-//! The transpose of a square of vectors, in registers.
+//! The transpose of a square of vectors, on its way from or to memory.
+//!
+//! Each of the log₂L rounds trades one bit of the vector's index for one bit of the lane's. The top
+//! bit is traded by loading or storing half vectors, which spares the busy shuffle unit.
 
 use super::{BLOCK_BYTES, Vector, unroll};
 
-/// Lane `j` of vector `i` becomes lane `i` of vector `j`.
+/// Lane `i` of vector `j` is number `j` at `row(i)`.
 ///
-/// Each of the log₂L rounds trades one bit of the vector's index for one bit of the lane's.
+/// # Safety
+/// `L` numbers must be readable at each of the `L` rows.
 #[inline(always)]
-pub fn transpose<V: Vector, const L: usize>(square: &mut [V; L]) {
-    if const { size_of::<V::Real>() == 4 } {
-        round::<V, L, 4>(square);
-        round::<V, L, 8>(square);
-        round::<V, L, 2>(square);
-    } else {
-        round::<V, L, 2>(square);
-        round::<V, L, 4>(square);
-    }
+pub unsafe fn load_transposed<V: Vector, const L: usize>(
+    token: V::Token,
+    row: impl Fn(usize) -> *const V::Real,
+) -> [V; L] {
+    let mut square = [V::splat(token, num_traits::zero()); L];
+    unroll!(i in 0..L / 2 => {
+        // SAFETY: the caller's rows.
+        (square[i], square[i + L / 2]) = unsafe { V::load_pair(token, row(i), row(i + L / 2)) };
+    });
+    lower_rounds(&mut square);
+    square
+}
+
+/// The inverse of [`load_transposed`].
+///
+/// # Safety
+/// `L` numbers must be writable at each of the `L` rows.
+#[inline(always)]
+pub unsafe fn store_transposed<V: Vector, const L: usize>(
+    mut square: [V; L],
+    row: impl Fn(usize) -> *mut V::Real,
+) {
+    lower_rounds(&mut square);
+    // SAFETY: the caller's rows.
+    unroll!(i in 0..L / 2 => unsafe { square[i].store_pair(square[i + L / 2], row(i), row(i + L / 2)) });
+}
+
+#[inline(always)]
+fn lower_rounds<V: Vector, const L: usize>(square: &mut [V; L]) {
+    round::<V, L, 4>(square);
+    round::<V, L, 2>(square);
     round::<V, L, 1>(square);
 }
 
 #[inline(always)]
 fn round<V: Vector, const L: usize, const GAP: usize>(square: &mut [V; L]) {
-    unroll!(pair in 0..if GAP < L { L / 2 } else { 0 } => {
+    let in_blocks = const { GAP * size_of::<V::Real>() < BLOCK_BYTES };
+    // Vectors of one block have no halves to trade, so they take their top round here too.
+    unroll!(pair in 0..if GAP < L / 2 || GAP < L && size_of::<V>() == BLOCK_BYTES { L / 2 } else { 0 } => {
         let low = pair / GAP * 2 * GAP + pair % GAP;
         let (a, b) = (square[low], square[low + GAP]);
-        (square[low], square[low + GAP]) = if const { GAP * size_of::<V::Real>() < BLOCK_BYTES } {
-            a.zip_in_blocks(b)
-        } else {
-            a.unzip_blocks(b)
-        };
+        (square[low], square[low + GAP]) = if in_blocks { a.zip_in_blocks(b) } else { a.trade_blocks(b) };
     });
 }

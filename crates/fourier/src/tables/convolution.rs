@@ -164,7 +164,7 @@ fn transform_in_one_lane(product: &Product, row: &mut [Complex<f64>]) -> Result<
     let schedule = super::schedule(&Recipe::Product(product.clone()), Isa::Baseline)?;
     let mut tile = Aligned::zeros(schedule.span() * 2 * kernels.lanes())?;
     kernels.load_rows(row, schedule.inputs(), &mut tile, false);
-    kernels.run(&schedule, &mut tile, &mut Prefetch::nothing());
+    kernels.run(&schedule, &mut tile, Prefetch::NOTHING);
     kernels.store_rows(&tile, schedule.outputs(), row, Ends::plain());
     Ok(())
 }

@@ -6,7 +6,7 @@
 use super::{Aligned, Roots, schedule};
 use crate::kernels::{Butterfly, Schedule};
 use crate::plan::FourStep;
-use crate::simd::position_in_memory;
+use crate::simd::{position_in_memory, strips};
 use crate::{Error, Float};
 
 pub struct FourStepTables<T> {
@@ -29,7 +29,7 @@ impl<T: Float> FourStepTables<T> {
         let mut twiddles = Aligned::zeros(height.div_ceil(lanes) * per_strip * 2 * lanes)?;
         let (roots, mut vectors) = (Roots::new(len), twiddles.chunks_exact_mut(2 * lanes));
         let positions: [_; 16] = core::array::from_fn(|lane| position_in_memory::<T>(lanes, lane));
-        for first in Self::strips(height, lanes) {
+        for first in strips(height, lanes) {
             for (index, vector) in vectors.by_ref().take(per_strip).enumerate() {
                 for lane in 0..lanes {
                     let k = (first + positions[lane]).min(height - 1);
@@ -40,11 +40,5 @@ impl<T: Float> FourStepTables<T> {
         }
         let across = (!plan.in_registers).then(|| schedule(&plan.across, plan.isa)).transpose()?;
         Ok(Self { down: schedule(&plan.down, plan.isa)?, across, twiddles })
-    }
-
-    /// The start of each run of `lanes` among `count` things. The last overlaps the one before it,
-    /// so that every vector is full unless `count` is less than `lanes`.
-    pub fn strips(count: usize, lanes: usize) -> impl Iterator<Item = usize> {
-        (0..count).step_by(lanes).map(move |first| first.min(count.saturating_sub(lanes)))
     }
 }

@@ -6,6 +6,7 @@ use core::arch::x86_64::*;
 
 use fearless_simd::{Avx2, Simd, f32x8, f64x4, prelude::*};
 
+use super::pairs_by_halves;
 use crate::simd::portable::fearless_arithmetic;
 use crate::simd::{Isa, Vector};
 
@@ -35,6 +36,8 @@ macro_rules! two_blocks {
                 unsafe { ($low(a, b).simd_into(self.simd), $high(a, b).simd_into(self.simd)) }
             })*
 
+            pairs_by_halves!(__m128, |token, low, high| f32x8::simd_from(token, _mm256_setr_m128(low, high)).bitcast());
+
             #[inline(always)]
             unsafe fn load_first(token: Avx2, from: *const $real, count: usize) -> Self {
                 let mask = first_bytes(token, count * size_of::<$real>());
@@ -57,12 +60,10 @@ two_blocks! {
     f32x8 of f32;
     zip_in_blocks: _mm256_unpacklo_ps, _mm256_unpackhi_ps;
     unzip_in_blocks: _mm256_shuffle_ps::<0x88>, _mm256_shuffle_ps::<0xdd>;
-    unzip_blocks: _mm256_permute2f128_ps::<0x20>, _mm256_permute2f128_ps::<0x31>;
 }
 
 two_blocks! {
     f64x4 of f64;
     zip_in_blocks: _mm256_unpacklo_pd, _mm256_unpackhi_pd;
     unzip_in_blocks: _mm256_unpacklo_pd, _mm256_unpackhi_pd;
-    unzip_blocks: _mm256_permute2f128_pd::<0x20>, _mm256_permute2f128_pd::<0x31>;
 }

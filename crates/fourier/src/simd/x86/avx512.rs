@@ -4,8 +4,10 @@
 //! that a transform never uses. Asking for AVX-512F alone brings in Skylake and Cascade Lake too.
 
 use core::arch::x86_64::*;
+use core::mem::transmute;
 use core::ops::{Add, Mul, Sub};
 
+use super::pairs_by_halves;
 use crate::simd::{Isa, Vector};
 
 /// Proof that the processor has AVX-512F.
@@ -50,7 +52,7 @@ macro_rules! four_blocks {
             const ISA: Isa = Isa::Avx512;
 
             #[inline(always)]
-            fn vectorize<R>(_token: Avx512, body: impl FnOnce() -> R) -> R {
+            fn with_features<R>(_token: Avx512, body: impl FnOnce() -> R) -> R {
                 #[target_feature(enable = "avx512f")]
                 fn with_avx512<R>(body: impl FnOnce() -> R) -> R {
                     body()
@@ -83,6 +85,21 @@ macro_rules! four_blocks {
             })*
 
             #[inline(always)]
+            fn trade_blocks(self, other: Self) -> (Self, Self) {
+                // SAFETY: the vectors prove AVX-512F, and any 512 bits are a valid register.
+                unsafe {
+                    let [a, b] = transmute::<[Self; 2], [__m512d; 2]>([self, other]);
+                    let even = _mm512_permutex2var_pd(a, _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13), b);
+                    let odd = _mm512_permutex2var_pd(a, _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15), b);
+                    transmute::<[__m512d; 2], [Self; 2]>([even, odd]).into()
+                }
+            }
+
+            pairs_by_halves!(__m256d, |_, low, high| {
+                transmute::<__m512d, Self>(_mm512_insertf64x4::<1>(_mm512_castpd256_pd512(low), high))
+            });
+
+            #[inline(always)]
             unsafe fn load_first(_token: Avx512, from: *const $real, count: usize) -> Self {
                 // SAFETY: the token proves AVX-512F, and the mask covers just the caller's range.
                 Self(unsafe { $load_masked(((1_u32 << count) - 1) as _, from) })
@@ -103,7 +120,6 @@ four_blocks! {
     Add::add: _mm512_add_ps, Sub::sub: _mm512_sub_ps, Mul::mul: _mm512_mul_ps;
     zip_in_blocks: _mm512_unpacklo_ps, _mm512_unpackhi_ps;
     unzip_in_blocks: _mm512_shuffle_ps::<0x88>, _mm512_shuffle_ps::<0xdd>;
-    unzip_blocks: _mm512_shuffle_f32x4::<0x88>, _mm512_shuffle_f32x4::<0xdd>;
 }
 
 four_blocks! {
@@ -112,5 +128,4 @@ four_blocks! {
     Add::add: _mm512_add_pd, Sub::sub: _mm512_sub_pd, Mul::mul: _mm512_mul_pd;
     zip_in_blocks: _mm512_unpacklo_pd, _mm512_unpackhi_pd;
     unzip_in_blocks: _mm512_unpacklo_pd, _mm512_unpackhi_pd;
-    unzip_blocks: _mm512_shuffle_f64x2::<0x88>, _mm512_shuffle_f64x2::<0xdd>;
 }

@@ -5,6 +5,37 @@ pub mod avx512;
 
 use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
 
+/// [`load_pair`](super::Vector::load_pair) and its inverse, given the type of half a vector and how
+/// to join two.
+macro_rules! pairs_by_halves {
+    ($half:ty, |$token:pat_param, $low:ident, $high:ident| $join:expr) => {
+        #[inline(always)]
+        unsafe fn load_pair(token: Self::Token, a: *const Self::Real, b: *const Self::Real) -> (Self, Self) {
+            let (a, b) = (a.cast::<$half>(), b.cast::<$half>());
+            let mut pair = [<Self as Vector>::splat(token, 0.0); 2];
+            // SAFETY: two halves are the caller's range, and the token proves the instructions.
+            crate::simd::unroll!(half in 0..2 => pair[half] = unsafe {
+                let ($token, $low, $high) = (token, a.add(half).read_unaligned(), b.add(half).read_unaligned());
+                $join
+            });
+            pair.into()
+        }
+
+        #[inline(always)]
+        unsafe fn store_pair(self, other: Self, a: *mut Self::Real, b: *mut Self::Real) {
+            // SAFETY: a vector is exactly its two halves, and two halves are the caller's range.
+            unsafe {
+                let [a0, b0, a1, b1] = core::mem::transmute::<[Self; 2], [$half; 4]>([self, other]);
+                for (to, low, high) in [(a.cast::<$half>(), a0, a1), (b.cast(), b0, b1)] {
+                    to.write_unaligned(low);
+                    to.add(1).write_unaligned(high);
+                }
+            }
+        }
+    };
+}
+use pairs_by_halves;
+
 #[inline(always)]
 pub fn prefetch(address: *const u8) {
     // SAFETY: every x86-64 processor has this instruction, and it never faults.
