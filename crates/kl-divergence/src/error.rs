@@ -1,0 +1,142 @@
+//! What can be wrong with the arguments.
+
+use std::fmt;
+
+/// One of a measure's arguments. A function of one slice has only a first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Argument {
+    /// `p`, `w` or `a`.
+    First,
+    /// `q`, `v` or `b`.
+    Second,
+}
+
+impl Argument {
+    pub(crate) const ALL: [Self; 2] = [Self::First, Self::Second];
+}
+
+impl fmt::Display for Argument {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::First => "the first argument",
+            Self::Second => "the second argument",
+        })
+    }
+}
+
+/// Why a measure has no value. Indices and rows count from 0.
+///
+/// ```
+/// let error = kl_divergence::entropy(&[0.5, -1.0]).unwrap_err();
+/// assert_eq!(
+///     error.to_string(),
+///     "the first argument has -1 at index 1, but a weight must be finite and not negative"
+/// );
+/// ```
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A distribution has no values.
+    #[error("{argument} is empty")]
+    Empty {
+        /// The empty argument.
+        argument: Argument,
+    },
+    /// The two distributions, or their rows, differ in length.
+    #[error("the first argument has length {first}, but the second has length {second}")]
+    UnequalLengths {
+        /// The length of the first.
+        first: usize,
+        /// The length of the second.
+        second: usize,
+    },
+    /// A weight is negative, NaN or infinite.
+    #[error(
+        "{argument} has {value} at index {index}, but a weight must be finite and not negative"
+    )]
+    BadWeight {
+        /// The argument that holds it.
+        argument: Argument,
+        /// The lowest index at which either argument is bad.
+        index: usize,
+        /// The weight.
+        value: f64,
+    },
+    /// Weights that have to be scaled are all zero.
+    #[error("{argument} sums to zero, so it cannot be scaled")]
+    ZeroTotal {
+        /// The argument that is all zero.
+        argument: Argument,
+    },
+    /// A logit is NaN or +∞.
+    #[error("{argument} has {value} at index {index}{}, but a logit must be finite or -inf", in_row(*.row))]
+    BadLogit {
+        /// The argument that holds it.
+        argument: Argument,
+        /// The first bad row, if the call was for many.
+        row: Option<usize>,
+        /// The lowest index in the row at which either argument is bad.
+        index: usize,
+        /// The logit.
+        value: f64,
+    },
+    /// Every logit of a row is −∞.
+    #[error("{argument} has nothing but -inf{}, so no outcome is possible", in_row(*.row))]
+    NoFiniteLogit {
+        /// The argument that holds the row.
+        argument: Argument,
+        /// The first bad row, if the call was for many.
+        row: Option<usize>,
+    },
+    /// A slice cannot be read as [`Rows`](crate::Rows) of the given shape.
+    #[error("{values} values are not whole rows of length {len} and stride {stride}")]
+    BadShape {
+        /// The length of the slice.
+        values: usize,
+        /// The length of a row, which must be at least 1.
+        len: usize,
+        /// The distance between rows, which must be at least `len`.
+        stride: usize,
+    },
+    /// The two arguments have different numbers of rows.
+    #[error("the first argument has {first} rows, but the second has {second}")]
+    UnequalRows {
+        /// The rows in the first.
+        first: usize,
+        /// The rows in the second.
+        second: usize,
+    },
+    /// The output does not have one place for each row.
+    #[error("there are {rows} rows, but the output has length {len}")]
+    OutputLength {
+        /// The number of rows.
+        rows: usize,
+        /// The length of the output.
+        len: usize,
+    },
+    /// The order of an α-divergence is NaN or infinite.
+    #[error("alpha is {alpha}, but it must be finite")]
+    BadAlpha {
+        /// The order.
+        alpha: f64,
+    },
+    /// The terms of an f-divergence have no sum.
+    #[error(
+        "the f-divergence is undefined: f or its slope gave NaN, or infinities of both signs (is f(0) defined?)"
+    )]
+    Undefined,
+}
+
+impl Error {
+    /// Names the row that an error about logits came from.
+    pub(crate) fn at_row(mut self, index: usize) -> Self {
+        if let Self::BadLogit { row, .. } | Self::NoFiniteLogit { row, .. } = &mut self {
+            *row = Some(index);
+        }
+        self
+    }
+}
+
+fn in_row(row: Option<usize>) -> String {
+    row.map_or_else(String::new, |row| format!(" in row {row}"))
+}

@@ -1,0 +1,56 @@
+//! Entropy and divergences of long distributions, at close to the speed of reading them.
+//!
+//! Functions take slices of `f32` or `f64` and return an `f64`, in nats. Those at the root measure
+//! the numbers as given, those in [`scaled`] divide each argument by its total, and those in
+//! [`logits`] take its softmax.
+//!
+//! ```
+//! use kl_divergence as kl;
+//!
+//! let given = kl::kl_divergence(&[0.5, 0.5], &[0.25, 0.75])?;
+//! let counts = kl::scaled::kl_divergence(&[20.0, 20.0], &[1.0, 3.0])?;
+//! let logits = kl::logits::kl_divergence(&[0.0, 0.0], &[0.0, 3_f64.ln()])?;
+//! assert!((given - counts).abs() < 1e-15 && (given - logits).abs() < 1e-15);
+//! # Ok::<(), kl::Error>(())
+//! ```
+//!
+//! # Accuracy
+//!
+//! No epsilon is ever added. Subnormals, and ratios and totals that overflow, come out right. On
+//! independent random distributions of any length, the relative error is under 1e-14 for `f64`
+//! input and 1e-6 for `f32`.
+//!
+//! # Errors
+//!
+//! Every function refuses empty or unequally long slices, and a weight that is negative, NaN or
+//! infinite. The [`Error`] names the argument and the first bad index.
+//!
+//! # Threads
+//!
+//! With the default feature `rayon`, long inputs use the caller's pool. Its size changes no bit of
+//! any result.
+
+mod as_given;
+mod error;
+mod input;
+pub mod logits;
+mod measures;
+mod reduce;
+mod rows;
+pub mod scaled;
+mod simd;
+
+pub use as_given::{
+    alpha_divergence, cross_entropy, entropy, f_divergence, hellinger, js_distance, js_divergence,
+    kl_divergence, scale,
+};
+pub use error::{Argument, Error};
+pub use input::Float;
+pub use rows::Rows;
+// For tests and benchmarks; outside the compatibility promise.
+#[doc(hidden)]
+pub use simd::isa::Isa;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

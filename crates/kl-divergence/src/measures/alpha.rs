@@ -1,0 +1,71 @@
+//! Amari's α-divergence.
+//!
+//! With a = (1 − α)/2 and b = (1 + α)/2, a term is (a·p + b·q − pᵃ·qᵇ)/(a·b). Negating α swaps p and
+//! q, so let b ≤ ½. With x = b·ln(q/p), a times the term is both
+//!
+//! - (q − p) − (p·eˣ − p)/b, which cancels for small x, and
+//! - (p·ln(p/q) − p + q) − p·(eˣ − 1 − x)/b, which cancels for large x, and has a limit at b = 0.
+
+use fearless_simd::prelude::*;
+
+use super::pair::Scales;
+use super::scale::Form;
+use crate::Error;
+use crate::input::Input;
+use crate::reduce::Kernel;
+use crate::simd::{Exp, Vector};
+
+pub fn divergence(input: Input<2>, form: Form, alpha: f64) -> Result<f64, Error> {
+    if !alpha.is_finite() {
+        return Err(Error::BadAlpha { alpha });
+    }
+    let (a, b) = (0.5 * (1.0 + alpha.abs()), 0.5 * (1.0 - alpha.abs()));
+    let sum = form.evaluate(input, |scales| {
+        let [sum] = Alpha {
+            scales: Scales::new(scales),
+            swap: alpha > 0.0,
+            b,
+        }
+        .sums(input)?;
+        // Rounding can leave a hair less than 0.
+        Ok(if sum < 0.0 { 0.0 } else { sum / a })
+    })?;
+    Ok(sum.value())
+}
+
+/// Below ln 2, so that half of it needs no power of two in its exponential.
+const SMALL_X: f64 = 0.69;
+/// About the greatest number whose exponential is a double.
+const GREATEST_EXPONENT: f64 = 709.0;
+
+struct Alpha {
+    scales: Scales,
+    swap: bool,
+    b: f64,
+}
+
+impl Kernel<2, 1> for Alpha {
+    #[inline(always)]
+    fn terms<V: Vector>(&self, weights: [V; 2]) -> [V; 1] {
+        let pair = self.scales.apply(weights);
+        let pair = if self.swap { pair.swapped() } else { pair };
+        let (p, gap) = (pair.p, pair.gap());
+        if self.b == 0.0 {
+            return [gap.excess];
+        }
+        let over_b = p.constant(1.0 / self.b);
+        let x = (gap.ln + (pair.residue / p).only_where(gap.near)) * p.constant(-self.b);
+
+        // The root of eˣ, because p·eˣ can be finite when eˣ is not.
+        let half_x = (x * p.constant(0.5)).min(p.constant(GREATEST_EXPONENT));
+        let root = Exp::new(half_x, p.constant(0.0), 0);
+        let root_m1 = root.r + root.tail();
+        let small = gap.excess - p * root_m1.mul_add(root_m1, root.tail() + root.tail()) * over_b;
+        let large = -pair.difference() - (p * root.value() * root.value() - p) * over_b;
+
+        let term = x.abs().simd_lt(p.constant(SMALL_X)).select(small, large);
+        let term = p.is_zero().select(pair.q, term);
+        let diverges = pair.unsupported() & V::Mask::splat(p.token(), self.b < 0.0);
+        [diverges.select(p.constant(f64::INFINITY), term)]
+    }
+}

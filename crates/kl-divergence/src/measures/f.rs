@@ -1,0 +1,64 @@
+//! Csiszár's f-divergence, Σ q·f(p/q), for a caller's f.
+
+use fearless_simd::prelude::*;
+
+use super::pair::Scales;
+use super::scale::Form;
+use crate::Error;
+use crate::input::{Input, Sealed};
+use crate::reduce::Kernel;
+use crate::simd::Vector;
+
+/// How far below 0 rounding can take the sum of a convex f of moderate slope over distributions.
+const ROUNDING: f64 = 16.0 * f64::EPSILON;
+
+type Generator<'a> = &'a (dyn Fn(f64) -> f64 + Sync);
+
+pub fn divergence(
+    input: Input<2>,
+    form: Form,
+    f: Generator,
+    slope_at_infinity: f64,
+) -> Result<f64, Error> {
+    let sum = form.evaluate(input, |scales| {
+        Perspective {
+            scales: Scales::new(scales),
+            f,
+            slope_at_infinity,
+        }
+        .sums(input)
+        .map(|[sum]| sum)
+    })?;
+    match sum.value() {
+        sum if sum.is_nan() => Err(Error::Undefined),
+        sum if form == Form::Scaled && (-ROUNDING..0.0).contains(&sum) => Ok(0.0),
+        sum => Ok(sum),
+    }
+}
+
+struct Perspective<'a> {
+    scales: Scales,
+    f: Generator<'a>,
+    slope_at_infinity: f64,
+}
+
+impl Kernel<2, 1> for Perspective<'_> {
+    #[inline(always)]
+    fn terms<V: Vector>(&self, weights: [V; 2]) -> [V; 1] {
+        let pair = self.scales.apply(weights);
+        let (p, q) = (pair.p, pair.q);
+        let ratio = p / q;
+        let mut values = ratio;
+        for value in values.as_mut_slice() {
+            // Bad weights are found only at the end of the block, and f must not see their ratios.
+            let t: f64 = (*value).into();
+            let defined = (0.0..f64::INFINITY).contains(&t);
+            *value = Sealed::round_from(if defined { (self.f)(t) } else { 0.0 });
+        }
+
+        let slope = p.constant(self.slope_at_infinity);
+        let limit = slope.is_infinite().select(slope, p * slope);
+        let infinite_ratio = ratio.is_infinite() | pair.unsupported();
+        [infinite_ratio.select(limit, q * values)]
+    }
+}

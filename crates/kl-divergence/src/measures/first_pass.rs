@@ -1,0 +1,70 @@
+//! The one pass, in the input's own precision, that is enough for most entropies and divergences.
+//!
+//! It gives up, with `None`, if its sum cancels or leaves the range of the type.
+
+use crate::Error;
+use crate::input::Input;
+use crate::reduce::{Kernel, Sum, Total};
+use crate::simd::{Ln, Vector};
+
+/// Σ p·ln(p/q) if `RELATIVE`, or else Σ p·ln(1/q). With one argument, q is p.
+pub struct FirstPass<const RELATIVE: bool>;
+
+impl<const RELATIVE: bool> FirstPass<RELATIVE> {
+    pub fn as_given<const M: usize>(&self, input: Input<M>) -> Result<Option<f64>, Error> {
+        let [Total { sum, squares }] = self.totals(input)?;
+        Ok(Some(sum.value()).filter(|&sum| input.resolves(sum, 2.0 * squares.sqrt())))
+    }
+
+    /// The measure of w/Σw and v/Σv, and those two totals.
+    pub fn scaled<const M: usize>(self, input: Input<M>) -> Result<(Option<f64>, [Sum; 2]), Error> {
+        let [sum, w_total, v_total] = WithTotals(self).compensated_sums(input)?;
+        let (w, v) = (w_total.value(), v_total.value());
+        let mean = sum.value() / w;
+        let correction = if RELATIVE { (v / w).ln() } else { v.ln() };
+        // The 1 stands for the rounding of the totals.
+        let magnitude = 1.0 + mean.abs() + correction.abs();
+        let sound =
+            input.holds(w) && input.holds(v) && input.resolves(mean + correction, magnitude);
+        Ok((sound.then_some(mean + correction), [w_total, v_total]))
+    }
+}
+
+impl<const RELATIVE: bool, const M: usize> Kernel<M, 1, 3> for FirstPass<RELATIVE> {
+    const NATIVE: bool = true;
+
+    #[inline(always)]
+    fn prepare<V: Vector>(&self, weights: [V; M]) -> [V; 3] {
+        let (p, q) = (weights[0], weights[M - 1]);
+        let numerator = if RELATIVE { p } else { p.constant(1.0) };
+        // With one argument, a q that is not normal is also a weight too small to matter.
+        let Ln { k, s } = if M == 1 {
+            Ln::of_normal_ratio(numerator, q)
+        } else {
+            Ln::of_ratio_quickly(numerator, q, p)
+        };
+        [p, k, s]
+    }
+
+    #[inline(always)]
+    fn terms<V: Vector>(&self, [p, k, s]: [V; 3]) -> [V; 1] {
+        [p * Ln { k, s }.value()]
+    }
+}
+
+struct WithTotals<const RELATIVE: bool>(FirstPass<RELATIVE>);
+
+impl<const RELATIVE: bool, const M: usize> Kernel<M, 3, 4> for WithTotals<RELATIVE> {
+    const NATIVE: bool = true;
+
+    #[inline(always)]
+    fn prepare<V: Vector>(&self, weights: [V; M]) -> [V; 4] {
+        let [w, k, s] = self.0.prepare(weights);
+        [w, weights[M - 1], k, s]
+    }
+
+    #[inline(always)]
+    fn terms<V: Vector>(&self, [w, v, k, s]: [V; 4]) -> [V; 3] {
+        [w * Ln { k, s }.value(), w, v]
+    }
+}

@@ -1,0 +1,11 @@
+//! The measures: each file has the terms of a sum, and the arithmetic that follows it.
+
+pub mod alpha;
+pub mod entropy;
+pub mod f;
+mod first_pass;
+pub mod kl;
+mod pair;
+pub mod scale;
+pub mod softmax;
+pub mod symmetric;

@@ -1,0 +1,142 @@
+//! Two weights of one outcome, scaled, and the quantities that divergences are built from.
+
+use fearless_simd::prelude::*;
+
+use super::scale::Scale;
+use crate::simd::{Ln, Vector, two_sum};
+
+/// The scales of both arguments.
+#[derive(Clone, Copy)]
+pub struct Scales {
+    scales: [Scale; 2],
+    ln_ratio: f64,
+}
+
+impl Scales {
+    pub fn new(scales: [Scale; 2]) -> Self {
+        Self {
+            scales,
+            ln_ratio: scales[0].ln_over(scales[1]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn apply<V: Vector>(self, [w, v]: [V; 2]) -> Pair<V> {
+        let (p, p_low) = self.scales[0].apply(w);
+        let (q, q_low) = self.scales[1].apply(v);
+        Pair {
+            w,
+            v,
+            p,
+            q,
+            residue: p_low - q_low,
+            ln_scales: w.constant(self.ln_ratio),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Pair<V> {
+    /// The weights as given.
+    pub w: V,
+    pub v: V,
+    /// The scaled weights. They may have underflowed.
+    pub p: V,
+    pub q: V,
+    /// What rounding took from p − q. Without it, close distributions would lose digits.
+    pub residue: V,
+    /// ln(p/q) − ln(w/v).
+    ln_scales: V,
+}
+
+/// How far p is from q.
+pub struct Gap<V: Vector> {
+    /// ln(p/q). Some finite number where p is 0.
+    pub ln: V,
+    /// p·ln(p/q).
+    pub weighted_ln: V,
+    /// p·ln(p/q) − p + q, which is never negative.
+    pub excess: V,
+    /// Where p and q are within a factor 3/2 at most, so that p − q is exact.
+    pub near: V::Mask,
+}
+
+impl<V: Vector> Pair<V> {
+    #[inline(always)]
+    pub fn swapped(self) -> Self {
+        let Self {
+            w,
+            v,
+            p,
+            q,
+            residue,
+            ln_scales,
+        } = self;
+        Self {
+            w: v,
+            v: w,
+            p: q,
+            q: p,
+            residue: -residue,
+            ln_scales: -ln_scales,
+        }
+    }
+
+    /// p, and the mean of p and q.
+    #[inline(always)]
+    pub fn with_mean(self) -> Self {
+        let Self { p, q, residue, .. } = self;
+        let half = p.constant(0.5);
+        let step = (q - p) * half;
+        let (mean, lost) = two_sum(p, step);
+        Self {
+            w: p,
+            v: mean,
+            p,
+            q: mean,
+            residue: residue * half - lost,
+            ln_scales: p.constant(0.0),
+        }
+    }
+
+    #[inline(always)]
+    pub fn difference(self) -> V {
+        (self.p - self.q) + self.residue
+    }
+
+    /// Where q is impossible and p is not.
+    #[inline(always)]
+    pub fn unsupported(self) -> V::Mask {
+        self.v.is_zero() & !self.w.is_zero()
+    }
+
+    #[inline(always)]
+    pub fn gap(self) -> Gap<V> {
+        let Self {
+            w,
+            v,
+            p,
+            q,
+            residue,
+            ln_scales,
+        } = self;
+        // Where scaling has left the normal range, the logarithm comes from the weights as given.
+        let normal = p.min(q).simd_ge(p.constant(f64::MIN_POSITIVE)) & p.max(q).is_finite();
+        let parts = Ln::of_ratio(normal.select(p, w), normal.select(q, v), w);
+        let offset = ln_scales.only_where(!normal);
+        let ln = parts.value() + offset;
+        let weighted_ln = self.unsupported().select(ln, p * ln);
+
+        // With ln = 2s + tail and s = (p − q)/(p + q), 2p·s − (p − q) is (p − q)·s. The residue
+        // belongs in both of those factors, so it counts twice.
+        let near = parts.k.is_zero() & offset.is_zero() & !w.is_zero();
+        let series = (p - q + (residue + residue)).mul_add(parts.s, p * parts.tail());
+        let excess = near.select(series.max(p.constant(0.0)), weighted_ln - (p - q));
+        Gap {
+            ln,
+            weighted_ln,
+            excess,
+            near,
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The factors that weights are multiplied by as they are read: one over their total, and a power
+//! of two that keeps sums clear of overflow and underflow.
+
+use std::convert::Infallible;
+use std::f64::consts::LN_2;
+
+use crate::input::Input;
+use crate::reduce::{Kernel, Sum, threads};
+use crate::simd::{Vector, power_of_two, two_sum};
+use crate::{Argument, Error, Float};
+
+/// Sums outside this range are made again, `RESCUE` octaves nearer to 1.
+const SAFE: std::ops::Range<f64> = power_of_two(-900)..power_of_two(1000);
+const RESCUE: i32 = 200;
+
+/// The factor 2^exponent/total. The two are kept apart, since their product may not be a double.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub exponent: i32,
+    pub total: Sum,
+    reciprocal: f64,
+}
+
+impl Scale {
+    pub const ONE: Self = Self::shift(0);
+
+    const fn shift(exponent: i32) -> Self {
+        Self {
+            exponent,
+            total: Sum {
+                high: 1.0,
+                low: 0.0,
+            },
+            reciprocal: 1.0,
+        }
+    }
+
+    /// The scale of weights that sum to `total` once multiplied by 2^exponent.
+    pub fn new(exponent: i32, total: Sum) -> Self {
+        let (high, low) = two_sum(total.high, total.low);
+        Self {
+            exponent,
+            total: Sum { high, low },
+            reciprocal: 1.0 / high,
+        }
+    }
+
+    /// The scales that make each argument sum to 1.
+    pub fn normalising<const M: usize>(input: Input<M>) -> Result<[Self; M], Error> {
+        let mut totals = Totals([0; M]).compensated_sums(input)?;
+        if let Some(which) = totals.iter().position(|total| total.value() == 0.0) {
+            return Err(Error::ZeroTotal {
+                argument: Argument::ALL[which],
+            });
+        }
+        let exponents = totals.map(|total| rescue(total.value()));
+        if exponents != [0; M] {
+            totals = Totals(exponents).compensated_sums(input)?;
+        }
+        Ok(std::array::from_fn(|i| Self::new(exponents[i], totals[i])))
+    }
+
+    /// The scaled weights, and what rounding took from them.
+    #[inline(always)]
+    pub fn apply<V: Vector>(self, weights: V) -> (V, V) {
+        let shifted = weights * weights.constant(power_of_two(self.exponent));
+        let reciprocal = weights.constant(self.reciprocal);
+        let scaled = shifted * reciprocal;
+        (scaled, shifted.mul_sub_precise(reciprocal, scaled))
+    }
+
+    /// The logarithm of this factor over `other`.
+    pub fn ln_over(self, other: Self) -> f64 {
+        f64::from(self.exponent - other.exponent) * LN_2
+            + (other.total.high.ln() - self.total.high.ln())
+    }
+}
+
+/// The power of two that brings `sum` back to safety.
+fn rescue(sum: f64) -> i32 {
+    match sum.abs() {
+        size if SAFE.contains(&size) => 0,
+        size if size < SAFE.start => RESCUE,
+        _ => -RESCUE,
+    }
+}
+
+/// The sum of each argument, times these powers of two.
+struct Totals<const M: usize>([i32; M]);
+
+impl<const M: usize> Kernel<M, M> for Totals<M> {
+    const EXACT: bool = true;
+
+    #[inline(always)]
+    fn terms<V: Vector>(&self, mut weights: [V; M]) -> [V; M] {
+        for (weight, exponent) in weights.iter_mut().zip(self.0) {
+            *weight *= weight.constant(power_of_two(exponent));
+        }
+        weights
+    }
+}
+
+/// Which numbers a measure is of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    AsGiven,
+    Scaled,
+}
+
+impl Form {
+    /// Evaluates a `measure` that is proportional to the scale of its input.
+    pub fn evaluate<const M: usize>(
+        self,
+        input: Input<M>,
+        measure: impl Fn([Scale; M]) -> Result<f64, Error>,
+    ) -> Result<Shifted, Error> {
+        if self == Self::Scaled {
+            return Ok(Shifted {
+                sum: measure(Scale::normalising(input)?)?,
+                exponent: 0,
+            });
+        }
+        let sum = measure([Scale::ONE; M])?;
+        let exponent = rescue(sum);
+        if exponent != 0 {
+            let sum = measure([Scale::shift(exponent); M])?;
+            // Raising the smallest weights can overflow the largest.
+            if exponent < 0 || sum.is_finite() {
+                return Ok(Shifted { sum, exponent });
+            }
+        }
+        Ok(Shifted { sum, exponent: 0 })
+    }
+}
+
+/// A measure times 2^exponent. Its square root may be a double even when it is not.
+pub struct Shifted {
+    sum: f64,
+    exponent: i32,
+}
+
+impl Shifted {
+    pub fn value(self) -> f64 {
+        self.sum * power_of_two(-self.exponent)
+    }
+
+    pub fn sqrt(self) -> f64 {
+        self.sum.sqrt() * power_of_two(-self.exponent / 2)
+    }
+}
+
+pub fn divide_by_total<T: Float>(weights: &mut [T]) -> Result<(), Error> {
+    let scale = normalising_one(Input::new([weights])?)?;
+    let (shift, total) = (power_of_two(scale.exponent), scale.total.high);
+    let Ok(()) = threads::for_each_chunk::<_, Infallible>(weights, 1, |_, chunk| {
+        for weight in chunk {
+            *weight = T::round_from((*weight).into() * shift / total);
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+/// Not generic, so that callers do not compile the sum again.
+fn normalising_one(input: Input<1>) -> Result<Scale, Error> {
+    Scale::normalising(input).map(|[scale]| scale)
+}

@@ -1,0 +1,204 @@
+//! Entropy and Kullback-Leibler divergence of the softmax of logits.
+//!
+//! Let x and y be the logits less an offset each, A = Σ eˣ, B = Σ eʸ and t = y − x. With ⟨·⟩ the mean
+//! under the weights eˣ, and z = B/A − 1 = ⟨eᵗ − 1⟩, the divergence is both
+//!
+//! - ln(B/A) − ⟨t⟩, which cancels for close rows, and
+//! - ⟨eᵗ − 1 − t⟩ − (z − ln(1 + z)), whose parts are of second order in t.
+//!
+//! One pass makes the sums for both, with the maxima as offsets. If the better form still cancels,
+//! a second pass, in `f64`, moves the offset of y so that z is 0.
+
+use fearless_simd::prelude::*;
+
+use crate::Error;
+use crate::input::Input;
+use crate::reduce::{Domain, Kernel, maxima};
+use crate::simd::{Exp, Vector, power_of_two, two_sum, x_minus_ln_1p};
+
+pub fn entropy(input: Input<1>) -> Result<f64, Error> {
+    let [max] = maxima(input)?;
+    let entropy = Entropy::<true> { max }.evaluate(input)?;
+    if input.holds(entropy) {
+        return Ok(entropy);
+    }
+    Entropy::<false> { max }.evaluate(input)
+}
+
+pub fn kl_divergence(input: Input<2>) -> Result<f64, Error> {
+    let [a_max, b_max] = maxima(input)?;
+    let first = Divergence::<true> {
+        offsets: [a_max, b_max],
+    }
+    .estimate(input)?;
+    if input.resolves(first.value, first.magnitude) {
+        return Ok(first.value);
+    }
+    let mut pairs = input.values(0..input.len());
+    if first.value == 0.0 && pairs.all(|[a, b]| a == b) {
+        return Ok(0.0);
+    }
+    let centre = if first.value.is_finite() {
+        first.ln_ratio
+    } else if input
+        .values(0..input.len())
+        .any(|[a, b]| a.is_finite() && !b.is_finite())
+    {
+        return Ok(f64::INFINITY);
+    } else {
+        0.0
+    };
+    let second = Divergence::<false> {
+        offsets: [a_max, b_max + centre],
+    }
+    .estimate(input)?;
+    let value = if second.value.is_finite() {
+        second.value
+    } else {
+        of_huge_logits(input, [a_max, b_max])
+    };
+    Ok(value.max(0.0))
+}
+
+/// The divergence of `f64` logits so far apart that their differences overflow the vector sums.
+#[cold]
+fn of_huge_logits(input: Input<2>, [a_max, b_max]: [f64; 2]) -> f64 {
+    let pairs = || input.values(0..input.len());
+    let a_total: f64 = pairs().map(|[a, _]| (a - a_max).exp()).sum();
+    let b_total: f64 = pairs().map(|[_, b]| (b - b_max).exp()).sum();
+    let quarter = |logit: f64, max: f64| 0.25 * logit - 0.25 * max;
+    let mean: f64 = pairs()
+        .filter(|[a, _]| a.is_finite())
+        .map(|[a, b]| (a - a_max).exp() / a_total * (quarter(a, a_max) - quarter(b, b_max)))
+        .sum();
+    4.0 * mean + (b_total / a_total).ln()
+}
+
+/// Weights are carried times 2^lift, which uses the upper half of the exponent range to keep very
+/// unlikely outcomes from underflowing. The square of a sum is still a double.
+const fn lift<V: Vector>() -> i32 {
+    if V::BIAS < 400 { V::BIAS / 2 } else { 400 }
+}
+
+struct Entropy<const NATIVE: bool> {
+    max: f64,
+}
+
+impl<const NATIVE: bool> Entropy<NATIVE> {
+    /// ln A − ⟨x⟩. The greatest logits are counted apart, so that A − 1 keeps its digits.
+    fn evaluate(&self, input: Input<1>) -> Result<f64, Error> {
+        let [peaks, peak_weight, rest, moment] = self.sums(input)?;
+        let unit = peak_weight / peaks;
+        Ok((peaks - 1.0 + rest / unit).ln_1p() - moment / (peak_weight + rest))
+    }
+}
+
+impl<const NATIVE: bool> Kernel<1, 4> for Entropy<NATIVE> {
+    const NATIVE: bool = NATIVE;
+    const DOMAIN: Domain = Domain::Logits;
+
+    #[inline(always)]
+    fn terms<V: Vector>(&self, [a]: [V; 1]) -> [V; 4] {
+        let (x, x_low) = two_sum(a, a.constant(-self.max));
+        let weight = Exp::new(x, x_low, lift::<V>()).value();
+        let peak = x.is_zero();
+        [
+            a.constant(1.0).only_where(peak),
+            weight.only_where(peak),
+            weight.only_where(!peak),
+            (weight * x).only_where(!weight.is_zero()),
+        ]
+    }
+}
+
+struct Divergence<const NATIVE: bool> {
+    offsets: [f64; 2],
+}
+
+struct Estimate {
+    value: f64,
+    /// The size that the rounding errors in `value` scale with.
+    magnitude: f64,
+    /// ln(B/A).
+    ln_ratio: f64,
+}
+
+impl<const NATIVE: bool> Divergence<NATIVE> {
+    fn estimate(&self, input: Input<2>) -> Result<Estimate, Error> {
+        let totals = self.totals(input)?;
+        let [a_total, b_total, moment, excess] = totals.map(|total| total.sum.value());
+        // Over many lanes and blocks, most of the rounding in the excess averages out.
+        let noise = (2.0 * totals[3].squares.sqrt()).max(0.5 * excess) / a_total;
+        let (mean, excess) = (moment / a_total, excess / a_total);
+        let z = mean + excess;
+        Ok(if (b_total / a_total - 1.0).abs() < 0.3 {
+            let correction = x_minus_ln_1p(z);
+            Estimate {
+                value: excess - correction,
+                magnitude: noise,
+                ln_ratio: z - correction,
+            }
+        } else {
+            let ln_ratio = (b_total / a_total).ln();
+            // The 1 stands for the rounding of the totals.
+            Estimate {
+                value: ln_ratio - mean,
+                magnitude: 1.0 + ln_ratio.abs() + mean.abs(),
+                ln_ratio,
+            }
+        })
+    }
+}
+
+/// Up to this t, eʸ is made as eˣ·eᵗ. Beyond it, eᵗ could overflow where eˣ underflows.
+const MODERATE_T: f64 = 2.0;
+
+impl<const NATIVE: bool> Kernel<2, 4, 5> for Divergence<NATIVE> {
+    const NATIVE: bool = NATIVE;
+    const DOMAIN: Domain = Domain::Logits;
+
+    /// t, which is NaN where only b is −∞, and the two exponentials: eˣ, and eᵗ or eʸ.
+    #[inline(always)]
+    fn prepare<V: Vector>(&self, [a, b]: [V; 2]) -> [V; 5] {
+        let (x, x_low) = two_sum(a, a.constant(-self.offsets[0]));
+        let (y, y_low) = two_sum(b, b.constant(-self.offsets[1]));
+        let (impossible, limit) = (
+            a.simd_eq(a.constant(f64::NEG_INFINITY)),
+            a.constant(MODERATE_T),
+        );
+        let t = impossible.select(limit, (y - x) + (y_low - x_low));
+        let moderate = t.simd_lt(limit);
+        let first = Exp::new(x, x_low, lift::<V>());
+        let second = Exp::new(
+            moderate.select(t, y),
+            y_low.only_where(!moderate),
+            lift::<V>(),
+        );
+        [t, first.power, first.r, second.power, second.r]
+    }
+
+    /// eˣ, eʸ, eˣ·t and eˣ·(eᵗ − 1 − t).
+    #[inline(always)]
+    fn terms<V: Vector>(&self, [t, x_power, x_r, power, r]: [V; 5]) -> [V; 4] {
+        let p = Exp {
+            power: x_power,
+            r: x_r,
+        }
+        .value();
+        let moment = p * t;
+        let second = Exp { power, r };
+
+        // For small t the power is 1 and r is t, so that all but the tail cancels exactly.
+        let t_power = power * t.constant(power_of_two(-lift::<V>()));
+        let linear = t_power.mul_add(r, t_power - t.constant(1.0) - t);
+        let excess = t_power.mul_add(second.tail(), linear);
+
+        let moderate = t.simd_lt(t.constant(MODERATE_T));
+        let q = Exp {
+            power: moderate.select(p * t_power, power),
+            r,
+        }
+        .value();
+        [p, q, moment, moderate.select(p * excess, q - p - moment)]
+    }
+}

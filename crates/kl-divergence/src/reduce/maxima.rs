@@ -1,0 +1,88 @@
+//! The greatest logit of each argument, which a softmax needs first. The same pass checks them.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, f64x8};
+
+use super::lanes::for_each_vector;
+use super::threads::map_blocks;
+use crate::input::Input;
+use crate::simd::Load;
+use crate::simd::isa::{Job, prefetch_beyond};
+use crate::{Argument, Error, Float};
+
+pub fn maxima<const M: usize>(input: Input<M>) -> Result<[f64; M], Error> {
+    let mut maxima = [f64::NEG_INFINITY; M];
+    map_blocks(
+        input.len(),
+        |range| Block { input, range }.dispatch(),
+        |block| maxima = std::array::from_fn(|i| maxima[i].max(block[i])),
+    )?;
+    match maxima.iter().position(|&max| max == f64::NEG_INFINITY) {
+        Some(which) => Err(Error::NoFiniteLogit {
+            argument: Argument::ALL[which],
+            row: None,
+        }),
+        None => Ok(maxima),
+    }
+}
+
+struct Block<'a, const M: usize> {
+    input: Input<'a, M>,
+    range: Range<usize>,
+}
+
+impl<const M: usize> Job for Block<'_, M> {
+    type Output = Result<[f64; M], Error>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Self::Output {
+        let (maxima, valid) = match self.input {
+            Input::F32(slices) => self.scan::<f32, f32x16<S>>(simd, slices),
+            Input::F64(slices) => self.scan::<f64, f64x8<S>>(simd, slices),
+        };
+        let bad = |logit: f64| logit.is_nan() || logit == f64::INFINITY;
+        if !valid && let Some((argument, index, value)) = self.input.find(self.range, bad) {
+            return Err(Error::BadLogit {
+                argument,
+                row: None,
+                index,
+                value,
+            });
+        }
+        Ok(maxima)
+    }
+}
+
+impl<const M: usize> Block<'_, M> {
+    /// The maxima, and whether every logit is valid.
+    #[inline(always)]
+    fn scan<T: Float, V: Load<T, Element = T>>(
+        &self,
+        simd: V::Isa,
+        slices: [&[T]; M],
+    ) -> ([f64; M], bool) {
+        let infinity = V::splat(simd, T::round_from(f64::INFINITY));
+        let mut greatest = [-infinity; M];
+        let mut valid = V::Mask::splat(simd, true);
+        for_each_vector(
+            simd,
+            slices.map(|slice| &slice[self.range.clone()]),
+            f64::NEG_INFINITY,
+            #[inline(always)]
+            |position, logits: [V; M]| {
+                for i in 0..M {
+                    prefetch_beyond(slices[i], self.range.start + position * V::LEN);
+                    greatest[i] = greatest[i].max(logits[i]);
+                    valid &= logits[i].simd_lt(infinity);
+                }
+            },
+        );
+        let mut maxima = [0.0; M];
+        for i in 0..M {
+            maxima[i] = greatest[i].reduce_max().into();
+        }
+        (maxima, valid.all_true())
+    }
+}

@@ -1,0 +1,106 @@
+//! Measures of weights, such as counts, each divided by its total without a copy.
+//!
+//! A divergence here is never negative, and is exactly 0 for equal arguments.
+//!
+//! # Errors
+//!
+//! Those of the [crate's root](crate#errors), and [`Error::ZeroTotal`] for weights that are all 0.
+
+use crate::input::Input;
+use crate::measures::scale::Form;
+use crate::measures::{alpha, entropy, f, kl, symmetric};
+use crate::{Error, Float};
+
+/// The [Kullback-Leibler divergence](crate::kl_divergence()) of `w`/Σ`w` from `v`/Σ`v`.
+///
+/// ```
+/// let value = kl_divergence::scaled::kl_divergence(&[5.0, 0.0], &[2.0, 2.0])?;
+/// assert!((value - 2_f64.ln()).abs() < 1e-15);
+/// # Ok::<(), kl_divergence::Error>(())
+/// ```
+pub fn kl_divergence<T: Float>(w: &[T], v: &[T]) -> Result<f64, Error> {
+    kl::scaled(Input::new([w, v])?)
+}
+
+/// The [entropy](crate::entropy()) of `w`/Σ`w`.
+///
+/// ```
+/// let value = kl_divergence::scaled::entropy(&[2.0, 2.0])?;
+/// assert!((value - 2_f64.ln()).abs() < 1e-15);
+/// # Ok::<(), kl_divergence::Error>(())
+/// ```
+pub fn entropy<T: Float>(w: &[T]) -> Result<f64, Error> {
+    entropy::entropy(Input::new([w])?, Form::Scaled)
+}
+
+/// The [cross-entropy](crate::cross_entropy) of `w`/Σ`w` and `v`/Σ`v`.
+///
+/// ```
+/// let value = kl_divergence::scaled::cross_entropy(&[5.0, 0.0], &[1.0, 3.0])?;
+/// assert!((value - 4_f64.ln()).abs() < 1e-15);
+/// # Ok::<(), kl_divergence::Error>(())
+/// ```
+pub fn cross_entropy<T: Float>(w: &[T], v: &[T]) -> Result<f64, Error> {
+    entropy::cross_entropy(Input::new([w, v])?, Form::Scaled)
+}
+
+/// The [Jensen-Shannon divergence](crate::js_divergence) of `w`/Σ`w` and `v`/Σ`v`, from 0 to ln 2.
+///
+/// ```
+/// let value = kl_divergence::scaled::js_divergence(&[5.0, 0.0], &[0.0, 3.0])?;
+/// assert!((value - 2_f64.ln()).abs() < 1e-15);
+/// # Ok::<(), kl_divergence::Error>(())
+/// ```
+pub fn js_divergence<T: Float>(w: &[T], v: &[T]) -> Result<f64, Error> {
+    Ok(symmetric::jensen_shannon(Input::new([w, v])?, Form::Scaled)?.value())
+}
+
+/// The square root of [`js_divergence`], which is a metric.
+///
+/// ```
+/// let value = kl_divergence::scaled::js_distance(&[5.0, 0.0], &[0.0, 3.0])?;
+/// assert!((value - 2_f64.ln().sqrt()).abs() < 1e-15);
+/// # Ok::<(), kl_divergence::Error>(())
+/// ```
+pub fn js_distance<T: Float>(w: &[T], v: &[T]) -> Result<f64, Error> {
+    Ok(symmetric::jensen_shannon(Input::new([w, v])?, Form::Scaled)?.sqrt())
+}
+
+/// The [Hellinger distance](crate::hellinger) of `w`/Σ`w` and `v`/Σ`v`, from 0 to 1.
+///
+/// ```
+/// let value = kl_divergence::scaled::hellinger(&[5.0, 0.0], &[0.0, 3.0])?;
+/// assert!((value - 1.0).abs() < 1e-15);
+/// # Ok::<(), kl_divergence::Error>(())
+/// ```
+pub fn hellinger<T: Float>(w: &[T], v: &[T]) -> Result<f64, Error> {
+    Ok(symmetric::squared_hellinger(Input::new([w, v])?, Form::Scaled)?.sqrt())
+}
+
+/// The [α-divergence](crate::alpha_divergence) of `w`/Σ`w` and `v`/Σ`v`.
+///
+/// ```
+/// let value = kl_divergence::scaled::alpha_divergence(&[5.0, 0.0], &[2.0, 2.0], -1.0)?;
+/// assert!((value - 2_f64.ln()).abs() < 1e-15);
+/// # Ok::<(), kl_divergence::Error>(())
+/// ```
+pub fn alpha_divergence<T: Float>(w: &[T], v: &[T], alpha: f64) -> Result<f64, Error> {
+    alpha::divergence(Input::new([w, v])?, Form::Scaled, alpha)
+}
+
+/// The [f-divergence](crate::f_divergence) of `w`/Σ`w` and `v`/Σ`v`.
+///
+/// ```
+/// let total_variation = |t: f64| 0.5 * (t - 1.0).abs();
+/// let value = kl_divergence::scaled::f_divergence(&[2.0, 2.0], &[1.0, 3.0], total_variation, 0.5)?;
+/// assert!((value - 0.25).abs() < 1e-15);
+/// # Ok::<(), kl_divergence::Error>(())
+/// ```
+pub fn f_divergence<T: Float>(
+    w: &[T],
+    v: &[T],
+    f: impl Fn(f64) -> f64 + Sync,
+    slope_at_infinity: f64,
+) -> Result<f64, Error> {
+    f::divergence(Input::new([w, v])?, Form::Scaled, &f, slope_at_infinity)
+}
