@@ -8,3 +8,6 @@ mod vector;
 pub use exp::Exp;
 pub use ln::{Ln, x_minus_ln_1p};
 pub use vector::{Load, Vector, power_of_two, two_sum};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,10 @@
+//! The crate's promises, checked through its public functions.
+
+mod accuracy;
+mod errors;
+mod extremes;
+mod logits;
+mod properties;
+mod reference;
+mod support;
+mod wide;
