@@ -50,9 +50,7 @@ pub enum Input<'a, const M: usize> {
 impl<'a, const M: usize> Input<'a, M> {
     pub(crate) fn new<T: Float>(slices: [&'a [T]; M]) -> Result<Self, Error> {
         if let Some(empty) = slices.iter().position(|slice| slice.is_empty()) {
-            return Err(Error::Empty {
-                argument: Argument::ALL[empty],
-            });
+            return Err(Error::Empty { argument: Argument::ALL[empty] });
         }
         let (first, second) = (slices[0].len(), slices[M - 1].len());
         if first != second {
@@ -82,12 +80,10 @@ impl<'a, const M: usize> Input<'a, M> {
         range: Range<usize>,
         bad: impl Fn(f64) -> bool,
     ) -> Option<(Argument, usize, f64)> {
-        self.values(range.clone())
-            .zip(range)
-            .find_map(|(values, index)| {
-                let which = values.iter().position(|&value| bad(value))?;
-                Some((Argument::ALL[which], index, values[which]))
-            })
+        self.values(range.clone()).zip(range).find_map(|(values, index)| {
+            let which = values.iter().position(|&value| bad(value))?;
+            Some((Argument::ALL[which], index, values[which]))
+        })
     }
 
     /// Whether a sum made in the input's own precision is clear of its overflow and underflow.

@@ -49,16 +49,10 @@ pub fn entropy<T: Float>(a: &[T]) -> Result<f64, Error> {
 /// ```
 pub fn kl_divergence_rows<T: Float>(a: Rows<T>, b: Rows<T>, out: &mut [f64]) -> Result<(), Error> {
     if a.row_len() != b.row_len() {
-        return Err(Error::UnequalLengths {
-            first: a.row_len(),
-            second: b.row_len(),
-        });
+        return Err(Error::UnequalLengths { first: a.row_len(), second: b.row_len() });
     }
     if a.count() != b.count() {
-        return Err(Error::UnequalRows {
-            first: a.count(),
-            second: b.count(),
-        });
+        return Err(Error::UnequalRows { first: a.count(), second: b.count() });
     }
     fill(out, a, |row| kl_divergence(a.row(row), b.row(row)))
 }
@@ -83,10 +77,7 @@ fn fill<T: Float>(
     measure: impl Fn(usize) -> Result<f64, Error> + Sync,
 ) -> Result<(), Error> {
     if out.len() != rows.count() {
-        return Err(Error::OutputLength {
-            rows: rows.count(),
-            len: out.len(),
-        });
+        return Err(Error::OutputLength { rows: rows.count(), len: out.len() });
     }
     threads::for_each_chunk(out, rows.row_len(), |first_row, chunk| {
         for (row, result) in (first_row..).zip(chunk) {

@@ -40,17 +40,9 @@ impl<'a, T: Float> Rows<'a, T> {
     /// ```
     pub fn strided(values: &'a [T], len: usize, stride: usize) -> Result<Self, Error> {
         if (1..=stride).contains(&len) && [0, len].contains(&(values.len() % stride)) {
-            Ok(Self {
-                values,
-                len,
-                stride,
-            })
+            Ok(Self { values, len, stride })
         } else {
-            Err(Error::BadShape {
-                values: values.len(),
-                len,
-                stride,
-            })
+            Err(Error::BadShape { values: values.len(), len, stride })
         }
     }
 

@@ -30,14 +30,7 @@ impl LogitFile {
             "{name} has {bytes} bytes, which is not whole rows of {row_len} f16 logits ({row_bytes} bytes each)"
         );
         let rows = usize::try_from(bytes / row_bytes)?;
-        Ok(Self {
-            path: path.into(),
-            file,
-            rows,
-            row_len,
-            halves: Vec::new(),
-            singles: Vec::new(),
-        })
+        Ok(Self { path: path.into(), file, rows, row_len, halves: Vec::new(), singles: Vec::new() })
     }
 
     pub fn rows(&self) -> usize {

@@ -46,16 +46,9 @@ fn compare(arguments: &Arguments) -> Result<Summary> {
     let len = arguments.vocabulary.get();
     let mut reference = LogitFile::open(&arguments.reference, len)?;
     let mut candidate = LogitFile::open(&arguments.candidate, len)?;
-    let names = format!(
-        "{} and {}",
-        arguments.reference.display(),
-        arguments.candidate.display()
-    );
+    let names = format!("{} and {}", arguments.reference.display(), arguments.candidate.display());
     let (rows, other_rows) = (reference.rows(), candidate.rows());
-    ensure!(
-        rows == other_rows,
-        "{names} have {rows} and {other_rows} rows"
-    );
+    ensure!(rows == other_rows, "{names} have {rows} and {other_rows} rows");
 
     let progress = ProgressBar::new(rows as u64);
     let mut summary = Summary::new();
@@ -63,10 +56,8 @@ fn compare(arguments: &Arguments) -> Result<Summary> {
     let mut divergences = vec![0.0; chunk_rows];
     for first_row in (0..rows).step_by(chunk_rows) {
         let count = chunk_rows.min(rows - first_row);
-        let (a, b) = (
-            Rows::new(reference.read(count)?, len)?,
-            Rows::new(candidate.read(count)?, len)?,
-        );
+        let (a, b) =
+            (Rows::new(reference.read(count)?, len)?, Rows::new(candidate.read(count)?, len)?);
         logits::kl_divergence_rows(a, b, &mut divergences[..count])
             .map_err(|error| count_rows_from(first_row, error))
             .with_context(|| format!("cannot compare {names}"))?;

@@ -18,12 +18,7 @@ pub struct Summary {
 
 impl Summary {
     pub fn new() -> Self {
-        Self {
-            rows: 0,
-            total: 0.0,
-            worst: (0, 0.0),
-            finite: TDigest::new_with_size(CENTROIDS),
-        }
+        Self { rows: 0, total: 0.0, worst: (0, 0.0), finite: TDigest::new_with_size(CENTROIDS) }
     }
 
     pub fn extend(&mut self, divergences: &[f64]) {
@@ -34,10 +29,7 @@ impl Summary {
             self.rows += 1;
             self.total += divergence;
         }
-        let finite = divergences
-            .iter()
-            .copied()
-            .filter(|divergence| divergence.is_finite());
+        let finite = divergences.iter().copied().filter(|divergence| divergence.is_finite());
         self.finite = self.finite.merge_unsorted(finite.collect());
     }
 
@@ -53,10 +45,6 @@ impl fmt::Display for Summary {
         writeln!(f, "rows             {}", self.rows)?;
         writeln!(f, "mean             {:.4e}", self.total / self.rows as f64)?;
         writeln!(f, "99th percentile  {:.4e}", self.quantile(0.99))?;
-        writeln!(
-            f,
-            "worst            {:.4e} in row {}",
-            self.worst.1, self.worst.0
-        )
+        writeln!(f, "worst            {:.4e} in row {}", self.worst.1, self.worst.0)
     }
 }

@@ -21,12 +21,7 @@ pub fn divergence(input: Input<2>, form: Form, alpha: f64) -> Result<f64, Error>
     }
     let (a, b) = (0.5 * (1.0 + alpha.abs()), 0.5 * (1.0 - alpha.abs()));
     let sum = form.evaluate(input, |scales| {
-        let [sum] = Alpha {
-            scales: Scales::new(scales),
-            swap: alpha > 0.0,
-            b,
-        }
-        .sums(input)?;
+        let [sum] = Alpha { scales: Scales::new(scales), swap: alpha > 0.0, b }.sums(input)?;
         // Rounding can leave a hair less than 0.
         Ok(if sum < 0.0 { 0.0 } else { sum / a })
     })?;

@@ -29,11 +29,7 @@ fn mean_surprise<const M: usize>(input: Input<M>, form: Form) -> Result<f64, Err
     }
     let careful = form.evaluate(input, |scales| {
         // As given, only the weight may be shifted: the logarithm is not proportional to q.
-        let q = if form == Form::Scaled {
-            scales[M - 1]
-        } else {
-            Scale::ONE
-        };
+        let q = if form == Form::Scaled { scales[M - 1] } else { Scale::ONE };
         Careful { p: scales[0], q }.sums(input).map(|[sum]| sum)
     })?;
     Ok(careful.value())

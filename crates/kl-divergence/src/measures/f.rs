@@ -21,13 +21,9 @@ pub fn divergence(
     slope_at_infinity: f64,
 ) -> Result<f64, Error> {
     let sum = form.evaluate(input, |scales| {
-        Perspective {
-            scales: Scales::new(scales),
-            f,
-            slope_at_infinity,
-        }
-        .sums(input)
-        .map(|[sum]| sum)
+        Perspective { scales: Scales::new(scales), f, slope_at_infinity }
+            .sums(input)
+            .map(|[sum]| sum)
     })?;
     match sum.value() {
         sum if sum.is_nan() => Err(Error::Undefined),

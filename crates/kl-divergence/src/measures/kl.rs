@@ -55,9 +55,6 @@ impl Kernel<2, 2> for Split {
     fn terms<V: Vector>(&self, weights: [V; 2]) -> [V; 2] {
         let pair = self.0.apply(weights);
         let gap = pair.gap();
-        [
-            gap.near.select(gap.excess, gap.weighted_ln),
-            (pair.p - pair.q).only_where(gap.near),
-        ]
+        [gap.near.select(gap.excess, gap.weighted_ln), (pair.p - pair.q).only_where(gap.near)]
     }
 }

@@ -14,24 +14,14 @@ pub struct Scales {
 
 impl Scales {
     pub fn new(scales: [Scale; 2]) -> Self {
-        Self {
-            scales,
-            ln_ratio: scales[0].ln_over(scales[1]),
-        }
+        Self { scales, ln_ratio: scales[0].ln_over(scales[1]) }
     }
 
     #[inline(always)]
     pub fn apply<V: Vector>(self, [w, v]: [V; 2]) -> Pair<V> {
         let (p, p_low) = self.scales[0].apply(w);
         let (q, q_low) = self.scales[1].apply(v);
-        Pair {
-            w,
-            v,
-            p,
-            q,
-            residue: p_low - q_low,
-            ln_scales: w.constant(self.ln_ratio),
-        }
+        Pair { w, v, p, q, residue: p_low - q_low, ln_scales: w.constant(self.ln_ratio) }
     }
 }
 
@@ -64,22 +54,8 @@ pub struct Gap<V: Vector> {
 impl<V: Vector> Pair<V> {
     #[inline(always)]
     pub fn swapped(self) -> Self {
-        let Self {
-            w,
-            v,
-            p,
-            q,
-            residue,
-            ln_scales,
-        } = self;
-        Self {
-            w: v,
-            v: w,
-            p: q,
-            q: p,
-            residue: -residue,
-            ln_scales: -ln_scales,
-        }
+        let Self { w, v, p, q, residue, ln_scales } = self;
+        Self { w: v, v: w, p: q, q: p, residue: -residue, ln_scales: -ln_scales }
     }
 
     /// p, and the mean of p and q.
@@ -112,14 +88,7 @@ impl<V: Vector> Pair<V> {
 
     #[inline(always)]
     pub fn gap(self) -> Gap<V> {
-        let Self {
-            w,
-            v,
-            p,
-            q,
-            residue,
-            ln_scales,
-        } = self;
+        let Self { w, v, p, q, residue, ln_scales } = self;
         // Where scaling has left the normal range, the logarithm comes from the weights as given.
         let normal = p.min(q).simd_ge(p.constant(f64::MIN_POSITIVE)) & p.max(q).is_finite();
         let parts = Ln::of_ratio(normal.select(p, w), normal.select(q, v), w);
@@ -132,11 +101,6 @@ impl<V: Vector> Pair<V> {
         let near = parts.k.is_zero() & offset.is_zero() & !w.is_zero();
         let series = (p - q + (residue + residue)).mul_add(parts.s, p * parts.tail());
         let excess = near.select(series.max(p.constant(0.0)), weighted_ln - (p - q));
-        Gap {
-            ln,
-            weighted_ln,
-            excess,
-            near,
-        }
+        Gap { ln, weighted_ln, excess, near }
     }
 }

@@ -25,33 +25,20 @@ impl Scale {
     pub const ONE: Self = Self::shift(0);
 
     const fn shift(exponent: i32) -> Self {
-        Self {
-            exponent,
-            total: Sum {
-                high: 1.0,
-                low: 0.0,
-            },
-            reciprocal: 1.0,
-        }
+        Self { exponent, total: Sum { high: 1.0, low: 0.0 }, reciprocal: 1.0 }
     }
 
     /// The scale of weights that sum to `total` once multiplied by 2^exponent.
     pub fn new(exponent: i32, total: Sum) -> Self {
         let (high, low) = two_sum(total.high, total.low);
-        Self {
-            exponent,
-            total: Sum { high, low },
-            reciprocal: 1.0 / high,
-        }
+        Self { exponent, total: Sum { high, low }, reciprocal: 1.0 / high }
     }
 
     /// The scales that make each argument sum to 1.
     pub fn normalising<const M: usize>(input: Input<M>) -> Result<[Self; M], Error> {
         let mut totals = Totals([0; M]).compensated_sums(input)?;
         if let Some(which) = totals.iter().position(|total| total.value() == 0.0) {
-            return Err(Error::ZeroTotal {
-                argument: Argument::ALL[which],
-            });
+            return Err(Error::ZeroTotal { argument: Argument::ALL[which] });
         }
         let exponents = totals.map(|total| rescue(total.value()));
         if exponents != [0; M] {
@@ -115,10 +102,7 @@ impl Form {
         measure: impl Fn([Scale; M]) -> Result<f64, Error>,
     ) -> Result<Shifted, Error> {
         if self == Self::Scaled {
-            return Ok(Shifted {
-                sum: measure(Scale::normalising(input)?)?,
-                exponent: 0,
-            });
+            return Ok(Shifted { sum: measure(Scale::normalising(input)?)?, exponent: 0 });
         }
         let sum = measure([Scale::ONE; M])?;
         let exponent = rescue(sum);

@@ -27,10 +27,7 @@ pub fn entropy(input: Input<1>) -> Result<f64, Error> {
 
 pub fn kl_divergence(input: Input<2>) -> Result<f64, Error> {
     let [a_max, b_max] = maxima(input)?;
-    let first = Divergence::<true> {
-        offsets: [a_max, b_max],
-    }
-    .estimate(input)?;
+    let first = Divergence::<true> { offsets: [a_max, b_max] }.estimate(input)?;
     if input.resolves(first.value, first.magnitude) {
         return Ok(first.value);
     }
@@ -40,23 +37,14 @@ pub fn kl_divergence(input: Input<2>) -> Result<f64, Error> {
     }
     let centre = if first.value.is_finite() {
         first.ln_ratio
-    } else if input
-        .values(0..input.len())
-        .any(|[a, b]| a.is_finite() && !b.is_finite())
-    {
+    } else if input.values(0..input.len()).any(|[a, b]| a.is_finite() && !b.is_finite()) {
         return Ok(f64::INFINITY);
     } else {
         0.0
     };
-    let second = Divergence::<false> {
-        offsets: [a_max, b_max + centre],
-    }
-    .estimate(input)?;
-    let value = if second.value.is_finite() {
-        second.value
-    } else {
-        of_huge_logits(input, [a_max, b_max])
-    };
+    let second = Divergence::<false> { offsets: [a_max, b_max + centre] }.estimate(input)?;
+    let value =
+        if second.value.is_finite() { second.value } else { of_huge_logits(input, [a_max, b_max]) };
     Ok(value.max(0.0))
 }
 
@@ -133,11 +121,7 @@ impl<const NATIVE: bool> Divergence<NATIVE> {
         let z = mean + excess;
         Ok(if (b_total / a_total - 1.0).abs() < 0.3 {
             let correction = x_minus_ln_1p(z);
-            Estimate {
-                value: excess - correction,
-                magnitude: noise,
-                ln_ratio: z - correction,
-            }
+            Estimate { value: excess - correction, magnitude: noise, ln_ratio: z - correction }
         } else {
             let ln_ratio = (b_total / a_total).ln();
             // The 1 stands for the rounding of the totals.
@@ -162,29 +146,19 @@ impl<const NATIVE: bool> Kernel<2, 4, 5> for Divergence<NATIVE> {
     fn prepare<V: Vector>(&self, [a, b]: [V; 2]) -> [V; 5] {
         let (x, x_low) = two_sum(a, a.constant(-self.offsets[0]));
         let (y, y_low) = two_sum(b, b.constant(-self.offsets[1]));
-        let (impossible, limit) = (
-            a.simd_eq(a.constant(f64::NEG_INFINITY)),
-            a.constant(MODERATE_T),
-        );
+        let (impossible, limit) =
+            (a.simd_eq(a.constant(f64::NEG_INFINITY)), a.constant(MODERATE_T));
         let t = impossible.select(limit, (y - x) + (y_low - x_low));
         let moderate = t.simd_lt(limit);
         let first = Exp::new(x, x_low, lift::<V>());
-        let second = Exp::new(
-            moderate.select(t, y),
-            y_low.only_where(!moderate),
-            lift::<V>(),
-        );
+        let second = Exp::new(moderate.select(t, y), y_low.only_where(!moderate), lift::<V>());
         [t, first.power, first.r, second.power, second.r]
     }
 
     /// eˣ, eʸ, eˣ·t and eˣ·(eᵗ − 1 − t).
     #[inline(always)]
     fn terms<V: Vector>(&self, [t, x_power, x_r, power, r]: [V; 5]) -> [V; 4] {
-        let p = Exp {
-            power: x_power,
-            r: x_r,
-        }
-        .value();
+        let p = Exp { power: x_power, r: x_r }.value();
         let moment = p * t;
         let second = Exp { power, r };
 
@@ -194,11 +168,7 @@ impl<const NATIVE: bool> Kernel<2, 4, 5> for Divergence<NATIVE> {
         let excess = t_power.mul_add(second.tail(), linear);
 
         let moderate = t.simd_lt(t.constant(MODERATE_T));
-        let q = Exp {
-            power: moderate.select(p * t_power, power),
-            r,
-        }
-        .value();
+        let q = Exp { power: moderate.select(p * t_power, power), r }.value();
         [p, q, moment, moderate.select(p * excess, q - p - moment)]
     }
 }

@@ -26,11 +26,7 @@ fn half_sum<K: Kernel<2, 1>>(
 ) -> Result<Shifted, Error> {
     form.evaluate(input, |scales| {
         let [sum] = kernel(Scales::new(scales)).sums(input)?;
-        Ok(if form == Form::Scaled {
-            bound.min(0.5 * sum)
-        } else {
-            0.5 * sum
-        })
+        Ok(if form == Form::Scaled { bound.min(0.5 * sum) } else { 0.5 * sum })
     })
 }
 

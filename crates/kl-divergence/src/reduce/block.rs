@@ -49,10 +49,7 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
         slices: [&[T]; M],
     ) -> Result<[Total; N], Error> {
         let zero = V::splat(simd, Default::default());
-        let mut lanes = [Sum {
-            high: zero.to_f64x8(),
-            low: zero.to_f64x8(),
-        }; N];
+        let mut lanes = [Sum { high: zero.to_f64x8(), low: zero.to_f64x8() }; N];
         let mut prepared = [[zero; P]; RUN];
         let mut greatest_bytes = zero.to_bytes();
 
@@ -76,18 +73,12 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
                 },
             );
             let mut sums = [zero; N];
-            for (position, &values) in prepared[..(end - start).div_ceil(V::LEN)]
-                .iter()
-                .enumerate()
+            for (position, &values) in prepared[..(end - start).div_ceil(V::LEN)].iter().enumerate()
             {
                 prefetch_beyond(run[M - 1], position * V::LEN);
                 let terms = self.kernel.terms(values);
                 for i in 0..N {
-                    if K::EXACT {
-                        lanes[i].add(terms[i].to_f64x8())
-                    } else {
-                        sums[i] += terms[i]
-                    }
+                    if K::EXACT { lanes[i].add(terms[i].to_f64x8()) } else { sums[i] += terms[i] }
                 }
             }
             for i in 0..N {
@@ -105,10 +96,7 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
         let mut totals = [Total::default(); N];
         for (total, lanes) in totals.iter_mut().zip(lanes) {
             for (&high, &low) in lanes.high.iter().zip(lanes.low.iter()) {
-                total.merge(Total {
-                    sum: Sum { high, low },
-                    squares: high * high,
-                });
+                total.merge(Total { sum: Sum { high, low }, squares: high * high });
             }
         }
         Ok(totals)
@@ -118,11 +106,7 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
 #[cold]
 fn check_weights<const M: usize>(input: Input<M>, range: Range<usize>) -> Result<(), Error> {
     match input.find(range, |weight| !(0.0..f64::INFINITY).contains(&weight)) {
-        Some((argument, index, value)) => Err(Error::BadWeight {
-            argument,
-            index,
-            value,
-        }),
+        Some((argument, index, value)) => Err(Error::BadWeight { argument, index, value }),
         None => Ok(()),
     }
 }

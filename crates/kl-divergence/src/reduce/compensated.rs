@@ -15,10 +15,7 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T>> Sum<T> {
     #[inline(always)]
     pub fn add(&mut self, term: T) {
         let (high, lost) = two_sum(self.high, term);
-        *self = Self {
-            high,
-            low: self.low + lost,
-        };
+        *self = Self { high, low: self.low + lost };
     }
 }
 
@@ -31,11 +28,7 @@ impl Sum {
 
     pub fn value(self) -> f64 {
         // The error of an infinite sum is NaN.
-        if self.high.is_finite() {
-            self.high + self.low
-        } else {
-            self.high
-        }
+        if self.high.is_finite() { self.high + self.low } else { self.high }
     }
 }
 

@@ -20,10 +20,7 @@ pub fn maxima<const M: usize>(input: Input<M>) -> Result<[f64; M], Error> {
         |block| maxima = std::array::from_fn(|i| maxima[i].max(block[i])),
     )?;
     match maxima.iter().position(|&max| max == f64::NEG_INFINITY) {
-        Some(which) => Err(Error::NoFiniteLogit {
-            argument: Argument::ALL[which],
-            row: None,
-        }),
+        Some(which) => Err(Error::NoFiniteLogit { argument: Argument::ALL[which], row: None }),
         None => Ok(maxima),
     }
 }
@@ -44,12 +41,7 @@ impl<const M: usize> Job for Block<'_, M> {
         };
         let bad = |logit: f64| logit.is_nan() || logit == f64::INFINITY;
         if !valid && let Some((argument, index, value)) = self.input.find(self.range, bad) {
-            return Err(Error::BadLogit {
-                argument,
-                row: None,
-                index,
-                value,
-            });
+            return Err(Error::BadLogit { argument, row: None, index, value });
         }
         Ok(maxima)
     }

@@ -63,20 +63,8 @@ pub trait Kernel<const M: usize, const N: usize, const P: usize = M>: Sync + Siz
         let mut totals = [Total::default(); N];
         threads::map_blocks(
             input.len(),
-            |range| {
-                Block {
-                    kernel: self,
-                    input,
-                    range,
-                }
-                .dispatch()
-            },
-            |block| {
-                totals
-                    .iter_mut()
-                    .zip(block)
-                    .for_each(|(total, part)| total.merge(part))
-            },
+            |range| Block { kernel: self, input, range }.dispatch(),
+            |block| totals.iter_mut().zip(block).for_each(|(total, part)| total.merge(part)),
         )?;
         Ok(totals)
     }

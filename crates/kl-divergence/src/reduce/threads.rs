@@ -34,15 +34,9 @@ pub fn map_blocks<R: Send, E: Send>(
     let work = |block| work(block * BLOCK..len.min((block + 1) * BLOCK));
     #[cfg(feature = "rayon")]
     if worth_sharing(len) {
-        let results: Vec<_> = lend_cap(|cap| {
-            blocks
-                .into_par_iter()
-                .map(|block| cap.cap(|| work(block)))
-                .collect()
-        });
-        return results
-            .into_iter()
-            .try_for_each(|result| result.map(&mut gather));
+        let results: Vec<_> =
+            lend_cap(|cap| blocks.into_par_iter().map(|block| cap.cap(|| work(block))).collect());
+        return results.into_iter().try_for_each(|result| result.map(&mut gather));
     }
     blocks.try_for_each(|block| work(block).map(&mut gather))
 }

@@ -29,10 +29,7 @@ impl<V: Vector> Exp<V> {
         let power = V::from_bits(rounded.to_bits() << V::FRACTION_BITS);
         let k = rounded - rounder;
         let r = k.mul_add(x.constant(-LN_2_HIGH), x) + k.mul_add(x.constant(-LN_2_LOW), x_low);
-        Self {
-            power: power.only_where(in_range),
-            r: r.only_where(in_range),
-        }
+        Self { power: power.only_where(in_range), r: r.only_where(in_range) }
     }
 
     #[inline(always)]

@@ -64,9 +64,7 @@ impl FromStr for Isa {
             "sse2" => Ok(Self::Sse2),
             "avx2" => Ok(Self::Avx2),
             "avx512" => Ok(Self::Avx512),
-            _ => Err(format!(
-                "unknown instruction set `{name}`: expected sse2, avx2 or avx512"
-            )),
+            _ => Err(format!("unknown instruction set `{name}`: expected sse2, avx2 or avx512")),
         }
     }
 }
@@ -125,11 +123,7 @@ pub(crate) fn prefetch_beyond<T>(values: &[T], index: usize) {
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         const BYTES_AHEAD: usize = 2048;
-        let ahead = values
-            .as_ptr()
-            .wrapping_add(index)
-            .cast::<i8>()
-            .wrapping_add(BYTES_AHEAD);
+        let ahead = values.as_ptr().wrapping_add(index).cast::<i8>().wrapping_add(BYTES_AHEAD);
         // SAFETY: every x86-64 has SSE, and a prefetch is a hint that cannot fault at any address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(ahead) };
     }

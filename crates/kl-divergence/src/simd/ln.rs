@@ -50,10 +50,7 @@ impl<V: Vector> Ln<V> {
         let Self { k, s } =
             Self::of_normal_ratio(x_small.select(x * lift, x), y_small.select(y * lift, y));
         let k = k + octaves.only_where(y_small) - octaves.only_where(x_small);
-        Self {
-            k: (y.is_zero() & wanted).select(x.constant(f64::INFINITY), k),
-            s,
-        }
+        Self { k: (y.is_zero() & wanted).select(x.constant(f64::INFINITY), k), s }
     }
 
     /// Right for positive normal numbers, and finite for all others.
@@ -76,10 +73,7 @@ impl<V: Vector> Ln<V> {
         let x_bits = (x.to_bits() & fraction) | x.integer(one);
         let y_bits = x_bits + x.integer(octave / 2) - (distance & fraction);
         let (x, y) = (V::from_bits(x_bits), V::from_bits(y_bits));
-        Self {
-            k,
-            s: (x - y) / (x + y),
-        }
+        Self { k, s: (x - y) / (x + y) }
     }
 
     #[inline(always)]
@@ -105,9 +99,7 @@ fn least_normal<V: Vector>(like: V) -> V {
 /// x − ln(1 + x) for |x| ≤ 1/3, without cancellation.
 pub fn x_minus_ln_1p(x: f64) -> f64 {
     let s = x / (2.0 + x);
-    let series = F64_ATANH_SERIES
-        .iter()
-        .fold(0.0, |sum, c| sum * (s * s) + c);
+    let series = F64_ATANH_SERIES.iter().fold(0.0, |sum, c| sum * (s * s) + c);
     x * s - s * s * s * series
 }
 

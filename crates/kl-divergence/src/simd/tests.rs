@@ -43,12 +43,7 @@ impl Evaluate {
 
     /// Checks one of the two outputs to within so many roundings.
     fn check(self, output: usize, expected: Wide, roundings: f64) {
-        let unit = 0.5
-            * if self.single {
-                f32::EPSILON.into()
-            } else {
-                f64::EPSILON
-            };
+        let unit = 0.5 * if self.single { f32::EPSILON.into() } else { f64::EPSILON };
         for isa in Isa::ALL {
             let value = isa.cap(|| self.dispatch())[output];
             let error = (wide(value) - expected).rounded().abs();
@@ -72,11 +67,7 @@ fn ln_is_within_five_roundings() {
         for octave in octaves.clone().cycle().take(40_000) {
             // Half the ratios are near 1, where the parts of the logarithm cancel.
             let nearby = (octave + rng.i32(-1..=1)).clamp(octaves.start, octaves.end);
-            let other = if rng.bool() {
-                nearby
-            } else {
-                rng.i32(octaves.clone())
-            };
+            let other = if rng.bool() { nearby } else { rng.i32(octaves.clone()) };
             let [x, y] =
                 [octave, other].map(|n| round(single, wide(1.0 + rng.f64()).shifted(n).rounded()));
             Evaluate { single, x, y }.check(0, wide(x).ln() - wide(y).ln(), 5.0);
@@ -89,11 +80,7 @@ fn exp_is_within_three_roundings() {
     let mut rng = fastrand::Rng::with_seed(2);
     for (single, least, greatest) in [(true, -87.3, 88.3), (false, -708.3, 709.4)] {
         for _ in 0..40_000 {
-            let nearness = if rng.bool() {
-                1.0
-            } else {
-                0.5_f64.powi(rng.i32(0..60))
-            };
+            let nearness = if rng.bool() { 1.0 } else { 0.5_f64.powi(rng.i32(0..60)) };
             let x = round(single, nearness * (least + (greatest - least) * rng.f64()));
             Evaluate { single, x, y: 1.0 }.check(1, wide(x).exp(), 3.0);
         }

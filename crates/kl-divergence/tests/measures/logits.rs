@@ -12,11 +12,7 @@ use crate::support::{Real, check, in_both_precisions, lengths, logits, map};
 
 const INF: f64 = f64::INFINITY;
 
-in_both_precisions!(
-    independent_logits,
-    a_shift_changes_nothing,
-    rows_are_measured_one_by_one
-);
+in_both_precisions!(independent_logits, a_shift_changes_nothing, rows_are_measured_one_by_one);
 
 cases! {
     close_or_equal {
@@ -50,45 +46,32 @@ fn independent_logits<T: Real>() {
     let mut rng = Rng::with_seed(11);
     for len in lengths() {
         let deviation = [0.1, 0.5, 1.0, 3.0, 6.0][rng.usize(..5)];
-        let (mut a, b) = (
-            logits::<T>(&mut rng, len, deviation),
-            logits::<T>(&mut rng, len, deviation),
-        );
+        let (mut a, b) =
+            (logits::<T>(&mut rng, len, deviation), logits::<T>(&mut rng, len, deviation));
         if len > 8 && rng.bool() {
             a[rng.usize(..len)] = T::of(-INF);
         }
         let (p, q) = (softmax(&a), softmax(&b));
         let case = format!("{len} logits of deviation {deviation}");
-        check(&case, reference::kl_divergence(&p, &q), T::PROMISE, || {
-            kl_divergence(&a, &b)
-        });
-        check(&case, reference::cross_entropy(&p, &p), T::PROMISE, || {
-            entropy(&a)
-        });
+        check(&case, reference::kl_divergence(&p, &q), T::PROMISE, || kl_divergence(&a, &b));
+        check(&case, reference::cross_entropy(&p, &p), T::PROMISE, || entropy(&a));
     }
 }
 
 #[test]
 fn a_quantised_copy_keeps_its_digits_at_any_offset() {
     let mut rng = Rng::with_seed(12);
-    for (a_offset, b_offset) in [
-        (0.0, 0.0),
-        (30.0, 30.0),
-        (-1000.0, -1000.0),
-        (0.0, 1000.0),
-        (-7.3, 0.1),
-    ] {
+    for (a_offset, b_offset) in
+        [(0.0, 0.0), (30.0, 30.0), (-1000.0, -1000.0), (0.0, 1000.0), (-7.3, 0.1)]
+    {
         for (len, noise) in [(3, 1e-3), (100, 1e-2), (5000, 2e-4), (20_000, 0.1)] {
             let model = logits::<f64>(&mut rng, len, 3.0);
             let a: Vec<f32> = map(&model, |logit| logit + a_offset);
             let b: Vec<f32> = map(&model, |logit| logit + b_offset + noise * (rng.f64() - 0.5));
             let expected = reference::kl_divergence(&softmax(&a), &softmax(&b));
-            check(
-                format!("{len} at {a_offset} and {b_offset}"),
-                expected,
-                1e-5,
-                || kl_divergence(&a, &b),
-            );
+            check(format!("{len} at {a_offset} and {b_offset}"), expected, 1e-5, || {
+                kl_divergence(&a, &b)
+            });
         }
     }
 }
@@ -97,15 +80,10 @@ fn a_shift_changes_nothing<T: Real>() {
     let mut rng = Rng::with_seed(13);
     for len in [2, 40, 9000] {
         // On this grid, the shifts are exact.
-        let [a, b]: [Vec<T>; 2] = [(); 2].map(|()| {
-            map(&logits::<f64>(&mut rng, len, 2.0), |x| {
-                (x * 256.0).round() / 256.0
-            })
-        });
+        let [a, b]: [Vec<T>; 2] = [(); 2]
+            .map(|()| map(&logits::<f64>(&mut rng, len, 2.0), |x| (x * 256.0).round() / 256.0));
         let (high, low): (Vec<T>, Vec<T>) = (map(&a, |x| x + 5000.0), map(&b, |x| x - 77.0));
-        check(len, kl_divergence(&a, &b).unwrap(), T::PROMISE, || {
-            kl_divergence(&high, &low)
-        });
+        check(len, kl_divergence(&a, &b).unwrap(), T::PROMISE, || kl_divergence(&high, &low));
         check(len, entropy(&a).unwrap(), T::PROMISE, || entropy(&high));
         check(len, 0.0, 0.0, || kl_divergence(&a, &high));
     }
@@ -113,19 +91,12 @@ fn a_shift_changes_nothing<T: Real>() {
 
 fn rows_are_measured_one_by_one<T: Real>() {
     let mut rng = Rng::with_seed(14);
-    for (count, len, stride) in [
-        (0, 4, 6),
-        (1, 1, 1),
-        (5, 33, 40),
-        (900, 100, 101),
-        (3, 70_000, 70_001),
-    ] {
-        let (mut a, b) = (
-            logits::<T>(&mut rng, count * stride, 2.0),
-            logits::<T>(&mut rng, count * len, 2.0),
-        );
-        a.chunks_mut(stride)
-            .for_each(|row| row[len..].fill(T::of(f64::NAN)));
+    for (count, len, stride) in
+        [(0, 4, 6), (1, 1, 1), (5, 33, 40), (900, 100, 101), (3, 70_000, 70_001)]
+    {
+        let (mut a, b) =
+            (logits::<T>(&mut rng, count * stride, 2.0), logits::<T>(&mut rng, count * len, 2.0));
+        a.chunks_mut(stride).for_each(|row| row[len..].fill(T::of(f64::NAN)));
         let unpadded_end = a.len().saturating_sub(stride - len);
         let rows = |values| Rows::strided(values, len, stride).unwrap();
 

@@ -25,11 +25,7 @@ fn gibbs_inequality<T: Real>() {
         let (delta, factor) = (0.5_f64.powi(rng.i32(0..60)), 0.5 + rng.f64());
         let v: Vec<T> = map(&w, |weight| factor * weight * (1.0 + delta * rng.f64()));
         for case in divergences::<T>() {
-            assert!(
-                (case.scaled)(&w, &v).unwrap() >= 0.0,
-                "{} of {w:?} and {v:?}",
-                case.name
-            );
+            assert!((case.scaled)(&w, &v).unwrap() >= 0.0, "{} of {w:?} and {v:?}", case.name);
         }
         assert!(scaled::f_divergence(&w, &v, |t| t * t.ln(), f64::INFINITY).unwrap() >= 0.0);
         let shifted: Vec<T> = map(&w, |logit| logit + factor + delta * rng.f64());
@@ -45,9 +41,7 @@ fn equal_arguments_give_exactly_zero<T: Real>() {
             check(case.name, 0.0, 0.0, || (case.as_given)(&w, &w));
             check(case.name, 0.0, 0.0, || (case.scaled)(&w, &w));
         }
-        check("f", 0.0, 0.0, || {
-            scaled::f_divergence(&w, &w, |t| t * t.ln(), f64::INFINITY)
-        });
+        check("f", 0.0, 0.0, || scaled::f_divergence(&w, &w, |t| t * t.ln(), f64::INFINITY));
         check("logits", 0.0, 0.0, || kl::logits::kl_divergence(&w, &w));
     }
 }
@@ -57,25 +51,15 @@ fn scale_changes_nothing<T: Real>() {
     let octaves = if size_of::<T>() == 4 { 100 } else { 1000 };
     for _ in 0..200 {
         let len = rng.usize(2..300);
-        let (w, v) = (
-            weights::<T>(&mut rng, len, 1),
-            weights::<T>(&mut rng, len, 1),
-        );
+        let (w, v) = (weights::<T>(&mut rng, len, 1), weights::<T>(&mut rng, len, 1));
         let [x, y]: [Vec<T>; 2] = [&w, &v].map(|weights| {
             let factor = 2_f64.powi(rng.i32(-octaves..=octaves + 22));
             map(weights, |weight| weight * factor)
         });
         for case in divergences::<T>() {
-            check(
-                case.name,
-                (case.scaled)(&w, &v).unwrap(),
-                T::PROMISE,
-                || (case.scaled)(&x, &y),
-            );
+            check(case.name, (case.scaled)(&w, &v).unwrap(), T::PROMISE, || (case.scaled)(&x, &y));
         }
-        check("entropy", scaled::entropy(&w).unwrap(), T::PROMISE, || {
-            scaled::entropy(&x)
-        });
+        check("entropy", scaled::entropy(&w).unwrap(), T::PROMISE, || scaled::entropy(&x));
     }
 }
 
@@ -83,10 +67,7 @@ fn jensen_shannon_is_symmetric_and_bounded<T: Real>() {
     let mut rng = Rng::with_seed(24);
     for _ in 0..500 {
         let len = rng.usize(2..50);
-        let (mut w, mut v) = (
-            weights::<T>(&mut rng, len, 3),
-            weights::<T>(&mut rng, len, 3),
-        );
+        let (mut w, mut v) = (weights::<T>(&mut rng, len, 3), weights::<T>(&mut rng, len, 3));
         if rng.bool() {
             w[..len / 2].fill(T::of(0.0));
             v[len / 2..].fill(T::of(0.0));
@@ -101,14 +82,8 @@ fn jensen_shannon_is_symmetric_and_bounded<T: Real>() {
 fn the_pool_changes_no_bit<T: Real>() {
     const LEN: usize = 150_000;
     let mut rng = Rng::with_seed(25);
-    let (w, v) = (
-        weights::<T>(&mut rng, LEN, 1),
-        weights::<T>(&mut rng, LEN, 1),
-    );
-    let (a, b) = (
-        logits::<T>(&mut rng, LEN, 3.0),
-        logits::<T>(&mut rng, LEN, 3.0),
-    );
+    let (w, v) = (weights::<T>(&mut rng, LEN, 1), weights::<T>(&mut rng, LEN, 1));
+    let (a, b) = (logits::<T>(&mut rng, LEN, 3.0), logits::<T>(&mut rng, LEN, 3.0));
     let everything = || {
         let mut results = vec![0.0; 150];
         kl::logits::kl_divergence_rows(
@@ -121,21 +96,14 @@ fn the_pool_changes_no_bit<T: Real>() {
             results.extend([case.as_given, case.scaled].map(|measure| measure(&w, &v).unwrap()));
         }
         results.extend(
-            [
-                scaled::entropy(&w),
-                kl::logits::entropy(&a),
-                kl::logits::kl_divergence(&a, &b),
-            ]
-            .map(Result::unwrap),
+            [scaled::entropy(&w), kl::logits::entropy(&a), kl::logits::kl_divergence(&a, &b)]
+                .map(Result::unwrap),
         );
         results
     };
     for isa in Isa::ALL {
         let [one, two, seven] = [1, 2, 7].map(|threads| {
-            let pool = ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .build()
-                .unwrap();
+            let pool = ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| isa.cap(everything))
         });
         assert_eq!(one, two);

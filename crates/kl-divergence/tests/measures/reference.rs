@@ -12,19 +12,11 @@ fn sum_pairs(p: &[Wide], q: &[Wide], term: impl Fn(Wide, Wide) -> Wide) -> f64 {
 }
 
 fn x_ln_ratio(x: Wide, y: Wide) -> Wide {
-    if x.rounded() == 0.0 {
-        x
-    } else {
-        x * (x / y).ln()
-    }
+    if x.rounded() == 0.0 { x } else { x * (x / y).ln() }
 }
 
 fn power(x: Wide, exponent: Wide) -> Wide {
-    if x.rounded() == 0.0 {
-        x
-    } else {
-        (x.ln() * exponent).exp()
-    }
+    if x.rounded() == 0.0 { x } else { (x.ln() * exponent).exp() }
 }
 
 pub fn as_given<T: Real>(values: &[T]) -> Vec<Wide> {
@@ -37,16 +29,9 @@ pub fn normalised(weights: &[Wide]) -> Vec<Wide> {
 }
 
 pub fn softmax<T: Real>(logits: &[T]) -> Vec<Wide> {
-    let max = logits
-        .iter()
-        .map(|&logit| logit.into())
-        .fold(f64::MIN, f64::max);
+    let max = logits.iter().map(|&logit| logit.into()).fold(f64::MIN, f64::max);
     let weight = |&logit: &T| {
-        if logit.into().is_finite() {
-            (wide(logit) - wide(max)).exp()
-        } else {
-            wide(0)
-        }
+        if logit.into().is_finite() { (wide(logit) - wide(max)).exp() } else { wide(0) }
     };
     normalised(&logits.iter().map(weight).collect::<Vec<_>>())
 }
@@ -56,11 +41,7 @@ pub fn kl_divergence(p: &[Wide], q: &[Wide]) -> f64 {
 }
 
 pub fn cross_entropy(p: &[Wide], q: &[Wide]) -> f64 {
-    sum_pairs(
-        p,
-        q,
-        |p, q| if p.rounded() == 0.0 { p } else { -p * q.ln() },
-    )
+    sum_pairs(p, q, |p, q| if p.rounded() == 0.0 { p } else { -p * q.ln() })
 }
 
 pub fn js_divergence(p: &[Wide], q: &[Wide]) -> f64 {
@@ -79,10 +60,7 @@ pub fn hellinger(p: &[Wide], q: &[Wide]) -> f64 {
 }
 
 pub fn alpha_divergence(p: &[Wide], q: &[Wide], alpha: f64) -> f64 {
-    let (a, b) = (
-        (wide(1) - wide(alpha)) / wide(2),
-        (wide(1) + wide(alpha)) / wide(2),
-    );
+    let (a, b) = ((wide(1) - wide(alpha)) / wide(2), (wide(1) + wide(alpha)) / wide(2));
     sum_pairs(p, q, |p, q| match alpha {
         -1.0 => x_ln_ratio(p, q) - p + q,
         1.0 => x_ln_ratio(q, p) - q + p,

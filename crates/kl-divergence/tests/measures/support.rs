@@ -48,20 +48,13 @@ pub(crate) use in_both_precisions;
 /// Every length up to two vectors, both sides of a run and of a block, and enough for threads.
 /// The shortest come many times over, because they are the ones that cancel by chance.
 pub fn lengths() -> impl Iterator<Item = usize> {
-    let edges = [128, 256, 8192]
-        .into_iter()
-        .flat_map(|edge| edge - 1..=edge + 1);
-    (2..=33)
-        .chain(edges)
-        .chain([65_537])
-        .chain([2, 3, 5, 9].repeat(150))
+    let edges = [128, 256, 8192].into_iter().flat_map(|edge| edge - 1..=edge + 1);
+    (2..=33).chain(edges).chain([65_537]).chain([2, 3, 5, 9].repeat(150))
 }
 
 /// Weights in (0, 1], raised to a power that spreads them over more decades.
 pub fn weights<T: Real>(rng: &mut Rng, len: usize, power: i32) -> Vec<T> {
-    (0..len)
-        .map(|_| T::of((1.0 - rng.f64()).powi(power)))
-        .collect()
+    (0..len).map(|_| T::of((1.0 - rng.f64()).powi(power))).collect()
 }
 
 pub fn distribution<T: Real>(rng: &mut Rng, len: usize, power: i32) -> Vec<T> {
@@ -72,9 +65,7 @@ pub fn distribution<T: Real>(rng: &mut Rng, len: usize, power: i32) -> Vec<T> {
 
 /// Logits in a bell of this standard deviation.
 pub fn logits<T: Real>(rng: &mut Rng, len: usize, deviation: f64) -> Vec<T> {
-    (0..len)
-        .map(|_| T::of(2.0 * deviation * (rng.f64() + rng.f64() + rng.f64() - 1.5)))
-        .collect()
+    (0..len).map(|_| T::of(2.0 * deviation * (rng.f64() + rng.f64() + rng.f64() - 1.5))).collect()
 }
 
 pub fn map<T: Real, U: Real>(values: &[T], mut f: impl FnMut(f64) -> f64) -> Vec<U> {
@@ -90,9 +81,7 @@ pub fn check(
     measure: impl Fn() -> Result<f64, Error>,
 ) {
     for isa in Isa::ALL {
-        let value = isa
-            .cap(&measure)
-            .unwrap_or_else(|error| panic!("{case}: {error}"));
+        let value = isa.cap(&measure).unwrap_or_else(|error| panic!("{case}: {error}"));
         let error = ((value - expected) / expected).abs();
         assert!(
             value == expected || error <= tolerance,
@@ -127,8 +116,6 @@ pub fn divergences<T: Real>() -> Vec<Case<T>> {
         case!(js_divergence(), reference::js_divergence),
         case!(js_distance(), |p, q| reference::js_divergence(p, q).sqrt()),
         case!(hellinger(), reference::hellinger),
-        case!(alpha_divergence(-0.4), |p, q| reference::alpha_divergence(
-            p, q, -0.4
-        )),
+        case!(alpha_divergence(-0.4), |p, q| reference::alpha_divergence(p, q, -0.4)),
     ]
 }

@@ -38,10 +38,7 @@ impl Wide {
     pub fn exp(self) -> Self {
         let k = (self.0 / LN_2.0).round();
         let r = self - LN_2 * wide(k);
-        let taylor = TAYLOR
-            .iter()
-            .rev()
-            .fold(wide(0), |sum, &coefficient| sum * r + coefficient);
+        let taylor = TAYLOR.iter().rev().fold(wide(0), |sum, &coefficient| sum * r + coefficient);
         taylor.shifted(k as i32)
     }
 
@@ -80,10 +77,7 @@ impl Mul for Wide {
     type Output = Self;
     fn mul(self, other: Self) -> Self {
         let high = self.0 * other.0;
-        exact_sum(
-            high,
-            self.0.mul_add(other.0, -high) + self.0 * other.1 + self.1 * other.0,
-        )
+        exact_sum(high, self.0.mul_add(other.0, -high) + self.0 * other.1 + self.1 * other.0)
     }
 }
 
