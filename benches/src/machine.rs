@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use fourier::internal::Isa;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
+use crate::contenders::our_kl;
 use crate::options::IsaName;
 use crate::record::Setting;
 
@@ -23,11 +24,16 @@ impl Machine {
         self.0.available_memory().min(container)
     }
 
-    pub fn setting(&self, isa: Isa) -> Setting {
+    pub fn setting(&self) -> Setting {
         let cpu = self.0.cpus().first().map_or("unknown", |cpu| cpu.brand().trim());
         let source = if cfg!(feature = "bundled") { "bundled" } else { "installed" };
         let fftw = format!("{} ({source}), planned with MEASURE", fourier_fftw::version());
-        Setting { cpu: cpu.into(), isa: isa.to_string(), fftw }
+        let fft = Isa::best();
+        let kl = our_kl::cap()
+            .cap(kl_divergence::Isa::in_use)
+            .map_or(fft.to_string(), |isa| format!("{isa:?}").to_lowercase());
+        let isa = format!("fourier on {fft}, kl-divergence on {kl}");
+        Setting { cpu: cpu.into(), threads: rayon::current_num_threads(), isa, fftw }
     }
 }
 

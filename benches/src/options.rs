@@ -41,6 +41,20 @@ pub struct Options {
     pub fftw: Option<Fftw>,
 }
 
+impl Options {
+    pub fn runs(&self, suite: SuiteName) -> bool {
+        self.suites.contains(&suite) || self.suites.is_empty() && self.len.is_empty()
+    }
+
+    pub fn wants(&self, contender: &str) -> bool {
+        self.contender.is_empty() || self.contender.iter().any(|word| is_in_name(word, contender))
+    }
+}
+
+pub fn is_in_name(word: &str, name: &str) -> bool {
+    name.to_lowercase().contains(&word.trim().to_lowercase())
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum SuiteName {
     /// 16 rows of each power of two from 1024 to 32768
@@ -49,6 +63,8 @@ pub enum SuiteName {
     Any,
     /// Our named algorithms and tiers against one another
     Algorithms,
+    /// Entropy and K-L divergence, of long distributions and of logits
+    Kl,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

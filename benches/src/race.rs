@@ -9,10 +9,21 @@ use anyhow::Result;
 use perf_cycles::tick;
 
 use crate::jobs::Job;
-use crate::record::{Outcome, Timing};
+use crate::record::{Outcome, Side, Timing};
 
-/// A contender that is ready: each call does the job once.
-pub type Runner<J> = Box<dyn FnMut(&mut J) -> Result<()>>;
+/// A contender that is ready.
+pub type Runner<J> = Box<dyn Run<J>>;
+
+pub trait Run<J> {
+    /// Does the job so many times.
+    fn run(&mut self, job: &mut J, calls: u32) -> Result<()>;
+}
+
+impl<J, F: FnMut(&mut J) -> Result<()>> Run<J> for F {
+    fn run(&mut self, job: &mut J, calls: u32) -> Result<()> {
+        (0..calls).try_for_each(|_| self(black_box(job)))
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -26,34 +37,40 @@ impl Budget {
     pub const QUICK: Self = Self { rounds: 9, turn: Duration::from_millis(2) };
 }
 
+/// A turn this long is not swayed by what ran before it.
+const LONG_TURN: Duration = Duration::from_millis(50);
+
 /// A runner, and how it has done so far.
 struct Lane<J> {
     runner: Runner<J>,
     calls_per_turn: u32,
+    /// An untimed turn first brings back this runner's tables, and lets the processor's clock
+    /// recover from the last runner's wide vectors.
+    warms_up: bool,
     rounds: Vec<f64>,
 }
 
 impl<J> Lane<J> {
     /// Doubles the calls in a turn until the turn is long enough.
     fn new(runner: Runner<J>, job: &mut J, budget: Budget) -> Result<Self> {
-        let mut lane = Self { runner, calls_per_turn: 1, rounds: Vec::new() };
-        while lane.time(job)? < budget.turn {
+        let mut lane = Self { runner, calls_per_turn: 1, warms_up: true, rounds: Vec::new() };
+        let mut turn = lane.time(job)?;
+        while turn < budget.turn {
             lane.calls_per_turn *= 2;
+            turn = lane.time(job)?;
         }
-        Ok(lane)
+        Ok(Self { warms_up: turn < LONG_TURN, ..lane })
     }
 
     fn time(&mut self, job: &mut J) -> Result<Duration> {
-        let calls =
-            |job: &mut J| (0..self.calls_per_turn).try_for_each(|_| (self.runner)(black_box(job)));
-        let (cycles, result) = tick(calls, job);
+        let (cycles, result) = tick(|job| self.runner.run(job, self.calls_per_turn), job);
         result.map(|()| cycles.to_duration())
     }
 
     fn take_turn(&mut self, job: &mut J) -> Result<()> {
-        // An untimed turn first brings back this runner's tables, and lets the processor's clock
-        // recover from the last runner's wide vectors.
-        self.time(job)?;
+        if self.warms_up {
+            self.time(job)?;
+        }
         let seconds = self.time(job)?.as_secs_f64();
         self.rounds.push(seconds / f64::from(self.calls_per_turn));
         Ok(())
@@ -63,16 +80,16 @@ impl<J> Lane<J> {
 /// Races the `contenders`, and returns the floor's rounds and an outcome for each.
 pub fn race<J: Job + 'static, C>(
     job: &mut J,
-    contenders: &[C],
-    get_ready: impl Fn(&C, &mut J) -> Result<Runner<J>>,
+    contenders: impl IntoIterator<Item = (C, Side)>,
+    get_ready: impl Fn(C, &mut J) -> Result<Runner<J>>,
     budget: Budget,
 ) -> Result<(Vec<f64>, Vec<Outcome>)> {
     let (mut outcomes, mut lanes) = (Vec::new(), Vec::new());
-    for contender in contenders {
+    for (contender, side) in contenders {
         job.reset();
         let first_result = |job: &mut J| {
             let mut runner = get_ready(contender, job)?;
-            runner(job).map(|()| runner)
+            runner.run(job, 1).map(|()| runner)
         };
         let (planning, ready) = tick(first_result, &mut *job);
         let mut runner = match ready {
@@ -84,8 +101,8 @@ pub fn race<J: Job + 'static, C>(
         };
         // The call that is checked is a repeat, like those that will be timed.
         job.reset();
-        runner(job)?;
-        let accuracy = job.check();
+        runner.run(job, 1)?;
+        let accuracy = job.check(side);
         outcomes.push(if accuracy.acceptable {
             lanes.push(Lane::new(runner, job, budget)?);
             let planning = planning.to_duration().as_secs_f64();
@@ -95,7 +112,7 @@ pub fn race<J: Job + 'static, C>(
         });
     }
 
-    let floor: Runner<J> = Box::new(|job| {
+    let floor: Runner<J> = Box::new(|job: &mut J| {
         job.floor();
         Ok(())
     });
@@ -127,12 +144,12 @@ mod tests {
 
     #[test]
     fn only_right_results_are_timed() {
-        let get_ready = |&fault: &&'static str, _: &mut _| -> Result<Runner<Transforms<f32>>> {
+        let get_ready = |fault: &'static str, _: &mut _| -> Result<Runner<Transforms<f32>>> {
             if fault == "absent" {
                 bail!("not installed");
             }
             let fft = Fft::new(12)?;
-            Ok(Box::new(move |job| {
+            Ok(Box::new(move |job: &mut Transforms<f32>| {
                 if fault != "does nothing" {
                     fft.forward_into(&job.input, &mut job.output)?;
                 }
@@ -144,8 +161,13 @@ mod tests {
         };
         let faults = ["none", "does nothing", "absent", "last bin is a little off", "none"];
         let budget = Budget { rounds: 3, turn: Duration::ZERO };
-        let (floor, outcomes) =
-            race(&mut Transforms::new(12, 3).unwrap(), &faults, get_ready, budget).unwrap();
+        let (floor, outcomes) = race(
+            &mut Transforms::new(12, 3).unwrap(),
+            faults.map(|fault| (fault, Side::Peer)),
+            get_ready,
+            budget,
+        )
+        .unwrap();
 
         let rounds =
             outcomes.iter().map(|outcome| outcome.timing().map(|timing| timing.rounds.len()));

@@ -4,7 +4,8 @@
 #[derive(Clone, Debug)]
 pub struct Setting {
     pub cpu: String,
-    /// The widest instruction set that our code was allowed.
+    pub threads: usize,
+    /// The widest instruction set that each of our crates used.
     pub isa: String,
     pub fftw: String,
 }
@@ -14,6 +15,8 @@ pub struct HeatRecord {
     pub suite: String,
     /// What its cases share, such as "f32, 16 rows".
     pub detail: String,
+    /// Whether its cases differ only in size, so that their times can be averaged.
+    pub one_job: bool,
     pub contenders: Vec<(String, Side)>,
     pub cases: Vec<CaseRecord>,
 }

@@ -6,7 +6,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result, bail};
 
-use crate::options::{Fftw, Options};
+use crate::options::{Fftw, Options, SuiteName};
 
 pub fn run(options: &Options) -> Result<ExitCode> {
     let (feature, notice) = match (options.fftw, system_fftw_links()) {
@@ -24,12 +24,17 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         ),
     };
     eprintln!("Building the benchmark with {notice}.");
+    let mut features = vec![feature];
+    if options.runs(SuiteName::Kl) && options.wants("NumKong") {
+        eprintln!("The kl suite's peer NumKong takes a few minutes more, once.");
+        features.push("numkong");
+    }
     // Cargo looks for its settings, the FFTW build's among them, from the working directory.
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .current_dir(workspace)
         .args(["run", "--release", "--package", "comparison", "--no-default-features"])
-        .args(["--features", feature, "--"])
+        .args(["--features", &features.join(","), "--"])
         .args(env::args_os().skip(2))
         .status()
         .context("could not start cargo")?;

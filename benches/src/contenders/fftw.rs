@@ -8,5 +8,5 @@ use crate::race::Runner;
 
 pub fn get_ready<T: Precise>(job: &Transforms<T>) -> Result<Runner<Transforms<T>>> {
     let fft = Fft::new(job.len)?.with_effort(Effort::Measure);
-    Ok(Box::new(move |job| Ok(fft.forward_into(&job.input, &mut job.output)?)))
+    Ok(Box::new(move |job: &mut Transforms<T>| Ok(fft.forward_into(&job.input, &mut job.output)?)))
 }

@@ -1,42 +1,70 @@
 //! Step 3: who races. Each gets ready for a job, or says why it cannot.
 
 mod fftw;
-mod ours;
+mod num_kong;
+mod our_fft;
+pub mod our_kl;
+mod plain_loop;
 mod rust_fft;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-pub use ours::{Algorithm, Tier};
+pub use our_fft::{Algorithm, Tier};
 
-use crate::jobs::{Precise, Transforms};
+use crate::jobs::{Divergences, Precise, Transforms};
 use crate::race::Runner;
 use crate::record::Side;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contender {
-    Ours(Tier, Algorithm),
+    OurFft(Tier, Algorithm),
     Fftw,
     RustFft,
+    OurKl { parallel: bool },
+    PlainLoop { parallel: bool },
+    NumKong,
 }
 
 impl Contender {
     pub fn name(self) -> String {
         match self {
-            Self::Ours(tier, algorithm) => ours::name(tier, algorithm),
-            Self::Fftw => "FFTW".into(),
-            Self::RustFft => "RustFFT".into(),
+            Self::OurFft(tier, algorithm) => return our_fft::name(tier, algorithm),
+            Self::Fftw => "FFTW",
+            Self::RustFft => "RustFFT",
+            Self::OurKl { parallel: false } => "ours one thread",
+            Self::OurKl { parallel: true } => "ours all threads",
+            Self::PlainLoop { parallel: false } => "plain loop",
+            Self::PlainLoop { parallel: true } => "rayon loop",
+            Self::NumKong => "NumKong",
         }
+        .into()
     }
 
     pub fn side(self) -> Side {
-        if matches!(self, Self::Ours(..)) { Side::Ours } else { Side::Peer }
+        if matches!(self, Self::OurFft(..) | Self::OurKl { .. }) { Side::Ours } else { Side::Peer }
     }
 
-    pub fn get_ready<T: Precise>(self, job: &mut Transforms<T>) -> Result<Runner<Transforms<T>>> {
+    pub fn for_transforms<T: Precise>(
+        self,
+        job: &mut Transforms<T>,
+    ) -> Result<Runner<Transforms<T>>> {
         match self {
-            Self::Ours(tier, algorithm) => ours::get_ready(tier, algorithm, job),
+            Self::OurFft(tier, algorithm) => our_fft::get_ready(tier, algorithm, job),
             Self::Fftw => fftw::get_ready(job),
             Self::RustFft => rust_fft::get_ready(job),
+            _ => bail!("it has no transforms"),
+        }
+    }
+
+    pub fn for_divergences<T: Precise>(
+        self,
+        job: &mut Divergences<T>,
+    ) -> Result<Runner<Divergences<T>>> {
+        match self {
+            Self::OurKl { parallel } => our_kl::get_ready(parallel),
+            Self::PlainLoop { parallel } => Ok(plain_loop::get_ready(parallel)),
+            Self::NumKong => num_kong::get_ready(job),
+            _ => bail!("it has no divergences"),
         }
     }
 }

@@ -33,7 +33,7 @@ pub fn get_ready<T: Precise>(job: &mut Transforms<T>) -> anyhow::Result<Runner<T
     let trials = [Way::Immutable, Way::CopyThenInPlace].repeat(4).into_iter();
     let way =
         trials.min_by_key(|&way| tick(|job| run(way, job), &mut *job).0).unwrap_or(Way::Immutable);
-    Ok(Box::new(move |job| {
+    Ok(Box::new(move |job: &mut Transforms<T>| {
         run(way, job);
         Ok(())
     }))

@@ -1,8 +1,29 @@
 //! Step 2: the work of one case. A job owns the buffers, the right answer and the floor.
 
+mod divergences;
 mod transforms;
 
-pub use transforms::{Precise, Transforms};
+pub use divergences::{Divergences, Measure};
+pub use transforms::Transforms;
+
+use crate::record::Side;
+
+/// A precision that every contender has.
+pub trait Precise: fourier::Float + kl_divergence::Float + rustfft::FftNum + bytemuck::Pod {
+    fn narrowed(value: f64) -> Self;
+}
+
+impl Precise for f32 {
+    fn narrowed(value: f64) -> Self {
+        value as Self
+    }
+}
+
+impl Precise for f64 {
+    fn narrowed(value: f64) -> Self {
+        value
+    }
+}
 
 /// How far a result is from the right one, in units of rounding.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +37,7 @@ pub trait Job {
     fn reset(&mut self);
 
     /// Judges the output of the last run.
-    fn check(&self) -> Accuracy;
+    fn check(&self, side: Side) -> Accuracy;
 
     /// Moves the same bytes and computes nothing.
     fn floor(&mut self);

@@ -7,11 +7,7 @@ use fourier_testkit::reference::Spectra;
 use fourier_testkit::{Deviation, error_bound, poison, random_signal, unit_roundoff};
 
 use super::{Accuracy, Job};
-
-/// A precision that every contender has.
-pub trait Precise: Float + rustfft::FftNum {}
-
-impl<T: Float + rustfft::FftNum> Precise for T {}
+use crate::record::Side;
 
 pub struct Transforms<T> {
     pub len: usize,
@@ -29,7 +25,7 @@ impl<T: Float> Transforms<T> {
         // A chirp of up to four times the length, in tables and scratch: the reference's, and then
         // the contenders' together.
         let per_row_point = if len.is_power_of_two() { 8 } else { 40 }.max(12 * contenders as u128);
-        len.saturating_mul(per_point * rows as u128 + per_row_point * element)
+        len * (per_point * rows as u128 + per_row_point * element)
     }
 
     pub fn new(len: usize, rows: usize) -> Result<Self> {
@@ -45,7 +41,7 @@ impl<T: Float> Job for Transforms<T> {
     }
 
     /// Every row must be within the loosest bound that we promise for one row of our own.
-    fn check(&self) -> Accuracy {
+    fn check(&self, _side: Side) -> Accuracy {
         let rows: Vec<_> = self.exact.deviations(&self.output, Direction::Forward, 1.0).collect();
         let acceptable =
             rows.iter().all(|row| row.relative() <= 3.0 * error_bound::<T>(self.len, true));

@@ -11,7 +11,7 @@ pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
 }
 
-/// A rival's time over ours, round by round. Above 1, we are faster.
+/// One time over another, round by round.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ratio {
     pub median: f64,
@@ -21,6 +21,15 @@ pub struct Ratio {
 }
 
 impl Ratio {
+    pub fn between(numerators: &[f64], denominators: &[f64]) -> Self {
+        Self::of(numerators.iter().zip(denominators).map(|(a, b)| a / b).collect())
+    }
+
+    /// Whether it is under 1 as printed, to two decimals.
+    pub fn is_loss(self) -> bool {
+        self.median < 0.995
+    }
+
     /// The interval is the sign test's, which assumes nothing about the shape of the noise.
     fn of(mut values: Vec<f64>) -> Self {
         values.sort_by(f64::total_cmp);
@@ -60,9 +69,7 @@ impl HeatRecord {
             .filter(|((_, side), _)| *side == Side::Peer || !self.has(Side::Peer))
             .filter_map(|(_, outcome)| outcome.timing());
         let best = rivals.min_by(|a, b| median(&a.rounds).total_cmp(&median(&b.rounds)))?;
-        Some(Ratio::of(
-            best.rounds.iter().zip(&ours.rounds).map(|(rival, ours)| rival / ours).collect(),
-        ))
+        Some(Ratio::between(&best.rounds, &ours.rounds))
     }
 }
 

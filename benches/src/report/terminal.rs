@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use super::ratios::{geometric_mean, median};
+use super::ratios::{Ratio, geometric_mean, median};
 use crate::record::{CaseRecord, HeatRecord, Outcome, Setting, Timing};
 
 pub fn header(setting: &Setting) -> String {
-    let Setting { cpu, isa, fftw } = setting;
+    let Setting { cpu, threads, isa, fftw } = setting;
     let simd = ["sse", "avx", "neon"].iter().any(|set| fftw.contains(set));
     let warning = if simd { "" } else { "\nThis FFTW has no SIMD, so it is no fair peer." };
-    format!("CPU:  {cpu}\nours: {isa}\nFFTW: {fftw}{warning}\n")
+    format!("CPU:  {cpu}, {threads} threads\nours: {isa}\nFFTW: {fftw}{warning}\n")
 }
 
 /// A table with no rules, whose columns are numbers after the first `labels`.
@@ -29,8 +29,11 @@ fn aligned(rows: impl IntoIterator<Item = Vec<String>>, labels: usize) -> String
     table.trim_fmt()
 }
 
-/// Three significant digits, or the whole number.
+/// Three significant digits, in at most six characters.
 fn figure(value: f64) -> String {
+    if value >= 1e4 {
+        return format!("{value:.1e}");
+    }
     let decimals = [10.0, 100.0].iter().filter(|&&limit| value < limit).count();
     format!("{value:.decimals$}")
 }
@@ -49,45 +52,72 @@ pub fn heat(heat: &HeatRecord) -> String {
     let titles =
         ["case".into()].into_iter().chain(names).chain(["floor".into()]).chain(ratio_title);
 
-    let cases = heat.cases.iter().map(|case| {
-        let times = case.outcomes.iter().map(|outcome| match outcome {
-            Outcome::Timed(timing) => figure(per_point(case, &timing.rounds)),
-            Outcome::Wrong(_) => "WRONG".into(),
-            Outcome::CannotRun(_) => "-".into(),
-        });
-        let ratio = heat.ratio(case).map(|ratio| {
-            let loss = if ratio.median < 1.0 { "LOSS " } else { "" };
-            format!("{loss}{:.2} ({:.2}-{:.2})", ratio.median, ratio.low, ratio.high)
-        });
-        let floor = figure(per_point(case, &case.floor));
-        [case.label.clone()].into_iter().chain(times).chain([floor]).chain(ratio).collect()
+    let mut rows = vec![titles.collect()];
+    for case in &heat.cases {
+        rows.push(times(heat, case));
+        if !heat.one_job {
+            let over_floor = |timing: &Timing| Ratio::between(&timing.rounds, &case.floor).median;
+            rows.push(beneath(case, "  over the floor", over_floor));
+            rows.push(beneath(case, "  error u", |timing| timing.error));
+        }
+    }
+    if heat.one_job {
+        let largest = |errors: Vec<f64>| errors.into_iter().reduce(f64::max);
+        rows.push(summary(
+            heat,
+            "mean",
+            |case, timing| per_point(case, &timing.rounds),
+            geometric_mean,
+        ));
+        rows.push(summary(heat, "plan ms", |_, timing| timing.planning * 1e3, geometric_mean));
+        rows.push(summary(heat, "error u", |_, timing| timing.error, largest));
+    }
+    format!("{}: {}; nanoseconds per point\n{}\n", heat.suite, heat.detail, aligned(rows, 1))
+}
+
+fn times(heat: &HeatRecord, case: &CaseRecord) -> Vec<String> {
+    let times = case.outcomes.iter().map(|outcome| match outcome {
+        Outcome::Timed(timing) => figure(per_point(case, &timing.rounds)),
+        Outcome::Wrong(_) => "WRONG".into(),
+        Outcome::CannotRun(_) => "-".into(),
     });
+    let ratio = heat.ratio(case).map(|ratio| {
+        let loss = if ratio.is_loss() { "LOSS " } else { "" };
+        format!("{loss}{:.2} ({:.2}-{:.2})", ratio.median, ratio.low, ratio.high)
+    });
+    let floor = figure(per_point(case, &case.floor));
+    [case.label.clone()].into_iter().chain(times).chain([floor]).chain(ratio).collect()
+}
 
-    type Measure = fn(&CaseRecord, &Timing) -> f64;
-    let summary = |title: &str, measure: Measure, combine: fn(Vec<f64>) -> Option<f64>| {
-        let columns = (0..heat.contenders.len()).map(|column| {
-            let cases = heat.cases.iter();
-            let values =
-                cases.filter_map(|case| Some(measure(case, case.outcomes[column].timing()?)));
-            combine(values.collect()).map_or("-".into(), figure)
-        });
-        [title.to_owned()].into_iter().chain(columns).collect()
-    };
-    let summaries = [
-        summary("mean", |case, timing| per_point(case, &timing.rounds), geometric_mean),
-        summary("plan ms", |_, timing| timing.planning * 1e3, geometric_mean),
-        summary("error u", |_, timing| timing.error, |errors| errors.into_iter().reduce(f64::max)),
-    ];
+/// A further line about one case.
+fn beneath(case: &CaseRecord, title: &str, measure: impl Fn(&Timing) -> f64) -> Vec<String> {
+    let cell = |outcome: &Outcome| outcome.timing().map(&measure).map(figure).unwrap_or_default();
+    [title.to_owned()].into_iter().chain(case.outcomes.iter().map(cell)).collect()
+}
 
-    let table = aligned([titles.collect()].into_iter().chain(cases).chain(summaries), 1);
-    format!("{}: {}; nanoseconds per point\n{table}\n", heat.suite, heat.detail)
+/// A line about all the cases.
+fn summary(
+    heat: &HeatRecord,
+    title: &str,
+    measure: impl Fn(&CaseRecord, &Timing) -> f64,
+    combine: impl Fn(Vec<f64>) -> Option<f64>,
+) -> Vec<String> {
+    let columns = (0..heat.contenders.len()).map(|column| {
+        let values = heat
+            .cases
+            .iter()
+            .filter_map(|case| Some(measure(case, case.outcomes[column].timing()?)));
+        combine(values.collect()).map_or("-".into(), figure)
+    });
+    [title.to_owned()].into_iter().chain(columns).collect()
 }
 
 pub fn verdict(heats: &[HeatRecord]) -> String {
     let mut lines = vec![
         "Means are geometric. \"plan ms\" is the time to the first result, planning included, and"
             .into(),
-        "\"error u\" is the largest relative error, in units of rounding.".to_owned(),
+        "\"error u\" is the relative error (the largest, under a table), in units of rounding."
+            .to_owned(),
     ];
     let standings: Vec<_> = heats.iter().filter_map(standing).collect();
     if !standings.is_empty() {
@@ -104,7 +134,8 @@ fn standing(heat: &HeatRecord) -> Option<Vec<String>> {
     let ratios: Vec<_> = heat.cases.iter().filter_map(ratio).collect();
     let mean = geometric_mean(ratios.iter().map(|&(ratio, _)| ratio))?;
     let (worst, label) = ratios.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let lost = ratios.iter().filter(|&&(ratio, _)| ratio < 1.0).count();
+    let lost =
+        heat.cases.iter().filter(|case| heat.ratio(case).is_some_and(Ratio::is_loss)).count();
     Some(vec![
         heat.suite.clone(),
         heat.detail.clone(),
@@ -127,7 +158,7 @@ fn faults(heats: &[HeatRecord]) -> Vec<String> {
                         heat.suite, heat.detail, case.label
                     )),
                     Outcome::CannotRun(reason) if excused.insert(name) => {
-                        lines.push(format!("{name} could not run:\n  {reason}"));
+                        lines.push(format!("{name} could not run every case:\n  {reason}"));
                     }
                     _ => {}
                 }
@@ -159,6 +190,7 @@ mod tests {
         HeatRecord {
             suite: "demo".into(),
             detail: "f32".into(),
+            one_job: true,
             contenders: sides.map(|(name, side)| (name.into(), side)).into(),
             cases: vec![
                 case("10", vec![timed(2.0), timed(1.0), timed(20.0), timed(16.0)]),
@@ -178,6 +210,16 @@ mod tests {
         assert!(table.contains("10 2.00 1.00 20.0 16.0 1.00 8.00 (8.00-8.00)"), "{table}");
         assert!(table.contains("20 4.00 1.00 2.00 - 1.00 LOSS 0.50 (0.50-0.50)"), "{table}");
         assert!(table.contains("30 WRONG 1.00 2.00 - 1.00 mean"), "{table}");
+    }
+
+    #[test]
+    fn different_jobs_each_show_their_error_and_have_no_mean() {
+        let table = words(&heat(&HeatRecord { one_job: false, ..record() }));
+        assert!(
+            table.contains("over the floor 2.00 1.00 20.0 16.0 error u 2.00 2.00 2.00 2.00 20"),
+            "{table}"
+        );
+        assert!(!table.contains("mean"), "{table}");
     }
 
     #[test]

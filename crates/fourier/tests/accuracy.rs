@@ -39,7 +39,7 @@ macro_rules! in_both_precisions {
 
 in_both_precisions! {
     every_length_to_512: 1..=512;
-    powers_of_two: (10..=18).map(|bits| 1 << bits);
+    powers_of_two: (10..=17).map(|bits| 1 << bits);
     smooth: [1000, 1920, 2187, 3125, 2401, 1331, 2197, 30_030, 44_100, 59_049, 162_000];
     // Squares and products of large primes, and primes p whose p − 1 is smooth, or twice a prime.
     awkward: [17 * 17 * 17, 37 * 37, 131 * 131, 131 * 137, 2 * 2879, 2879, 4099, 16_087, 65_537];

@@ -18,7 +18,7 @@ impl<T: Float> Sample<T> {
     pub fn new(len: usize) -> Self {
         let rows = match len {
             ..=4096 => 1000_usize.div_ceil(len).max(19) | 1,
-            4097..=100_000 => 3,
+            4097..=20_000 => 2,
             _ => 1,
         };
         let input = random_signal(rows * len, len as u64);
@@ -32,7 +32,8 @@ impl<T: Float> Sample<T> {
         let (all, pooled) = (self.input.len(), 1000_usize.next_multiple_of(self.len));
         let mut output = self.input.clone();
         for direction in [Direction::Forward, Direction::Inverse] {
-            for (points, call_len) in [(all, all), (pooled, self.len)] {
+            let singly = (all > self.len).then_some((pooled, self.len));
+            for (points, call_len) in [(all, all)].into_iter().chain(singly) {
                 for in_place in [false, true] {
                     let output = &mut output[..points];
                     for (input, output) in

@@ -108,7 +108,12 @@ pub(crate) trait Job: Sized {
 fn vectorize<S: Simd, J: Job>(simd: S, job: J) -> J::Output {
     simd.vectorize(
         #[inline(always)]
-        || job.run(simd),
+        || {
+            // The compiler aligns the stack for a variable, but not for spilled registers, which
+            // would then straddle cache lines.
+            std::hint::black_box(&std::mem::MaybeUninit::<S::f64s>::uninit());
+            job.run(simd)
+        },
     )
 }
 

@@ -53,5 +53,5 @@ pub fn get_ready<T: Precise>(
         _ => bail!("no suite enters it"),
     };
     let fft = make(job.len)?;
-    Ok(Box::new(move |job| Ok(fft.forward_into(&job.input, &mut job.output)?)))
+    Ok(Box::new(move |job: &mut Transforms<T>| Ok(fft.forward_into(&job.input, &mut job.output)?)))
 }

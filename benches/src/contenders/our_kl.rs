@@ -1,0 +1,59 @@
+//! The `kl-divergence` crate, on one thread or on all.
+
+use anyhow::Result;
+use fourier::internal::Isa;
+use kl_divergence::{self as kl, Rows};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::jobs::{Divergences, Measure, Precise};
+use crate::race::{Run, Runner};
+
+struct Ours {
+    /// `None` for rayon's global pool.
+    pool: Option<ThreadPool>,
+    cap: kl::Isa,
+}
+
+/// The cap that the race has put on `fourier`, in this crate's terms.
+pub fn cap() -> kl::Isa {
+    match Isa::best() {
+        Isa::Baseline => kl::Isa::Sse2,
+        Isa::Avx2 => kl::Isa::Avx2,
+        Isa::Avx512 => kl::Isa::Avx512,
+    }
+}
+
+pub fn get_ready<T: Precise>(parallel: bool) -> Result<Runner<Divergences<T>>> {
+    let pool = (!parallel).then(|| ThreadPoolBuilder::new().num_threads(1).build()).transpose()?;
+    Ok(Box::new(Ours { pool, cap: cap() }))
+}
+
+impl<T: Precise> Run<Divergences<T>> for Ours {
+    /// Enters the pool once for all the calls, so that crossing to its thread is not timed with each.
+    fn run(&mut self, job: &mut Divergences<T>, calls: u32) -> Result<()> {
+        let mut work =
+            || self.cap.cap(|| (0..calls).try_for_each(|_| measure(std::hint::black_box(job))));
+        Ok(match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }?)
+    }
+}
+
+fn measure<T: Precise>(job: &mut Divergences<T>) -> Result<(), kl::Error> {
+    let Divergences { measure, len, p, q, results, .. } = job;
+    results[0] = match measure {
+        Measure::Kl | Measure::SparseKl => kl::kl_divergence(p, q)?,
+        Measure::ScaledKl => kl::scaled::kl_divergence(p, q)?,
+        Measure::Entropy => kl::entropy(p)?,
+        Measure::ScaledEntropy => kl::scaled::entropy(p)?,
+        Measure::Logits => {
+            return kl::logits::kl_divergence_rows(
+                Rows::new(p, *len)?,
+                Rows::new(q, *len)?,
+                results,
+            );
+        }
+    };
+    Ok(())
+}

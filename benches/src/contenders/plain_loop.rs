@@ -1,0 +1,65 @@
+//! The loops that one would write first, with `std`'s `ln` and `exp`, alone or under rayon.
+//!
+//! Terms are in the input's precision, and their sum is an `f64`.
+
+use rayon::prelude::*;
+
+use crate::jobs::{Divergences, Measure, Precise};
+use crate::race::Runner;
+
+/// The values that rayon hands to a thread at a time.
+const CHUNK: usize = 1 << 14;
+
+pub fn get_ready<T: Precise>(parallel: bool) -> Runner<Divergences<T>> {
+    Box::new(move |job: &mut Divergences<T>| {
+        let Divergences { measure, len, p, q, results, .. } = job;
+        // An entropy has no second argument, and its terms ignore this stand-in.
+        let (p, q) = (&p[..], if q.is_empty() { &p[..] } else { &q[..] });
+        let total = |values| sum(values, values, parallel, |value, _| value);
+        let kl = |p: T, q: T| if p > T::zero() { p * (p / q).ln() } else { T::zero() };
+        let entropy = |p: T, _| if p > T::zero() { -p * p.ln() } else { T::zero() };
+        let inverse_total = |values| T::narrowed(total(values).recip());
+        match measure {
+            Measure::Kl | Measure::SparseKl => results[0] = sum(p, q, parallel, kl),
+            Measure::Entropy => results[0] = sum(p, q, parallel, entropy),
+            Measure::ScaledKl => {
+                let (p_scale, q_scale) = (inverse_total(p), inverse_total(q));
+                results[0] = sum(p, q, parallel, |p, q| kl(p * p_scale, q * q_scale));
+            }
+            Measure::ScaledEntropy => {
+                let scale = inverse_total(p);
+                results[0] = sum(p, q, parallel, |p, q| entropy(p * scale, q));
+            }
+            Measure::Logits => {
+                let row = |(index, result): (usize, &mut f64)| {
+                    *result = logits(&p[index * *len..][..*len], &q[index * *len..][..*len]);
+                };
+                if parallel {
+                    results.par_iter_mut().enumerate().for_each(row);
+                } else {
+                    results.iter_mut().enumerate().for_each(row);
+                }
+            }
+        }
+        Ok(())
+    })
+}
+
+fn sum<T: Precise>(p: &[T], q: &[T], parallel: bool, term: impl Fn(T, T) -> T + Sync) -> f64 {
+    let serial =
+        |(p, q): (&[T], &[T])| p.iter().zip(q).map(|(&p, &q)| term(p, q).into()).sum::<f64>();
+    if parallel {
+        p.par_chunks(CHUNK).zip(q.par_chunks(CHUNK)).map(serial).sum()
+    } else {
+        serial((p, q))
+    }
+}
+
+/// Takes the log-softmax of each row, and then sums p·(ln p − ln q).
+fn logits<T: Precise>(a: &[T], b: &[T]) -> f64 {
+    let [a_shift, b_shift] = [a, b].map(|row| {
+        let max = row.iter().copied().fold(T::neg_infinity(), T::max);
+        max + T::narrowed(sum(row, row, false, |logit, _| (logit - max).exp()).ln())
+    });
+    sum(a, b, false, |a, b| (a - a_shift).exp() * ((a - a_shift) - (b - b_shift)))
+}

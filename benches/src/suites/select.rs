@@ -1,0 +1,72 @@
+//! What the options make of the suites.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use super::{Case, Heat, Work, custom, suite};
+
+use crate::options::{Options, Precision, SuiteName, is_in_name};
+
+/// The heats that the options ask for.
+pub fn select(options: &Options) -> Result<Vec<Heat>> {
+    let mut heats = if options.suites.is_empty() && !options.len.is_empty() {
+        custom()
+    } else {
+        let precision = options.precision.unwrap_or(Precision::F32);
+        let named = SuiteName::value_variants().iter().filter(|&&name| options.runs(name));
+        named.flat_map(|&name| suite(name, precision)).collect()
+    };
+    heats.retain(|heat| options.precision.is_none_or(|only| only == heat.precision));
+    keep_contenders(&mut heats, options)?;
+    for heat in &mut heats {
+        if !options.len.is_empty() {
+            heat.cases = at_lengths(&heat.cases, options);
+        } else if options.quick {
+            heat.cases = sample(&heat.cases);
+        }
+        for case in heat.cases.iter_mut().filter(|case| case.has_rows()) {
+            case.rows = options.rows.map_or(case.rows, usize::from);
+        }
+    }
+    Ok(heats)
+}
+
+fn keep_contenders(heats: &mut Vec<Heat>, options: &Options) -> Result<()> {
+    let entered = heats.iter().flat_map(|heat| &heat.contenders);
+    let names = Vec::from_iter(BTreeSet::from_iter(entered.map(|contender| contender.name())));
+    for word in &options.contender {
+        let found = names.iter().any(|name| is_in_name(word, name));
+        ensure!(found, "no contender's name contains {word:?}; this race has {}", names.join(", "));
+    }
+    for heat in heats.iter_mut() {
+        heat.contenders.retain(|contender| options.wants(&contender.name()));
+    }
+    heats.retain(|heat| !heat.contenders.is_empty());
+    Ok(())
+}
+
+/// Each kind of case once, at each of the user's lengths.
+fn at_lengths(cases: &[Case], options: &Options) -> Vec<Case> {
+    let mut resized = Vec::new();
+    for len in &options.len {
+        for case in cases.iter().map(|&case| Case { len: len.get(), ..case }) {
+            if !resized.contains(&case) {
+                resized.push(case);
+            }
+        }
+    }
+    resized
+}
+
+/// The cases for `--quick`.
+fn sample(cases: &[Case]) -> Vec<Case> {
+    if cases[0].work == Work::Transform {
+        // An odd step meets odd and even lengths alike.
+        return cases.iter().copied().step_by(cases.len().div_ceil(9) | 1).collect();
+    }
+    // Divergences are long, so they get fewer cases and fewer rows.
+    let kept = cases.iter().filter(|case| case.work == cases[0].work || case.has_rows());
+    kept.map(|&case| Case { rows: case.rows.min(8), ..case }).collect()
+}
