@@ -6,14 +6,12 @@
 //! - (q − p) − (p·eˣ − p)/b, which cancels for small x, and
 //! - (p·ln(p/q) − p + q) − p·(eˣ − 1 − x)/b, which cancels for large x, and has a limit at b = 0.
 
-use fearless_simd::prelude::*;
-
 use super::pair::Scales;
 use super::scale::Form;
 use crate::Error;
 use crate::input::Input;
 use crate::reduce::Kernel;
-use crate::simd::{Exp, Vector};
+use crate::simd::{Exp, Mask, Vector};
 
 pub fn divergence(input: Input<2>, form: Form, alpha: f64) -> Result<f64, Error> {
     if !alpha.is_finite() {
@@ -60,7 +58,7 @@ impl Kernel<2, 1> for Alpha {
 
         let term = x.abs().simd_lt(p.constant(SMALL_X)).select(small, large);
         let term = p.is_zero().select(pair.q, term);
-        let diverges = pair.unsupported() & V::Mask::splat(p.token(), self.b < 0.0);
+        let diverges = pair.unsupported() & p.constant(self.b).simd_lt(p.constant(0.0));
         [diverges.select(p.constant(f64::INFINITY), term)]
     }
 }

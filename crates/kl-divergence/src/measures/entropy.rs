@@ -2,14 +2,12 @@
 //!
 //! Where the first pass gives up, the sum is made again from scaled weights, in `f64`.
 
-use fearless_simd::prelude::*;
-
 use super::first_pass::FirstPass;
 use super::scale::{Form, Scale};
 use crate::Error;
 use crate::input::Input;
 use crate::reduce::Kernel;
-use crate::simd::{Ln, Vector};
+use crate::simd::{Ln, Mask, Vector};
 
 pub fn entropy(input: Input<1>, form: Form) -> Result<f64, Error> {
     mean_surprise(input, form)
@@ -46,7 +44,7 @@ impl<const M: usize> Kernel<M, 1> for Careful {
         let (w, v) = (weights[0], weights[M - 1]);
         let total = self.q.total;
         let mut parts = Ln::of_ratio(v.constant(total.high), v, w);
-        parts.k -= v.constant(self.q.exponent.into());
+        parts.k = parts.k - v.constant(self.q.exponent.into());
         // For an outcome that is all but certain, the total's rounding error is the whole surprise.
         let surprise = parts.value() + v.constant(total.low / total.high);
         let (p, _) = self.p.apply(w);

@@ -1,13 +1,11 @@
 //! Csiszár's f-divergence, Σ q·f(p/q), for a caller's f.
 
-use fearless_simd::prelude::*;
-
 use super::pair::Scales;
 use super::scale::Form;
 use crate::Error;
 use crate::input::{Input, Sealed};
 use crate::reduce::Kernel;
-use crate::simd::Vector;
+use crate::simd::{Mask, Vector};
 
 /// How far below 0 rounding can take the sum of a convex f of moderate slope over distributions.
 const ROUNDING: f64 = 16.0 * f64::EPSILON;
@@ -45,7 +43,7 @@ impl Kernel<2, 1> for Perspective<'_> {
         let (p, q) = (pair.p, pair.q);
         let ratio = p / q;
         let mut values = ratio;
-        for value in values.as_mut_slice() {
+        for value in values.lanes() {
             // Bad weights are found only at the end of the block, and f must not see their ratios.
             let t: f64 = (*value).into();
             let defined = (0.0..f64::INFINITY).contains(&t);

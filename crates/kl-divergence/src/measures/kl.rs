@@ -2,15 +2,13 @@
 //!
 //! Where the first pass gives up, a second sums terms that cannot cancel, in `f64`.
 
-use fearless_simd::prelude::*;
-
 use super::first_pass::FirstPass;
 use super::pair::Scales;
 use super::scale::{Form, Scale};
 use crate::Error;
 use crate::input::Input;
 use crate::reduce::Kernel;
-use crate::simd::Vector;
+use crate::simd::{Mask, Vector};
 
 pub fn as_given(input: Input<2>) -> Result<f64, Error> {
     if let Some(divergence) = FirstPass::<true>.as_given(input)? {

@@ -1,9 +1,7 @@
 //! Two weights of one outcome, scaled, and the quantities that divergences are built from.
 
-use fearless_simd::prelude::*;
-
 use super::scale::Scale;
-use crate::simd::{Ln, Vector, two_sum};
+use crate::simd::{Ln, Mask, Vector, two_sum};
 
 /// The scales of both arguments.
 #[derive(Clone, Copy)]

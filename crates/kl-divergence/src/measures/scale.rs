@@ -81,7 +81,7 @@ impl<const M: usize> Kernel<M, M> for Totals<M> {
     #[inline(always)]
     fn terms<V: Vector>(&self, mut weights: [V; M]) -> [V; M] {
         for (weight, exponent) in weights.iter_mut().zip(self.0) {
-            *weight *= weight.constant(power_of_two(exponent));
+            *weight = *weight * weight.constant(power_of_two(exponent));
         }
         weights
     }

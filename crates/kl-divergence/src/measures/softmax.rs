@@ -9,12 +9,10 @@
 //! One pass makes the sums for both, with the maxima as offsets. If the better form still cancels,
 //! a second pass, in `f64`, moves the offset of y so that z is 0.
 
-use fearless_simd::prelude::*;
-
 use crate::Error;
 use crate::input::Input;
 use crate::reduce::{Domain, Kernel, maxima};
-use crate::simd::{Exp, Vector, power_of_two, two_sum, x_minus_ln_1p};
+use crate::simd::{Exp, Mask, Vector, power_of_two, two_sum, x_minus_ln_1p};
 
 pub fn entropy(input: Input<1>) -> Result<f64, Error> {
     let [max] = maxima(input)?;

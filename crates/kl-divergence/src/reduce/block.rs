@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, f64x8};
-
 use super::lanes::for_each_vector;
 use super::{Domain, Kernel, Sum, Total};
 use crate::input::Input;
-use crate::simd::Load;
 use crate::simd::isa::{Job, prefetch_beyond};
+use crate::simd::{Load, Mask, Simd, Vector};
 use crate::{Error, Float};
 
 /// The vectors in a run.
@@ -31,12 +28,12 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Job
         match self.input {
             Input::F32(slices) => {
                 if K::NATIVE {
-                    self.sum::<f32, f32x16<S>>(simd, slices)
+                    self.sum::<f32, S::F32>(simd, slices)
                 } else {
-                    self.sum::<f32, f64x8<S>>(simd, slices)
+                    self.sum::<f32, S::F64>(simd, slices)
                 }
             }
-            Input::F64(slices) => self.sum::<f64, f64x8<S>>(simd, slices),
+            Input::F64(slices) => self.sum::<f64, S::F64>(simd, slices),
         }
     }
 }
@@ -48,10 +45,10 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
         simd: V::Isa,
         slices: [&[T]; M],
     ) -> Result<[Total; N], Error> {
-        let zero = V::splat(simd, Default::default());
+        let zero = V::splat(simd, 0.0);
         let mut lanes = [Sum { high: zero.to_f64x8(), low: zero.to_f64x8() }; N];
         let mut prepared = [[zero; P]; RUN];
-        let mut greatest_bytes = zero.to_bytes();
+        let mut greatest_bytes = zero;
 
         for start in self.range.clone().step_by(RUN * V::LEN) {
             let end = self.range.end.min(start + RUN * V::LEN);
@@ -67,7 +64,7 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
                         prefetch_beyond(run[0], position * V::LEN);
                     }
                     for value in values {
-                        greatest_bytes = greatest_bytes.max(value.to_bytes());
+                        greatest_bytes = greatest_bytes.max_bytes(value);
                     }
                     prepared[position] = self.kernel.prepare(values);
                 },
@@ -78,7 +75,11 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
                 prefetch_beyond(run[M - 1], position * V::LEN);
                 let terms = self.kernel.terms(values);
                 for i in 0..N {
-                    if K::EXACT { lanes[i].add(terms[i].to_f64x8()) } else { sums[i] += terms[i] }
+                    if K::EXACT {
+                        lanes[i].add(terms[i].to_f64x8())
+                    } else {
+                        sums[i] = sums[i] + terms[i]
+                    }
                 }
             }
             for i in 0..N {
@@ -88,14 +89,15 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
 
         // The top byte of a negative, NaN or infinite number is at least 0x7f. Of the valid
         // weights, only −0 and the very largest are like that, so few blocks are looked at twice.
-        let top_bytes = V::from_bytes(greatest_bytes).to_bits() >> (V::Element::BITS as u32 - 8);
-        if K::DOMAIN == Domain::Weights && top_bytes.simd_ge(zero.integer(0x7f)).any_true() {
+        let limit = V::from_bits(zero.integer(0x7f << (8 * size_of::<V::Element>() - 8)));
+        let ordinary = greatest_bytes.simd_ge(zero) & greatest_bytes.simd_lt(limit);
+        if K::DOMAIN == Domain::Weights && (!ordinary).any_true() {
             check_weights(self.input, self.range.clone())?;
         }
 
         let mut totals = [Total::default(); N];
-        for (total, lanes) in totals.iter_mut().zip(lanes) {
-            for (&high, &low) in lanes.high.iter().zip(lanes.low.iter()) {
+        for (total, mut lanes) in totals.iter_mut().zip(lanes) {
+            for (&high, &low) in lanes.high.lanes().iter().zip(&*lanes.low.lanes()) {
                 total.merge(Total { sum: Sum { high, low }, squares: high * high });
             }
         }

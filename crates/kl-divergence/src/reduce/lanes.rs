@@ -17,7 +17,7 @@ pub fn for_each_vector<T: Float, V: Load<T>, const M: usize>(
 ) {
     let len = slices[0].len();
     let whole = len / V::LEN;
-    let mut vectors = [V::splat(simd, Default::default()); M];
+    let mut vectors = [V::splat(simd, 0.0); M];
     let [first, last] = [slices[0], slices[M - 1]].map(|slice| slice.chunks_exact(V::LEN));
     for (position, (first, last)) in first.zip(last).enumerate() {
         vectors[0] = V::load(simd, first);

@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, f64x8};
-
 use super::lanes::for_each_vector;
 use super::threads::map_blocks;
 use crate::input::Input;
-use crate::simd::Load;
 use crate::simd::isa::{Job, prefetch_beyond};
+use crate::simd::{Load, Mask, Simd};
 use crate::{Argument, Error, Float};
 
 pub fn maxima<const M: usize>(input: Input<M>) -> Result<[f64; M], Error> {
@@ -36,8 +33,8 @@ impl<const M: usize> Job for Block<'_, M> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
         let (maxima, valid) = match self.input {
-            Input::F32(slices) => self.scan::<f32, f32x16<S>>(simd, slices),
-            Input::F64(slices) => self.scan::<f64, f64x8<S>>(simd, slices),
+            Input::F32(slices) => self.scan::<f32, S::F32>(simd, slices),
+            Input::F64(slices) => self.scan::<f64, S::F64>(simd, slices),
         };
         let bad = |logit: f64| logit.is_nan() || logit == f64::INFINITY;
         if !valid && let Some((argument, index, value)) = self.input.find(self.range, bad) {
@@ -55,9 +52,9 @@ impl<const M: usize> Block<'_, M> {
         simd: V::Isa,
         slices: [&[T]; M],
     ) -> ([f64; M], bool) {
-        let infinity = V::splat(simd, T::round_from(f64::INFINITY));
+        let infinity = V::splat(simd, f64::INFINITY);
         let mut greatest = [-infinity; M];
-        let mut valid = V::Mask::splat(simd, true);
+        let mut valid = infinity.simd_eq(infinity);
         for_each_vector(
             simd,
             slices.map(|slice| &slice[self.range.clone()]),
@@ -67,14 +64,18 @@ impl<const M: usize> Block<'_, M> {
                 for i in 0..M {
                     prefetch_beyond(slices[i], self.range.start + position * V::LEN);
                     greatest[i] = greatest[i].max(logits[i]);
-                    valid &= logits[i].simd_lt(infinity);
+                    valid = valid & logits[i].simd_lt(infinity);
                 }
             },
         );
         let mut maxima = [0.0; M];
         for i in 0..M {
-            maxima[i] = greatest[i].reduce_max().into();
+            maxima[i] = greatest[i]
+                .lanes()
+                .iter()
+                .map(|&lane| lane.into())
+                .fold(f64::NEG_INFINITY, f64::max);
         }
-        (maxima, valid.all_true())
+        (maxima, !(!valid).any_true())
     }
 }

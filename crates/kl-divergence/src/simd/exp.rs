@@ -2,6 +2,7 @@
 
 use std::f64::consts::{LN_2, LOG2_E};
 
+use super::format::Format;
 use super::{Vector, power_of_two};
 
 /// The first 15 bits of ln 2, whose product with any k is exact in either precision.
@@ -21,7 +22,7 @@ impl<V: Vector> Exp<V> {
     #[inline(always)]
     pub fn new(x: V, x_low: V, lift: i32) -> Self {
         let bias = f64::from(V::BIAS + lift);
-        let in_range = x.simd_gt(x.constant((1.0 - bias) * LN_2));
+        let in_range = x.constant((1.0 - bias) * LN_2).simd_lt(x);
 
         // Adding this rounds to an integer, and leaves the biased exponent in the lowest bits.
         let rounder = x.constant(1.5 * power_of_two(V::FRACTION_BITS as i32) + bias);
@@ -40,6 +41,6 @@ impl<V: Vector> Exp<V> {
     /// eʳ − 1 − r, for callers that cancel the leading terms exactly.
     #[inline(always)]
     pub fn tail(self) -> V {
-        self.r * self.r * self.r.polynomial(V::EXP_SERIES)
+        self.r * self.r * self.r.polynomial(V::Element::EXP_SERIES)
     }
 }

@@ -1,18 +1,21 @@
-//! The only module that names instruction sets.
+//! Chooses the instruction set at run time.
 
 use std::cell::Cell;
-use std::str::FromStr;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 
-/// The widest x86 instruction set to use. Other architectures ignore it.
+use super::Simd;
+#[cfg(target_arch = "x86_64")]
+use super::avx512::Avx512;
+
+/// The widest x86-64 instruction set to use. Other architectures ignore it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Isa {
     /// 128 bits, with no fused multiply-add.
     Sse2,
     /// 256 bits.
     Avx2,
-    /// 512 bits, from Ice Lake and Zen 4 on. As the widest, it is no cap at all.
+    /// 512 bits. As the widest, it is no cap at all.
     Avx512,
 }
 
@@ -37,17 +40,16 @@ impl Isa {
         work()
     }
 
-    /// The instruction set that a call on this thread would use, if this is an x86.
+    /// The instruction set that a call on this thread would use, if this is an x86-64.
     pub fn in_use() -> Option<Self> {
-        match level() {
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Level::Avx512(_) => Some(Self::Avx512),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Level::Avx2(_) => Some(Self::Avx2),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Level::Sse2(_) => Some(Self::Sse2),
-            _ => None,
-        }
+        #[cfg(target_arch = "x86_64")]
+        return Some(match (avx512(), avx2()) {
+            (Some(_), _) => Self::Avx512,
+            (_, Some(_)) => Self::Avx2,
+            _ => Self::Sse2,
+        });
+        #[cfg(not(target_arch = "x86_64"))]
+        None
     }
 
     #[cfg(feature = "rayon")]
@@ -56,30 +58,14 @@ impl Isa {
     }
 }
 
-impl FromStr for Isa {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        match name {
-            "sse2" => Ok(Self::Sse2),
-            "avx2" => Ok(Self::Avx2),
-            "avx512" => Ok(Self::Avx512),
-            _ => Err(format!("unknown instruction set `{name}`: expected sse2, avx2 or avx512")),
-        }
-    }
+#[cfg(target_arch = "x86_64")]
+fn avx512() -> Option<Avx512> {
+    Avx512::detect().filter(|_| CAP.get() >= Isa::Avx512)
 }
 
-/// The best level that the processor has and the cap allows.
-fn level() -> Level {
-    let best = Level::new();
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    match (best.as_avx512(), best.as_avx2(), best.as_sse2()) {
-        (Some(simd), ..) if CAP.get() >= Isa::Avx512 => return simd.level(),
-        (_, Some(simd), _) if CAP.get() >= Isa::Avx2 => return simd.level(),
-        (.., Some(simd)) => return Level::Sse2(simd),
-        _ => {}
-    }
-    best
+#[cfg(target_arch = "x86_64")]
+fn avx2() -> Option<fearless_simd::Avx2> {
+    Level::new().as_avx2().filter(|_| CAP.get() >= Isa::Avx2)
 }
 
 /// Work that is compiled once for each instruction set. `run`, and all that it calls on vectors,
@@ -89,32 +75,37 @@ pub(crate) trait Job: Sized {
 
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 
+    #[cfg(target_arch = "x86_64")]
     fn dispatch(self) -> Self::Output {
-        match level() {
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Level::Avx512(simd) => vectorize(simd, self),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Level::Avx2(simd) => vectorize(simd, self),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Level::Sse2(simd) => vectorize(simd, self),
-            #[cfg(target_arch = "x86_64")]
-            _ => unreachable!("every x86-64 has SSE2"),
-            #[cfg(not(target_arch = "x86_64"))]
-            other => fearless_simd::dispatch!(other, simd => vectorize(simd, self)),
+        use fearless_simd::Simd as _;
+
+        if let Some(simd) = avx512() {
+            simd.vectorize(
+                #[inline(always)]
+                || run_aligned(self, simd),
+            )
+        } else if let Some(simd) = avx2() {
+            simd.vectorize(
+                #[inline(always)]
+                || run_aligned(self, simd),
+            )
+        } else {
+            run_aligned(self, Level::new().as_sse2().expect("every x86-64 has SSE2"))
         }
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    fn dispatch(self) -> Self::Output {
+        fearless_simd::dispatch!(Level::new(), simd => run_aligned(self, simd))
     }
 }
 
-fn vectorize<S: Simd, J: Job>(simd: S, job: J) -> J::Output {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            // The compiler aligns the stack for a variable, but not for spilled registers, which
-            // would then straddle cache lines.
-            std::hint::black_box(&std::mem::MaybeUninit::<S::f64s>::uninit());
-            job.run(simd)
-        },
-    )
+/// The compiler aligns the stack for a variable, but not for spilled registers, which would then
+/// straddle cache lines.
+#[inline(always)]
+fn run_aligned<S: Simd, J: Job>(job: J, simd: S) -> J::Output {
+    std::hint::black_box(&std::mem::MaybeUninit::<S::F64>::uninit());
+    job.run(simd)
 }
 
 /// Asks for the memory some way past `values[index]`, which need not exist.

@@ -6,10 +6,8 @@
 
 use std::f64::consts::LN_2;
 
-use fearless_simd::prelude::*;
-
-use super::vector::F64_ATANH_SERIES;
-use super::{Vector, power_of_two};
+use super::format::Format;
+use super::{Mask, Vector, power_of_two};
 
 /// ln(x/y) = k·ln 2 + 2·atanh s, reduced but not yet evaluated.
 #[derive(Clone, Copy)]
@@ -79,7 +77,7 @@ impl<V: Vector> Ln<V> {
     #[inline(always)]
     pub fn value(self) -> V {
         let Self { k, s } = self;
-        let over_s = (s * s).mul_add((s * s).polynomial(V::ATANH_SERIES), s.constant(2.0));
+        let over_s = (s * s).mul_add((s * s).polynomial(V::Element::ATANH_SERIES), s.constant(2.0));
         s.mul_add(over_s, k * k.constant(LN_2))
     }
 
@@ -87,7 +85,7 @@ impl<V: Vector> Ln<V> {
     #[inline(always)]
     pub fn tail(self) -> V {
         let square = self.s * self.s;
-        self.s * square * square.polynomial(V::ATANH_SERIES)
+        self.s * square * square.polynomial(V::Element::ATANH_SERIES)
     }
 }
 
@@ -99,7 +97,7 @@ fn least_normal<V: Vector>(like: V) -> V {
 /// x − ln(1 + x) for |x| ≤ 1/3, without cancellation.
 pub fn x_minus_ln_1p(x: f64) -> f64 {
     let s = x / (2.0 + x);
-    let series = F64_ATANH_SERIES.iter().fold(0.0, |sum, c| sum * (s * s) + c);
+    let series = f64::ATANH_SERIES.iter().fold(0.0, |sum, c| sum * (s * s) + c);
     x * s - s * s * s * series
 }
 

@@ -1,13 +1,17 @@
 //! Vectors, the choice of instruction set, and the two functions that everything else is made of.
 
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod exp;
+mod format;
 pub mod isa;
 mod ln;
+mod portable;
 mod vector;
 
 pub use exp::Exp;
 pub use ln::{Ln, x_minus_ln_1p};
-pub use vector::{Load, Vector, power_of_two, two_sum};
+pub use vector::{Load, Mask, Simd, Vector, power_of_two, two_sum};
 
 #[cfg(test)]
 mod tests;

@@ -1,10 +1,7 @@
 //! The vector `ln` and `exp`, over the whole exponent range, against wide arithmetic.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, f64x8};
-
 use super::isa::{Isa, Job};
-use super::{Exp, Ln, Vector, x_minus_ln_1p};
+use super::{Exp, Ln, Simd, Vector, x_minus_ln_1p};
 use wide::{Wide, wide};
 
 #[path = "../../tests/measures/wide.rs"]
@@ -24,9 +21,9 @@ impl Job for Evaluate {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> [f64; 2] {
         if self.single {
-            self.on(f32x16::splat(simd, 1.0))
+            self.on(S::F32::splat(simd, 1.0))
         } else {
-            self.on(f64x8::splat(simd, 1.0))
+            self.on(S::F64::splat(simd, 1.0))
         }
     }
 }
@@ -36,8 +33,8 @@ impl Evaluate {
     fn on<V: Vector>(self, one: V) -> [f64; 2] {
         let (x, y) = (one.constant(self.x), one.constant(self.y));
         [
-            Ln::of_ratio(x, y, one).value()[0].into(),
-            Exp::new(x, one.constant(0.0), 0).value()[0].into(),
+            Ln::of_ratio(x, y, one).value().lanes()[0].into(),
+            Exp::new(x, one.constant(0.0), 0).value().lanes()[0].into(),
         ]
     }
 

@@ -3,50 +3,92 @@
 //! A vector is 512 bits on every processor: one register, two or four. Narrow machines thereby get
 //! independent work to overlap, and all machines add the same numbers in the same order.
 
-use std::ops::{Add, Sub};
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
-use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, f32x16, f64x8};
-
+use super::format::Format;
 use crate::Float;
 
-pub const F64_ATANH_SERIES: &[f64] = &[
-    0.151136808935312,
-    0.15284232657100633,
-    0.18184588603804439,
-    0.22222183180681265,
-    0.2857142883267973,
-    0.3999999999934565,
-    0.6666666666666693,
-];
+/// Proof that the processor has an instruction set, and that set's vectors.
+pub trait Simd: Copy {
+    type F32: Vector<Isa = Self, Element = f32> + Load<f32>;
+    type F64: Vector<Isa = Self, Element = f64> + Load<f32> + Load<f64>;
+}
 
-pub trait Vector: SimdFloat<Self::Isa, Element: Float> {
+pub trait Vector:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+{
     type Isa: Simd;
+    type Element: Float + Format;
+    type Mask: Mask<Self>;
+    /// The lanes as wrapping, unsigned integers.
+    type Bits: Copy
+        + Add<Output = Self::Bits>
+        + Sub<Output = Self::Bits>
+        + BitAnd<Output = Self::Bits>
+        + BitOr<Output = Self::Bits>
+        + Shl<u32, Output = Self::Bits>
+        + Shr<u32, Output = Self::Bits>;
 
-    /// The number of stored bits in the significand.
-    const FRACTION_BITS: u32;
-    /// The stored exponent of 1.
-    const BIAS: i32;
-    /// (2·atanh s − 2s)/s³ as a polynomial in s², for |s| ≤ 1/5. Chebyshev fit, highest power first.
-    const ATANH_SERIES: &[f64];
-    /// (eʳ − 1 − r)/r² as a polynomial in r, for |r| ≤ 0.347. Chebyshev fit, highest power first.
-    const EXP_SERIES: &[f64];
+    const LEN: usize = size_of::<Self>() / size_of::<Self::Element>();
+    const FRACTION_BITS: u32 = Self::Element::FRACTION_BITS;
+    const BIAS: i32 = Self::Element::BIAS;
 
-    /// A vector like this one with `value` in every lane.
-    fn constant(self, value: f64) -> Self;
+    fn splat(simd: Self::Isa, value: f64) -> Self;
+    fn token(self) -> Self::Isa;
+    fn lanes(&mut self) -> &mut [Self::Element];
 
     /// Integers like this vector's bits with `value` in every lane.
     fn integer(self, value: u64) -> Self::Bits;
+    fn to_bits(self) -> Self::Bits;
+    fn from_bits(bits: Self::Bits) -> Self;
+    /// The greater of the two in each byte.
+    fn max_bytes(self, other: Self) -> Self;
+
+    fn mul_add(self, factor: Self, term: Self) -> Self;
+    /// With one rounding, even where the processor has no fused instruction.
+    fn mul_sub_precise(self, factor: Self, term: Self) -> Self;
+    fn sqrt(self) -> Self;
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn simd_eq(self, other: Self) -> Self::Mask;
+    fn simd_lt(self, other: Self) -> Self::Mask;
+    fn simd_ge(self, other: Self) -> Self::Mask;
 
     /// This where `mask` is set, and 0 elsewhere: one instruction, where `select` takes two.
     fn only_where(self, mask: Self::Mask) -> Self;
 
     /// The lanes in double precision, added in pairs if there are sixteen.
-    fn to_f64x8(self) -> f64x8<Self::Isa>;
+    fn to_f64x8(self) -> <Self::Isa as Simd>::F64;
+
+    /// A vector like this one with `value` in every lane.
+    #[inline(always)]
+    fn constant(self, value: f64) -> Self {
+        Self::splat(self.token(), value)
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self::from_bits(self.to_bits() << 1 >> 1)
+    }
 
     #[inline(always)]
     fn is_zero(self) -> Self::Mask {
         self.simd_eq(self.constant(0.0))
+    }
+
+    #[inline(always)]
+    fn is_finite(self) -> Self::Mask {
+        self.abs().simd_lt(self.constant(f64::INFINITY))
+    }
+
+    #[inline(always)]
+    fn is_infinite(self) -> Self::Mask {
+        self.abs().simd_eq(self.constant(f64::INFINITY))
     }
 
     /// Horner's rule in x², on pairs of coefficients, which halves the chain of dependent steps.
@@ -65,101 +107,17 @@ pub trait Vector: SimdFloat<Self::Isa, Element: Float> {
     }
 }
 
-impl<S: Simd> Vector for f32x16<S> {
-    type Isa = S;
-
-    const FRACTION_BITS: u32 = 23;
-    const BIAS: i32 = 127;
-    const ATANH_SERIES: &[f64] = &[0.299556043, 0.399790177, 0.666667134];
-    const EXP_SERIES: &[f64] = &[0.00139262681, 0.00836324667, 0.0416665541, 0.166665766, 0.5];
-
-    #[inline(always)]
-    fn constant(self, value: f64) -> Self {
-        Self::splat(self.simd, value as f32)
-    }
-
-    #[inline(always)]
-    fn integer(self, value: u64) -> Self::Bits {
-        Self::Bits::splat(self.simd, value as u32)
-    }
-
-    #[inline(always)]
-    fn only_where(self, mask: Self::Mask) -> Self {
-        Self::from_bits(self.to_bits() & mask.to_vector().cast_unsigned())
-    }
-
-    #[inline(always)]
-    fn to_f64x8(self) -> f64x8<S> {
-        let (low, high) = self.widen();
-        low + high
-    }
-}
-
-impl<S: Simd> Vector for f64x8<S> {
-    type Isa = S;
-
-    const FRACTION_BITS: u32 = 52;
-    const BIAS: i32 = 1023;
-    const ATANH_SERIES: &[f64] = F64_ATANH_SERIES;
-    const EXP_SERIES: &[f64] = &[
-        2.5100494788905042e-8,
-        2.76202305675069e-7,
-        2.7557268229963227e-6,
-        2.4801520996825697e-5,
-        0.00019841269863201828,
-        0.0013888888917406447,
-        0.008333333333330032,
-        0.04166666666662374,
-        0.16666666666666669,
-        0.5000000000000001,
-    ];
-
-    #[inline(always)]
-    fn constant(self, value: f64) -> Self {
-        Self::splat(self.simd, value)
-    }
-
-    #[inline(always)]
-    fn integer(self, value: u64) -> Self::Bits {
-        Self::Bits::splat(self.simd, value)
-    }
-
-    #[inline(always)]
-    fn only_where(self, mask: Self::Mask) -> Self {
-        Self::from_bits(self.to_bits() & mask.to_vector().cast_unsigned())
-    }
-
-    #[inline(always)]
-    fn to_f64x8(self) -> Self {
-        self
-    }
+/// A truth value for each lane of `V`.
+pub trait Mask<V>:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
+{
+    fn select(self, if_true: V, if_false: V) -> V;
+    fn any_true(self) -> bool;
 }
 
 /// A vector that can be filled from exactly `LEN` values of type `T`.
 pub trait Load<T>: Vector {
     fn load(simd: Self::Isa, values: &[T]) -> Self;
-}
-
-impl<S: Simd> Load<f32> for f32x16<S> {
-    #[inline(always)]
-    fn load(simd: S, values: &[f32]) -> Self {
-        Self::from_slice(simd, values)
-    }
-}
-
-impl<S: Simd> Load<f64> for f64x8<S> {
-    #[inline(always)]
-    fn load(simd: S, values: &[f64]) -> Self {
-        Self::from_slice(simd, values)
-    }
-}
-
-impl<S: Simd> Load<f32> for f64x8<S> {
-    #[inline(always)]
-    fn load(simd: S, values: &[f32]) -> Self {
-        let (low, high) = f32x8::from_slice(simd, values).widen();
-        low.combine(high)
-    }
 }
 
 /// The rounded sum of two numbers or vectors, and exactly what the rounding lost (Knuth).

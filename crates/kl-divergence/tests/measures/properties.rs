@@ -118,10 +118,9 @@ fn a_cap_reaches_the_workers_and_then_ends() {
     let weights = vec![1.0; 200_000];
     let is_capped = |_| f64::from(Isa::in_use() == Some(Isa::Sse2));
     let pool = ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    let cap: Isa = "sse2".parse().unwrap();
+    let cap = Isa::Sse2;
     let capped_terms =
         pool.install(|| cap.cap(|| kl::f_divergence(&weights, &weights, is_capped, 0.0)));
     assert_eq!(capped_terms, Ok(200_000.0));
     assert_eq!(pool.broadcast(|_| Isa::in_use()), [uncapped; 3]);
-    assert!("neon".parse::<Isa>().is_err());
 }

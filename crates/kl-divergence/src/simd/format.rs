@@ -1,0 +1,45 @@
+//! What `ln` and `exp` need to know about each precision.
+
+pub trait Format {
+    /// The number of stored bits in the significand.
+    const FRACTION_BITS: u32;
+    /// The stored exponent of 1.
+    const BIAS: i32;
+    /// (2·atanh s − 2s)/s³ as a polynomial in s², for |s| ≤ 1/5. Chebyshev fit, highest power first.
+    const ATANH_SERIES: &[f64];
+    /// (eʳ − 1 − r)/r² as a polynomial in r, for |r| ≤ 0.347. Chebyshev fit, highest power first.
+    const EXP_SERIES: &[f64];
+}
+
+impl Format for f32 {
+    const FRACTION_BITS: u32 = 23;
+    const BIAS: i32 = 127;
+    const ATANH_SERIES: &[f64] = &[0.299556043, 0.399790177, 0.666667134];
+    const EXP_SERIES: &[f64] = &[0.00139262681, 0.00836324667, 0.0416665541, 0.166665766, 0.5];
+}
+
+impl Format for f64 {
+    const FRACTION_BITS: u32 = 52;
+    const BIAS: i32 = 1023;
+    const ATANH_SERIES: &[f64] = &[
+        0.151136808935312,
+        0.15284232657100633,
+        0.18184588603804439,
+        0.22222183180681265,
+        0.2857142883267973,
+        0.3999999999934565,
+        0.6666666666666693,
+    ];
+    const EXP_SERIES: &[f64] = &[
+        2.5100494788905042e-8,
+        2.76202305675069e-7,
+        2.7557268229963227e-6,
+        2.4801520996825697e-5,
+        0.00019841269863201828,
+        0.0013888888917406447,
+        0.008333333333330032,
+        0.04166666666662374,
+        0.16666666666666669,
+        0.5000000000000001,
+    ];
+}

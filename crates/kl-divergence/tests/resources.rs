@@ -1,0 +1,27 @@
+//! What a call costs besides time. The global pool belongs to the process, so this is one test in a
+//! process of its own.
+
+use kl_divergence::{self as kl, logits, scaled};
+
+#[test]
+fn one_thread_allocates_nothing_and_short_inputs_start_no_other() {
+    let allocations = |len: usize| {
+        let (p, q): (Vec<_>, Vec<_>) = (1..=len).map(|i| (i as f64, (len + 1 - i) as f64)).unzip();
+        let counts = allocation_counter::measure(|| {
+            for measure in
+                [kl::kl_divergence, scaled::kl_divergence, scaled::hellinger, logits::kl_divergence]
+            {
+                assert!(measure(&p, &q).unwrap() > 0.0);
+            }
+        });
+        counts.count_total
+    };
+    assert_eq!(allocations(1000), 0);
+
+    // Only a pool that has not been started can be built.
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build_global()
+        .expect("a short input started the pool");
+    assert_eq!(allocations(1 << 20), 0);
+}
