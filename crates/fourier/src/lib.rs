@@ -60,7 +60,7 @@ pub use plan::Plan;
 /// Shared with the other back ends, the tests and the benchmark. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::api::check;
+    pub use crate::api::{check, scale};
     pub use crate::simd::Isa;
     pub use crate::tables::{Aligned, try_reserve};
     pub use crate::transform_shorthands;

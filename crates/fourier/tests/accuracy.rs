@@ -3,8 +3,8 @@
 mod common;
 
 use common::{functions, supports};
-use fourier::Float;
 use fourier::internal::Isa;
+use fourier::{Fft, Float};
 use fourier_testkit::conformance::Sample;
 
 fn check<T: Float>(lengths: impl IntoIterator<Item = usize>) {
@@ -45,4 +45,11 @@ in_both_precisions! {
     awkward: [17 * 17 * 17, 37 * 37, 131 * 131, 131 * 137, 2 * 2879, 2879, 4099, 16_087, 65_537];
     // The product of two indices passes 2³¹.
     long_and_awkward: [46_500, 112_501];
+}
+
+#[test]
+fn millions_of_points() {
+    Sample::<f32>::new(1 << 22).check(&Fft::new(1 << 22).unwrap(), false);
+    Sample::<f32>::new(4_194_301).check(&Fft::new(4_194_301).unwrap(), false);
+    Sample::<f64>::new(1_000_003).check(&Fft::new(1_000_003).unwrap(), false);
 }

@@ -79,10 +79,15 @@ impl fmt::Display for Error {
                 f,
                 "the input has {input_len} elements and the output {output_len}; they must be equal"
             ),
+            Self::WrongScratch { bytes: 0, needed_bytes } => write!(
+                f,
+                "this scratch is empty and the transform needs {needed_bytes} bytes: `make_scratch` \
+                 ran out of memory, or was called on another transform"
+            ),
             Self::WrongScratch { bytes, needed_bytes } => write!(
                 f,
-                "this scratch ({bytes} bytes) does not fit the transform ({needed_bytes} bytes); \
-                 make one with its `make_scratch`"
+                "this scratch ({bytes} bytes) is laid out for another transform; get one for this \
+                 transform ({needed_bytes} bytes) from its own `make_scratch`"
             ),
             Self::OutOfMemory { bytes } => {
                 write!(f, "could not allocate {bytes} bytes for a transform's tables or scratch")

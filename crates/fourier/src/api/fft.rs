@@ -3,8 +3,8 @@
 use alloc::sync::Arc;
 use core::fmt;
 
-use super::check;
 use super::store::Store;
+use super::{check, scale};
 use crate::drive::{Engine, Needs};
 use crate::kernels::Ends;
 use crate::plan::{Algorithm, Tier};
@@ -94,7 +94,7 @@ impl<T: Float> Fft<T> {
     ///
     /// If there is no memory for it, it is empty, and running with it is an error.
     pub fn make_scratch(&self) -> Scratch<T> {
-        Scratch::new(self.shared.needs).unwrap_or_default()
+        Scratch::new(self.shared.needs).unwrap_or_else(|_| Scratch::empty())
     }
 
     /// [`Fft::run`] with no allocation and no lock, even the first time: fit for an audio callback.
@@ -113,7 +113,8 @@ impl<T: Float> Fft<T> {
     /// ```
     ///
     /// # Errors
-    /// As for [`Fft::run`], or if the scratch is too small, having been made for another transform.
+    /// As for [`Fft::run`], or if the scratch was made for another transform and does not
+    /// suit this one.
     pub fn run_with_scratch(
         &self,
         direction: Direction,
@@ -131,8 +132,9 @@ impl<T: Float> Fft<T> {
     ) -> Result<(), Error> {
         let Shared { plan, engine, needs, store } = &*self.shared;
         let rows = check::rows(plan.len, &buffers)?;
-        let ends = Ends::new(direction, self.norm.scale(direction, plan.len));
+        let ends = Ends::new(direction, scale(self.norm, direction, plan.len));
         match (engine, scratch) {
+            _ if rows == 0 => {}
             (Some(engine), None) => {
                 store.lend(*needs, |scratch| engine.run(plan, rows, buffers, ends, scratch))?
             }

@@ -24,17 +24,19 @@ pub trait Float:
 {
 }
 
-/// What the engine needs of a precision. Users cannot name this, so they cannot add one.
+/// Users cannot name this, so they cannot add a precision.
 pub trait Sealed: Sized + 'static {
-    fn nearest(value: f64) -> Self;
+    /// One opaque item, because whatever is here is in scope wherever [`Float`] is a bound.
+    const FOURIER_INTERNALS: Internals<Self>;
+}
 
-    fn widened(self) -> f64;
-
-    fn kernels(isa: Isa) -> &'static dyn Kernels<Self>;
-
+/// What cannot be generic over the precision.
+pub struct Internals<T: 'static> {
+    pub(crate) kernels: fn(Isa) -> &'static dyn Kernels<T>,
     /// The small scratch that all of a thread's transforms share.
     #[cfg(feature = "std")]
-    fn thread_scratch() -> &'static std::thread::LocalKey<core::cell::Cell<crate::Scratch<Self>>>;
+    pub(crate) thread_scratch:
+        &'static std::thread::LocalKey<core::cell::Cell<Option<crate::Scratch<T>>>>,
 }
 
 macro_rules! precision {
@@ -42,31 +44,37 @@ macro_rules! precision {
         impl Float for $real {}
 
         impl Sealed for $real {
-            #[inline(always)]
-            fn nearest(value: f64) -> Self {
-                value as Self
-            }
-
-            #[inline(always)]
-            fn widened(self) -> f64 {
-                self.into()
-            }
-
-            // Inlined, this would compile every kernel again in the user's crate.
-            #[inline(never)]
-            fn kernels(isa: Isa) -> &'static dyn Kernels<Self> {
-                kernels::select(isa)
-            }
-
-            #[cfg(feature = "std")]
-            fn thread_scratch()
-            -> &'static std::thread::LocalKey<core::cell::Cell<crate::Scratch<Self>>> {
-                std::thread_local!(static SCRATCH: core::cell::Cell<crate::Scratch<$real>> = Default::default());
-                &SCRATCH
-            }
+            const FOURIER_INTERNALS: Internals<Self> = {
+                // Inlined, this would compile every kernel again in the user's crate.
+                #[inline(never)]
+                fn kernels(isa: Isa) -> &'static dyn Kernels<$real> {
+                    kernels::compile(isa)
+                }
+                #[cfg(feature = "std")]
+                std::thread_local! {
+                    static SCRATCH: core::cell::Cell<Option<crate::Scratch<$real>>> =
+                        const { core::cell::Cell::new(None) };
+                }
+                Internals {
+                    kernels,
+                    #[cfg(feature = "std")]
+                    thread_scratch: &SCRATCH,
+                }
+            };
         }
     };
 }
 
 precision!(f32);
 precision!(f64);
+
+/// The nearest number in the precision `T`.
+#[inline(always)]
+pub fn nearest<T: Float>(value: f64) -> T {
+    T::from(value).unwrap_or_else(T::nan)
+}
+
+#[inline(always)]
+pub fn widened<T: Float>(value: T) -> f64 {
+    value.to_f64().unwrap_or(f64::NAN)
+}

@@ -12,6 +12,6 @@ mod transform;
 pub use check::MAX_LEN;
 pub use error::Error;
 pub use fft::Fft;
-pub use float::{Float, Sealed};
-pub use norm::Norm;
+pub use float::{Float, nearest, widened};
+pub use norm::{Norm, scale};
 pub use transform::{Buffers, Direction, Transform};

@@ -16,16 +16,13 @@ pub enum Norm {
     None,
 }
 
-impl Norm {
-    /// The factor for a transform of `len` points.
-    #[doc(hidden)]
-    pub fn scale<T: Float>(self, direction: Direction, len: usize) -> T {
-        T::nearest(match (self, direction) {
-            (Self::Backward, Direction::Inverse) | (Self::Forward, Direction::Forward) => {
-                1.0 / len as f64
-            }
-            (Self::Ortho, _) => num_traits::Float::sqrt(1.0 / len as f64),
-            _ => 1.0,
-        })
-    }
+/// The factor for a transform of `len` points.
+pub fn scale<T: Float>(norm: Norm, direction: Direction, len: usize) -> T {
+    super::nearest(match (norm, direction) {
+        (Norm::Backward, Direction::Inverse) | (Norm::Forward, Direction::Forward) => {
+            1.0 / len as f64
+        }
+        (Norm::Ortho, _) => num_traits::Float::sqrt(1.0 / len as f64),
+        _ => 1.0,
+    })
 }

@@ -25,20 +25,21 @@ pub struct Store<T> {
 #[cfg(feature = "std")]
 impl<T: Float> Store<T> {
     pub fn lend(&self, needs: Needs, work: impl FnOnce(&mut Scratch<T>)) -> Result<(), Error> {
+        let of_thread = T::FOURIER_INTERNALS.thread_scratch;
         let small = needs.bytes::<T>() <= THREAD_BYTES;
         // The thread's scratch is gone if we are called from another thread-local's destructor.
         let kept = if small {
-            T::thread_scratch().try_with(|cell| cell.take()).ok()
+            of_thread.try_with(|cell| cell.take()).ok().flatten()
         } else {
             self.large().pop()
         };
-        let mut scratch = kept.unwrap_or_default();
+        let mut scratch = kept.unwrap_or_else(Scratch::empty);
         if !scratch.meets(needs) {
             scratch = Scratch::new(needs.union(scratch.size()))?;
         }
         work(&mut scratch);
         if small {
-            T::thread_scratch().try_with(|cell| cell.set(scratch)).ok();
+            of_thread.try_with(|cell| cell.set(Some(scratch))).ok();
         } else {
             self.large().push(scratch);
         }

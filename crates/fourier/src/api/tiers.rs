@@ -32,7 +32,7 @@ macro_rules! tier {
     };
     (@one $m:ident $t:ident decompose) => {
         tier!(@define $m $t decompose Decompose 1001
-            "Any length by Cooley-Tukey, Good-Thomas and, for primes above 31, Rader; never Bluestein.");
+            "Any length by Cooley-Tukey, Good-Thomas and, for its prime factors above 31, Rader; never Bluestein.");
     };
     (@one $m:ident $t:ident transform) => {
         tier!(@define $m $t transform Fastest 1001 "Any length, by whatever the cost model finds fastest.");

@@ -3,7 +3,7 @@
 //! All the input is in tiles before any output is written, so working in place costs nothing.
 
 use super::Needs;
-use crate::kernels::{Ends, Grid, Kernels, Prefetch, Schedule, Turn};
+use crate::kernels::{self, Ends, Grid, Kernels, Prefetch, Schedule, Turn};
 use crate::plan::FourStep;
 use crate::simd::strips;
 use crate::tables::FourStepTables;
@@ -18,7 +18,7 @@ pub struct FourStepRow<T: 'static> {
 
 impl<T: Float> FourStepRow<T> {
     pub fn new(plan: &FourStep) -> Result<Self, Error> {
-        let kernels = T::kernels(plan.isa);
+        let kernels = kernels::select(plan.isa);
         let (lanes, width) = (kernels.lanes(), plan.across.len());
         Ok(Self { kernels, tables: FourStepTables::new(plan, lanes)?, lanes, width })
     }

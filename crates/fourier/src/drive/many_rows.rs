@@ -1,7 +1,7 @@
 //! The many-rows driver: one row to each lane, so that every length runs at full vector width.
 
 use super::Needs;
-use crate::kernels::{Ends, Kernels, Prefetch, Schedule};
+use crate::kernels::{self, Ends, Kernels, Prefetch, Schedule};
 use crate::plan::Recipe;
 use crate::simd::Isa;
 use crate::{Buffers, Error, Float, tables};
@@ -17,7 +17,7 @@ impl<T: Float> ManyRows<T> {
     pub fn new(recipe: &Recipe, isa: Isa) -> Result<Self, Error> {
         let schedule = tables::schedule(recipe, isa)?;
         let pace = Prefetch::pace(isa, 2 * isa.vector_bytes() * schedule.len(), schedule.visits());
-        Ok(Self { kernels: T::kernels(isa), schedule, pace })
+        Ok(Self { kernels: kernels::select(isa), schedule, pace })
     }
 
     pub fn needs(&self) -> Needs {

@@ -11,7 +11,6 @@ use crate::{Error, Float};
 ///
 /// [`Fft::make_scratch`](crate::Fft::make_scratch) makes one. It carries nothing from one call to
 /// the next.
-#[derive(Default)]
 pub struct Scratch<T> {
     pub(super) tiles: Aligned<T>,
     pub(super) row: Aligned<Complex<T>>,
@@ -37,6 +36,10 @@ impl Needs {
 impl<T: Float> Scratch<T> {
     pub(crate) fn new(needs: Needs) -> Result<Self, Error> {
         Ok(Self { tiles: Aligned::zeros(needs.tiles)?, row: Aligned::zeros(needs.row)? })
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self { tiles: Aligned::default(), row: Aligned::default() }
     }
 
     pub(crate) fn size(&self) -> Needs {

@@ -99,8 +99,13 @@ pub trait Kernels<T>: Sync {
     );
 }
 
-/// The kernels for `isa`. Only two non-generic functions call this, so they are compiled once.
-pub fn select<T: Float + VisitVector>(isa: Isa) -> &'static dyn Kernels<T> {
+/// The kernels for `isa`.
+pub fn select<T: Float>(isa: Isa) -> &'static dyn Kernels<T> {
+    (T::FOURIER_INTERNALS.kernels)(isa)
+}
+
+/// Only two non-generic functions call this, so the kernels are compiled once.
+pub fn compile<T: Float + VisitVector>(isa: Isa) -> &'static dyn Kernels<T> {
     struct Select;
 
     impl<T: Float> VectorVisitor<T> for Select {

@@ -59,7 +59,7 @@ pub enum RowRecipe {
 /// The row as a matrix: transform down its columns, twiddle, and transform across.
 #[derive(Clone, Debug)]
 pub struct FourStep {
-    /// A short row fills narrow vectors better than wide ones.
+    /// A short or narrow matrix fills narrow vectors better than wide ones.
     pub isa: Isa,
     pub down: Recipe,
     pub across: Recipe,

@@ -18,7 +18,8 @@ impl Planner {
         let mut widths = divisors(len);
         widths.sort_unstable_by_key(|&width| width.max(len / width));
         widths.truncate(SHAPES_TRIED);
-        let fills_vectors = len >= 2 * self.model.lanes().pow(2);
+        let (lanes, squarest) = (self.model.lanes(), widths[0].min(len / widths[0]));
+        let fills_vectors = len >= 2 * lanes * lanes && squarest >= lanes;
         let isas =
             self.model.isa.and_narrower().take(if fills_vectors { 1 } else { Isa::ALL.len() });
         let candidates = isas.flat_map(|isa| {

@@ -12,8 +12,8 @@ use num_complex::Complex;
 
 use super::product::{Axes, Order};
 use super::{Aligned, Builder, Layout, Roots, rounded, try_collect};
-use crate::api::Sealed;
-use crate::kernels::{Ends, Kernel, Prefetch, Site};
+use crate::api::widened;
+use crate::kernels::{self, Ends, Kernel, Prefetch, Site};
 use crate::plan::numbers::generator_powers;
 use crate::plan::{Product, Recipe};
 use crate::simd::Isa;
@@ -62,7 +62,7 @@ impl Hankel {
         }
         transform(&mut spectrum)?;
         // Dividing in f64, which holds any length exactly, rounds each factor on its own.
-        let divided = |part: T| part.widened() / padded as f64;
+        let divided = |part: T| widened(part) / padded as f64;
         for factor in spectrum.iter_mut() {
             *factor = rounded(Complex::new(divided(factor.re), divided(factor.im)));
         }
@@ -160,7 +160,7 @@ impl LaneConvolution {
 
 /// Transforms one row in f64, whatever the precision of the plan that wants it.
 fn transform_in_one_lane(product: &Product, row: &mut [Complex<f64>]) -> Result<(), Error> {
-    let kernels = f64::kernels(Isa::Baseline);
+    let kernels = kernels::select(Isa::Baseline);
     let schedule = super::schedule(&Recipe::Product(product.clone()), Isa::Baseline)?;
     let mut tile = Aligned::zeros(schedule.span() * 2 * kernels.lanes())?;
     kernels.load_rows(row, schedule.inputs(), &mut tile, false);

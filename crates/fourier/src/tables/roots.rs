@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use num_complex::Complex;
 
 use crate::Float;
+use crate::api::nearest;
 
 /// Fixed-point numbers have this many bits after the point.
 const FRACTION: u32 = 62;
@@ -121,7 +122,7 @@ impl Roots {
 /// The nearest number in the precision `T`.
 #[inline(always)]
 pub fn rounded<T: Float>(value: Complex<f64>) -> Complex<T> {
-    Complex::new(T::nearest(value.re), T::nearest(value.im))
+    Complex::new(nearest(value.re), nearest(value.im))
 }
 
 #[cfg(test)]
