@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use fourier::internal::{check, transform_shorthands};
+use fourier::internal::{check, scale, transform_shorthands};
 
 use crate::plan::{Plan, Shape};
 use crate::{Buffers, Direction, Effort, Error, Float, Norm, Transform};
@@ -96,7 +96,7 @@ impl<T: Float> Fft<T> {
             return Ok(());
         }
         let output = self.plan(Shape::of(self.len, direction, &buffers))?.execute(buffers);
-        let scale: T = self.norm.scale(direction, self.len);
+        let scale: T = scale(self.norm, direction, self.len);
         if scale != T::one() {
             output.iter_mut().for_each(|value| *value *= scale);
         }
@@ -107,7 +107,8 @@ impl<T: Float> Fft<T> {
         self.plans.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The cache is unlocked while FFTW plans or drops a plan, so other calls are not held up.
+    /// The cache is unlocked while FFTW plans or drops a plan, so other calls are not held up. Two
+    /// threads may then both plan one shape, and the spare plan ages out like any other.
     fn plan(&self, shape: Shape) -> Result<Arc<Plan<T>>, Error> {
         let mut plans = self.plans();
         if let Some(found) = plans.iter().rposition(|(known, _)| *known == shape) {
@@ -115,11 +116,12 @@ impl<T: Float> Fft<T> {
             plans[found..].rotate_left(1);
             return Ok(plan);
         }
-        let oldest = (plans.len() >= PLANS_KEPT).then(|| plans.remove(0));
         drop(plans);
-        drop(oldest);
         let plan = Arc::new(Plan::new(shape, self.effort)?);
-        self.plans().push((shape, Arc::clone(&plan)));
+        let mut plans = self.plans();
+        plans.push((shape, Arc::clone(&plan)));
+        let _oldest = (plans.len() > PLANS_KEPT).then(|| plans.remove(0));
+        drop(plans);
         Ok(plan)
     }
 }

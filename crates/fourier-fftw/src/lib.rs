@@ -29,6 +29,12 @@ pub use fft::Fft;
 pub use fourier::{Buffers, Complex, Direction, Error, Float, Norm, Transform};
 pub use plan::Effort;
 
+/// A bare plan, so that the benchmark times FFTW and not our cache. Any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::plan::{Plan, Shape};
+}
+
 fn backend_error(message: impl Into<String>) -> Error {
     Error::Backend(message.into().into())
 }

@@ -27,8 +27,11 @@ pub enum Effort {
 /// Everything about a call that a plan depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
+    /// The elements in one row.
     pub len: usize,
+    /// The rows in the call.
     pub rows: usize,
+    /// The sign of the exponent.
     pub direction: Direction,
     /// The bytes by which the input misses FFTW's alignment.
     pub input_offset: usize,
@@ -51,6 +54,7 @@ impl Shape {
     }
 }
 
+/// An unscaled transform of one [`Shape`].
 pub struct Plan<T: Float> {
     raw: Pointer,
     shape: Shape,

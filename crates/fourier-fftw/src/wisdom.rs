@@ -40,8 +40,9 @@ pub fn export<T: Float>() -> String {
 /// then as it was.
 pub fn import<T: Float>(text: &str) -> Result<(), Error> {
     // An editor may have added a byte-order mark.
-    let accepted =
-        CString::new(text.trim_start_matches('\u{feff}').trim_start()).is_ok_and(|text| {
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let accepted = flags_fit(text)
+        && CString::new(text).is_ok_and(|text| {
             let _planner = lock();
             // SAFETY: we hold the lock, and the text ends in a NUL.
             unsafe { (api::<T>().import_wisdom)(text.as_ptr()) != 0 }
@@ -49,9 +50,19 @@ pub fn import<T: Float>(text: &str) -> Result<(), Error> {
     let (precision, version) = (std::any::type_name::<T>(), version());
     accepted.then_some(()).ok_or_else(|| {
         backend_error(format!(
-            "this is not {precision} wisdom for {version}: it is cut short, or from another \
+            "this is not {precision} wisdom for {version}: it is damaged, or from another \
              precision or build of FFTW; plan again and export it afresh"
         ))
+    })
+}
+
+/// Whether each entry's three sets of flags fit FFTW's bit fields. It ends the process if not.
+fn flags_fit(text: &str) -> bool {
+    // The first parenthesis opens the header, and each later one an entry.
+    text.split('(').skip(2).all(|entry| {
+        entry.split("#x").skip(1).zip([20, 20, 9]).all(|(field, bits)| {
+            u32::from_str_radix(field.trim_end(), 16).is_ok_and(|flags| flags >> bits == 0)
+        })
     })
 }
 

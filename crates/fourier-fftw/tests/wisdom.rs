@@ -24,8 +24,15 @@ fn wisdom_survives_a_round_trip_and_bad_text_changes_nothing() {
         assert_eq!(entries(), learnt);
     }
 
-    for bad in ["", "not wisdom", "nul\0inside", &text[..text.len() / 2], &wisdom::export::<f64>()]
-    {
+    let wide_flags = text.replace(" 0 #x", " 0 #xf00");
+    for bad in [
+        "",
+        "not wisdom",
+        &wide_flags,
+        "nul\0inside",
+        &text[..text.len() / 2],
+        &wisdom::export::<f64>(),
+    ] {
         let message = wisdom::import::<f32>(bad).unwrap_err().to_string();
         assert!(message.contains("not f32 wisdom"), "{message}");
         assert_eq!(entries(), learnt);
