@@ -32,9 +32,22 @@ impl Machine {
         let kl = our_kl::cap()
             .cap(kl_divergence::Isa::in_use)
             .map_or(fft.to_string(), |isa| format!("{isa:?}").to_lowercase());
-        let isa = format!("fourier on {fft}, kl-divergence on {kl}");
-        Setting { cpu: cpu.into(), threads: rayon::current_num_threads(), isa, fftw }
+        let isa = format!(
+            "fourier on {fft}, kl-divergence on {kl}; peers use the widest vectors that they can"
+        );
+        Setting {
+            cpu: cpu.into(),
+            threads: rayon::current_num_threads(),
+            isa,
+            fftw,
+            rust_fft: locked_version("rustfft").into(),
+        }
     }
+}
+
+fn locked_version(package: &str) -> &'static str {
+    let entry = include_str!("../../Cargo.lock").split(&format!("name = \"{package}\"")).nth(1);
+    entry.and_then(|entry| entry.split('"').nth(1)).unwrap_or("unknown")
 }
 
 /// The instruction set that was asked for, or the best.

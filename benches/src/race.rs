@@ -17,6 +17,9 @@ pub type Runner<J> = Box<dyn Run<J>>;
 pub trait Run<J> {
     /// Does the job so many times.
     fn run(&mut self, job: &mut J, calls: u32) -> Result<()>;
+
+    /// Tries settings on a library's behalf. It is not charged for the time.
+    fn tune(&mut self, _job: &mut J) {}
 }
 
 impl<J, F: FnMut(&mut J) -> Result<()>> Run<J> for F {
@@ -99,6 +102,7 @@ pub fn race<J: Job + 'static, C>(
                 continue;
             }
         };
+        runner.tune(job);
         // The call that is checked is a repeat, like those that will be timed.
         job.reset();
         runner.run(job, 1)?;

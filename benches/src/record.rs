@@ -8,6 +8,7 @@ pub struct Setting {
     /// The widest instruction set that each of our crates used.
     pub isa: String,
     pub fftw: String,
+    pub rust_fft: String,
 }
 
 #[derive(Clone, Debug)]

@@ -14,7 +14,14 @@ fn bench(arguments: &str) -> (bool, String, String) {
 fn every_suite_runs_and_fits_100_columns() {
     let (success, report, errors) = bench("pow2 any algorithms kl --quick --len 16 --rows 3");
     assert!(success, "{report}{errors}");
-    for words in ["fftw-3.", "pow2: f64, 3 rows", "split-radix", "K-L (16) (scaled)", "Verdict"] {
+    for words in [
+        "fftw-3.",
+        "RustFFT: 6.",
+        "pow2: f64, 3 rows",
+        "split-radix",
+        "K-L (16) (scaled)",
+        "Verdict",
+    ] {
         assert!(report.contains(words), "no {words:?} in {report}");
     }
     assert!(report.lines().all(|line| line.chars().count() <= 100), "{report}");

@@ -9,36 +9,47 @@ use anyhow::{Context, Result, bail};
 use crate::options::{Fftw, Options, SuiteName};
 
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let (feature, notice) = match (options.fftw, system_fftw_links()) {
-        (Some(Fftw::System), false) => {
-            bail!(
-                "no installed FFTW links with `cc`: install one (Debian: libfftw3-dev) or use --fftw bundled"
-            )
-        }
-        (Some(Fftw::System) | None, true) => {
-            ("system", "the installed FFTW. The first build takes a few minutes")
-        }
-        _ => (
-            "bundled",
-            "the bundled FFTW. The first build takes 10 to 20 minutes on two cores, nearly all of it in fftw-src",
+    let fftw = match (options.fftw, system_fftw_links()) {
+        (Some(Fftw::System), false) => bail!(
+            "no installed FFTW links with `cc`: install one (Debian: libfftw3-dev) or use --fftw bundled"
         ),
+        (Some(Fftw::System) | None, true) => "system",
+        _ => "bundled",
     };
-    eprintln!("Building the benchmark with {notice}.");
-    let mut features = vec![feature];
-    if options.runs(SuiteName::Kl) && options.wants("NumKong") {
-        eprintln!("The kl suite's peer NumKong takes a few minutes more, once.");
-        features.push("numkong");
-    }
+    let num_kong = options.runs(SuiteName::Kl) && options.wants("NumKong");
+    let features = if num_kong { format!("{fftw},numkong") } else { fftw.into() };
+
     // Cargo looks for its settings, the FFTW build's among them, from the working directory.
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let slow_builds = [
+        (true, "rustfft", "the benchmark takes about 3 minutes"),
+        (num_kong, "numkong", "NumKong takes about 3 more"),
+        (fftw == "bundled", "fftw_src", "the bundled FFTW takes about 20 more"),
+    ];
+    for (_, _, notice) in slow_builds.iter().filter(|(needed, name, _)| *needed && !is_built(name))
+    {
+        eprintln!("First build: {notice}, on two cores.");
+    }
     let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .current_dir(workspace)
         .args(["run", "--release", "--package", "comparison", "--no-default-features"])
-        .args(["--features", &features.join(","), "--"])
+        .args(["--features", &features, "--"])
         .args(env::args_os().skip(2))
         .status()
         .context("could not start cargo")?;
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Whether a library has been built in release mode, in the target folder that we run from.
+fn is_built(name: &str) -> bool {
+    let libraries =
+        env::current_exe().and_then(|ours| ours.with_file_name("../release/deps").read_dir());
+    let prefix = format!("lib{name}-");
+    libraries
+        .into_iter()
+        .flatten()
+        .flatten()
+        .any(|file| file.file_name().to_string_lossy().starts_with(&prefix))
 }
 
 /// Asks the linker that Rust will use, by linking an empty library against both precisions.

@@ -1,7 +1,7 @@
 //! The workspace's own commands, one to a file.
 
 mod bench;
-// Sharing the benchmark's options refuses a bad flag before the long build, not after it.
+// Sharing the benchmark's options refuses a malformed flag before the long build, not after it.
 #[path = "../../benches/src/options.rs"]
 mod options;
 

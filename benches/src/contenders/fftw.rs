@@ -1,12 +1,18 @@
-//! FFTW, with one measured plan for all the rows. It plans on its first run, which is not a timed one.
+//! FFTW, with one measured plan for all the rows.
 
 use anyhow::Result;
-use fourier_fftw::{Effort, Fft};
+use fourier_fftw::internal::{Plan, Shape};
+use fourier_fftw::{Buffers, Direction, Effort};
 
 use crate::jobs::{Precise, Transforms};
 use crate::race::Runner;
 
-pub fn get_ready<T: Precise>(job: &Transforms<T>) -> Result<Runner<Transforms<T>>> {
-    let fft = Fft::new(job.len)?.with_effort(Effort::Measure);
-    Ok(Box::new(move |job: &mut Transforms<T>| Ok(fft.forward_into(&job.input, &mut job.output)?)))
+pub fn get_ready<T: Precise>(job: &mut Transforms<T>) -> Result<Runner<Transforms<T>>> {
+    let shape =
+        Shape::of(job.len, Direction::Forward, &Buffers::OutOfPlace(&job.input, &mut job.output));
+    let plan = Plan::new(shape, Effort::Measure)?;
+    Ok(Box::new(move |job: &mut Transforms<T>| {
+        plan.execute(Buffers::OutOfPlace(&job.input, &mut job.output));
+        Ok(())
+    }))
 }

@@ -8,10 +8,15 @@ use super::ratios::{Ratio, geometric_mean, median};
 use crate::record::{CaseRecord, HeatRecord, Outcome, Setting, Timing};
 
 pub fn header(setting: &Setting) -> String {
-    let Setting { cpu, threads, isa, fftw } = setting;
+    let Setting { cpu, threads, isa, fftw, rust_fft } = setting;
     let simd = ["sse", "avx", "neon"].iter().any(|set| fftw.contains(set));
     let warning = if simd { "" } else { "\nThis FFTW has no SIMD, so it is no fair peer." };
-    format!("CPU:  {cpu}, {threads} threads\nours: {isa}\nFFTW: {fftw}{warning}\n")
+    format!(
+        "CPU:     {cpu}, {threads} threads\n\
+         ours:    {isa}\n\
+         RustFFT: {rust_fft}\n\
+         FFTW:    {fftw}{warning}\n"
+    )
 }
 
 /// A table with no rules, whose columns are numbers after the first `labels`.
@@ -122,7 +127,7 @@ pub fn verdict(heats: &[HeatRecord]) -> String {
     let standings: Vec<_> = heats.iter().filter_map(standing).collect();
     if !standings.is_empty() {
         lines.push("\nVerdict: the best rival's time over ours, so above 1 we are faster".into());
-        let titles = ["suite", "", "rivals", "mean", "cases lost", "worst case"];
+        let titles = ["suite", "", "ours vs rivals", "mean", "cases lost", "worst case"];
         lines.push(aligned([titles.map(String::from).into()].into_iter().chain(standings), 3));
     }
     lines.extend(faults(heats));
@@ -139,7 +144,7 @@ fn standing(heat: &HeatRecord) -> Option<Vec<String>> {
     Some(vec![
         heat.suite.clone(),
         heat.detail.clone(),
-        format!("{}s", heat.rivals()?),
+        format!("{} vs {}s", heat.contenders[0].0.trim_start_matches("ours "), heat.rivals()?),
         format!("{mean:.2}"),
         format!("{lost} of {}", ratios.len()),
         format!("{worst:.2} at {label}"),
@@ -225,7 +230,7 @@ mod tests {
     #[test]
     fn the_verdict_has_the_mean_the_worst_case_and_each_fault_once() {
         let text = words(&verdict(&[record()]));
-        assert!(text.contains("demo f32 peers 2.00 1 of 2 0.50 at 20"), "{text}");
+        assert!(text.contains("demo f32 ours vs peers 2.00 1 of 2 0.50 at 20"), "{text}");
         assert!(text.contains("WRONG: ours in demo (f32) at 30"), "{text}");
         assert_eq!(text.matches("it is not installed").count(), 1);
         assert!(record().has_wrong_result());
