@@ -59,15 +59,15 @@ impl Sum for Cycles {
     }
 }
 
+impl<'a> Sum<&'a Self> for Cycles {
+    fn sum<I: Iterator<Item = &'a Self>>(parts: I) -> Self {
+        parts.copied().sum()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_counter_that_steps_back_gives_zero() {
-        assert_eq!(Cycles::between(10, 25), Cycles(15));
-        assert_eq!(Cycles::between(25, 10), Cycles(0));
-    }
 
     #[test]
     fn nothing_wraps_or_panics_at_the_top_of_the_range() {

@@ -1,0 +1,25 @@
+//! Where a program's time goes: named events, and their totals.
+//!
+//! ```
+//! use perf_cycles::profile::Profiler;
+//!
+//! let profiler = Profiler::new();
+//! for len in [100, 1000] {
+//!     let _scope = profiler.scope("fill").with_detail("len", len);
+//!     std::hint::black_box(vec![1_u8; len]);
+//! }
+//! for (name, provenance, totals) in profiler.take().summaries().iter() {
+//!     println!("{name} at {provenance}: {:?}", totals.sum);
+//!     assert_eq!(totals.count, 2);
+//! }
+//! ```
+
+mod detail;
+mod event;
+mod profiler;
+mod summaries;
+
+pub use detail::Detail;
+pub use event::{Event, Profile};
+pub use profiler::{Profiler, Scope};
+pub use summaries::{Summaries, Totals};
