@@ -1,18 +1,23 @@
 //! FFTW, with one measured plan for all the rows.
 
 use anyhow::Result;
-use fourier_fftw::internal::{Plan, Shape};
-use fourier_fftw::{Buffers, Direction, Effort};
+use fourier::internal::{Data, Geometry, as_reals, as_reals_mut};
+use fourier_fftw::internal::{Call, Plan};
+use fourier_fftw::{Direction, Effort};
 
 use crate::jobs::{Precise, Transforms};
 use crate::race::Runner;
 
+fn data<T: Precise>(job: &mut Transforms<T>) -> Data<'_, T> {
+    Data::new(as_reals(&job.input), as_reals_mut(&mut job.output))
+}
+
 pub fn get_ready<T: Precise>(job: &mut Transforms<T>) -> Result<Runner<Transforms<T>>> {
-    let shape =
-        Shape::of(job.len, Direction::Forward, &Buffers::OutOfPlace(&job.input, &mut job.output));
-    let plan = Plan::new(shape, Effort::Measure)?;
+    let geometry = Geometry::complex(&[job.len], None)?;
+    let call = Call::of(job.input.len() / job.len, Direction::Forward, &data(job));
+    let plan = Plan::new(&geometry, call, Effort::Measure)?;
     Ok(Box::new(move |job: &mut Transforms<T>| {
-        plan.execute(Buffers::OutOfPlace(&job.input, &mut job.output));
+        plan.execute(data(job));
         Ok(())
     }))
 }

@@ -1,8 +1,8 @@
 //! The suite that every back end runs, and the faults that are FFTW's own.
 
 use fourier_fftw::{Effort, Error, Fft, Float, Norm, Transform};
-use fourier_testkit::conformance::{Backend, Sample};
-use fourier_testkit::conformance_tests;
+use fourier_testkit::conformance::{ArrayBackend, Backend, Sample, check_real};
+use fourier_testkit::{array_backend, array_conformance_tests, conformance_tests};
 
 struct Estimated;
 
@@ -12,7 +12,12 @@ impl Backend for Estimated {
     }
 }
 
+impl ArrayBackend for Estimated {
+    array_backend!(fourier_fftw, |_this, make| make().map(|fft| fft.with_effort(Effort::Estimate)));
+}
+
 conformance_tests!(Estimated);
+array_conformance_tests!(Estimated);
 
 /// Each kind of call in a sample plans on first use, so data that planning overwrote would fail.
 #[test]
@@ -21,6 +26,7 @@ fn measuring_never_touches_the_callers_data() {
         Sample::<f32>::new(6).check(&Fft::new(6).unwrap().with_effort(effort), false);
     }
     Sample::<f64>::new(100).check(&Fft::new(100).unwrap(), false);
+    check_real(&fourier_fftw::RealFftNd::<f32>::new(&[4, 6]).unwrap(), &[4, 6], &[0, 1]);
 }
 
 #[test]

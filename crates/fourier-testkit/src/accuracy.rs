@@ -32,6 +32,11 @@ pub fn random_signal<T: Float>(len: usize, seed: u64) -> Vec<Complex<T>> {
     (0..len).map(|_| Complex::new(part(), part())).collect()
 }
 
+/// The real parts of [`random_signal`].
+pub fn random_reals<T: Float>(len: usize, seed: u64) -> Vec<T> {
+    random_signal(len, seed).into_iter().map(|z| z.re).collect()
+}
+
 /// Fills an output with NaN, so that an element left unwritten cannot pass.
 pub fn poison<T: Float>(output: &mut [Complex<T>]) {
     output.fill(Complex::new(T::nan(), T::nan()));

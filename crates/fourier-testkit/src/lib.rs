@@ -6,4 +6,4 @@ pub mod conformance;
 pub mod reference;
 mod wide;
 
-pub use accuracy::{Deviation, error_bound, poison, random_signal, unit_roundoff};
+pub use accuracy::{Deviation, error_bound, poison, random_reals, random_signal, unit_roundoff};

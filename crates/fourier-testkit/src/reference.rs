@@ -18,22 +18,32 @@ pub struct Spectra {
 impl Spectra {
     /// Transforms each row of `len` in `input`.
     pub fn of<T: Float>(input: &[Complex<T>], len: usize) -> Self {
-        fn rows<R: Real, T: Float>(input: &[Complex<T>], len: usize) -> Vec<Complex<Wide>> {
-            let dft = Dft::<R>::new(len);
-            let lift = |x: &Complex<T>| Complex::new(to_f64(x.re).into(), to_f64(x.im).into());
-            let bins = input.chunks(len).flat_map(|row| dft.run(row.iter().map(lift).collect()));
-            bins.map(|bin| Complex::new(bin.re.wide(), bin.im.wide())).collect()
-        }
-        let bins = if size_of::<T>() == 4 {
-            rows::<f64, T>(input, len)
-        } else {
-            rows::<Wide, T>(input, len)
-        };
-        Self { len, bins }
+        Self::along(input, &[len], &[0])
+    }
+
+    /// Transforms each array of `shape` in `input` along `axes`. A "row" is then a whole array.
+    pub fn along<T: Float>(input: &[Complex<T>], shape: &[usize], axes: &[usize]) -> Self {
+        let transform = if size_of::<T>() == 4 { arrays::<f64, T> } else { arrays::<Wide, T> };
+        Self { len: shape.iter().product(), bins: transform(input, shape, axes) }
+    }
+
+    /// The same for reals, without the bins past the middle of the last of `axes`.
+    pub fn of_reals<T: Float>(input: &[T], shape: &[usize], axes: &[usize]) -> Self {
+        let input: Vec<_> = input.iter().map(Complex::from).collect();
+        let (Self { len, bins }, axis) = (Self::along(&input, shape, axes), axes[axes.len() - 1]);
+        let (side, width) = (shape[axis], shape[axis + 1..].iter().product::<usize>());
+        let kept = bins.chunks(side * width).flat_map(|block| &block[..(side / 2 + 1) * width]);
+        Self { len: len / side * (side / 2 + 1), bins: kept.copied().collect() }
+    }
+
+    /// Every bin, rounded.
+    pub fn rounded<T: Float>(&self) -> Vec<Complex<T>> {
+        let part = |part: Wide| T::from(part.high).expect("it came from that precision");
+        self.bins.iter().map(|bin| Complex::new(part(bin.re), part(bin.im))).collect()
     }
 
     /// How far each row of `output` is from `scale` times the unscaled transform. The
-    /// output may stop before the last row.
+    /// output may stop before the last row. The inverse is only for rows of one complex axis.
     pub fn deviations<'a, T: Float>(
         &'a self,
         output: &'a [Complex<T>],
@@ -55,6 +65,25 @@ impl Spectra {
             parts.map(deviation).sum()
         })
     }
+}
+
+fn arrays<R: Real, T: Float>(
+    input: &[Complex<T>],
+    shape: &[usize],
+    axes: &[usize],
+) -> Vec<Complex<Wide>> {
+    let lift = |x: &Complex<T>| Complex::new(to_f64(x.re).into(), to_f64(x.im).into());
+    let mut data: Vec<Complex<R>> = input.iter().map(lift).collect();
+    for &axis in axes {
+        let (dft, width) = (Dft::<R>::new(shape[axis]), shape[axis + 1..].iter().product());
+        for block in data.chunks_mut(shape[axis] * width) {
+            for first in 0..width {
+                let line = dft.run(block[first..].iter().step_by(width).copied().collect());
+                block[first..].iter_mut().step_by(width).zip(line).for_each(|(to, bin)| *to = bin);
+            }
+        }
+    }
+    data.into_iter().map(|bin| Complex::new(bin.re.wide(), bin.im.wide())).collect()
 }
 
 pub(crate) fn to_f64<T: Float>(value: T) -> f64 {

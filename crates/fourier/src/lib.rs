@@ -20,6 +20,13 @@
 //! full width. [`Fft::new`] picks the fastest algorithm; [`adhoc`], [`preprocessed`] and
 //! [`planned`] let you name one.
 //!
+//! | Data | Use |
+//! |---|---|
+//! | Complex rows | [`Fft`] |
+//! | Real rows | [`RealFft`] |
+//! | Images and volumes | [`FftNd`], [`RealFftNd`] |
+//! | A signal or a stream, and a kernel | [`convolve`] |
+//!
 //! # Promises
 //!
 //! - On uniform random input, pooled over 1,000 points or more, the relative L2 error is at most
@@ -27,15 +34,18 @@
 //!   you ask for a chirp. A single row, structured input or a round trip gets three times the
 //!   bound, barring overflow and underflow.
 //! - Rows never affect one another: a NaN stays in its row.
-//! - Outside the [`adhoc`] tier, repeating a call allocates nothing, and with
+//! - Threads change no bit of the result.
+//! - Outside the [`adhoc`] tier, repeating a one-thread call allocates nothing, and with
 //!   [your own scratch](Fft::run_with_scratch) neither does the first.
-//! - Memory beyond your buffers is O(n), whatever the number of rows.
+//! - Memory beyond your buffers is O(n) for each thread, whatever the number of rows.
 //! - Bad arguments give an [`Error`] before any buffer is written.
 //!
 //! # Features
 //!
-//! Without the default feature `std`, the crate needs only `alloc`. The instruction set is then
-//! fixed at build time, and scratch is yours to supply or is allocated on each call.
+//! - `std` (default): without it the crate needs only `alloc`. The instruction set is then fixed at
+//!   build time, and scratch is yours to supply or is allocated on each call.
+//! - `rayon` (default): threads, for the transforms that ask with [`parallel`](Fft::parallel).
+//! - `ndarray`: `forward_array` and `inverse_array` on the N-d types, for any memory order.
 
 #![no_std]
 
@@ -44,6 +54,7 @@ extern crate alloc;
 extern crate std;
 
 mod api;
+pub mod convolve;
 mod drive;
 mod kernels;
 mod plan;
@@ -51,8 +62,14 @@ mod simd;
 mod tables;
 
 pub use api::tiers::{adhoc, planned, preprocessed};
-pub use api::{Buffers, Direction, Error, Fft, Float, MAX_LEN, Norm, Transform};
+pub use api::{Buffers, Direction, Error, Float, MAX_LEN, Norm, RealTransform, Transform};
+pub use api::{Fft, FftNd, RealFft, RealFftNd};
+pub use api::{
+    fftfreq, fftshift, fftshift_along, ifftshift, ifftshift_along, next_fast_len, rfftfreq,
+};
 pub use drive::Scratch;
+#[cfg(feature = "ndarray")]
+pub use ndarray;
 pub use num_complex::{self, Complex};
 pub use num_traits;
 pub use plan::Plan;
@@ -60,8 +77,10 @@ pub use plan::Plan;
 /// Shared with the other back ends, the tests and the benchmark. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::api::{check, scale};
+    pub use crate::api::{Geometry, check, scale};
+    pub use crate::drive::{Data, Extent};
+    pub use crate::kernels::{as_reals, as_reals_mut};
     pub use crate::simd::Isa;
     pub use crate::tables::{Aligned, try_reserve};
-    pub use crate::transform_shorthands;
+    pub use crate::{impl_real_transform, impl_transform, transform_shorthands};
 }

@@ -8,8 +8,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use common::{functions, supports};
-use fourier::{Buffers, Complex, Direction, Error, Fft, adhoc};
-use fourier_testkit::random_signal;
+use fourier::convolve::Filter;
+use fourier::{Buffers, Complex, Direction, Error, Fft, FftNd, RealFft, RealFftNd, adhoc};
+use fourier_testkit::{random_reals, random_signal};
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Usage {
@@ -155,4 +156,81 @@ fn running_out_of_memory_at_any_point_is_an_error_that_leaves_the_data_alone() {
             }
         }
     }
+}
+
+#[test]
+fn the_real_and_array_types_keep_the_same_promises() {
+    macro_rules! check_real {
+        ($fft:expr) => {
+            let fft = $fft.unwrap();
+            let (mut samples, mut scratch) =
+                (random_reals::<f32>(17 * fft.len(), 1), fft.make_scratch());
+            let mut bins = vec![Complex::default(); 17 * fft.spectrum_len()];
+            let first = usage(|| {
+                fft.forward_with_scratch(&samples, &mut bins, &mut scratch).unwrap();
+                fft.inverse_with_scratch(&bins, &mut samples, &mut scratch).unwrap();
+            });
+            let mut round_trip = || {
+                fft.forward_into(&samples, &mut bins)
+                    .and(fft.inverse_into(&bins, &mut samples))
+                    .unwrap()
+            };
+            round_trip();
+            assert_eq!((first.allocations, usage(round_trip).allocations), (0, 0), "{fft:?}");
+        };
+    }
+    for len in [1, 400, 441, 4099, 20_000] {
+        check_real!(RealFft::new(len));
+    }
+    for shape in [&[6, 10][..], &[30, 31, 32]] {
+        check_real!(RealFftNd::new(shape));
+        let fft = FftNd::<f64>::new(shape).unwrap();
+        let (mut data, mut scratch) = (random_signal(fft.len(), 2), fft.make_scratch());
+        let first = usage(|| {
+            fft.run_with_scratch(Direction::Inverse, Buffers::InPlace(&mut data), &mut scratch)
+                .unwrap()
+        });
+        fft.forward(&mut data).unwrap();
+        assert_eq!(
+            (first.allocations, usage(|| fft.forward(&mut data).unwrap()).allocations),
+            (0, 0)
+        );
+    }
+}
+
+/// Run it with `--nocapture` to see the figure.
+#[test]
+fn an_array_in_place_takes_a_tile_of_lines_and_no_more() {
+    let mut volume = vec![Complex::<f32>::default(); 1 << 24];
+    let complex = usage(|| FftNd::new(&[256; 3]).unwrap().forward(&mut volume).unwrap()).peak_bytes;
+    println!("256³ in f32 takes {complex} bytes, tables included");
+    let (fft, mut samples) = (RealFftNd::new(&[128; 3]).unwrap(), vec![0.0; 1 << 21]);
+    let bins = &mut volume[..fft.spectrum_len()];
+    let real = usage(|| fft.inverse_overwriting(bins, &mut samples).unwrap()).peak_bytes;
+    assert!(complex.max(real) < 128 << 10, "{complex} and {real} bytes");
+}
+
+#[test]
+fn a_filter_never_allocates() {
+    let (block, mut filtered) = (random_reals::<f32>(64, 1), [0.0; 64]);
+    let mut filter = Filter::new(&random_reals(40_000, 2), 64).unwrap();
+    let stream = || {
+        (0..=64)
+            .cycle()
+            .take(1000)
+            .for_each(|len| filter.process(&block[..len], &mut filtered[..len]).unwrap());
+        filter.reset();
+    };
+    assert_eq!(
+        std::thread::scope(|scope| scope.spawn(|| usage(stream)).join().unwrap()).allocations,
+        0
+    );
+}
+
+#[test]
+fn small_parallel_work_stays_on_the_calling_thread() {
+    // Handing work to the pool would allocate.
+    let (fft, mut data) = (Fft::<f32>::new(1000).unwrap().parallel(), random_signal(20_000, 1));
+    fft.forward(&mut data).unwrap();
+    assert_eq!(usage(|| fft.inverse(&mut data).unwrap()).allocations, 0);
 }

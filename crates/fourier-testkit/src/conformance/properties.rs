@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use fourier::{Buffers, Complex, Direction, Float, Norm, Transform};
+use fourier::{Buffers, Complex, Direction, Float, Transform};
 
-use super::{Backend, LENGTHS, make};
+use super::{Backend, LENGTHS, NORMS, make};
 use crate::reference::{Spectra, to_f64};
 use crate::{Deviation, error_bound, random_signal};
 
@@ -42,18 +42,12 @@ fn phase<T: Float>(k: usize, n: usize) -> Complex<T> {
     Complex::new(T::from(cos).unwrap(), T::from(sin).unwrap())
 }
 
-/// Each [`Norm`] has its factor in each direction.
+/// Each norm has its factor in each direction.
 pub fn every_norm_scales_as_it_says<T: Float>(backend: &impl Backend) {
-    let powers_of_len = [
-        (Norm::Backward, 0.0, -1.0),
-        (Norm::Ortho, -0.5, -0.5),
-        (Norm::Forward, -1.0, 0.0),
-        (Norm::None, 0.0, 0.0),
-    ];
     for (len, rows) in [(1, 3), (12, 21), (107, 21), (1000, 1), (1024, 1), (4099, 1)] {
         let input = random_signal::<T>(rows * len, 2);
         let exact = Spectra::of(&input, len);
-        for (norm, forward, inverse) in powers_of_len {
+        for (norm, forward, inverse) in NORMS {
             let fft = backend.make::<T>(len, norm).unwrap();
             for (direction, power) in [(Direction::Forward, forward), (Direction::Inverse, inverse)]
             {

@@ -1,5 +1,6 @@
 //! The argument checks that every back end makes.
 
+use super::Geometry;
 use crate::{Buffers, Error};
 
 /// The longest row that can be transformed: 2²⁷ points. There is no limit on the number of rows.
@@ -21,7 +22,20 @@ pub fn rows<T>(row_len: usize, buffers: &Buffers<'_, T>) -> Result<usize, Error>
         Buffers::OutOfPlace(_, output) if output.len() != buffer_len => {
             Err(Error::UnequalBuffers { input_len: buffer_len, output_len: output.len() })
         }
-        _ if !buffer_len.is_multiple_of(row_len) => Err(Error::PartialRow { buffer_len, row_len }),
-        _ => Ok(buffer_len / row_len),
+        _ => whole_rows(buffer_len, row_len),
+    }
+}
+
+/// The number of signals in `samples` reals, if they are whole and have `bins` in their spectra.
+pub fn real_rows(geometry: &Geometry, samples: usize, bins: usize) -> Result<usize, Error> {
+    let rows = whole_rows(samples, geometry.len())?;
+    let needed_bins = rows * geometry.spectrum_len();
+    (bins == needed_bins).then_some(rows).ok_or(Error::WrongSpectrum { samples, bins, needed_bins })
+}
+
+pub(crate) fn whole_rows(buffer_len: usize, row_len: usize) -> Result<usize, Error> {
+    match buffer_len.is_multiple_of(row_len) {
+        true => Ok(buffer_len / row_len),
+        false => Err(Error::PartialRow { buffer_len, row_len }),
     }
 }

@@ -1,6 +1,7 @@
 //! What can go wrong.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::fmt;
 
 /// Why a transform could not be made or run. No buffer has been written.
@@ -43,6 +44,60 @@ pub enum Error {
         /// The elements in the output.
         output_len: usize,
     },
+    /// The spectrum is not the length that the samples need.
+    #[non_exhaustive]
+    WrongSpectrum {
+        /// The reals.
+        samples: usize,
+        /// The bins in the spectrum.
+        bins: usize,
+        /// The bins that so many reals have.
+        needed_bins: usize,
+    },
+    /// The shape has no axis, an axis of length 0, or more elements than a slice can.
+    #[non_exhaustive]
+    BadShape {
+        /// The shape that was asked for.
+        shape: Vec<usize>,
+    },
+    /// There is no axis to transform, or one is repeated or out of range.
+    #[non_exhaustive]
+    BadAxes {
+        /// The axes that were asked for.
+        axes: Vec<usize>,
+        /// The number of axes in the shape.
+        rank: usize,
+    },
+    /// An array does not have the shape that the transform was made for.
+    #[non_exhaustive]
+    WrongShape {
+        /// The transform's shape.
+        expected: Vec<usize>,
+        /// The array's.
+        found: Vec<usize>,
+    },
+    /// One side of a convolution is empty.
+    #[non_exhaustive]
+    EmptyOperand {
+        /// The name of the argument.
+        name: &'static str,
+    },
+    /// The two sides of a cyclic convolution differ in length.
+    #[non_exhaustive]
+    UnequalOperands {
+        /// The length of the first.
+        first_len: usize,
+        /// The length of the second.
+        second_len: usize,
+    },
+    /// A block is longer than the filter was made for.
+    #[non_exhaustive]
+    BlockTooLong {
+        /// The samples in the block.
+        len: usize,
+        /// The most that the filter takes.
+        limit: usize,
+    },
     /// The scratch was made for another transform, or there was no memory to make it.
     #[non_exhaustive]
     WrongScratch {
@@ -78,6 +133,37 @@ impl fmt::Display for Error {
             Self::UnequalBuffers { input_len, output_len } => write!(
                 f,
                 "the input has {input_len} elements and the output {output_len}; they must be equal"
+            ),
+            Self::WrongSpectrum { samples, bins, needed_bins } => write!(
+                f,
+                "the spectrum has {bins} bins, and {samples} samples need {needed_bins}: \
+                 `spectrum_len` for each row"
+            ),
+            Self::BadShape { shape } if shape.is_empty() || shape.contains(&0) => {
+                write!(f, "shape {shape:?} needs an axis, and a length of at least 1 on each")
+            }
+            Self::BadShape { shape } => {
+                write!(f, "shape {shape:?} has more elements than memory can address")
+            }
+            Self::BadAxes { axes, rank } => write!(
+                f,
+                "axes {axes:?} do not suit a shape of {rank} axes: list one or more, each once and \
+                 each below {rank}"
+            ),
+            Self::WrongShape { expected, found } => {
+                write!(f, "the array has shape {found:?}, and this transform is for {expected:?}")
+            }
+            Self::EmptyOperand { name } => {
+                write!(f, "`{name}` has 0 elements, and a convolution needs at least 1")
+            }
+            Self::UnequalOperands { first_len, second_len } => write!(
+                f,
+                "a cyclic convolution needs equal lengths, not {first_len} and {second_len}; pad \
+                 the shorter with zeros"
+            ),
+            Self::BlockTooLong { len, limit } => write!(
+                f,
+                "a block of {len} samples is over this filter's limit of {limit}; pass it in parts"
             ),
             Self::WrongScratch { bytes: 0, needed_bytes } => write!(
                 f,

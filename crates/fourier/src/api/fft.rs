@@ -3,12 +3,12 @@
 use alloc::sync::Arc;
 use core::fmt;
 
-use super::store::Store;
+use super::settings::{Call, Settings, setters};
 use super::{check, scale};
-use crate::drive::{Engine, Needs};
+use crate::drive::{Needs, Rows};
 use crate::kernels::Ends;
 use crate::plan::{Algorithm, Tier};
-use crate::{Buffers, Direction, Error, Float, Norm, Plan, Scratch, Transform};
+use crate::{Buffers, Direction, Error, Float, Plan, Scratch};
 
 /// A complex transform of one length, for any number of rows, in either direction.
 ///
@@ -26,15 +26,14 @@ use crate::{Buffers, Direction, Error, Float, Norm, Plan, Scratch, Transform};
 #[derive(Clone)]
 pub struct Fft<T: Float> {
     shared: Arc<Shared<T>>,
-    norm: Norm,
+    settings: Settings<T>,
 }
 
 struct Shared<T: Float> {
     plan: Plan,
     /// `None` in the `adhoc` tier.
-    engine: Option<Engine<T>>,
+    driver: Option<Rows<T>>,
     needs: Needs,
-    store: Store<T>,
 }
 
 #[allow(clippy::len_without_is_empty, reason = "the length is never 0")]
@@ -49,26 +48,12 @@ impl<T: Float> Fft<T> {
 
     pub(super) fn named(tier: Tier, algorithm: Algorithm, len: usize) -> Result<Self, Error> {
         let plan = Plan::new::<T>(tier, algorithm, len)?;
-        let engine = (tier != Tier::Adhoc).then(|| Engine::new(&plan)).transpose()?;
-        let needs = engine.as_ref().map(Engine::needs).unwrap_or_default();
-        let shared = Arc::new(Shared { plan, engine, needs, store: Store::default() });
-        Ok(Self { shared, norm: Norm::default() })
+        let driver = (tier != Tier::Adhoc).then(|| Rows::complex(&plan, None)).transpose()?;
+        let needs = driver.as_ref().map(Rows::needs).unwrap_or_default();
+        Ok(Self { shared: Arc::new(Shared { plan, driver, needs }), settings: Settings::default() })
     }
 
-    /// The same transform with other scaling.
-    ///
-    /// ```
-    /// use fourier::{Complex, Fft, Norm};
-    ///
-    /// let mut data = [Complex::from(1.0_f32); 4];
-    /// Fft::new(4)?.with_norm(Norm::Ortho).forward(&mut data)?;
-    /// assert_eq!(data[0].re, 2.0);
-    /// # Ok::<(), fourier::Error>(())
-    /// ```
-    #[must_use]
-    pub fn with_norm(self, norm: Norm) -> Self {
-        Self { norm, ..self }
-    }
+    setters!();
 
     /// The elements in one row.
     pub fn len(&self) -> usize {
@@ -94,10 +79,11 @@ impl<T: Float> Fft<T> {
     ///
     /// If there is no memory for it, it is empty, and running with it is an error.
     pub fn make_scratch(&self) -> Scratch<T> {
-        Scratch::new(self.shared.needs).unwrap_or_else(|_| Scratch::empty())
+        Scratch::or_empty(self.shared.needs)
     }
 
-    /// [`Fft::run`] with no allocation and no lock, even the first time: fit for an audio callback.
+    /// [`Fft::run`] on this thread, with no allocation and no lock even the first time: fit for an
+    /// audio callback.
     ///
     /// The [`adhoc`](crate::adhoc) tier allocates all the same, to make its tables.
     ///
@@ -130,45 +116,31 @@ impl<T: Float> Fft<T> {
         buffers: Buffers<'_, T>,
         scratch: Option<&mut Scratch<T>>,
     ) -> Result<(), Error> {
-        let Shared { plan, engine, needs, store } = &*self.shared;
+        let Shared { plan, driver, needs } = &*self.shared;
         let rows = check::rows(plan.len, &buffers)?;
-        let ends = Ends::new(direction, scale(self.norm, direction, plan.len));
-        match (engine, scratch) {
-            _ if rows == 0 => {}
-            (Some(engine), None) => {
-                store.lend(*needs, |scratch| engine.run(plan, rows, buffers, ends, scratch))?
-            }
-            (Some(engine), Some(scratch)) if scratch.meets(*needs) => {
-                engine.run(plan, rows, buffers, ends, scratch)
-            }
-            (Some(_), Some(scratch)) => {
-                let (bytes, needed_bytes) = (scratch.size().bytes::<T>(), needs.bytes::<T>());
-                return Err(Error::WrongScratch { bytes, needed_bytes });
-            }
-            (None, _) => {
-                let engine = Engine::for_rows(plan, rows)?;
-                engine.run(plan, rows, buffers, ends, &mut Scratch::new(engine.needs())?);
+        let ends = Ends::new(direction, scale(self.settings.norm, direction, plan.len));
+        let call = |needs| Call { needs, points: rows * plan.len, longest_line: plan.len };
+        match driver {
+            Some(driver) => self
+                .settings
+                .run(call(*needs), scratch, |work| driver.run(buffers.into(), ends, work)),
+            None => {
+                let (driver, settings) =
+                    (Rows::complex(plan, Some(rows))?, self.settings.for_one_call());
+                settings
+                    .run(call(driver.needs()), None, |work| driver.run(buffers.into(), ends, work))
             }
         }
-        Ok(())
     }
 }
 
-impl<T: Float> Transform<T> for Fft<T> {
-    fn len(&self) -> usize {
-        self.len()
-    }
-
-    fn run(&self, direction: Direction, buffers: Buffers<'_, T>) -> Result<(), Error> {
-        self.run(direction, buffers)
-    }
-}
+crate::impl_transform!(Fft);
 
 impl<T: Float> fmt::Debug for Fft<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Fft")
             .field("len", &self.len())
-            .field("norm", &self.norm)
+            .field("norm", &self.settings.norm)
             .finish_non_exhaustive()
     }
 }

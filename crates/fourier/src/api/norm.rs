@@ -3,6 +3,15 @@
 use crate::{Direction, Float};
 
 /// Which direction carries the factor 1/n. The names are NumPy's.
+///
+/// ```
+/// use fourier::{Complex, Fft, Norm};
+///
+/// let mut data = [Complex::from(1.0_f32); 4];
+/// Fft::new(4)?.with_norm(Norm::Ortho).forward(&mut data)?;
+/// assert_eq!(data[0].re, 2.0);
+/// # Ok::<(), fourier::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Norm {
     /// The inverse is divided by n, as in NumPy.

@@ -1,7 +1,6 @@
 //! The interface that every back end has.
 
 use core::fmt::Debug;
-use core::ops::Range;
 
 use num_complex::Complex;
 
@@ -36,15 +35,6 @@ impl<T> Buffers<'_, T> {
     pub(crate) fn output(&mut self) -> &mut [Complex<T>] {
         let (Self::InPlace(output) | Self::OutOfPlace(_, output)) = self;
         output
-    }
-
-    pub(crate) fn part(&mut self, range: Range<usize>) -> Buffers<'_, T> {
-        match self {
-            Self::InPlace(data) => Buffers::InPlace(&mut data[range]),
-            Self::OutOfPlace(input, output) => {
-                Buffers::OutOfPlace(&input[range.clone()], &mut output[range])
-            }
-        }
     }
 }
 
@@ -112,7 +102,7 @@ macro_rules! transform_shorthands {
 /// ```
 #[allow(clippy::len_without_is_empty, reason = "the length is never 0")]
 pub trait Transform<T: Float>: Debug + Send + Sync {
-    /// The elements in one row.
+    /// The elements in one row, or in one whole array.
     fn len(&self) -> usize;
 
     /// Transforms each row. An empty buffer is zero rows.
@@ -122,4 +112,93 @@ pub trait Transform<T: Float>: Debug + Send + Sync {
     fn run(&self, direction: Direction, buffers: Buffers<'_, T>) -> Result<(), Error>;
 
     transform_shorthands!();
+}
+
+/// A transform between reals and the half of their spectrum that determines the rest, from any back end.
+///
+/// ```
+/// use fourier::{Complex, RealFft, RealFftNd, RealTransform};
+///
+/// let choices: [Box<dyn RealTransform<f32>>; 2] =
+///     [Box::new(RealFft::new(6)?), Box::new(RealFftNd::new(&[2, 3])?)];
+/// for fft in choices {
+///     let mut spectrum = vec![Complex::default(); fft.spectrum_len()];
+///     fft.forward_into(&[1.0; 6], &mut spectrum)?;
+///     assert_eq!(spectrum[0].re, 6.0);
+/// }
+/// # Ok::<(), fourier::Error>(())
+/// ```
+#[allow(clippy::len_without_is_empty, reason = "the length is never 0")]
+pub trait RealTransform<T: Float>: Debug + Send + Sync {
+    /// The reals in one row, or in one whole array.
+    fn len(&self) -> usize;
+
+    /// The bins in the spectrum of one.
+    fn spectrum_len(&self) -> usize;
+
+    /// Transforms each row of `samples` into a row of `spectrum`.
+    ///
+    /// # Errors
+    /// If the two are not the same whole number of rows, or the back end fails.
+    fn forward_into(&self, samples: &[T], spectrum: &mut [Complex<T>]) -> Result<(), Error>;
+
+    /// Undoes [`forward_into`](Self::forward_into), and leaves the spectrum alone.
+    ///
+    /// # Errors
+    /// As for that.
+    fn inverse_into(&self, spectrum: &[Complex<T>], samples: &mut [T]) -> Result<(), Error>;
+}
+
+/// Implements [`Transform`] by a type's own methods of the same names.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_transform {
+    ($type:ident) => {
+        impl<T: $crate::Float> $crate::Transform<T> for $type<T> {
+            fn len(&self) -> usize {
+                self.len()
+            }
+
+            fn run(
+                &self,
+                direction: $crate::Direction,
+                buffers: $crate::Buffers<'_, T>,
+            ) -> Result<(), $crate::Error> {
+                self.run(direction, buffers)
+            }
+        }
+    };
+}
+
+/// Likewise for [`RealTransform`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_real_transform {
+    ($type:ident) => {
+        impl<T: $crate::Float> $crate::RealTransform<T> for $type<T> {
+            fn len(&self) -> usize {
+                self.len()
+            }
+
+            fn spectrum_len(&self) -> usize {
+                self.spectrum_len()
+            }
+
+            fn forward_into(
+                &self,
+                samples: &[T],
+                spectrum: &mut [$crate::Complex<T>],
+            ) -> Result<(), $crate::Error> {
+                self.forward_into(samples, spectrum)
+            }
+
+            fn inverse_into(
+                &self,
+                spectrum: &[$crate::Complex<T>],
+                samples: &mut [T],
+            ) -> Result<(), $crate::Error> {
+                self.inverse_into(spectrum, samples)
+            }
+        }
+    };
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use super::{FourStepRow, Needs, Scratch};
+use super::{Data, Extent, FourStepRow, Needs, Scratch, Workspace};
 use crate::kernels::Ends;
 use crate::plan::FourStep;
 use crate::plan::numbers::generator_powers;
@@ -30,8 +30,7 @@ impl<T: Float> ConvolvedRow<T> {
     pub fn new(hankel: Hankel, plan: &FourStep) -> Result<Self, Error> {
         let inner = FourStepRow::new(plan)?;
         let spectrum = hankel.spectrum(plan.len(), |row| {
-            let mut tiles = Aligned::zeros(inner.needs().tiles)?;
-            inner.run(Buffers::InPlace(row), Ends::plain(), &mut tiles);
+            inner.run(Buffers::InPlace(row), Ends::plain(), Scratch::new(inner.needs())?.lend(1));
             Ok(())
         })?;
         let wrapping = match hankel {
@@ -49,55 +48,71 @@ impl<T: Float> ConvolvedRow<T> {
     }
 
     pub fn needs(&self) -> Needs {
-        Needs { row: self.spectrum.len(), ..self.inner.needs() }
+        self.inner.needs().and_row(self.spectrum.len())
     }
 
-    pub fn run(&self, mut row: Buffers<'_, T>, ends: Ends<T>, scratch: &mut Scratch<T>) {
-        let (work, tiles) = (&mut scratch.row[..self.spectrum.len()], &mut scratch.tiles[..]);
+    pub fn run(&self, mut row: Buffers<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
+        let (padded, mut work) = work.take_row(self.spectrum.len());
         match &self.wrapping {
             Wrapping::Chirp(chirp) => {
-                let kernels = self.inner.kernels;
-                kernels.multiply(
-                    Buffers::OutOfPlace(row.input(), work),
+                let inward = Buffers::OutOfPlace(row.input(), padded);
+                self.multiply(inward, chirp, ends.swap, Ends::plain(), &mut work);
+                self.convolve(padded, chirp.len(), Complex::default(), &mut work);
+                self.multiply(
+                    Buffers::OutOfPlace(padded, row.output()),
                     chirp,
-                    ends.swap,
-                    Ends::plain(),
+                    false,
+                    ends,
+                    &mut work,
                 );
-                self.convolve(work, chirp.len(), Complex::default(), tiles);
-                kernels.multiply(Buffers::OutOfPlace(work, row.output()), chirp, false, ends);
             }
             Wrapping::Permutation(powers) => {
                 let swapped = |x: Complex<T>| if ends.swap { Complex::new(x.im, x.re) } else { x };
                 let input = row.input();
                 let x0 = swapped(input[0]);
-                for (a, &power) in work.iter_mut().zip(powers) {
+                for (a, &power) in padded.iter_mut().zip(powers) {
                     *a = swapped(input[power as usize]);
                 }
-                let sum = self.convolve(work, powers.len(), x0, tiles);
+                let sum = self.convolve(padded, powers.len(), x0, &mut work);
                 let output = row.output();
                 output[0] = swapped(x0 + sum) * ends.scale;
-                for (&z, &power) in work.iter().zip(powers) {
+                for (&z, &power) in padded.iter().zip(powers) {
                     output[power as usize] = swapped(z) * ends.scale;
                 }
             }
         }
     }
 
-    /// Convolves the first `len` of `work`, adds `offset` to every result, and returns the sum of
+    /// Convolves the first `len` of `padded`, adds `offset` to every result, and returns the sum of
     /// the inputs.
     fn convolve(
         &self,
-        work: &mut [Complex<T>],
+        padded: &mut [Complex<T>],
         len: usize,
         offset: Complex<T>,
-        tiles: &mut [T],
+        work: &mut Workspace<'_, T>,
     ) -> Complex<T> {
-        work[len..].fill(Complex::default());
-        self.inner.run(Buffers::InPlace(work), Ends::plain(), tiles);
-        let sum = work[0];
-        self.inner.kernels.multiply(Buffers::InPlace(work), &self.spectrum, false, Ends::plain());
-        work[0] += offset;
-        self.inner.run(Buffers::InPlace(work), Ends::plain(), tiles);
+        padded[len..].fill(Complex::default());
+        self.inner.run(Buffers::InPlace(padded), Ends::plain(), work.reborrow());
+        let sum = padded[0];
+        self.multiply(Buffers::InPlace(padded), &self.spectrum, false, Ends::plain(), work);
+        padded[0] += offset;
+        self.inner.run(Buffers::InPlace(padded), Ends::plain(), work.reborrow());
         sum
+    }
+
+    fn multiply(
+        &self,
+        buffers: Buffers<'_, T>,
+        factors: &[Complex<T>],
+        swap_first: bool,
+        ends: Ends<T>,
+        work: &mut Workspace<'_, T>,
+    ) {
+        let count = work.per_piece(1);
+        let pieces = factors.chunks(count).zip(Data::from(buffers).chunks(Extent::PAIR * count));
+        work.share(Needs::default(), pieces, |(factors, data), _| {
+            self.inner.kernels.multiply(data.into_pairs(), factors, swap_first, ends);
+        });
     }
 }

@@ -1,41 +1,48 @@
 //! The many-rows driver: one row to each lane, so that every length runs at full vector width.
 
-use super::Needs;
+use super::{Data, Line, Needs, Workspace};
 use crate::kernels::{self, Ends, Kernels, Prefetch, Schedule};
 use crate::plan::Recipe;
 use crate::simd::Isa;
-use crate::{Buffers, Error, Float, tables};
+use crate::{Error, Float};
 
 pub struct ManyRows<T: 'static> {
     kernels: &'static dyn Kernels<T>,
     schedule: Schedule<T>,
+    line: Line,
     /// The passes fetch this tile's output and the next one's input.
     pace: usize,
 }
 
 impl<T: Float> ManyRows<T> {
-    pub fn new(recipe: &Recipe, isa: Isa) -> Result<Self, Error> {
-        let schedule = tables::schedule(recipe, isa)?;
-        let pace = Prefetch::pace(isa, 2 * isa.vector_bytes() * schedule.len(), schedule.visits());
-        Ok(Self { kernels: kernels::select(isa), schedule, pace })
+    pub fn new(line: Line, recipe: &Recipe, isa: Isa) -> Result<Self, Error> {
+        let schedule = line.schedule(recipe, isa)?;
+        let bytes = isa.vector_bytes() * line.extent().input.max(line.extent().output);
+        let pace = Prefetch::pace(isa, bytes, schedule.visits());
+        Ok(Self { kernels: kernels::select(isa), schedule, line, pace })
     }
 
     pub fn needs(&self) -> Needs {
-        Needs { tiles: self.schedule.span() * 2 * self.kernels.lanes(), row: 0 }
+        Needs::tiles(self.schedule.span() * 2 * self.kernels.lanes())
     }
 
-    pub fn run(&self, mut buffers: Buffers<'_, T>, ends: Ends<T>, tile: &mut [T]) {
-        let Self { kernels, schedule, pace } = self;
-        let (total, tile_len) = (buffers.input().len(), schedule.len() * kernels.lanes());
-        let pace = if total > tile_len { *pace } else { 0 };
-        let mut rows = 0..total.min(tile_len);
-        while !rows.is_empty() {
-            let streams =
-                [buffers.output()[rows.start..].as_ptr(), buffers.input()[rows.end..].as_ptr()];
-            kernels.load_rows(&buffers.input()[rows.clone()], schedule.inputs(), tile, ends.swap);
+    pub fn run(&self, data: Data<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
+        let lanes = self.kernels.lanes();
+        let piece = self.line.extent() * lanes * work.per_piece(self.line.len * lanes);
+        work.share(self.needs(), data.chunks(piece), |rows, work| {
+            self.tiles(rows, ends, work.tiles)
+        });
+    }
+
+    fn tiles(&self, data: Data<'_, T>, ends: Ends<T>, tile: &mut [T]) {
+        let Self { kernels, schedule, line, pace } = self;
+        let (extent, [from, to]) = (line.extent() * kernels.lanes(), line.slot_elements());
+        let pace = if data.output.len() > extent.output { *pace } else { 0 };
+        for rows in data.chunks(extent) {
+            let streams = [rows.output.as_ptr(), rows.input().as_ptr_range().end];
+            kernels.load_rows(rows.input(), from, schedule.inputs(), tile, ends.swap);
             kernels.run(schedule, tile, Prefetch::new(streams, pace));
-            kernels.store_rows(tile, schedule.outputs(), &mut buffers.output()[rows.clone()], ends);
-            rows = rows.end..total.min(rows.end + tile_len);
+            kernels.store_rows(tile, schedule.outputs(), rows.output, to, ends);
         }
     }
 }

@@ -11,9 +11,13 @@
 mod butterflies;
 mod columns;
 mod direct;
+mod filter;
+mod grid;
+mod mirror;
 mod passes;
 mod pointwise;
 mod prefetch;
+mod real_columns;
 mod rows;
 mod schedule;
 mod tile;
@@ -24,7 +28,8 @@ use alloc::boxed::Box;
 use num_complex::Complex;
 
 pub use butterflies::{Butterfly, RADICES};
-pub use columns::Grid;
+pub use filter::Partitions;
+pub use grid::{Element, Grid, GridMut, as_pairs, as_pairs_mut, as_reals, as_reals_mut};
 pub use prefetch::Prefetch;
 pub use schedule::{Kernel, Schedule, Site, Slots};
 pub use turn::Turn;
@@ -66,22 +71,22 @@ pub trait Kernels<T>: Sync {
     fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: Prefetch);
 
     /// Fills a tile from up to `lanes` whole rows, one to a lane.
-    fn load_rows(&self, rows: &[Complex<T>], slots: &Slots, tile: &mut [T], swap: bool);
+    fn load_rows(&self, rows: &[T], of: Element, slots: &Slots, tile: &mut [T], swap: bool);
 
     /// The inverse of [`Kernels::load_rows`].
-    fn store_rows(&self, tile: &[T], slots: &Slots, rows: &mut [Complex<T>], ends: Ends<T>);
+    fn store_rows(&self, tile: &[T], slots: &Slots, rows: &mut [T], of: Element, ends: Ends<T>);
 
     /// Fills a tile from neighbouring columns, one to a lane, and runs `schedule` on it.
     fn transform_columns(
         &self,
-        columns: Grid<&[Complex<T>]>,
+        columns: Grid<'_, T>,
         schedule: &Schedule<T>,
         tile: &mut [T],
         swap: bool,
     );
 
     /// Empties a tile into neighbouring columns.
-    fn store_columns(&self, tile: &[T], slots: &Slots, to: Grid<&mut [Complex<T>]>, ends: Ends<T>);
+    fn store_columns(&self, tile: &[T], slots: &Slots, to: GridMut<'_, T>, ends: Ends<T>);
 
     /// Transposes a square of one tile into the given slots of another, and twiddles it.
     fn turn(&self, from: Turn<'_, T>, to_slots: &[u32], to: &mut [T]);
@@ -97,6 +102,26 @@ pub trait Kernels<T>: Sync {
         swap_first: bool,
         ends: Ends<T>,
     );
+
+    /// Takes the two ends of a row between a real transform and a complex one of half the length.
+    fn mirror(&self, ends: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], inverse: bool);
+
+    /// Sums the signal against the taps, which are `step` apart in it, at each place of the output.
+    fn correlate(&self, signal: &[T], taps: &[T], step: usize, output: &mut [T]);
+
+    /// Takes the spectrum of a stream's newest block to that of the filtered block.
+    fn sum_partitions(&self, bins: &mut [Complex<T>], partitions: Partitions<'_, T>);
+}
+
+/// Where to read and where to write. Panics unless both buffers are `len` long or longer.
+fn pointers<T>(buffers: Buffers<'_, T>, len: usize) -> (*const Complex<T>, *mut Complex<T>) {
+    match buffers {
+        Buffers::InPlace(data) => {
+            let data = data[..len].as_mut_ptr();
+            (data.cast_const(), data)
+        }
+        Buffers::OutOfPlace(input, output) => (input[..len].as_ptr(), output[..len].as_mut_ptr()),
+    }
 }
 
 /// The kernels for `isa`.
@@ -135,27 +160,42 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         passes::run::<V>(self.0, schedule, 0, tile, ahead);
     }
 
-    fn load_rows(&self, rows: &[Complex<T>], slots: &Slots, tile: &mut [T], swap: bool) {
-        rows::load::<V, L>(self.0, rows, slots, tile, swap);
+    fn load_rows(&self, rows: &[T], of: Element, slots: &Slots, tile: &mut [T], swap: bool) {
+        match of {
+            Element::Real => rows::load::<V, L, 1>(self.0, rows, slots, tile, swap),
+            Element::Complex => rows::load::<V, L, 2>(self.0, rows, slots, tile, swap),
+        }
     }
 
-    fn store_rows(&self, tile: &[T], slots: &Slots, rows: &mut [Complex<T>], ends: Ends<T>) {
-        rows::store::<V, L>(self.0, tile, slots, rows, ends);
+    fn store_rows(&self, tile: &[T], slots: &Slots, rows: &mut [T], of: Element, ends: Ends<T>) {
+        match of {
+            Element::Real => rows::store::<V, L, 1>(self.0, tile, slots, rows, ends),
+            Element::Complex => rows::store::<V, L, 2>(self.0, tile, slots, rows, ends),
+        }
     }
 
     fn transform_columns(
         &self,
-        columns: Grid<&[Complex<T>]>,
+        columns: Grid<'_, T>,
         schedule: &Schedule<T>,
         tile: &mut [T],
         swap: bool,
     ) {
-        let passes_done = columns::load::<V>(self.0, columns, schedule, tile, swap);
+        let mut passes_done = 0;
+        match columns.element() {
+            Element::Real => real_columns::load::<V>(self.0, columns, schedule.inputs(), tile),
+            Element::Complex => {
+                passes_done = columns::load::<V>(self.0, columns, schedule, tile, swap)
+            }
+        }
         passes::run::<V>(self.0, schedule, passes_done, tile, Prefetch::NOTHING);
     }
 
-    fn store_columns(&self, tile: &[T], slots: &Slots, to: Grid<&mut [Complex<T>]>, ends: Ends<T>) {
-        columns::store::<V>(self.0, tile, slots, to, ends);
+    fn store_columns(&self, tile: &[T], slots: &Slots, to: GridMut<'_, T>, ends: Ends<T>) {
+        match to.reading().element() {
+            Element::Real => real_columns::store::<V>(self.0, tile, slots, to, ends.scale),
+            Element::Complex => columns::store::<V>(self.0, tile, slots, to, ends),
+        }
     }
 
     fn turn(&self, from: Turn<'_, T>, to_slots: &[u32], to: &mut [T]) {
@@ -174,5 +214,17 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         ends: Ends<T>,
     ) {
         pointwise::multiply::<V>(self.0, buffers, factors, swap_first, ends);
+    }
+
+    fn mirror(&self, ends: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], inverse: bool) {
+        mirror::along_row::<V>(self.0, ends, twiddles, inverse);
+    }
+
+    fn correlate(&self, signal: &[T], taps: &[T], step: usize, output: &mut [T]) {
+        filter::correlate::<V>(self.0, signal, taps, step, output);
+    }
+
+    fn sum_partitions(&self, bins: &mut [Complex<T>], partitions: Partitions<'_, T>) {
+        filter::sum_partitions::<V>(self.0, bins, partitions);
     }
 }

@@ -6,7 +6,7 @@ use num_complex::Complex;
 use super::butterflies::{self, Untwiddled};
 use super::schedule::Pass;
 use super::tile::Tile;
-use super::{Butterfly, Kernel, Prefetch, Schedule, direct};
+use super::{Butterfly, Kernel, Prefetch, Schedule, direct, mirror};
 use crate::simd::{ComplexVector, Vector};
 
 /// Evaluates `$body` with the constant `$name` equal to `$radix`, which must be one of the list.
@@ -78,6 +78,14 @@ pub fn run<V: Vector>(
             Kernel::Multiply => at_sites!(1, |[x], w| [x * w(0)]),
             Kernel::Zero => at_sites!(1, |_, _| [ComplexVector::zero(token)]),
             Kernel::RaderSum => at_sites!(2, |[sum, x0], w| [sum.mul_add(w(0), x0), sum + x0]),
+            Kernel::Copy => at_sites!(2, |[x, _], _| [x, x]),
+            Kernel::Conjugate => at_sites!(1, |[x], _| [x.conjugate()]),
+            Kernel::RealPart => at_sites!(1, |[x], w| [ComplexVector {
+                re: x.re * w(0).re,
+                ..ComplexVector::zero(token)
+            }]),
+            // SAFETY: the tile has the schedule's span.
+            Kernel::Mirror => unsafe { mirror::in_tile(tile, &pass, ahead) },
             // SAFETY: the tile has the schedule's span, which includes the spare slots.
             Kernel::Direct { .. } => unsafe { direct::run(tile, &pass, schedule.spare(), ahead) },
         }

@@ -2,7 +2,7 @@
 
 use num_complex::Complex;
 
-use super::Ends;
+use super::{Ends, pointers};
 use crate::Buffers;
 use crate::simd::{ComplexVector, Vector};
 
@@ -15,13 +15,7 @@ pub fn multiply<V: Vector>(
     ends: Ends<V::Real>,
 ) {
     let len = factors.len();
-    let (from, to) = match buffers {
-        Buffers::InPlace(data) => {
-            let data = data[..len].as_mut_ptr();
-            (data.cast_const(), data)
-        }
-        Buffers::OutOfPlace(input, output) => (input[..len].as_ptr(), output[..len].as_mut_ptr()),
-    };
+    let (from, to) = pointers(buffers, len);
     V::vectorize(
         token,
         #[inline(always)]

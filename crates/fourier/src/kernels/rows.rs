@@ -3,23 +3,24 @@
 //! L reals from each of L rows are a square. Its transpose is L/2 complex vectors, already split
 //! into real and imaginary parts. The last square overlaps the one before it, and rows shorter than
 //! a square pass through one on the stack. With fewer than L rows, the spare lanes repeat the last.
+//!
+//! `PARTS` is the reals in an element. If it is 1, they are real parts, and the imaginary are zero.
 
-use num_complex::Complex;
 use num_traits::{one, zero};
 
 use super::tile::Tile;
 use super::{Ends, Slots};
 use crate::simd::{Vector, load_transposed, store_transposed, strips, unroll};
 
-pub fn load<V: Vector, const L: usize>(
+pub fn load<V: Vector, const L: usize, const PARTS: usize>(
     token: V::Token,
-    rows: &[Complex<V::Real>],
+    rows: &[V::Real],
     slots: &Slots,
     tile: &mut [V::Real],
     swap: bool,
 ) {
     let tile = Tile::<V>::for_writing(token, tile, slots.span());
-    let (len, last_row) = (slots.len(), last_row(rows, slots));
+    let (len, last_row) = (slots.len() * PARTS, last_row(rows, slots.len() * PARTS));
     let (rows, slots) = (rows.as_ptr(), &slots[..]);
     V::vectorize(
         token,
@@ -30,31 +31,31 @@ pub fn load<V: Vector, const L: usize>(
             // SAFETY: the starts are of whole rows, each square is inside its rows, and the tile
             // has the span of the slots.
             unsafe {
-                if len < L / 2 {
+                if len < L {
                     let mut short = [V::splat(token, zero()); L];
-                    unroll!(lane in 0..L => short[lane] = V::load_first(token, rows.add(starts[lane]).cast(), 2 * len));
+                    unroll!(lane in 0..L => short[lane] = V::load_first(token, rows.add(starts[lane]), len));
                     let square = load_transposed(token, |lane| short.as_ptr().add(lane).cast());
-                    return put::<V, L>(square, tile, slots, swap);
+                    return put::<V, L, PARTS>(square, tile, slots, swap);
                 }
-                for first in strips(len, L / 2) {
-                    let corner = rows.add(first);
-                    let square = load_transposed(token, |lane| corner.add(starts[lane]).cast());
-                    put::<V, L>(square, tile, &slots[first..][..L / 2], swap);
+                for first in strips(slots.len(), L / PARTS) {
+                    let corner = rows.add(first * PARTS);
+                    let square = load_transposed(token, |lane| corner.add(starts[lane]));
+                    put::<V, L, PARTS>(square, tile, &slots[first..][..L / PARTS], swap);
                 }
             }
         },
     );
 }
 
-pub fn store<V: Vector, const L: usize>(
+pub fn store<V: Vector, const L: usize, const PARTS: usize>(
     token: V::Token,
     tile: &[V::Real],
     slots: &Slots,
-    rows: &mut [Complex<V::Real>],
+    rows: &mut [V::Real],
     ends: Ends<V::Real>,
 ) {
     let tile = Tile::<V>::for_reading(token, tile, slots.span());
-    let (len, last_row) = (slots.len(), last_row(rows, slots));
+    let (len, last_row) = (slots.len() * PARTS, last_row(rows, slots.len() * PARTS));
     let (rows, slots) = (rows.as_mut_ptr(), &slots[..]);
     V::vectorize(
         token,
@@ -64,18 +65,20 @@ pub fn store<V: Vector, const L: usize>(
             let starts = row_starts::<L>(len, last_row);
             // SAFETY: as for `load`.
             unsafe {
-                if len < L / 2 {
+                if len < L {
                     let mut short = [V::splat(token, zero()); L];
                     let short_rows = short.as_mut_ptr();
-                    store_transposed(take::<V, L>(tile, slots, ends), |lane| {
+                    store_transposed(take::<V, L, PARTS>(tile, slots, ends), |lane| {
                         short_rows.add(lane).cast()
                     });
-                    return unroll!(lane in 0..L => short[lane].store_first(rows.add(starts[lane]).cast(), 2 * len));
+                    return unroll!(lane in 0..L => short[lane].store_first(rows.add(starts[lane]), len));
                 }
-                for first in strips(len, L / 2) {
-                    let (corner, square) =
-                        (rows.add(first), take::<V, L>(tile, &slots[first..][..L / 2], ends));
-                    store_transposed(square, |lane| corner.add(starts[lane]).cast());
+                for first in strips(slots.len(), L / PARTS) {
+                    let (corner, square) = (
+                        rows.add(first * PARTS),
+                        take::<V, L, PARTS>(tile, &slots[first..][..L / PARTS], ends),
+                    );
+                    store_transposed(square, |lane| corner.add(starts[lane]));
                 }
             }
         },
@@ -87,18 +90,19 @@ pub fn store<V: Vector, const L: usize>(
 /// # Safety
 /// The slots must be within the tile's span.
 #[inline(always)]
-unsafe fn put<V: Vector, const L: usize>(
+unsafe fn put<V: Vector, const L: usize, const PARTS: usize>(
     square: [V; L],
     tile: Tile<'_, V>,
     slots: &[u32],
     swap: bool,
 ) {
     let (re, im) = part_offsets::<L>(swap);
-    unroll!(column in 0..L / 2 => if let Some(&slot) = slots.get(column) {
+    unroll!(column in 0..L / PARTS => if let Some(&slot) = slots.get(column) {
         // SAFETY: the caller's slots.
         unsafe {
-            square[2 * column].store(tile.address(slot as usize).add(re));
-            square[2 * column + 1].store(tile.address(slot as usize).add(im));
+            square[PARTS * column].store(tile.address(slot as usize).add(re));
+            let imaginary = if PARTS == 2 { square[PARTS * column + 1] } else { V::splat(tile.token, zero()) };
+            imaginary.store(tile.address(slot as usize).add(im));
         }
     });
 }
@@ -108,19 +112,21 @@ unsafe fn put<V: Vector, const L: usize>(
 /// # Safety
 /// The slots must be within the tile's span.
 #[inline(always)]
-unsafe fn take<V: Vector, const L: usize>(
+unsafe fn take<V: Vector, const L: usize, const PARTS: usize>(
     tile: Tile<'_, V>,
     slots: &[u32],
     ends: Ends<V::Real>,
 ) -> [V; L] {
     let (re, im) = part_offsets::<L>(ends.swap);
     let mut square = [V::splat(tile.token, zero()); L];
-    unroll!(column in 0..L / 2 => if let Some(&slot) = slots.get(column) {
+    unroll!(column in 0..L / PARTS => if let Some(&slot) = slots.get(column) {
         let from = tile.address(slot as usize);
         // SAFETY: the caller's slots.
         unsafe {
-            square[2 * column] = V::load(tile.token, from.add(re));
-            square[2 * column + 1] = V::load(tile.token, from.add(im));
+            square[PARTS * column] = V::load(tile.token, from.add(re));
+            if PARTS == 2 {
+                square[PARTS * column + 1] = V::load(tile.token, from.add(im));
+            }
         }
     });
     if ends.scale != one() {
@@ -130,8 +136,8 @@ unsafe fn take<V: Vector, const L: usize>(
 }
 
 /// Panics unless there is a whole row.
-fn last_row<X>(rows: &[X], slots: &Slots) -> usize {
-    rows.len().checked_sub(slots.len()).expect("a tile has at least one row")
+fn last_row<X>(rows: &[X], len: usize) -> usize {
+    rows.len().checked_sub(len).expect("a tile has at least one row")
 }
 
 #[inline(always)]

@@ -34,6 +34,13 @@ pub enum Kernel {
     Zero,
     /// Takes Rader's [sum, x₀] to [sum·twiddle + x₀, sum + x₀].
     RaderSum,
+    /// The step between a real transform and a complex one. It takes its sites in pairs.
+    Mirror,
+    /// Copies the first leg to the second.
+    Copy,
+    Conjugate,
+    /// Keeps only the real part, times that of the twiddle.
+    RealPart,
 }
 
 impl Kernel {
@@ -42,18 +49,18 @@ impl Kernel {
             Self::Butterfly { radix, .. } => radix,
             Self::SplitRadixStep => 4,
             Self::Direct { prime } => prime,
-            Self::Multiply | Self::Zero => 1,
-            Self::RaderSum => 2,
+            Self::Multiply | Self::Zero | Self::Mirror | Self::Conjugate | Self::RealPart => 1,
+            Self::RaderSum | Self::Copy => 2,
         }
     }
 
     fn twiddle_count(self) -> usize {
         match self {
             Self::Butterfly { radix, twiddled: true, .. } => Butterfly::twiddle_count(radix),
-            Self::Butterfly { .. } | Self::Zero => 0,
+            Self::Butterfly { .. } | Self::Zero | Self::Copy | Self::Conjugate => 0,
             Self::SplitRadixStep => 2,
             Self::Direct { prime } => prime - 2,
-            Self::Multiply | Self::RaderSum => 1,
+            Self::Multiply | Self::RaderSum | Self::Mirror | Self::RealPart => 1,
         }
     }
 }
@@ -111,11 +118,19 @@ impl Deref for Slots {
 
 /// A pass, with the tables that it reads.
 #[derive(Clone, Copy)]
-pub(super) struct Pass<'a, T> {
+pub struct Pass<'a, T> {
     pub kernel: Kernel,
     pub stride: usize,
     pub sites: &'a [Site],
     pub twiddles: &'a [Complex<T>],
+}
+
+impl<T> Pass<'_, T> {
+    /// The slots that the kernel works on at `site`.
+    pub fn legs(&self, site: Site) -> impl Iterator<Item = usize> + Clone + use<T> {
+        let stride = self.stride;
+        (0..self.kernel.legs()).map(move |leg| site.slot() + leg * stride)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -183,11 +198,12 @@ impl<T> Schedule<T> {
         for (input, &slot) in (0..).zip(self.inputs.iter()) {
             input_at[slot as usize] = input;
         }
-        let legs = |site: &Site| (site.slot()..).step_by(first.stride).take(radix);
-        try_collect(first.sites.iter().flat_map(legs).map(|slot| input_at[slot]))
+        try_collect(
+            first.sites.iter().flat_map(|&site| first.legs(site)).map(|slot| input_at[slot]),
+        )
     }
 
-    /// The length of the transform.
+    /// The number of inputs.
     pub fn len(&self) -> usize {
         self.inputs.len()
     }
@@ -221,7 +237,11 @@ impl<T> Schedule<T> {
         &self.first_pass_inputs
     }
 
-    pub(super) fn passes(&self) -> impl Iterator<Item = Pass<'_, T>> {
+    pub fn twiddles(&self) -> &[Complex<T>] {
+        &self.twiddles
+    }
+
+    pub fn passes(&self) -> impl DoubleEndedIterator<Item = Pass<'_, T>> {
         self.passes.iter().map(|(kernel, stride, sites)| Pass {
             kernel: *kernel,
             stride: *stride,

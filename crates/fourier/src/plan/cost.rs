@@ -74,6 +74,10 @@ pub struct Model {
 }
 
 impl Model {
+    pub fn of<T>(isa: Isa) -> Self {
+        Self { isa, real_bytes: size_of::<T>(), counts_tables: false }
+    }
+
     pub fn lanes(self) -> usize {
         // As a shift, so that dividing by it on every call is one too.
         1 << (self.isa.vector_bytes().ilog2() - self.real_bytes.trailing_zeros())
@@ -221,6 +225,14 @@ impl Model {
         let transform = self.four_step(inner);
         let spectrum = TABLE + 2 * ROOT * inner.len() as u64 + transform.run;
         transform * 2 + Cost { run: ends + self.pointwise(inner.len()), tables: spectrum }
+    }
+
+    /// Overlap-save: a transform for the kernel, and two for each block.
+    pub fn blocks(self, transform: Cost, len: usize, blocks: usize) -> Cost {
+        // The product, the copy, and the two mirror steps of real samples.
+        let moving = Cost::run(4 * self.pointwise(len));
+        // Fresh memory for the tables and the buffers costs about as much as the twiddles.
+        transform * (2 * blocks + 1) + moving * blocks + Cost::tables(3 * ROOT * len as u64)
     }
 
     fn pointwise(self, len: usize) -> u64 {

@@ -11,8 +11,8 @@ mod recipe;
 mod row;
 
 pub use algorithm::{Algorithm, Tier};
-pub use cost::L1_BYTES;
-use cost::{Cost, L2_BYTES, Model};
+use cost::{Cost, Model};
+pub use cost::{L1_BYTES, L2_BYTES};
 pub use recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe};
 
 use crate::Error;
@@ -42,7 +42,7 @@ impl Plan {
         check::length(len)?;
         algorithm.check_supports(len)?;
         let counts_tables = tier == Tier::Adhoc;
-        let model = Model { isa: Isa::best(), real_bytes: size_of::<T>(), counts_tables };
+        let model = Model { counts_tables, ..Model::of::<T>(Isa::best()) };
 
         let fits_cache = len <= L2_BYTES / model.slot_bytes();
         let many_rows = fits_cache.then(|| algorithm.many_rows(tier, len, model));
@@ -64,6 +64,40 @@ impl Plan {
         Ok(plan)
     }
 
+    /// The plan for the complex transform inside a real one of `len` points.
+    pub(crate) fn for_reals<T>(len: usize) -> Result<Self, Error> {
+        Self::new::<T>(Tier::Planned, Algorithm::Fastest, complex_len(len))
+    }
+
+    /// The recipe for lines that lie `width` abreast, in the narrowest vectors that hold them all.
+    pub(crate) fn for_columns<T>(len: usize, width: usize) -> (Isa, Recipe) {
+        let holding =
+            Isa::best().and_narrower().filter(|&isa| Model::of::<T>(isa).lanes() >= width);
+        let isa = holding.last().unwrap_or(Isa::best());
+        (isa, Algorithm::Fastest.many_rows(Tier::Planned, len, Model::of::<T>(isa)))
+    }
+
+    /// The length of `least` or more, up to the next power of two, at which one row costs least.
+    pub(crate) fn fastest_len<T>(least: usize) -> usize {
+        let model = Model::of::<T>(Isa::best());
+        let mut lengths = [1, model.lanes(), model.lanes().pow(2)]
+            .map(|unit| lanes::padded_lengths(least, unit))
+            .concat();
+        lengths.retain(|&len| len <= least.next_power_of_two());
+        lengths.sort_unstable();
+        lengths.dedup();
+        model.cheapest(lengths, |&len| {
+            model.one_row(&Algorithm::Fastest.one_row(Tier::Planned, len, model))
+        })
+    }
+
+    /// The cost of planning for `len` points, and then convolving so many blocks with a kernel.
+    pub(crate) fn convolution_cost<T>(len: usize, blocks: usize) -> u64 {
+        let model = Model { counts_tables: true, ..Model::of::<T>(Isa::best()) };
+        let transform = model.one_row(&Algorithm::Fastest.one_row(Tier::Planned, len, model));
+        model.score(model.blocks(transform, len, blocks))
+    }
+
     pub(crate) fn isa(&self) -> Isa {
         self.model.isa
     }
@@ -78,4 +112,9 @@ impl Plan {
         let better = |a, b| if score(b) < score(a) { b } else { a };
         better(better(0, rows - rows % lanes), rows)
     }
+}
+
+/// The length of the complex transform inside a real one of `len` points.
+pub fn complex_len(len: usize) -> usize {
+    if len.is_multiple_of(2) { len / 2 } else { len }
 }

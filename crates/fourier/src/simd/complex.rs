@@ -20,6 +20,7 @@ pub struct ComplexVector<V> {
 ///
 /// Splitting them without crossing blocks takes half the shuffles, but mixes their order: each
 /// block gets some from the first half and some from the second.
+#[inline(always)]
 pub const fn position_in_memory<T>(lanes: usize, lane: usize) -> usize {
     let per_half = BLOCK_BYTES / size_of::<Complex<T>>();
     let (block, within) = (lane / (2 * per_half), lane % (2 * per_half));
@@ -45,6 +46,18 @@ impl<T: Float, V: Vector<Real = T>> ComplexVector<V> {
     #[inline(always)]
     pub fn times_minus_i(self) -> Self {
         Self { re: self.im, im: self.re.negated() }
+    }
+
+    #[inline(always)]
+    pub fn conjugate(self) -> Self {
+        Self { re: self.re, im: self.im.negated() }
+    }
+
+    /// Reverses the lanes, and so the order in memory too.
+    #[inline(always)]
+    pub fn reversed(self) -> Self {
+        let ends = |lane| (lane, V::LANES - 1 - lane);
+        Self { re: self.re.permuted(ends), im: self.im.permuted(ends) }
     }
 
     /// Swapping the parts before and after a forward transform gives the inverse.

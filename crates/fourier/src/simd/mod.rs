@@ -92,6 +92,21 @@ pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = 
         unreachable!("loads and stores trade the blocks of a shorter vector")
     }
 
+    /// Moves lanes. `ends(i)` is the source and the target of move `i`, and must be constant once
+    /// inlined, for the compiler to make one shuffle of them all.
+    #[inline(always)]
+    fn permuted(self, ends: impl Fn(usize) -> (usize, usize)) -> Self {
+        let mut moved = self;
+        let (from, to) =
+            ((&raw const self).cast::<Self::Real>(), (&raw mut moved).cast::<Self::Real>());
+        unroll!(i in 0..Self::LANES => {
+            let (source, target) = ends(i);
+            // SAFETY: a vector is exactly its lanes.
+            unsafe { to.add(target % Self::LANES).write(from.add(source % Self::LANES).read()) };
+        });
+        moved
+    }
+
     /// Exact, and free wherever it can be folded into the next sum or product.
     #[inline(always)]
     fn negated(self) -> Self {

@@ -13,7 +13,7 @@ use num_complex::Complex;
 use super::product::{Axes, Order};
 use super::{Aligned, Builder, Layout, Roots, rounded, try_collect};
 use crate::api::widened;
-use crate::kernels::{self, Ends, Kernel, Prefetch, Site};
+use crate::kernels::{self, Element, Ends, Kernel, Prefetch, Site, as_reals_mut};
 use crate::plan::numbers::generator_powers;
 use crate::plan::{Product, Recipe};
 use crate::simd::Isa;
@@ -163,8 +163,9 @@ fn transform_in_one_lane(product: &Product, row: &mut [Complex<f64>]) -> Result<
     let kernels = kernels::select(Isa::Baseline);
     let schedule = super::schedule(&Recipe::Product(product.clone()), Isa::Baseline)?;
     let mut tile = Aligned::zeros(schedule.span() * 2 * kernels.lanes())?;
-    kernels.load_rows(row, schedule.inputs(), &mut tile, false);
+    let row = as_reals_mut(row);
+    kernels.load_rows(row, Element::Complex, schedule.inputs(), &mut tile, false);
     kernels.run(&schedule, &mut tile, Prefetch::NOTHING);
-    kernels.store_rows(&tile, schedule.outputs(), row, Ends::plain());
+    kernels.store_rows(&tile, schedule.outputs(), row, Element::Complex, Ends::plain());
     Ok(())
 }

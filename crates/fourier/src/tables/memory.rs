@@ -50,6 +50,14 @@ impl<X: Copy + Default> Aligned<X> {
     }
 }
 
+impl<X: Copy + Default> Clone for Aligned<X> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::zeros(self.len()).expect("there is memory for a clone");
+        copy.copy_from_slice(self);
+        copy
+    }
+}
+
 impl<X> Deref for Aligned<X> {
     type Target = [X];
 

@@ -4,6 +4,7 @@ mod convolution;
 mod four_step;
 mod memory;
 mod product;
+pub mod real;
 mod roots;
 mod split_radix;
 
@@ -51,12 +52,25 @@ impl<T: Float> Builder<T> {
 
 /// The schedule that runs `recipe` on a tile of `isa`'s vectors.
 pub fn schedule<T: Float>(recipe: &Recipe, isa: Isa) -> Result<Schedule<T>, Error> {
+    schedule_in_order(recipe, isa, Order::MajorFirst)
+}
+
+/// Only a product has a choice of order.
+fn schedule_in_order<T: Float>(
+    recipe: &Recipe,
+    isa: Isa,
+    order: Order,
+) -> Result<Schedule<T>, Error> {
     let mut builder = Builder { schedule: Schedule::default(), slot_bytes: 2 * isa.vector_bytes() };
     let layout = match recipe {
         Recipe::Product(product) => {
-            let axes = Axes::new(product, &[Order::MajorFirst], &mut builder)?;
-            axes.emit(Order::MajorFirst, &[0], 1, &mut builder)?;
-            axes.layout()?
+            let axes = Axes::new(product, &[order], &mut builder)?;
+            axes.emit(order, &[0], 1, &mut builder)?;
+            let Layout { inputs, outputs, span } = axes.layout()?;
+            match order {
+                Order::MajorFirst => Layout { inputs, outputs, span },
+                Order::MajorLast => Layout { inputs: outputs, outputs: inputs, span },
+            }
         }
         Recipe::SplitRadix { len, leaf } => split_radix::emit(*len, *leaf, &mut builder)?,
         Recipe::Bluestein { len, padded } => {

@@ -1,0 +1,87 @@
+//! What every kind of transform can be set to do, and how a call gets its memory and threads.
+
+use alloc::sync::Arc;
+
+use super::store::Store;
+use crate::drive::{Needs, POINTS_PER_PIECE, Workspace};
+use crate::{Error, Float, Norm, Scratch};
+
+#[derive(Clone, Default)]
+pub struct Settings<T> {
+    pub norm: Norm,
+    pub parallel: bool,
+    store: Arc<Store<T>>,
+}
+
+/// The size of one call.
+pub struct Call {
+    /// Of one thread.
+    pub needs: Needs,
+    pub points: usize,
+    pub longest_line: usize,
+}
+
+impl<T: Float> Settings<T> {
+    /// The same settings, with a store that is freed when they are.
+    pub fn for_one_call(&self) -> Self {
+        Self { store: Arc::default(), ..*self }
+    }
+
+    /// Runs `job` in the caller's scratch, on this thread, or else in our own.
+    pub fn run(
+        &self,
+        call: Call,
+        scratch: Option<&mut Scratch<T>>,
+        job: impl FnOnce(Workspace<'_, T>),
+    ) -> Result<(), Error> {
+        let Call { needs, points, longest_line } = call;
+        match scratch {
+            _ if points == 0 => {}
+            Some(scratch) if scratch.meets(needs) => job(scratch.lend(1)),
+            Some(scratch) => {
+                let (bytes, needed_bytes) = (scratch.size().bytes::<T>(), needs.bytes::<T>());
+                return Err(Error::WrongScratch { bytes, needed_bytes });
+            }
+            None => {
+                let threads = self.threads(points);
+                let needs =
+                    needs.for_threads(threads, points >= threads.saturating_mul(longest_line));
+                self.store.lend(needs, |scratch| job(scratch.lend(threads)))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn threads(&self, points: usize) -> usize {
+        let busy = points / POINTS_PER_PIECE;
+        #[cfg(feature = "rayon")]
+        let pool = rayon::current_num_threads;
+        #[cfg(not(feature = "rayon"))]
+        let pool = || 1;
+        // Asking for the pool's size would start it.
+        if self.parallel && busy > 1 { busy.min(pool()) } else { 1 }
+    }
+}
+
+/// Defines the methods that change a transform's `settings`.
+macro_rules! setters {
+    () => {
+        /// The same transform with other scaling. Only the transformed axes count in it.
+        #[must_use]
+        pub fn with_norm(mut self, norm: $crate::Norm) -> Self {
+            self.settings.norm = norm;
+            self
+        }
+
+        /// The same transform, using the caller's rayon pool wherever that pays.
+        ///
+        /// The results are the same to the bit. Small calls, calls with your own scratch, and all
+        /// calls without the `rayon` feature stay on the calling thread.
+        #[must_use]
+        pub fn parallel(mut self) -> Self {
+            self.settings.parallel = true;
+            self
+        }
+    };
+}
+pub(super) use setters;

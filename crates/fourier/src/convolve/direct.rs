@@ -1,0 +1,84 @@
+//! Convolution by its defining sum.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::{Sample, copy_padded};
+use crate::Error;
+use crate::kernels::{self, Element, as_pairs, as_pairs_mut};
+use crate::simd::Isa;
+use crate::tables::{Aligned, try_collect, try_reserve};
+
+/// The outputs that are made at a time, which stay in the first-level cache.
+const RUN: usize = 1024;
+
+/// Beyond this the rounding errors of the sum could break the promised bound.
+const MOST_TAPS: usize = 1024;
+
+/// In the units of the planner's cost model.
+pub fn cost<S: Sample>(taps: usize, outputs: usize) -> u64 {
+    if taps > MOST_TAPS {
+        return u64::MAX;
+    }
+    let products = (taps * S::FOURIER_PARTS.element.reals().pow(2)) as u64;
+    let vectors = outputs.div_ceil(Isa::best().vector_bytes() / size_of::<S::Part>()) as u64;
+    // A load that straddles two cache lines feeds each multiply-add.
+    (3 * products).saturating_mul(vectors)
+}
+
+pub fn convolve<S: Sample>(
+    signal: &[S],
+    kernel: &[S],
+    window: Range<usize>,
+) -> Result<Vec<S>, Error> {
+    let (reach, run) = (kernel.len() - 1, RUN.min(window.len()));
+    let (mut taps, mut padded) = (Taps::new(kernel, run)?, Aligned::zeros(run + reach)?);
+    let mut output = Vec::new();
+    try_reserve(&mut output, window.len())?;
+    for start in window.clone().step_by(run) {
+        let count = run.min(window.end - start);
+        let inside = start.checked_sub(reach).and_then(|first| signal.get(first..start + count));
+        if inside.is_none() {
+            copy_padded(signal, start, reach, &mut padded);
+        }
+        output.resize(start - window.start + count, S::default());
+        taps.apply(inside.unwrap_or(&padded), &mut output[start - window.start..]);
+    }
+    Ok(output)
+}
+
+/// A kernel, ready for the direct sum.
+#[derive(Clone, Debug)]
+pub struct Taps<S: Sample> {
+    isa: Isa,
+    /// The real parts in reverse, and then any imaginary parts likewise.
+    reversed: Vec<S::Part>,
+    /// For complex samples: their sum against the imaginary parts.
+    turned: Vec<S::Part>,
+}
+
+impl<S: Sample> Taps<S> {
+    /// For up to `outputs` at a time.
+    pub fn new(kernel: &[S], outputs: usize) -> Result<Self, Error> {
+        let (step, reals) = (S::FOURIER_PARTS.element.reals(), (S::FOURIER_PARTS.of)(kernel));
+        let part = |part| reals[part..].iter().step_by(step).rev().copied();
+        let turned = try_collect((0..2 * outputs * (step - 1)).map(|_| S::Part::default()))?;
+        Ok(Self { isa: Isa::best(), reversed: try_collect((0..step).flat_map(part))?, turned })
+    }
+
+    /// The signal starts one less than the number of taps before the first output's place.
+    pub fn apply(&mut self, signal: &[S], output: &mut [S]) {
+        let (kernels, parts) = (kernels::select::<S::Part>(self.isa), S::FOURIER_PARTS);
+        let (signal, output) = ((parts.of)(signal), (parts.of_mut)(output));
+        if parts.element == Element::Real {
+            return kernels.correlate(signal, &self.reversed, 1, output);
+        }
+        let (re, im) = self.reversed.split_at(self.reversed.len() / 2);
+        let turned = &mut self.turned[..output.len()];
+        kernels.correlate(signal, re, 2, output);
+        kernels.correlate(signal, im, 2, turned);
+        for (sum, turned) in as_pairs_mut(output).iter_mut().zip(as_pairs(turned)) {
+            (sum.re, sum.im) = (sum.re - turned.im, sum.im + turned.re);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Convolution of real or complex samples: all at once, or as a stream.
+//!
+//! The L2 error is under 20u·‖signal‖₂·‖kernel‖₁, where u is 2⁻²⁴ or 2⁻⁵³. Where a transform is
+//! used, a NaN or an infinity spoils the whole block that it falls in.
+
+mod blocks;
+mod direct;
+mod filter;
+mod sample;
+mod stage;
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use blocks::Blocks;
+pub use filter::Filter;
+pub use sample::Sample;
+
+use crate::Error;
+use crate::api::check;
+
+/// Which part of a linear convolution to return, as in `scipy.signal`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// All of it: `a.len() + b.len() − 1` values.
+    #[default]
+    Full,
+    /// The middle `a.len()` values.
+    Same,
+    /// The values for which the shorter lies wholly within the longer.
+    Valid,
+}
+
+impl Mode {
+    fn window(self, a: usize, b: usize) -> Range<usize> {
+        match self {
+            Self::Full => 0..a + b - 1,
+            Self::Same => (b - 1) / 2..(b - 1) / 2 + a,
+            Self::Valid => a.min(b) - 1..a.max(b),
+        }
+    }
+}
+
+/// Σ a\[j\]·b\[k − j\], by the direct sum, one transform or overlap-save: whichever is cheapest.
+///
+/// ```
+/// use fourier::convolve::{self, Mode};
+///
+/// let (a, b) = ([1.0, 2.0], [1.0, 2.0, 3.0, 4.0]);
+/// assert_eq!(convolve::linear(&a, &b, Mode::Full)?, [1.0, 4.0, 7.0, 10.0, 8.0]);
+/// assert_eq!(convolve::linear(&a, &b, Mode::Valid)?, [4.0, 7.0, 10.0]);
+/// # Ok::<(), fourier::Error>(())
+/// ```
+///
+/// # Errors
+/// If either is empty, both are longer than half of [`MAX_LEN`](crate::MAX_LEN), or memory runs out.
+pub fn linear<S: Sample>(a: &[S], b: &[S], mode: Mode) -> Result<Vec<S>, Error> {
+    check_not_empty("a", a).and(check_not_empty("b", b))?;
+    let (signal, kernel) = if a.len() < b.len() { (b, a) } else { (a, b) };
+    check_kernel(kernel.len())?;
+    let window = mode.window(a.len(), b.len());
+    let direct_cost = direct::cost::<S>(kernel.len(), window.len());
+    match Blocks::cheaper_than::<S>(direct_cost, signal.len(), kernel.len(), &window) {
+        Some(blocks) => blocks.convolve(signal, kernel, window),
+        None => direct::convolve(signal, kernel, window),
+    }
+}
+
+/// Σ a\[j\]·b\[(k − j) mod n\], for two sequences of the same length n.
+///
+/// ```
+/// let turned = fourier::convolve::cyclic(&[1.0, 2.0, 3.0, 4.0], &[0.0, 1.0, 0.0, 0.0])?;
+/// assert_eq!(turned, [4.0, 1.0, 2.0, 3.0]);
+/// # Ok::<(), fourier::Error>(())
+/// ```
+///
+/// # Errors
+/// If they are empty, differ in length or are longer than [`MAX_LEN`](crate::MAX_LEN), or memory
+/// runs out.
+pub fn cyclic<S: Sample>(a: &[S], b: &[S]) -> Result<Vec<S>, Error> {
+    check_not_empty("a", a).and(check_not_empty("b", b))?;
+    if a.len() != b.len() {
+        return Err(Error::UnequalOperands { first_len: a.len(), second_len: b.len() });
+    }
+    Blocks { len: a.len(), overlap: 0 }.convolve(a, b, 0..a.len())
+}
+
+fn check_not_empty<S>(name: &'static str, operand: &[S]) -> Result<(), Error> {
+    if operand.is_empty() { Err(Error::EmptyOperand { name }) } else { Ok(()) }
+}
+
+/// A block is twice as long as the kernel.
+fn check_kernel(len: usize) -> Result<(), Error> {
+    let limit = check::MAX_LEN / 2;
+    if len > limit { Err(Error::TooLong { len, limit }) } else { Ok(()) }
+}
+
+/// Fills `to` with the signal from `before` places ahead of `start` on, and with zeros beyond its ends.
+fn copy_padded<S: Sample>(signal: &[S], start: usize, before: usize, to: &mut [S]) {
+    let (leading, to) = to.split_at_mut(before.saturating_sub(start).min(to.len()));
+    let from = signal.get(start.saturating_sub(before)..).unwrap_or_default();
+    let (middle, trailing) = to.split_at_mut(from.len().min(to.len()));
+    leading.fill(S::default());
+    middle.copy_from_slice(&from[..middle.len()]);
+    trailing.fill(S::default());
+}

@@ -1,0 +1,112 @@
+//! One row of reals, by way of a complex transform: of half the length, if the length is even.
+
+use num_complex::Complex;
+
+use super::{Data, Extent, Needs, OneRow, Workspace};
+use crate::kernels::{self, Ends, Kernels, as_pairs, as_pairs_mut};
+use crate::plan::RowRecipe;
+use crate::simd::Isa;
+use crate::tables::Aligned;
+use crate::tables::real::mirror_twiddles;
+use crate::{Buffers, Direction, Error, Float};
+
+/// Its results lack the same factor as those of a real schedule.
+pub struct RealRow<T: 'static> {
+    len: usize,
+    inner: OneRow<T>,
+    kernels: &'static dyn Kernels<T>,
+    /// For each k between 0 and `len / 4`, if the length is even.
+    twiddles: Aligned<Complex<T>>,
+}
+
+impl<T: Float> RealRow<T> {
+    pub fn new(len: usize, recipe: &RowRecipe, isa: Isa) -> Result<Self, Error> {
+        let mut twiddles = Aligned::default();
+        if len.is_multiple_of(2) {
+            twiddles = Aligned::zeros((len / 2 - 1) / 2)?;
+            twiddles.iter_mut().zip(mirror_twiddles(len).skip(1)).for_each(|(to, u)| *to = u);
+        }
+        Ok(Self { len, inner: OneRow::new(recipe)?, kernels: kernels::select(isa), twiddles })
+    }
+
+    pub fn needs(&self) -> Needs {
+        self.inner.needs().and_row(if self.len.is_multiple_of(2) { 0 } else { self.len })
+    }
+
+    pub fn run(&self, direction: Direction, row: Data<'_, T>, scale: T, work: Workspace<'_, T>) {
+        let input = row.separate_input.expect("a real transform is never in place");
+        let (output, ends) = (row.output, Ends::new(direction, scale));
+        match (self.len.is_multiple_of(2), direction) {
+            (true, Direction::Forward) => self.even_forward(input, output, ends, work),
+            (true, Direction::Inverse) => self.even_inverse(input, output, ends, work),
+            (false, Direction::Forward) => self.odd_forward(input, output, ends, work),
+            (false, Direction::Inverse) => self.odd_inverse(input, output, ends, work),
+        }
+    }
+
+    fn even_forward(
+        &self,
+        input: &[T],
+        output: &mut [T],
+        ends: Ends<T>,
+        mut work: Workspace<'_, T>,
+    ) {
+        let (half, nyquist) = output.split_at_mut(self.len);
+        self.inner.run(Data::new(input, half).into_pairs(), ends, work.reborrow());
+        let [re, im] = [half[0], half[1]].map(|part| part + part);
+        (half[0], half[1], nyquist[0], nyquist[1]) = (re + im, T::zero(), re - im, T::zero());
+        self.mirror(Data::in_place(&mut half[2..]), false, work);
+    }
+
+    fn even_inverse(
+        &self,
+        input: &[T],
+        output: &mut [T],
+        ends: Ends<T>,
+        mut work: Workspace<'_, T>,
+    ) {
+        (output[0], output[1]) = (input[0] + input[self.len], input[0] - input[self.len]);
+        self.mirror(Data::new(&input[2..self.len], &mut output[2..]), true, work.reborrow());
+        self.inner.run(Buffers::InPlace(as_pairs_mut(output)), ends, work);
+    }
+
+    /// The step of `kernels/mirror.rs`, on the bins between the first and the last.
+    fn mirror(&self, bins: Data<'_, T>, inverse: bool, mut work: Workspace<'_, T>) {
+        let reals = |bins| Extent::PAIR * bins;
+        let (low, rest) = bins.split_at(reals(self.twiddles.len()));
+        let (middle, high) = rest.split_at(reals(usize::from(self.len.is_multiple_of(4))));
+        if let &[re, im] = middle.input() {
+            middle.output.copy_from_slice(&[re + re, -(im + im)]);
+        }
+        let (count, mut high) = (work.per_piece(4), Some(high));
+        let pieces = low.chunks(reals(count)).zip(self.twiddles.chunks(count));
+        let pieces = pieces.map_while(|(low, twiddles)| {
+            let left = high.as_ref()?.output.len() / 2 - twiddles.len();
+            let (rest, last) = high.take()?.split_at(reals(left));
+            high = Some(rest);
+            Some(([low.into_pairs(), last.into_pairs()], twiddles))
+        });
+        work.share(Needs::default(), pieces, |(ends, twiddles), _| {
+            self.kernels.mirror(ends, twiddles, inverse);
+        });
+    }
+
+    fn odd_forward(&self, input: &[T], output: &mut [T], ends: Ends<T>, work: Workspace<'_, T>) {
+        let (row, work) = work.take_row(self.len);
+        row.iter_mut().zip(input).for_each(|(z, &x)| *z = x.into());
+        self.inner.run(Buffers::InPlace(row), ends, work);
+        row[0].im = T::zero();
+        as_pairs_mut(output).copy_from_slice(&row[..=self.len / 2]);
+    }
+
+    /// The real part of the transform of the bins alone, where each but the first stands for two.
+    fn odd_inverse(&self, input: &[T], output: &mut [T], ends: Ends<T>, work: Workspace<'_, T>) {
+        let (row, work) = work.take_row(self.len);
+        let (bins, conjugates) = row.split_at_mut(self.len / 2 + 1);
+        bins.copy_from_slice(as_pairs(input));
+        bins[0] = (input[0] / (T::one() + T::one())).into();
+        conjugates.fill(Complex::default());
+        self.inner.run(Buffers::InPlace(row), ends, work);
+        output.iter_mut().zip(row).for_each(|(x, z)| *x = z.re);
+    }
+}

@@ -1,0 +1,174 @@
+//! Schedules for real transforms down the lanes of a tile, made from complex ones.
+//!
+//! - An even length is a complex transform of half that, and the step in `kernels/mirror.rs`.
+//! - An odd length is a complex transform with half its work left out. Of each two conjugate bins
+//!   only the one in the lower slot is used, so after the first pass whole blocks lead to no bin
+//!   that is used. The inverse is the real part of a transform of those bins alone, and the same
+//!   blocks are zero until the last pass.
+//!
+//! An inverse is a forward transform of the bins in reverse order. Every result here is to be
+//! scaled by [`correction`].
+
+use alloc::vec::Vec;
+
+use num_complex::Complex;
+
+use super::product::Order;
+use super::{Roots, schedule, schedule_in_order, try_collect, try_extend};
+use crate::kernels::{Kernel, Schedule, Site};
+use crate::plan::Recipe;
+use crate::simd::Isa;
+use crate::{Direction, Error, Float};
+
+/// The factor that the schedule for `len` points leaves out.
+pub fn correction(len: usize, direction: Direction) -> f64 {
+    match (len.is_multiple_of(2), direction) {
+        (true, Direction::Forward) => 0.5,
+        (false, Direction::Inverse) => 2.0,
+        _ => 1.0,
+    }
+}
+
+/// The twiddles of the mirror step for `len` reals, for k from 0 to `len / 4`.
+pub fn mirror_twiddles<T: Float>(len: usize) -> impl Iterator<Item = Complex<T>> {
+    let roots = Roots::new(len);
+    (0..=len / 4).map(move |k| roots.get::<T>(k)).map(|w| Complex::new(w.im, -w.re))
+}
+
+/// `recipe` is for `len` points if that is odd, and otherwise for half as many.
+pub fn real_schedule<T: Float>(
+    len: usize,
+    direction: Direction,
+    recipe: &Recipe,
+    isa: Isa,
+) -> Result<Schedule<T>, Error> {
+    match (len.is_multiple_of(2), direction) {
+        (true, Direction::Forward) => even_forward(schedule(recipe, isa)?),
+        (true, Direction::Inverse) => even_inverse(&schedule(recipe, isa)?),
+        (false, Direction::Forward) => odd_forward(&schedule(recipe, isa)?),
+        (false, Direction::Inverse) => {
+            odd_inverse(&schedule_in_order(recipe, isa, Order::MajorLast)?)
+        }
+    }
+}
+
+fn even_forward<T: Float>(mut half: Schedule<T>) -> Result<Schedule<T>, Error> {
+    let (inputs, nyquist) = (copied(half.inputs())?, half.span() as u32);
+    let bins = try_collect(half.outputs().iter().copied().chain([nyquist]))?;
+    half.add_pass(Kernel::Copy, (nyquist - bins[0]) as usize, sites(&bins[..1], 0))?;
+    add_mirror(&mut half, &bins, |u| u)?;
+    half.with_ends(inputs, bins)
+}
+
+fn even_inverse<T: Float>(half: &Schedule<T>) -> Result<Schedule<T>, Error> {
+    let (dc, others) = half.inputs().split_at(1);
+    let nyquist = half.span() as u32;
+    let bins = try_collect(dc.iter().chain(others.iter().rev()).copied().chain([nyquist]))?;
+    let mut real = with_twiddles_of(half)?;
+    add_real_part(&mut real, &[dc[0], nyquist], T::one())?;
+    add_mirror(&mut real, &bins, |u| u.conj())?;
+    add_sites(&mut real, half, core::iter::repeat(true))?;
+    real.with_ends(bins, copied(half.outputs())?)
+}
+
+fn odd_forward<T: Float>(full: &Schedule<T>) -> Result<Schedule<T>, Error> {
+    let (bins, conjugated) = lower_slots(full.outputs(), false)?;
+    let (mut needed, mut kept) = (marked(full, &bins)?, Vec::new());
+    for pass in full.passes().rev() {
+        try_extend(
+            &mut kept,
+            pass.sites.iter().rev().map(|&site| spread(&mut needed, pass.legs(site))),
+        )?;
+    }
+    let mut real = with_twiddles_of(full)?;
+    add_sites(&mut real, full, kept.into_iter().rev())?;
+    real.add_pass(Kernel::Conjugate, 1, sites(&conjugated, 0))?;
+    add_real_part(&mut real, &bins[..1], T::one())?;
+    real.with_ends(copied(full.inputs())?, bins)
+}
+
+fn odd_inverse<T: Float>(full: &Schedule<T>) -> Result<Schedule<T>, Error> {
+    let (bins, conjugated) = lower_slots(full.inputs(), true)?;
+    let (loaded, mut nonzero) = (marked(full, &bins)?, marked(full, &bins)?);
+    let mut kept = Vec::new();
+    for pass in full.passes() {
+        try_extend(
+            &mut kept,
+            pass.sites.iter().map(|&site| spread(&mut nonzero, pass.legs(site))),
+        )?;
+    }
+    let zeros = (0..full.span()).filter(|&slot| nonzero[slot] && !loaded[slot]);
+    let mut real = with_twiddles_of(full)?;
+    real.add_pass(Kernel::Zero, 1, zeros.map(|slot| Site::new(slot, 0)))?;
+    real.add_pass(Kernel::Conjugate, 1, sites(&conjugated, 0))?;
+    // Every other bin stands for two.
+    add_real_part(&mut real, &bins[..1], (T::one() + T::one()).recip())?;
+    add_sites(&mut real, full, kept.into_iter())?;
+    real.with_ends(bins, copied(full.outputs())?)
+}
+
+/// For each bin k up to n/2 the lower of the slots of k and n − k, and then those of them that
+/// hold the bin's conjugate.
+fn lower_slots(slots: &[u32], reversed: bool) -> Result<(Vec<u32>, Vec<u32>), Error> {
+    let len = slots.len();
+    let pairs = (0..=len / 2).map(|k| (slots[k], slots[(len - k) % len]));
+    let pairs = pairs.map(|(a, b)| if reversed { (b, a) } else { (a, b) });
+    let conjugated = pairs.clone().filter(|(own, other)| other < own).map(|(_, other)| other);
+    Ok((try_collect(pairs.map(|(own, other)| own.min(other)))?, try_collect(conjugated)?))
+}
+
+fn marked<T>(schedule: &Schedule<T>, slots: &[u32]) -> Result<Vec<bool>, Error> {
+    let mut marks = try_collect((0..schedule.span()).map(|_| false))?;
+    slots.iter().for_each(|&slot| marks[slot as usize] = true);
+    Ok(marks)
+}
+
+/// Whether any of the legs is marked. If so, they all are afterwards.
+fn spread(marks: &mut [bool], legs: impl Iterator<Item = usize> + Clone) -> bool {
+    let any = legs.clone().any(|slot| marks[slot]);
+    legs.for_each(|slot| marks[slot] = any);
+    any
+}
+
+fn copied(slots: &[u32]) -> Result<Vec<u32>, Error> {
+    try_collect(slots.iter().copied())
+}
+
+fn sites(slots: &[u32], twiddle: usize) -> impl Iterator<Item = Site> {
+    slots.iter().map(move |&slot| Site::new(slot as usize, twiddle))
+}
+
+/// An empty schedule that can take the other's sites as they are.
+fn with_twiddles_of<T: Float>(other: &Schedule<T>) -> Result<Schedule<T>, Error> {
+    let mut schedule = Schedule::default();
+    schedule.add_twiddles(other.twiddles().iter().copied())?;
+    Ok(schedule)
+}
+
+/// Adds the passes of `from`, with the sites that `kept` says, in turn.
+fn add_sites<T>(
+    to: &mut Schedule<T>,
+    from: &Schedule<T>,
+    mut kept: impl Iterator<Item = bool>,
+) -> Result<(), Error> {
+    from.passes().try_for_each(|pass| {
+        let sites = pass.sites.iter().copied().filter(|_| kept.next() == Some(true));
+        to.add_pass(pass.kernel, pass.stride, sites)
+    })
+}
+
+fn add_real_part<T: Float>(to: &mut Schedule<T>, slots: &[u32], factor: T) -> Result<(), Error> {
+    let factor = to.add_twiddles([factor.into()].into_iter())?;
+    to.add_pass(Kernel::RealPart, 1, sites(slots, factor))
+}
+
+fn add_mirror<T: Float>(
+    to: &mut Schedule<T>,
+    bins: &[u32],
+    twiddle: fn(Complex<T>) -> Complex<T>,
+) -> Result<(), Error> {
+    let half = bins.len() - 1;
+    let first = to.add_twiddles(mirror_twiddles(2 * half).map(twiddle))?;
+    let pair = |k| [k, half - k].map(|bin| Site::new(bins[bin] as usize, first + k));
+    to.add_pass(Kernel::Mirror, 1, (0..=half / 2).flat_map(pair))
+}
