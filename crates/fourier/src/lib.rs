@@ -80,7 +80,8 @@ pub mod internal {
     pub use crate::api::{Geometry, check, scale};
     pub use crate::drive::{Data, Extent};
     pub use crate::kernels::{as_reals, as_reals_mut};
+    pub use crate::plan::{Algorithm, Tier, numbers};
     pub use crate::simd::Isa;
-    pub use crate::tables::{Aligned, try_reserve};
+    pub use crate::tables::{Aligned, Roots, root, rounded, try_collect, try_reserve};
     pub use crate::{impl_real_transform, impl_transform, transform_shorthands};
 }

@@ -70,10 +70,12 @@ pub fn lengths_are_accurate<T: Float>(backend: &impl Backend) {
 }
 
 /// Defines a test for each check of the suite, in both precisions, for the given [`Backend`].
+///
+/// `with` names a macro that makes the tests from `name => body;` rows, and may mark them ignored.
 #[macro_export]
 macro_rules! conformance_tests {
-    ($backend:expr) => {
-        $crate::conformance_tests!(@each $backend;
+    ($backend:expr $(, with $tests:ident)?) => {
+        $crate::conformance_tests!(@each $backend $(, $tests)?;
             lengths_are_accurate
             every_norm_scales_as_it_says
             structured_input_is_accurate
@@ -97,6 +99,14 @@ macro_rules! conformance_tests {
             $crate::conformance::$check::<f64>(&$backend);
         }
     )*};
+    (@each $backend:expr, $tests:ident; $($check:ident)*) => {
+        $tests! {$(
+            $check => {
+                $crate::conformance::$check::<f32>(&$backend);
+                $crate::conformance::$check::<f64>(&$backend);
+            };
+        )*}
+    };
 }
 
 /// Likewise for the real and N-d types of the given [`ArrayBackend`].

@@ -17,12 +17,17 @@ pub fn length(len: usize) -> Result<(), Error> {
 
 /// The number of rows in the buffers, if they are equal and hold whole rows.
 pub fn rows<T>(row_len: usize, buffers: &Buffers<'_, T>) -> Result<usize, Error> {
-    let buffer_len = buffers.input().len();
     match buffers {
-        Buffers::OutOfPlace(_, output) if output.len() != buffer_len => {
-            Err(Error::UnequalBuffers { input_len: buffer_len, output_len: output.len() })
-        }
-        _ => whole_rows(buffer_len, row_len),
+        Buffers::InPlace(data) => whole_rows(data.len(), row_len),
+        Buffers::OutOfPlace(input, output) => rows_in(row_len, input.len(), output.len()),
+    }
+}
+
+/// Likewise from their lengths, for buffers that are not slices.
+pub fn rows_in(row_len: usize, input_len: usize, output_len: usize) -> Result<usize, Error> {
+    match input_len == output_len {
+        true => whole_rows(input_len, row_len),
+        false => Err(Error::UnequalBuffers { input_len, output_len }),
     }
 }
 

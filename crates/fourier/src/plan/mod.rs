@@ -2,6 +2,7 @@
 //!
 //! Only integers are involved, and no table is made.
 
+#[allow(missing_docs, reason = "the named functions document them")]
 mod algorithm;
 mod cost;
 mod lanes;

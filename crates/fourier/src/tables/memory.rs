@@ -23,6 +23,7 @@ pub fn try_extend<X>(items: &mut Vec<X>, mut more: impl Iterator<Item = X>) -> R
     })
 }
 
+/// Like `collect`.
 pub fn try_collect<X>(items: impl Iterator<Item = X>) -> Result<Vec<X>, Error> {
     let mut collected = Vec::new();
     try_extend(&mut collected, items)?;
