@@ -1,12 +1,19 @@
 //! What this machine is, and what it can hold.
 
+use std::process::Command;
+
 use anyhow::{Result, ensure};
 use fourier::internal::Isa;
+use indicatif::HumanBytes;
+use reports::record::Setting;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use crate::contenders::our_kl;
-use crate::options::IsaName;
-use crate::record::Setting;
+use crate::options::{IsaName, Precision};
+use crate::suites::Heat;
+
+/// Each one's name, and its package.
+const RUST_PEERS: [(&str, &str); 2] = [("RustFFT", "rustfft"), ("NumKong", "numkong")];
 
 pub struct Machine(System);
 
@@ -19,9 +26,26 @@ impl Machine {
     }
 
     /// Memory is lent before it exists, so a race that is too large would be killed, not refused.
-    pub fn free_bytes(&self) -> u64 {
+    pub fn check_room(&self, heats: &[Heat]) -> Result<()> {
         let container = self.0.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-        self.0.available_memory().min(container)
+        let free = self.0.available_memory().min(container);
+        for heat in heats {
+            for case in &heat.cases {
+                let needed = match heat.precision {
+                    Precision::F32 => case.bytes_needed::<f32>(heat.contenders.len())?,
+                    Precision::F64 => case.bytes_needed::<f64>(heat.contenders.len())?,
+                };
+                ensure!(
+                    needed <= free.into(),
+                    "{} with --rows {} needs about {:.1} GiB, and only {} of memory is free",
+                    case.label(),
+                    case.rows,
+                    needed as f64 / f64::from(1 << 30),
+                    HumanBytes(free)
+                );
+            }
+        }
+        Ok(())
     }
 
     pub fn setting(&self) -> Setting {
@@ -35,12 +59,15 @@ impl Machine {
         let isa = format!(
             "fourier on {fft}, kl-divergence on {kl}; peers use the widest vectors that they can"
         );
+        let crates =
+            RUST_PEERS.map(|(name, package)| (name.into(), locked_version(package).into()));
         Setting {
             cpu: cpu.into(),
             threads: rayon::current_num_threads(),
             isa,
-            fftw,
-            rust_fft: locked_version("rustfft").into(),
+            gpu: None,
+            libraries: crates.into_iter().chain([("FFTW".into(), fftw)]).collect(),
+            notes: Vec::new(),
         }
     }
 }
@@ -48,6 +75,13 @@ impl Machine {
 fn locked_version(package: &str) -> &'static str {
     let entry = include_str!("../../Cargo.lock").split(&format!("name = \"{package}\"")).nth(1);
     entry.and_then(|entry| entry.split('"').nth(1)).unwrap_or("unknown")
+}
+
+/// What git calls the source, if it is in a repository.
+pub fn commit() -> Option<String> {
+    let words = ["-C", env!("CARGO_MANIFEST_DIR"), "describe", "--always", "--dirty"];
+    let output = Command::new("git").args(words).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
 }
 
 /// The instruction set that was asked for, or the best.

@@ -1,6 +1,8 @@
 //! The command line. `xtask` compiles this file too, so it depends on `clap` alone.
 
+use std::fmt;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Parser, ValueEnum};
@@ -39,22 +41,45 @@ pub struct Options {
     /// The FFTW to race [default: the installed one if there is one]
     #[arg(long)]
     pub fftw: Option<Fftw>,
+
+    /// List what changed since this saved baseline, or this record
+    #[arg(long, value_name = "NAME")]
+    pub baseline: Option<String>,
+
+    /// Keep the record as the baseline of this name
+    #[arg(long, value_name = "NAME")]
+    pub save_baseline: Option<String>,
+
+    /// The folder for the record, the page and the baselines [default: target/bench]
+    #[arg(long, value_name = "FOLDER")]
+    pub out: Option<PathBuf>,
+
+    /// Also print where the benchmark's own time went
+    #[arg(long)]
+    pub profile: bool,
+
+    /// Time with criterion: one contender after another, and no record
+    #[arg(long, conflicts_with_all = ["baseline", "save_baseline", "out", "profile"])]
+    pub criterion: bool,
 }
 
 impl Options {
+    /// Whether this suite is in the race.
     pub fn runs(&self, suite: SuiteName) -> bool {
         self.suites.contains(&suite) || self.suites.is_empty() && self.len.is_empty()
     }
 
+    /// Whether the filter keeps the contender of this name.
     pub fn wants(&self, contender: &str) -> bool {
         self.contender.is_empty() || self.contender.iter().any(|word| is_in_name(word, contender))
     }
 }
 
-pub fn is_in_name(word: &str, name: &str) -> bool {
+pub(crate) fn is_in_name(word: &str, name: &str) -> bool {
     name.to_lowercase().contains(&word.trim().to_lowercase())
 }
 
+/// A set of cases, and their contenders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum SuiteName {
     /// 16 rows of each power of two from 1024 to 32768
@@ -67,21 +92,34 @@ pub enum SuiteName {
     Kl,
 }
 
+/// The type of the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Precision {
+    /// Single
     F32,
+    /// Double
     F64,
 }
 
+impl fmt::Display for Precision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::F32 { "f32" } else { "f64" })
+    }
+}
+
+/// An instruction set.
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum IsaName {
     /// 128-bit vectors: SSE2 or NEON
     #[value(aliases = ["sse2", "neon"])]
     Baseline,
+    /// 256-bit vectors
     Avx2,
+    /// 512-bit vectors
     Avx512,
 }
 
+/// Where FFTW comes from.
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Fftw {
     /// Built from source, with SIMD

@@ -2,31 +2,15 @@
 //!
 //! A machine's speed drifts, so only times from the same round are compared.
 
-use std::hint::black_box;
 use std::time::Duration;
 
 use anyhow::Result;
+use perf_cycles::profile::Profiler;
 use perf_cycles::tick;
+use reports::record::{Outcome, Side, Timing};
 
-use crate::jobs::Job;
-use crate::record::{Outcome, Side, Timing};
-
-/// A contender that is ready.
-pub type Runner<J> = Box<dyn Run<J>>;
-
-pub trait Run<J> {
-    /// Does the job so many times.
-    fn run(&mut self, job: &mut J, calls: u32) -> Result<()>;
-
-    /// Tries settings on a library's behalf. It is not charged for the time.
-    fn tune(&mut self, _job: &mut J) {}
-}
-
-impl<J, F: FnMut(&mut J) -> Result<()>> Run<J> for F {
-    fn run(&mut self, job: &mut J, calls: u32) -> Result<()> {
-        (0..calls).try_for_each(|_| self(black_box(job)))
-    }
-}
+use crate::jobs::{Accuracy, Job};
+use crate::runner::Runner;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -43,10 +27,15 @@ impl Budget {
 /// A turn this long is not swayed by what ran before it.
 const LONG_TURN: Duration = Duration::from_millis(50);
 
+/// What a coarse counter's reading of nothing is taken for, since a record holds no zero times.
+const LEAST_SECONDS: f64 = 1e-12;
+
 /// A runner, and how it has done so far.
 struct Lane<J> {
     runner: Runner<J>,
-    calls_per_turn: u32,
+    /// What its turns are called in a profile.
+    phase: &'static str,
+    calls_per_turn: u64,
     /// An untimed turn first brings back this runner's tables, and lets the processor's clock
     /// recover from the last runner's wide vectors.
     warms_up: bool,
@@ -54,78 +43,89 @@ struct Lane<J> {
 }
 
 impl<J> Lane<J> {
-    /// Doubles the calls in a turn until the turn is long enough.
-    fn new(runner: Runner<J>, job: &mut J, budget: Budget) -> Result<Self> {
-        let mut lane = Self { runner, calls_per_turn: 1, warms_up: true, rounds: Vec::new() };
-        let mut turn = lane.time(job)?;
-        while turn < budget.turn {
-            lane.calls_per_turn *= 2;
-            turn = lane.time(job)?;
-        }
-        Ok(Self { warms_up: turn < LONG_TURN, ..lane })
+    fn new(runner: Runner<J>, phase: &'static str) -> Self {
+        Self { runner, phase, calls_per_turn: 1, warms_up: true, rounds: Vec::new() }
     }
 
-    fn time(&mut self, job: &mut J) -> Result<Duration> {
-        let (cycles, result) = tick(|job| self.runner.run(job, self.calls_per_turn), job);
-        result.map(|()| cycles.to_duration())
+    /// Doubles the calls in a turn until the turn is long enough.
+    fn calibrate(&mut self, job: &mut J, budget: Budget) -> Result<()> {
+        loop {
+            let (turn, seconds) = tick(|job| self.runner.time(job, self.calls_per_turn), &mut *job);
+            seconds?;
+            if turn.to_duration() >= budget.turn {
+                self.warms_up = turn.to_duration() < LONG_TURN;
+                return Ok(());
+            }
+            self.calls_per_turn *= 2;
+        }
     }
 
     fn take_turn(&mut self, job: &mut J) -> Result<()> {
         if self.warms_up {
-            self.time(job)?;
+            self.runner.time(job, self.calls_per_turn)?;
         }
-        let seconds = self.time(job)?.as_secs_f64();
-        self.rounds.push(seconds / f64::from(self.calls_per_turn));
+        self.rounds.push(self.runner.time(job, self.calls_per_turn)?.max(LEAST_SECONDS));
         Ok(())
     }
 }
 
+/// Gets a contender ready and checks it. Only a right one has a runner, and it has no rounds yet.
+pub fn admit<J: Job>(
+    job: &mut J,
+    side: Side,
+    get_ready: impl FnOnce(&mut J) -> Result<Runner<J>>,
+    profiler: &Profiler,
+) -> Result<(Outcome, Option<Runner<J>>)> {
+    let plan = profiler.scope("plan");
+    let first_result = |job: &mut J| {
+        let mut runner = get_ready(job)?;
+        runner.run(job, 1).map(|()| runner)
+    };
+    let (planning, mut runner) = match tick(first_result, &mut *job) {
+        (planning, Ok(runner)) => (planning.to_duration().as_secs_f64(), runner),
+        (_, Err(reason)) => return Ok((Outcome::CannotRun(format!("{reason:#}")), None)),
+    };
+    runner.tune(job)?;
+    drop(plan);
+
+    let _check = profiler.scope("check");
+    // The call that is checked is a repeat, like those that will be timed.
+    job.reset();
+    runner.run(job, 1)?;
+    let Accuracy { error, acceptable } = job.check(side);
+    if !acceptable {
+        return Ok((Outcome::Wrong(error.is_finite().then_some(error)), None));
+    }
+    let timing = Timing { rounds: Vec::new(), planning: planning.max(LEAST_SECONDS), error };
+    Ok((Outcome::Timed(timing), Some(runner)))
+}
+
 /// Races the `contenders`, and returns the floor's rounds and an outcome for each.
-pub fn race<J: Job + 'static, C>(
+pub fn race<J: Job, C>(
     job: &mut J,
     contenders: impl IntoIterator<Item = (C, Side)>,
     get_ready: impl Fn(C, &mut J) -> Result<Runner<J>>,
     budget: Budget,
+    profiler: &Profiler,
 ) -> Result<(Vec<f64>, Vec<Outcome>)> {
     let (mut outcomes, mut lanes) = (Vec::new(), Vec::new());
     for (contender, side) in contenders {
-        job.reset();
-        let first_result = |job: &mut J| {
-            let mut runner = get_ready(contender, job)?;
-            runner.run(job, 1).map(|()| runner)
-        };
-        let (planning, ready) = tick(first_result, &mut *job);
-        let mut runner = match ready {
-            Ok(runner) => runner,
-            Err(reason) => {
-                outcomes.push(Outcome::CannotRun(format!("{reason:#}")));
-                continue;
-            }
-        };
-        runner.tune(job);
-        // The call that is checked is a repeat, like those that will be timed.
-        job.reset();
-        runner.run(job, 1)?;
-        let accuracy = job.check(side);
-        outcomes.push(if accuracy.acceptable {
-            lanes.push(Lane::new(runner, job, budget)?);
-            let planning = planning.to_duration().as_secs_f64();
-            Outcome::Timed(Timing { rounds: Vec::new(), planning, error: accuracy.error })
-        } else {
-            Outcome::Wrong(accuracy.error)
-        });
+        let (outcome, runner) = admit(job, side, |job| get_ready(contender, job), profiler)?;
+        outcomes.push(outcome);
+        lanes.extend(runner.map(|runner| Lane::new(runner, "run")));
     }
+    lanes.push(Lane::new(job.floor()?, "copy"));
 
-    let floor: Runner<J> = Box::new(|job: &mut J| {
-        job.floor();
-        Ok(())
-    });
-    lanes.push(Lane::new(floor, job, budget)?);
+    let calibration = profiler.scope("calibrate");
+    lanes.iter_mut().try_for_each(|lane| lane.calibrate(job, budget))?;
+    drop(calibration);
     let count = lanes.len();
     for round in 0..budget.rounds {
-        // Every other round goes backwards, so that no one always follows the same rival.
         for turn in 0..count {
-            lanes[if round % 2 == 0 { turn } else { count - 1 - turn }].take_turn(job)?;
+            // Every other round goes backwards, so that no one always follows the same rival.
+            let lane = &mut lanes[if round % 2 == 0 { turn } else { count - 1 - turn }];
+            let _turn = profiler.scope(lane.phase);
+            lane.take_turn(job)?;
         }
     }
 
@@ -166,10 +166,11 @@ mod tests {
         let faults = ["none", "does nothing", "absent", "last bin is a little off", "none"];
         let budget = Budget { rounds: 3, turn: Duration::ZERO };
         let (floor, outcomes) = race(
-            &mut Transforms::new(12, 3).unwrap(),
+            &mut Transforms::new(&[12], 3).unwrap(),
             faults.map(|fault| (fault, Side::Peer)),
             get_ready,
             budget,
+            &Profiler::new(),
         )
         .unwrap();
 
@@ -177,8 +178,8 @@ mod tests {
             outcomes.iter().map(|outcome| outcome.timing().map(|timing| timing.rounds.len()));
         assert!(rounds.eq([Some(3), None, None, None, Some(3)]));
         assert_eq!(floor.len(), 3);
-        assert_eq!(outcomes[1], Outcome::Wrong(f64::INFINITY));
+        assert_eq!(outcomes[1], Outcome::Wrong(None));
         assert_eq!(outcomes[2], Outcome::CannotRun("not installed".into()));
-        assert!(matches!(outcomes[3], Outcome::Wrong(error) if error.is_finite()));
+        assert!(matches!(outcomes[3], Outcome::Wrong(Some(_))));
     }
 }

@@ -1,11 +1,24 @@
 //! The benchmark as a user runs it, on cases too small to say anything about speed.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use reports::files;
 
 /// Whether it succeeded, and what it printed to each stream.
 fn bench(arguments: &str) -> (bool, String, String) {
+    bench_in(tempfile::tempdir().unwrap().path(), &format!("{arguments} --out ."))
+}
+
+fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_comparison"));
-    let output = command.args(arguments.split(' ')).output().unwrap();
+    command.current_dir(folder).env("CRITERION_HOME", folder).args(arguments.split(' '));
+    command
+}
+
+fn bench_in(folder: &Path, arguments: &str) -> (bool, String, String) {
+    let output = command(folder, arguments).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (output.status.success(), text(output.stdout), text(output.stderr))
 }
@@ -14,14 +27,9 @@ fn bench(arguments: &str) -> (bool, String, String) {
 fn every_suite_runs_and_fits_100_columns() {
     let (success, report, errors) = bench("pow2 any algorithms kl --quick --len 16 --rows 3");
     assert!(success, "{report}{errors}");
-    for words in [
-        "fftw-3.",
-        "RustFFT: 6.",
-        "pow2: f64, 3 rows",
-        "split-radix",
-        "K-L (16) (scaled)",
-        "Verdict",
-    ] {
+    for words in
+        ["fftw-3.", "RustFFT", "pow2: f64, 3 rows", "split-radix", "K-L (16) (scaled)", "Verdict"]
+    {
         assert!(report.contains(words), "no {words:?} in {report}");
     }
     assert!(report.lines().all(|line| line.chars().count() <= 100), "{report}");
@@ -56,10 +64,67 @@ fn a_bad_flag_gets_one_line_that_names_it() {
         ("kl --len 18446744073709551615 --rows 18446744073709551615", "of memory is free"),
         ("--precision f16", "f32, f64"),
         ("pow3", "pow2, any"),
-        ("any --contender mkl", "FFTW, RustFFT"),
+        ("any --contender cooley", "FFTW, "),
+        ("--baseline never-saved", "no baseline \"never-saved\""),
+        ("--save-baseline a/b", "cannot name a baseline"),
     ] {
         let (success, report, errors) = bench(arguments);
         assert!(!success && report.is_empty(), "{arguments}");
         assert!(errors.lines().count() == 1 && errors.contains(named), "{arguments}: {errors}");
+    }
+}
+
+#[test]
+fn a_run_leaves_its_record_page_profile_and_baseline() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |flags| bench_in(folder.path(), &format!("--quick --len 12 --out . {flags}"));
+    let (success, report, errors) = run("--save-baseline first --profile");
+    assert!(success, "{report}{errors}");
+    let path = |title| {
+        let line = report.lines().find_map(|line| line.strip_prefix(title));
+        folder.path().join(line.expect(title))
+    };
+    let record = files::open(&path("Record: ")).unwrap();
+    assert!(record.finished && record.heats.len() == 2);
+    assert_eq!(files::open(&path("Baseline: ")).unwrap(), record);
+    assert!(std::fs::read_to_string(path("Page: ")).unwrap().contains("<svg"));
+    let profile = perf_cycles::futhark::Document::open(path("Profile: ")).unwrap();
+    let table = reports::profile::document(&profile);
+    assert!(report.contains(&table), "{report}");
+    for phase in ["plan", "check", "run", "copy"] {
+        assert!(table.contains(&format!("\n {phase} ")), "no {phase} in {table}");
+    }
+
+    let (_, second, _) = run("--baseline first");
+    assert!(second.contains("Against baseline first") && second.contains("mean ratio"), "{second}");
+    assert_eq!(files::open(&path("Record: ")).unwrap(), record);
+}
+
+#[test]
+fn an_interrupted_run_keeps_the_cases_that_it_finished() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = command(folder.path(), "pow2 any --rows 1 --contender ours --out .");
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let name = lines.find_map(|line| Some(line.split_once("each case: ")?.1.to_owned())).unwrap();
+    lines.find(|line| line.starts_with("pow2: f32")).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+
+    let record = files::open(&folder.path().join(name)).unwrap();
+    assert!(!record.finished && record.heats[0].cases.len() == 6);
+}
+
+#[test]
+fn criterion_runs_the_same_suites() {
+    let folder = tempfile::tempdir().unwrap();
+    for (arguments, id) in [
+        ("pow2 --precision f32 --contender fftw", "float/2^n/FFTW/16"),
+        ("algorithms --contender dif2", "2^n/dif2 preprocessed/16"),
+        ("kl --precision f64 --contender one", "CPU/K-L (16) (scaled)"),
+    ] {
+        let arguments = format!("{arguments} --criterion --quick --len 16 --rows 2");
+        let (success, report, errors) = bench_in(folder.path(), &arguments);
+        let timed = report.lines().any(|line| line.starts_with(id)) && report.contains("time:");
+        assert!(success && timed, "{report}{errors}");
     }
 }

@@ -1,11 +1,11 @@
 //! `cargo xtask bench`: chooses an FFTW, and starts the `comparison` package in release mode.
 
 use std::env;
-use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
+use crate::cargo;
 use crate::options::{Fftw, Options, SuiteName};
 
 pub fn run(options: &Options) -> Result<ExitCode> {
@@ -19,8 +19,6 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let num_kong = options.runs(SuiteName::Kl) && options.wants("NumKong");
     let features = if num_kong { format!("{fftw},numkong") } else { fftw.into() };
 
-    // Cargo looks for its settings, the FFTW build's among them, from the working directory.
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let slow_builds = [
         (true, "rustfft", "the benchmark takes about 3 minutes"),
         (num_kong, "numkong", "NumKong takes about 3 more"),
@@ -30,14 +28,8 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     {
         eprintln!("First build: {notice}, on two cores.");
     }
-    let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-        .current_dir(workspace)
-        .args(["run", "--release", "--package", "comparison", "--no-default-features"])
-        .args(["--features", &features, "--"])
-        .args(env::args_os().skip(2))
-        .status()
-        .context("could not start cargo")?;
-    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let mut cargo = cargo::run("comparison");
+    cargo::hand_over(cargo.args(["--no-default-features", "--features", &features]), 2)
 }
 
 /// Whether a library has been built in release mode, in the target folder that we run from.

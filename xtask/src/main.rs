@@ -1,9 +1,13 @@
 //! The workspace's own commands, one to a file.
 
 mod bench;
+mod cargo;
 // Sharing the benchmark's options refuses a malformed flag before the long build, not after it.
 #[path = "../../benches/src/options.rs"]
 mod options;
+mod read;
+#[path = "../../benches/reports/src/arguments.rs"]
+mod reader_options;
 
 use std::process::ExitCode;
 
@@ -15,11 +19,14 @@ use clap::Parser;
 enum Task {
     /// Race our code against the fastest other libraries, on this machine.
     Bench(options::Options),
+    #[command(flatten)]
+    Read(reader_options::Reader),
 }
 
 fn main() -> ExitCode {
     let result = match options::parse_or_exit() {
         Task::Bench(options) => bench::run(&options),
+        Task::Read(_) => read::run(),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -8,12 +8,16 @@ mod plain_loop;
 mod rust_fft;
 
 use anyhow::{Result, bail};
+use reports::record::Side;
 
 pub use our_fft::{Algorithm, Tier};
 
 use crate::jobs::{Divergences, Precise, Transforms};
-use crate::race::Runner;
-use crate::record::Side;
+use crate::runner::Runner;
+use crate::suites::{Case, Work};
+
+/// Gets a contender ready for one kind of job.
+pub type GetReady<J> = fn(Contender, &mut J) -> Result<Runner<J>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contender {
@@ -42,6 +46,14 @@ impl Contender {
 
     pub fn side(self) -> Side {
         if matches!(self, Self::OurFft(..) | Self::OurKl { .. }) { Side::Ours } else { Side::Peer }
+    }
+
+    /// Whether it is known to do this case, without asking it to get ready.
+    pub fn enters(self, case: &Case) -> bool {
+        match (self, case.work) {
+            (Self::NumKong, Work::Divergence(measure)) => num_kong::offers(measure).is_ok(),
+            _ => true,
+        }
     }
 
     pub fn for_transforms<T: Precise>(

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use fourier::{adhoc, planned, preprocessed};
 
 use crate::jobs::{Precise, Transforms};
-use crate::race::Runner;
+use crate::runner::Runner;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tier {

@@ -6,7 +6,7 @@ use kl_divergence::{self as kl, Rows};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::jobs::{Divergences, Measure, Precise};
-use crate::race::{Run, Runner};
+use crate::runner::{Run, Runner};
 
 struct Ours {
     /// `None` for rayon's global pool.
@@ -30,7 +30,7 @@ pub fn get_ready<T: Precise>(parallel: bool) -> Result<Runner<Divergences<T>>> {
 
 impl<T: Precise> Run<Divergences<T>> for Ours {
     /// Enters the pool once for all the calls, so that crossing to its thread is not timed with each.
-    fn run(&mut self, job: &mut Divergences<T>, calls: u32) -> Result<()> {
+    fn run(&mut self, job: &mut Divergences<T>, calls: u64) -> Result<()> {
         let mut work =
             || self.cap.cap(|| (0..calls).try_for_each(|_| measure(std::hint::black_box(job))));
         Ok(match &self.pool {

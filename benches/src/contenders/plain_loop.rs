@@ -5,7 +5,7 @@
 use rayon::prelude::*;
 
 use crate::jobs::{Divergences, Measure, Precise};
-use crate::race::Runner;
+use crate::runner::Runner;
 
 /// The values that rayon hands to a thread at a time.
 const CHUNK: usize = 1 << 14;

@@ -2,11 +2,13 @@
 
 use std::hint::black_box;
 
+use anyhow::Result;
 use fearless_simd::{Level, dispatch};
 use fourier_testkit::unit_roundoff;
+use reports::record::Side;
 
 use super::{Accuracy, Job, Precise};
-use crate::record::Side;
+use crate::runner::Runner;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
@@ -123,15 +125,14 @@ impl<T: Precise> Job for Divergences<T> {
     }
 
     /// Reads two streams at once, which is faster than one, with the widest vectors.
-    fn floor(&mut self) {
-        let (p, q) = if self.q.is_empty() {
-            self.p.split_at(self.p.len() / 2)
-        } else {
-            (&self.p[..], &self.q[..])
-        };
-        let [p, q] = [p, q].map(bytemuck::cast_slice::<T, u32>);
-        black_box(
-            dispatch!(Level::new(), _ => p.iter().zip(q).fold(0, |bits, (p, q)| bits ^ p ^ q)),
-        );
+    fn floor(&self) -> Result<Runner<Self>> {
+        Ok(Box::new(|Self { p, q, .. }: &mut Self| {
+            let (p, q) = if q.is_empty() { p.split_at(p.len() / 2) } else { (&p[..], &q[..]) };
+            let [p, q] = [p, q].map(bytemuck::cast_slice::<T, u32>);
+            black_box(
+                dispatch!(Level::new(), _ => p.iter().zip(q).fold(0, |bits, (p, q)| bits ^ p ^ q)),
+            );
+            Ok(())
+        }))
     }
 }

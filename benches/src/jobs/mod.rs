@@ -6,7 +6,10 @@ mod transforms;
 pub use divergences::{Divergences, Measure};
 pub use transforms::Transforms;
 
-use crate::record::Side;
+use anyhow::Result;
+use reports::record::Side;
+
+use crate::runner::Runner;
 
 /// A precision that every contender has.
 pub trait Precise: fourier::Float + kl_divergence::Float + rustfft::FftNum + bytemuck::Pod {
@@ -32,7 +35,7 @@ pub struct Accuracy {
     pub acceptable: bool,
 }
 
-pub trait Job {
+pub trait Job: Sized + 'static {
     /// Spoils the output, so that a contender cannot pass on what the last one left.
     fn reset(&mut self);
 
@@ -40,5 +43,5 @@ pub trait Job {
     fn check(&self, side: Side) -> Accuracy;
 
     /// Moves the same bytes and computes nothing.
-    fn floor(&mut self);
+    fn floor(&self) -> Result<Runner<Self>>;
 }

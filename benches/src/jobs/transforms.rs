@@ -5,11 +5,14 @@ use fourier::internal::Aligned;
 use fourier::{Complex, Direction, Float};
 use fourier_testkit::reference::Spectra;
 use fourier_testkit::{Deviation, error_bound, poison, random_signal, unit_roundoff};
+use reports::record::Side;
 
 use super::{Accuracy, Job};
-use crate::record::Side;
+use crate::runner::Runner;
 
 pub struct Transforms<T> {
+    pub shape: Vec<usize>,
+    /// The points in one row, or one array.
     pub len: usize,
     pub input: Aligned<Complex<T>>,
     pub output: Aligned<Complex<T>>,
@@ -28,10 +31,12 @@ impl<T: Float> Transforms<T> {
         len * (per_point * rows as u128 + per_row_point * element)
     }
 
-    pub fn new(len: usize, rows: usize) -> Result<Self> {
+    pub fn new(shape: &[usize], rows: usize) -> Result<Self> {
+        let len = shape.iter().product();
         let (mut input, output) = (Aligned::zeros(len * rows)?, Aligned::zeros(len * rows)?);
         input.copy_from_slice(&random_signal(len * rows, len as u64));
-        Ok(Self { len, exact: Spectra::of(&input, len), input, output })
+        let exact = Spectra::along(&input, shape, &Vec::from_iter(0..shape.len()));
+        Ok(Self { shape: shape.into(), len, input, output, exact })
     }
 }
 
@@ -49,7 +54,10 @@ impl<T: Float> Job for Transforms<T> {
         Accuracy { error, acceptable }
     }
 
-    fn floor(&mut self) {
-        self.output.copy_from_slice(&self.input);
+    fn floor(&self) -> Result<Runner<Self>> {
+        Ok(Box::new(|job: &mut Self| {
+            job.output.copy_from_slice(&job.input);
+            Ok(())
+        }))
     }
 }

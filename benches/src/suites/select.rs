@@ -6,17 +6,15 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::{Case, Heat, Work, custom, suite};
-
-use crate::options::{Options, Precision, SuiteName, is_in_name};
+use crate::options::{Options, SuiteName, is_in_name};
 
 /// The heats that the options ask for.
 pub fn select(options: &Options) -> Result<Vec<Heat>> {
     let mut heats = if options.suites.is_empty() && !options.len.is_empty() {
         custom()
     } else {
-        let precision = options.precision.unwrap_or(Precision::F32);
         let named = SuiteName::value_variants().iter().filter(|&&name| options.runs(name));
-        named.flat_map(|&name| suite(name, precision)).collect()
+        named.flat_map(|&name| suite(name, options)).collect()
     };
     heats.retain(|heat| options.precision.is_none_or(|only| only == heat.precision));
     keep_contenders(&mut heats, options)?;
@@ -51,7 +49,8 @@ fn keep_contenders(heats: &mut Vec<Heat>, options: &Options) -> Result<()> {
 fn at_lengths(cases: &[Case], options: &Options) -> Vec<Case> {
     let mut resized = Vec::new();
     for len in &options.len {
-        for case in cases.iter().map(|&case| Case { len: len.get(), ..case }) {
+        for Case { work, shape, rows } in cases {
+            let case = Case::new(*work, &vec![len.get(); shape.len()], *rows);
             if !resized.contains(&case) {
                 resized.push(case);
             }
@@ -62,11 +61,11 @@ fn at_lengths(cases: &[Case], options: &Options) -> Vec<Case> {
 
 /// The cases for `--quick`.
 fn sample(cases: &[Case]) -> Vec<Case> {
-    if cases[0].work == Work::Transform {
+    if cases[0].work == Work::Complex {
         // An odd step meets odd and even lengths alike.
-        return cases.iter().copied().step_by(cases.len().div_ceil(9) | 1).collect();
+        return cases.iter().step_by(cases.len().div_ceil(9) | 1).cloned().collect();
     }
     // Divergences are long, so they get fewer cases and fewer rows.
     let kept = cases.iter().filter(|case| case.work == cases[0].work || case.has_rows());
-    kept.map(|&case| Case { rows: case.rows.min(8), ..case }).collect()
+    kept.map(|case| Case { rows: case.rows.min(8), ..case.clone() }).collect()
 }

@@ -1,0 +1,13 @@
+//! Every suite under `cargo bench`, which takes criterion's own filters and flags.
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use comparison::options::Options;
+use criterion::Criterion;
+
+fn main() -> ExitCode {
+    let every_suite = Options::parse_from(["comparison"]);
+    let criterion = Criterion::default().configure_from_args();
+    reports::exit_code(comparison::criterion::run(&every_suite, criterion))
+}

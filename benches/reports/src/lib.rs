@@ -1,0 +1,24 @@
+//! Steps 5 and 6 of the race: its [`record`]s, and the reports that are made from them alone.
+//!
+//! This package links no FFT, so reading a record or a profile never waits for one to build.
+
+pub mod baseline;
+pub mod files;
+pub mod page;
+pub mod profile;
+mod ratios;
+pub mod record;
+mod tables;
+pub mod terminal;
+
+use std::io;
+use std::process::ExitCode;
+
+/// Ends a command. An error gets one line, unless it is that the reader, such as `head`, has left.
+pub fn exit_code(result: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    if error.downcast_ref().map(io::Error::kind) != Some(io::ErrorKind::BrokenPipe) {
+        eprintln!("error: {}", terminal::printable(&format!("{error:#}")));
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,210 @@
+//! The words and figures that the terminal and the page share.
+
+use std::collections::BTreeSet;
+
+use perf_cycles::Ratio;
+
+use crate::ratios::{geometric_mean, is_loss};
+use crate::record::{CaseRecord, HeatRecord, Outcome, Record, Timing, Unit};
+
+/// Rows of cells. The first row has the titles, and the first `labels` columns are not numbers.
+pub struct Table {
+    pub rows: Vec<Vec<String>>,
+    pub labels: usize,
+}
+
+impl Table {
+    pub fn new(titles: &[&str], labels: usize, rows: impl Iterator<Item = Vec<String>>) -> Self {
+        let titles = titles.iter().map(|&title| title.into()).collect();
+        Self { rows: [titles].into_iter().chain(rows).collect(), labels }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.len() == 1
+    }
+}
+
+pub const LEGEND: &str = "\
+Means are geometric. \"plan ms\" is the time to the first result, planning included, and
+\"error u\" is the relative error (the largest, under a table), in units of rounding.";
+pub const VERDICT: &str = "the best rival's time over ours, so above 1 we are faster";
+
+/// Three significant digits, in at most six characters.
+pub fn figure(value: f64) -> String {
+    if value >= 1e4 {
+        return format!("{value:.1e}");
+    }
+    let decimals = [0.995, 9.995, 99.95].iter().filter(|&&limit| value < limit).count();
+    format!("{value:.decimals$}")
+}
+
+impl Unit {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::NanosecondsPerPoint => "nanoseconds per point",
+            Self::MicrosecondsPerCall => "microseconds per call",
+        }
+    }
+}
+
+impl HeatRecord {
+    /// The fewest and the most rows in a case.
+    fn row_range(&self) -> Option<(u64, u64)> {
+        let rows = || self.cases.iter().map(|case| case.rows);
+        rows().min().zip(rows().max())
+    }
+
+    /// What its cases share, such as "f32, 16 rows".
+    pub(crate) fn detail(&self) -> String {
+        let rows = self.row_range().filter(|_| self.one_job).map(|range| match range {
+            (1, 1) => "1 row".into(),
+            (fewest, most) if fewest == most => format!("{most} rows"),
+            (fewest, most) => format!("{fewest}-{most} rows"),
+        });
+        let parts = [Some(self.precision.clone()), rows, self.timed.clone()];
+        Vec::from_iter(parts.into_iter().flatten()).join(", ")
+    }
+
+    /// The label of each case, with its rows unless [`detail`](Self::detail) has them.
+    pub(crate) fn labels(&self) -> Vec<String> {
+        let shared = self.one_job && self.row_range().is_some_and(|(fewest, most)| fewest == most);
+        let label = |case: &CaseRecord| match case.rows {
+            rows if rows == 1 || shared => case.label.clone(),
+            rows => format!("{} ({rows} rows)", case.label),
+        };
+        self.cases.iter().map(label).collect()
+    }
+}
+
+/// The machine and the libraries, as titles and values.
+pub fn setting(record: &Record) -> Vec<(&str, String)> {
+    let setting = &record.setting;
+    let commit = record.commit.as_ref().map(|commit| format!(", at commit {commit}"));
+    let mut lines = vec![
+        ("run", format!("{}{}", record.started, commit.unwrap_or_default())),
+        ("CPU", format!("{}, {} threads", setting.cpu, setting.threads)),
+    ];
+    lines.extend(setting.gpu.clone().map(|gpu| ("GPU", gpu)));
+    lines.push(("ours", setting.isa.clone()));
+    lines.extend(setting.libraries.iter().map(|(name, version)| (&**name, version.clone())));
+    lines
+}
+
+pub fn heat(heat: &HeatRecord) -> Table {
+    let ratio_title = heat.rivals().map(|rivals| format!("best {rivals} over first (95%)"));
+    let names = heat.contenders.iter().map(|entrant| &*entrant.name);
+    let titles = ["case"].into_iter().chain(names).chain(["floor"]).chain(ratio_title.as_deref());
+
+    let planning = |_: &CaseRecord, timing: &Timing| timing.planning * 1e3;
+    let error = |_: &CaseRecord, timing: &Timing| timing.error;
+    let mut rows = Vec::new();
+    for (case, label) in heat.cases.iter().zip(heat.labels()) {
+        rows.push(times(heat, case, label));
+        if !heat.one_job {
+            let over_floor = |case: &CaseRecord, timing: &Timing| {
+                Ratio::between(&timing.rounds, &case.floor).map_or(f64::NAN, |ratio| ratio.median)
+            };
+            rows.push(beneath(case, "  over the floor", over_floor));
+            rows.push(beneath(case, "  plan ms", planning));
+            rows.push(beneath(case, "  error u", error));
+        }
+    }
+    if heat.one_job {
+        let time = |case: &CaseRecord, timing: &Timing| heat.time(case, &timing.rounds);
+        rows.push(summary(heat, "mean", time, geometric_mean));
+        rows.push(summary(heat, "plan ms", planning, geometric_mean));
+        rows.push(summary(heat, "error u", error, |errors| errors.into_iter().reduce(f64::max)));
+    }
+    Table::new(&Vec::from_iter(titles), 1, rows.into_iter())
+}
+
+fn times(heat: &HeatRecord, case: &CaseRecord, label: String) -> Vec<String> {
+    let times = case.outcomes.iter().map(|outcome| match outcome {
+        Outcome::Timed(timing) => figure(heat.time(case, &timing.rounds)),
+        Outcome::Wrong(_) => "WRONG".into(),
+        Outcome::CannotRun(_) => "-".into(),
+    });
+    let ratio = heat.ratio(case).map(|Ratio { median, low, high }| {
+        let loss = if is_loss(median) { "LOSS " } else { "" };
+        format!("{loss}{median:.2} ({low:.2}-{high:.2})")
+    });
+    let floor = figure(heat.time(case, &case.floor));
+    [label].into_iter().chain(times).chain([floor]).chain(ratio).collect()
+}
+
+/// A further line about one case.
+fn beneath(
+    case: &CaseRecord,
+    title: &str,
+    measure: impl Fn(&CaseRecord, &Timing) -> f64,
+) -> Vec<String> {
+    let cell = |outcome: &Outcome| Some(figure(measure(case, outcome.timing()?)));
+    let cells = case.outcomes.iter().map(cell).map(Option::unwrap_or_default);
+    [title.to_owned()].into_iter().chain(cells).collect()
+}
+
+/// A line about all the cases.
+fn summary(
+    heat: &HeatRecord,
+    title: &str,
+    measure: impl Fn(&CaseRecord, &Timing) -> f64,
+    combine: impl Fn(Vec<f64>) -> Option<f64>,
+) -> Vec<String> {
+    let columns = (0..heat.contenders.len()).map(|column| {
+        let value = |case| Some(measure(case, case.outcomes[column].timing()?));
+        combine(heat.cases.iter().filter_map(value).collect()).map_or("-".into(), figure)
+    });
+    [title.to_owned()].into_iter().chain(columns).collect()
+}
+
+/// How the first contender of a heat did against its rivals.
+pub struct Standing {
+    pub mean: f64,
+    /// Such as "auto planned vs peers".
+    pub contest: String,
+    /// Such as "2 of 9".
+    pub lost: String,
+    /// Such as "0.93 at 128".
+    pub worst: String,
+}
+
+pub fn standing(heat: &HeatRecord) -> Option<Standing> {
+    let ratio = |(case, label)| Some((heat.ratio(case)?.median, label));
+    let ratios: Vec<_> = heat.cases.iter().zip(heat.labels()).filter_map(ratio).collect();
+    let (worst, label) = ratios.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let lost = ratios.iter().filter(|(ratio, _)| is_loss(*ratio)).count();
+    let first = heat.contenders[0].name.trim_start_matches("ours ");
+    Some(Standing {
+        mean: geometric_mean(ratios.iter().map(|&(ratio, _)| ratio))?,
+        contest: format!("{first} vs {}s", heat.rivals()?),
+        lost: format!("{lost} of {}", ratios.len()),
+        worst: format!("{worst:.2} at {label}"),
+    })
+}
+
+/// An early end, every wrong result, and each contender that could not run, once.
+pub fn faults(record: &Record) -> Vec<String> {
+    let (mut lines, mut excused) = (Vec::new(), BTreeSet::new());
+    if !record.finished {
+        lines.push("This run did not finish. These are the cases that it completed.".into());
+    }
+    for heat in &record.heats {
+        let place = format!("{} ({})", heat.suite, heat.detail());
+        for (case, label) in heat.cases.iter().zip(heat.labels()) {
+            for (entrant, outcome) in heat.contenders.iter().zip(&case.outcomes) {
+                let name = &entrant.name;
+                match outcome {
+                    Outcome::Wrong(error) => lines.push(format!(
+                        "WRONG: {name} in {place} at {label}, by {:.1e} units of rounding",
+                        error.unwrap_or(f64::INFINITY)
+                    )),
+                    Outcome::CannotRun(reason) if excused.insert(name) => {
+                        lines.push(format!("{name} could not run every case:\n  {reason}"));
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+    lines
+}

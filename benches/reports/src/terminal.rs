@@ -1,0 +1,72 @@
+//! Tables and a verdict, in 100 columns.
+
+use comfy_table::{CellAlignment, presets};
+
+use crate::baseline::Changes;
+use crate::record::{HeatRecord, Record};
+use crate::tables::{self, LEGEND, Standing, Table, VERDICT};
+
+/// Spells out control characters, so that a name from a file cannot command the terminal.
+pub fn printable(text: &str) -> String {
+    let spelled = |letter: char| match letter.is_control() && letter != '\n' {
+        true => letter.escape_default().to_string(),
+        false => letter.into(),
+    };
+    text.chars().map(spelled).collect()
+}
+
+pub(crate) fn aligned(Table { rows, labels }: Table) -> String {
+    let mut table = comfy_table::Table::new();
+    let rows = rows.iter().map(|row| row.iter().map(|cell| printable(cell)));
+    table.load_preset(presets::NOTHING).add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        let alignment = if index < labels { CellAlignment::Left } else { CellAlignment::Right };
+        column.set_padding((1, 0)).set_cell_alignment(alignment);
+    }
+    table.trim_fmt()
+}
+
+/// The machine, the libraries, and who is absent.
+pub fn header(record: &Record) -> String {
+    let lines = tables::setting(record);
+    let width = lines.iter().map(|(title, _)| title.chars().count() + 1).max().unwrap_or(0);
+    let lines = lines.iter().map(|(title, value)| {
+        format!("{:width$} {value}", format!("{title}:"), width = width.min(20))
+    });
+    printable(&(Vec::from_iter(lines.chain(record.setting.notes.clone())).join("\n") + "\n"))
+}
+
+/// The table of one heat.
+pub fn heat(heat: &HeatRecord) -> String {
+    let mut table = tables::heat(heat);
+    // Titles are stacked, to keep the columns narrow.
+    for (column, title) in table.rows[0].iter_mut().enumerate() {
+        *title = match column <= heat.contenders.len() {
+            true => title.replace(' ', "\n").replace("preprocessed", "preproc."),
+            false => title.replace(" over", "\nover"),
+        };
+    }
+    let title = format!("{}: {}; {}", heat.suite, heat.detail(), heat.unit.name());
+    format!("{}\n{}\n", printable(&title), aligned(table))
+}
+
+/// A line for each heat, then the faults, then the changes from a baseline.
+pub fn verdict(record: &Record, changes: Option<&Changes>) -> String {
+    let standings = record.heats.iter().filter_map(|heat| {
+        let Standing { mean, contest, lost, worst } = tables::standing(heat)?;
+        Some(vec![heat.suite.clone(), heat.detail(), contest, format!("{mean:.2}"), lost, worst])
+    });
+    let titles = ["suite", "", "ours vs rivals", "mean", "lost", "worst case"];
+    let standings = Table::new(&titles, 3, standings);
+
+    let mut lines = vec![LEGEND.to_owned()];
+    if !standings.is_empty() {
+        lines.extend([format!("\nVerdict: {VERDICT}"), aligned(standings)]);
+    }
+    lines.extend(tables::faults(record));
+    if let Some(changes) = changes {
+        lines.push(format!("\n{}", changes.headline()));
+        lines.extend(changes.tables().map(|table| aligned(table) + "\n"));
+    }
+    printable(&(lines.join("\n") + "\n"))
+}

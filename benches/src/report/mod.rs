@@ -1,4 +1,0 @@
-//! Step 6: reports, made from records alone.
-
-mod ratios;
-pub mod terminal;
