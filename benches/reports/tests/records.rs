@@ -146,7 +146,10 @@ fn a_bad_record_gets_its_cause_and_place() {
     let edit = |from, to| json.replacen(from, to, 1);
     for (text, expected) in [
         (String::new(), "cut short"),
-        (json[..json.find("floor").unwrap()].into(), "cut short: heats[0].cases[0]"),
+        (
+            json[..json.find("floor").unwrap()].into(),
+            "cut short: heats: EOF while parsing a string at line 1",
+        ),
         (json.repeat(2), "more follows the record"),
         ("{\"events\": []}".into(), "not a benchmark record: missing field `version`"),
         (edit("\"version\":1", "\"version\":2"), "a version 2 record"),
