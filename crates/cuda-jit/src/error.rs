@@ -1,0 +1,96 @@
+//! What can go wrong, and what to do about it.
+
+use cudarc::driver::DriverError;
+use cudarc::nvrtc::result::NvrtcError;
+
+/// Why the GPU could not be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The driver's library could not be loaded.
+    #[error(
+        "no NVIDIA driver was found (libcuda): install one, or start the container with its GPUs"
+    )]
+    NoDriver,
+    /// NVRTC could not be loaded.
+    #[error(
+        "NVRTC was not found (libnvrtc): install the CUDA toolkit or the wheel nvidia-cuda-nvrtc, \
+         and put its library folder on LD_LIBRARY_PATH (on Windows, PATH)"
+    )]
+    NoNvrtc,
+    /// The driver gave no device.
+    #[error("no CUDA device could be opened: check nvidia-smi and CUDA_VISIBLE_DEVICES ({0})")]
+    NoDevice(DriverError),
+    /// The driver cannot time events in the way that cudarc asks it to.
+    #[error(
+        "timing needs a driver for CUDA 12.8 or later, and this one is for {}.{}: update it",
+        version / 1000,
+        version % 1000 / 10
+    )]
+    OldDriver {
+        /// As the driver gives it: 12040 is 12.4.
+        version: i32,
+    },
+    /// Device memory ran out.
+    #[error(
+        "could not allocate {bytes} bytes on the GPU, which has {free_bytes} free: pass less data \
+         in each call, or free some memory"
+    )]
+    OutOfMemory {
+        /// The size of the allocation that failed.
+        bytes: usize,
+        /// What the driver had left.
+        free_bytes: usize,
+    },
+    /// NVRTC refused a kernel, or the architecture.
+    #[error("NVRTC could not compile \"{kernel}\" for sm_{architecture} ({cause}): {log}")]
+    Compile {
+        /// The kernel's name.
+        kernel: String,
+        /// What it was compiled for.
+        architecture: u32,
+        /// NVRTC's code.
+        cause: NvrtcError,
+        /// NVRTC's messages.
+        log: String,
+    },
+    /// The driver refused NVRTC's machine code.
+    #[error("could not load \"{kernel}\": check that NVRTC is no newer than the driver ({cause})")]
+    Load {
+        /// The kernel's name.
+        kernel: String,
+        /// The driver's code.
+        cause: DriverError,
+    },
+    /// Nothing would order our work after the work that fills a buffer.
+    #[error(
+        "the buffer belongs to another CudaContext: pass the buffer's stream to `on`, or allocate \
+         the buffer on this `stream()`"
+    )]
+    ForeignBuffer,
+    /// A copy's two ends differ in length.
+    #[error("cannot copy {device_len} elements on the GPU to {host_len} on the host")]
+    UnequalLengths {
+        /// The elements on the device.
+        device_len: usize,
+        /// The elements on the host.
+        host_len: usize,
+    },
+    /// An address is null, or is not a multiple of the size of an element.
+    #[error("the device address {address:#x} is not a non-zero multiple of {alignment}")]
+    BadAddress {
+        /// The address.
+        address: u64,
+        /// The size of an element.
+        alignment: usize,
+    },
+    /// Any other failure of the driver.
+    #[error("the CUDA driver failed: {0}")]
+    Driver(DriverError),
+}
+
+impl From<DriverError> for Error {
+    fn from(error: DriverError) -> Self {
+        Self::Driver(error)
+    }
+}

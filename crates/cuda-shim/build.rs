@@ -1,0 +1,20 @@
+//! Looks for a C++ compiler, because a test can be marked as ignored only when it is built.
+
+use std::env;
+use std::process::Command;
+
+fn main() {
+    println!("cargo::rerun-if-env-changed=CXX");
+    println!("cargo::rustc-check-cfg=cfg(can_emulate)");
+    let compiler = env::var("CXX").unwrap_or("c++".into());
+    println!("cargo::rustc-env=SHIM_COMPILER={compiler}");
+
+    let found = Command::new(compiler).arg("--version").output();
+    let native = env::var("HOST") == env::var("TARGET") && cfg!(unix);
+    if native && found.is_ok_and(|output| output.status.success()) {
+        println!("cargo::rustc-cfg=can_emulate");
+    } else {
+        // A file that does not exist makes Cargo ask again, so that installing one is enough.
+        println!("cargo::rerun-if-changed=no-compiler-was-found");
+    }
+}

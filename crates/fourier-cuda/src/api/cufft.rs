@@ -1,0 +1,231 @@
+//! NVIDIA's cuFFT, behind the same trait and calls as [`crate::Fft`].
+
+use std::collections::VecDeque;
+use std::ptr::null_mut;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use cuda_jit::cudarc::driver::CudaStream;
+use cuda_jit::{Arg, Device, Launch, Loaded, Program, Schedule};
+use cufft_sys::{CUFFT_FORWARD, CUFFT_INVERSE, Cufft, cufftHandle, cufftResult, cufftType};
+use fourier::internal::check;
+use fourier::{Complex, Direction, Error, Float};
+
+use super::backend;
+use super::calls::{Caller, Engine, Work, calls};
+use crate::program::{real_argument, source};
+
+/// A plan can hold as much device memory as its rows do, so only the latest few are kept.
+const PLANS_KEPT: usize = 4;
+/// `CU_STREAM_PER_THREAD`, which is one handle to a queue for each thread.
+const PER_THREAD_STREAM: usize = 2;
+
+/// A complex transform of rows of one length, by cuFFT.
+///
+/// cuFFT plans for a number of rows, so the first call with each number is slow, unless it has been
+/// [prepared](Self::prepare). cuFFT does not scale: where the [`Norm`](crate::Norm) asks for that,
+/// a kernel of ours follows it, which needs NVRTC.
+///
+/// ```no_run
+/// use fourier_cuda::{Complex, cufft};
+///
+/// let mut rows = vec![Complex::<f32>::ONE; 64 * 1000];
+/// cufft::Fft::new(1000)?.forward(&mut rows)?;
+/// assert_eq!(rows[0].re, 1000.0);
+/// # Ok::<(), fourier_cuda::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Fft<T> {
+    caller: Caller<T>,
+    /// The latest first. Only one thread at a time may use a plan.
+    plans: Arc<Mutex<VecDeque<Batch>>>,
+    scaler: Arc<OnceLock<Loaded>>,
+}
+
+/// What went wrong in cuFFT. It is boxed in an [`Error::Backend`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CufftError {
+    /// The library could not be loaded.
+    #[error(
+        "cuFFT was not found (libcufft): install the CUDA toolkit or the wheel nvidia-cufft, and \
+         put its library folder on LD_LIBRARY_PATH (on Windows, PATH)"
+    )]
+    Missing,
+    /// A plan needs more device memory than is free.
+    #[error("cuFFT ran out of device memory: pass fewer rows in each call, or free some memory")]
+    OutOfMemory,
+    /// Any other failure.
+    #[error("{function} failed with cufftResult {code}")]
+    Failed {
+        /// cuFFT's name for the call.
+        function: &'static str,
+        /// What it returned.
+        code: u32,
+    },
+}
+
+impl<T: Float> Fft<T> {
+    /// A transform of `len` points, on the default stream of device 0.
+    ///
+    /// # Errors
+    /// If `len` is 0 or over [`MAX_LEN`](crate::MAX_LEN), or the driver, a device or cuFFT is missing.
+    pub fn new(len: usize) -> Result<Self, Error> {
+        check::length(len)?;
+        Self::on(Device::new().map_err(backend)?.stream(), len)
+    }
+
+    /// Likewise on your own stream.
+    ///
+    /// # Errors
+    /// As for [`Fft::new`].
+    pub fn on(stream: &Arc<CudaStream>, len: usize) -> Result<Self, Error> {
+        check::length(len)?;
+        library()?;
+        let caller = Caller::new(Device::on(stream).map_err(backend)?, len);
+        Ok(Self { caller, plans: Arc::default(), scaler: Arc::default() })
+    }
+
+    /// Makes cuFFT's plan for calls with this many rows.
+    ///
+    /// # Errors
+    /// If cuFFT refuses the size, or runs out of memory.
+    pub fn prepare(&self, rows: usize) -> Result<(), Error> {
+        if rows == 0 { Ok(()) } else { self.plans_led_by(rows).map(drop) }
+    }
+
+    /// Also makes the stream's context current, since that is the one that cuFFT uses.
+    fn plans_led_by(&self, rows: usize) -> Result<MutexGuard<'_, VecDeque<Batch>>, Error> {
+        self.stream().context().bind_to_thread().map_err(driver)?;
+        let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = plans.iter().position(|plan| plan.rows == rows).and_then(|at| plans.remove(at));
+        plans.truncate(PLANS_KEPT - 1);
+        plans
+            .push_front(kept.map_or_else(|| Batch::new::<T>(self.stream(), self.len(), rows), Ok)?);
+        Ok(plans)
+    }
+
+    /// # Safety
+    /// As for [`Engine::queue`].
+    unsafe fn scale(&self, Work { scale, buffers, rows, .. }: Work) -> Result<(), Error> {
+        let (points, point_bytes) = (rows * self.len(), size_of::<Complex<T>>());
+        let scaler = match self.scaler.get() {
+            Some(scaler) => scaler,
+            None => {
+                let program = Program { kernels: vec![source::scale(point_bytes)], tables: vec![] };
+                let loaded = self.caller.device.load(program).map_err(backend)?;
+                self.scaler.get_or_init(|| loaded)
+            }
+        };
+        // SAFETY: the kernel keeps within the points, and the caller vouches for them.
+        unsafe { scaler.run(&scaling(points, point_bytes, scale), &buffers[1..], None) }
+            .map_err(backend)
+    }
+}
+
+/// Multiplies the points of buffer 0 by `factor`.
+#[doc(hidden)]
+pub fn scaling(points: usize, point_bytes: usize, factor: f64) -> Schedule {
+    let data = Arg::Buffer(0, 0..points * point_bytes);
+    let args = vec![data, Arg::Bits(points as u64), real_argument(factor, point_bytes)];
+    let blocks = points.div_ceil(source::SCALE_THREADS as usize) as u32;
+    Schedule { scratch_bytes: 0, launches: vec![Launch { kernel: 0, blocks, args }] }
+}
+
+calls!(Fft);
+
+impl<T: Float> Engine for Fft<T> {
+    unsafe fn queue(&self, work: Work) -> Result<(), Error> {
+        let (cufft, plans) = (library()?, self.plans_led_by(work.rows)?);
+        let (plan, [input, output]) = (plans[0].handle, work.buffers);
+        let sign = if work.direction == Direction::Forward { CUFFT_FORWARD } else { CUFFT_INVERSE };
+        // SAFETY: the plan is for this precision and these rows, and we hold its lock. The caller
+        // vouches for the buffers, and a complex transform out of place only reads its input.
+        unsafe {
+            match size_of::<T>() {
+                4 => {
+                    checked("cufftExecC2C", cufft.cufftExecC2C(plan, input as _, output as _, sign))
+                }
+                _ => {
+                    checked("cufftExecZ2Z", cufft.cufftExecZ2Z(plan, input as _, output as _, sign))
+                }
+            }
+        }?;
+        if self.stream().cu_stream() as usize == PER_THREAD_STREAM {
+            // Nothing else would keep another thread's queue out of the plan's work area.
+            self.stream().synchronize().map_err(driver)?;
+        }
+        // SAFETY: the caller vouches for the output.
+        if work.scale == 1.0 { Ok(()) } else { unsafe { self.scale(work) } }
+    }
+}
+
+/// cuFFT's plan for a number of rows. It serves both directions and both placements.
+#[derive(Debug)]
+struct Batch {
+    handle: cufftHandle,
+    rows: usize,
+    stream: Arc<CudaStream>,
+}
+
+impl Batch {
+    fn new<T>(stream: &Arc<CudaStream>, len: usize, rows: usize) -> Result<Self, Error> {
+        let bytes = rows.checked_mul(len * size_of::<Complex<T>>());
+        bytes
+            .and_then(|bytes| i64::try_from(bytes).ok())
+            .ok_or(backend(CufftError::OutOfMemory))?;
+        let cufft = library()?;
+        let kind = if size_of::<T>() == 4 { cufftType::CUFFT_C2C } else { cufftType::CUFFT_Z2Z };
+        let (mut handle, mut shape, mut work_bytes) = (0, [len as i64], 0);
+        // SAFETY: each pointer is to a live local of the declared type. With no embedding given,
+        // cuFFT takes the rows to be contiguous.
+        unsafe {
+            checked("cufftCreate", cufft.cufftCreate(&mut handle))?;
+            let batch = Self { handle, rows, stream: stream.clone() };
+            let (n, dense, distance) = (shape.as_mut_ptr(), null_mut(), len as i64);
+            let made = cufft.cufftMakePlanMany64(
+                handle,
+                1,
+                n,
+                dense,
+                1,
+                distance,
+                dense,
+                1,
+                distance,
+                kind,
+                rows as i64,
+                &mut work_bytes,
+            );
+            checked("cufftMakePlanMany64", made)?;
+            checked("cufftSetStream", cufft.cufftSetStream(handle, stream.cu_stream().cast()))?;
+            Ok(batch)
+        }
+    }
+}
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        // Queued work still needs the plan's memory. This also makes the context current.
+        self.stream.context().record_err(self.stream.synchronize());
+        if let Ok(cufft) = library() {
+            // SAFETY: the handle came from `cufftCreate`, and this is its last use.
+            unsafe { cufft.cufftDestroy(self.handle) };
+        }
+    }
+}
+
+fn library() -> Result<&'static Cufft, Error> {
+    cufft_sys::load().map_err(|_| backend(CufftError::Missing))
+}
+
+fn checked(function: &'static str, result: cufftResult) -> Result<(), Error> {
+    match result {
+        cufftResult::CUFFT_SUCCESS => Ok(()),
+        cufftResult::CUFFT_ALLOC_FAILED => Err(backend(CufftError::OutOfMemory)),
+        _ => Err(backend(CufftError::Failed { function, code: result.0 })),
+    }
+}
+
+fn driver(error: cuda_jit::cudarc::driver::DriverError) -> Error {
+    backend(cuda_jit::Error::from(error))
+}

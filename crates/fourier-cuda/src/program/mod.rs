@@ -1,0 +1,43 @@
+//! Step 2, prepare: from a plan to CUDA source, tables and launches.
+//!
+//! It is all plain data, made with no GPU, so an emulator can run exactly what a device would.
+
+mod schedule;
+pub mod source;
+mod tables;
+
+use cuda_jit::Program;
+use fourier::{Error, Float};
+pub use schedule::real_argument;
+use tables::Table;
+
+use crate::plan::{Plan, Step};
+
+impl Plan {
+    /// A kernel for each step, and the tables that they read.
+    #[doc(hidden)]
+    pub fn program<T: Float>(&self) -> Result<Program, Error> {
+        let tables = self.tables().into_iter().map(Table::bytes::<T>);
+        Ok(Program { kernels: self.kernels(), tables: tables.collect::<Result<_, _>>()? })
+    }
+
+    #[doc(hidden)]
+    pub fn kernels(&self) -> Vec<cuda_jit::Kernel> {
+        self.all_steps().map(|step| source::transform(step, self.target)).collect()
+    }
+
+    fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        self.preparation.iter().chain(&self.steps)
+    }
+
+    /// Each one once, however many steps read it.
+    fn tables(&self) -> Vec<Table<'_>> {
+        let mut tables = Vec::new();
+        for table in self.steps.iter().flat_map(|step| Table::of(step, self.target)).flatten() {
+            if !tables.contains(&table) {
+                tables.push(table);
+            }
+        }
+        tables
+    }
+}

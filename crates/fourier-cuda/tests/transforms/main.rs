@@ -1,0 +1,8 @@
+//! The kernels and their schedules: through the emulator, and on a GPU where there is one.
+
+mod emulated;
+mod gpu;
+mod kinds;
+mod machine_code;
+mod plans;
+mod traffic;
