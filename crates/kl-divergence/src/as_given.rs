@@ -16,7 +16,7 @@ use crate::{Error, Float};
 /// # Ok::<(), kl_divergence::Error>(())
 /// ```
 pub fn kl_divergence<T: Float>(p: &[T], q: &[T]) -> Result<f64, Error> {
-    kl::as_given(Input::new([p, q])?)
+    kl::divergence(Input::new([p, q])?, Form::AsGiven)
 }
 
 /// The Shannon entropy, −Σ p·ln p. An outcome with p = 0 adds nothing.

@@ -125,6 +125,10 @@ pub enum Error {
         "the f-divergence is undefined: f or its slope gave NaN, or infinities of both signs (is f(0) defined?)"
     )]
     Undefined,
+    /// The GPU could not be used.
+    #[cfg(feature = "cuda")]
+    #[error(transparent)]
+    Gpu(#[from] cuda_jit::Error),
 }
 
 impl Error {

@@ -49,13 +49,7 @@ pub enum Input<'a, const M: usize> {
 
 impl<'a, const M: usize> Input<'a, M> {
     pub(crate) fn new<T: Float>(slices: [&'a [T]; M]) -> Result<Self, Error> {
-        if let Some(empty) = slices.iter().position(|slice| slice.is_empty()) {
-            return Err(Error::Empty { argument: Argument::ALL[empty] });
-        }
-        let (first, second) = (slices[0].len(), slices[M - 1].len());
-        if first != second {
-            return Err(Error::UnequalLengths { first, second });
-        }
+        common_length(slices.map(<[T]>::len))?;
         Ok(T::erase(slices))
     }
 
@@ -85,24 +79,13 @@ impl<'a, const M: usize> Input<'a, M> {
             Some((Argument::ALL[which], index, values[which]))
         })
     }
+}
 
-    /// Whether a sum made in the input's own precision is clear of its overflow and underflow.
-    pub(crate) fn holds(self, sum: f64) -> bool {
-        let least = match self {
-            Self::F32(_) => 1e-20,
-            Self::F64(_) => 1e-270,
-        };
-        (least..1e300).contains(&sum.abs())
+/// The one length of the arguments, which is not 0.
+pub fn common_length<const M: usize>(lengths: [usize; M]) -> Result<usize, Error> {
+    if let Some(empty) = lengths.iter().position(|&len| len == 0) {
+        return Err(Error::Empty { argument: Argument::ALL[empty] });
     }
-
-    /// Whether `result` keeps the promised digits, when it is what is left of numbers of this
-    /// `magnitude` that were rounded in the input's own precision.
-    pub(crate) fn resolves(self, result: f64, magnitude: f64) -> bool {
-        // The promises are 17 roundings of `f32` and 90 of `f64`; a term has two or three.
-        let affordable_loss = match self {
-            Self::F32(_) => 5.0,
-            Self::F64(_) => 24.0,
-        };
-        self.holds(result) && magnitude <= affordable_loss * result.abs()
-    }
+    let (first, second) = (lengths[0], lengths[M - 1]);
+    (first == second).then_some(first).ok_or(Error::UnequalLengths { first, second })
 }

@@ -29,8 +29,14 @@
 //!
 //! With the default feature `rayon`, long inputs use the caller's pool. Its size changes no bit of
 //! any result.
+//!
+//! # GPUs
+//!
+//! The feature `cuda` adds the module `cuda`: K-L divergence and entropy on an NVIDIA GPU.
 
 mod as_given;
+#[cfg(feature = "cuda")]
+pub mod cuda;
 mod error;
 mod input;
 pub mod logits;

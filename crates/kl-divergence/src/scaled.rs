@@ -19,7 +19,7 @@ use crate::{Error, Float};
 /// # Ok::<(), kl_divergence::Error>(())
 /// ```
 pub fn kl_divergence<T: Float>(w: &[T], v: &[T]) -> Result<f64, Error> {
-    kl::scaled(Input::new([w, v])?)
+    kl::divergence(Input::new([w, v])?, Form::Scaled)
 }
 
 /// The [entropy](crate::entropy()) of `w`/Σ`w`.

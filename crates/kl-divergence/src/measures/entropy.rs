@@ -6,7 +6,7 @@ use super::first_pass::FirstPass;
 use super::scale::{Form, Scale};
 use crate::Error;
 use crate::input::Input;
-use crate::reduce::Kernel;
+use crate::reduce::{Kernel, Source};
 use crate::simd::{Ln, Mask, Vector};
 
 pub fn entropy(input: Input<1>, form: Form) -> Result<f64, Error> {
@@ -17,7 +17,7 @@ pub fn cross_entropy(input: Input<2>, form: Form) -> Result<f64, Error> {
     mean_surprise(input, form)
 }
 
-fn mean_surprise<const M: usize>(input: Input<M>, form: Form) -> Result<f64, Error> {
+pub fn mean_surprise<const M: usize>(input: impl Source<M>, form: Form) -> Result<f64, Error> {
     let first = match form {
         Form::AsGiven => FirstPass::<false>.as_given(input)?,
         Form::Scaled => FirstPass::<false>.scaled(input)?.0,
@@ -39,6 +39,12 @@ struct Careful {
 }
 
 impl<const M: usize> Kernel<M, 1> for Careful {
+    const TWIN: Option<&str> = Some("Careful");
+
+    fn scales(&self) -> [Scale; 2] {
+        [self.p, self.q]
+    }
+
     #[inline(always)]
     fn terms<V: Vector>(&self, weights: [V; M]) -> [V; 1] {
         let (w, v) = (weights[0], weights[M - 1]);

@@ -3,21 +3,23 @@
 //! It gives up, with `None`, if its sum cancels or leaves the range of the type.
 
 use crate::Error;
-use crate::input::Input;
-use crate::reduce::{Kernel, Sum, Total};
+use crate::reduce::{Kernel, Source, Sum, Total};
 use crate::simd::{Ln, Vector};
 
 /// Σ p·ln(p/q) if `RELATIVE`, or else Σ p·ln(1/q). With one argument, q is p.
 pub struct FirstPass<const RELATIVE: bool>;
 
 impl<const RELATIVE: bool> FirstPass<RELATIVE> {
-    pub fn as_given<const M: usize>(&self, input: Input<M>) -> Result<Option<f64>, Error> {
-        let [Total { sum, squares }] = self.totals(input)?;
+    pub fn as_given<const M: usize>(&self, input: impl Source<M>) -> Result<Option<f64>, Error> {
+        let [Total { sum, squares }] = input.sum(self)?;
         Ok(Some(sum.value()).filter(|&sum| input.resolves(sum, 2.0 * squares.sqrt())))
     }
 
     /// The measure of w/Σw and v/Σv, and those two totals.
-    pub fn scaled<const M: usize>(self, input: Input<M>) -> Result<(Option<f64>, [Sum; 2]), Error> {
+    pub fn scaled<const M: usize>(
+        self,
+        input: impl Source<M>,
+    ) -> Result<(Option<f64>, [Sum; 2]), Error> {
         let [sum, w_total, v_total] = WithTotals(self).compensated_sums(input)?;
         let (w, v) = (w_total.value(), v_total.value());
         let mean = sum.value() / w;
@@ -32,6 +34,7 @@ impl<const RELATIVE: bool> FirstPass<RELATIVE> {
 
 impl<const RELATIVE: bool, const M: usize> Kernel<M, 1, 3> for FirstPass<RELATIVE> {
     const NATIVE: bool = true;
+    const TWIN: Option<&str> = Some(if RELATIVE { "FirstPass<true>" } else { "FirstPass<false>" });
 
     #[inline(always)]
     fn prepare<V: Vector>(&self, weights: [V; M]) -> [V; 3] {
@@ -56,6 +59,8 @@ struct WithTotals<const RELATIVE: bool>(FirstPass<RELATIVE>);
 
 impl<const RELATIVE: bool, const M: usize> Kernel<M, 3, 4> for WithTotals<RELATIVE> {
     const NATIVE: bool = true;
+    const TWIN: Option<&str> =
+        Some(if RELATIVE { "WithTotals<true>" } else { "WithTotals<false>" });
 
     #[inline(always)]
     fn prepare<V: Vector>(&self, weights: [V; M]) -> [V; 4] {

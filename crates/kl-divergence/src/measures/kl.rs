@@ -7,10 +7,22 @@ use super::pair::Scales;
 use super::scale::{Form, Scale};
 use crate::Error;
 use crate::input::Input;
-use crate::reduce::Kernel;
+use crate::reduce::{Kernel, Source};
 use crate::simd::{Mask, Vector};
 
-pub fn as_given(input: Input<2>) -> Result<f64, Error> {
+/// Not generic, so that callers do not compile the sums again.
+pub fn divergence(input: Input<2>, form: Form) -> Result<f64, Error> {
+    divergence_of(input, form)
+}
+
+pub fn divergence_of(input: impl Source<2>, form: Form) -> Result<f64, Error> {
+    match form {
+        Form::AsGiven => as_given(input),
+        Form::Scaled => scaled(input),
+    }
+}
+
+fn as_given(input: impl Source<2>) -> Result<f64, Error> {
     if let Some(divergence) = FirstPass::<true>.as_given(input)? {
         return Ok(divergence);
     }
@@ -22,7 +34,7 @@ pub fn as_given(input: Input<2>) -> Result<f64, Error> {
     Ok(careful.value())
 }
 
-pub fn scaled(input: Input<2>) -> Result<f64, Error> {
+fn scaled(input: impl Source<2>) -> Result<f64, Error> {
     let scales = match FirstPass::<true>.scaled(input)? {
         (Some(divergence), _) => return Ok(divergence),
         (None, totals) if totals.iter().all(|total| input.holds(total.value())) => {
@@ -37,6 +49,12 @@ pub fn scaled(input: Input<2>) -> Result<f64, Error> {
 struct Excess(Scales);
 
 impl Kernel<2, 1> for Excess {
+    const TWIN: Option<&str> = Some("Excess");
+
+    fn scales(&self) -> [Scale; 2] {
+        self.0.scales
+    }
+
     #[inline(always)]
     fn terms<V: Vector>(&self, weights: [V; 2]) -> [V; 1] {
         [self.0.apply(weights).gap().excess]
@@ -48,6 +66,11 @@ struct Split(Scales);
 
 impl Kernel<2, 2> for Split {
     const EXACT: bool = true;
+    const TWIN: Option<&str> = Some("Split");
+
+    fn scales(&self) -> [Scale; 2] {
+        self.0.scales
+    }
 
     #[inline(always)]
     fn terms<V: Vector>(&self, weights: [V; 2]) -> [V; 2] {

@@ -6,7 +6,7 @@ use crate::simd::{Ln, Mask, Vector, two_sum};
 /// The scales of both arguments.
 #[derive(Clone, Copy)]
 pub struct Scales {
-    scales: [Scale; 2],
+    pub scales: [Scale; 2],
     ln_ratio: f64,
 }
 

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::f64::consts::LN_2;
 
 use crate::input::Input;
-use crate::reduce::{Kernel, Sum, threads};
+use crate::reduce::{Kernel, Source, Sum, threads};
 use crate::simd::{Vector, power_of_two, two_sum};
 use crate::{Argument, Error, Float};
 
@@ -18,7 +18,7 @@ const RESCUE: i32 = 200;
 pub struct Scale {
     pub exponent: i32,
     pub total: Sum,
-    reciprocal: f64,
+    pub reciprocal: f64,
 }
 
 impl Scale {
@@ -35,7 +35,7 @@ impl Scale {
     }
 
     /// The scales that make each argument sum to 1.
-    pub fn normalising<const M: usize>(input: Input<M>) -> Result<[Self; M], Error> {
+    pub fn normalising<const M: usize>(input: impl Source<M>) -> Result<[Self; M], Error> {
         let mut totals = Totals([0; M]).compensated_sums(input)?;
         if let Some(which) = totals.iter().position(|total| total.value() == 0.0) {
             return Err(Error::ZeroTotal { argument: Argument::ALL[which] });
@@ -77,6 +77,11 @@ struct Totals<const M: usize>([i32; M]);
 
 impl<const M: usize> Kernel<M, M> for Totals<M> {
     const EXACT: bool = true;
+    const TWIN: Option<&str> = Some("Totals");
+
+    fn scales(&self) -> [Scale; 2] {
+        [self.0[0], self.0[M - 1]].map(Scale::shift)
+    }
 
     #[inline(always)]
     fn terms<V: Vector>(&self, mut weights: [V; M]) -> [V; M] {
@@ -88,9 +93,11 @@ impl<const M: usize> Kernel<M, M> for Totals<M> {
 }
 
 /// Which numbers a measure is of.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
+    /// The numbers themselves.
     AsGiven,
+    /// Each over its argument's total.
     Scaled,
 }
 
@@ -98,7 +105,7 @@ impl Form {
     /// Evaluates a `measure` that is proportional to the scale of its input.
     pub fn evaluate<const M: usize>(
         self,
-        input: Input<M>,
+        input: impl Source<M>,
         measure: impl Fn([Scale; M]) -> Result<f64, Error>,
     ) -> Result<Shifted, Error> {
         if self == Self::Scaled {

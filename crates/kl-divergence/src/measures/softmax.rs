@@ -11,7 +11,7 @@
 
 use crate::Error;
 use crate::input::Input;
-use crate::reduce::{Domain, Kernel, maxima};
+use crate::reduce::{Domain, Kernel, Source, maxima};
 use crate::simd::{Exp, Mask, Vector, power_of_two, two_sum, x_minus_ln_1p};
 
 pub fn entropy(input: Input<1>) -> Result<f64, Error> {
@@ -111,7 +111,7 @@ struct Estimate {
 
 impl<const NATIVE: bool> Divergence<NATIVE> {
     fn estimate(&self, input: Input<2>) -> Result<Estimate, Error> {
-        let totals = self.totals(input)?;
+        let totals = input.sum(self)?;
         let [a_total, b_total, moment, excess] = totals.map(|total| total.sum.value());
         // Over many lanes and blocks, most of the rounding in the excess averages out.
         let noise = (2.0 * totals[3].squares.sqrt()).max(0.5 * excess) / a_total;

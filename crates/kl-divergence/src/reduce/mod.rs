@@ -7,16 +7,16 @@ mod block;
 mod compensated;
 mod lanes;
 mod maxima;
+mod source;
 pub mod threads;
 
 pub use compensated::{Sum, Total};
 pub use maxima::maxima;
+pub use source::Source;
 
 use crate::Error;
-use crate::input::Input;
+use crate::measures::scale::Scale;
 use crate::simd::Vector;
-use crate::simd::isa::Job;
-use block::Block;
 
 /// What the values of an input are.
 #[derive(PartialEq)]
@@ -48,6 +48,9 @@ pub trait Kernel<const M: usize, const N: usize, const P: usize = M>: Sync + Siz
     /// Whether to compensate for each addition, and not only for each run.
     const EXACT: bool = false;
     const DOMAIN: Domain = Domain::Weights;
+    /// The CUDA type that makes the same terms on a GPU, if there is one.
+    #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
+    const TWIN: Option<&str> = None;
 
     /// By default, the values themselves.
     #[inline(always)]
@@ -59,21 +62,17 @@ pub trait Kernel<const M: usize, const N: usize, const P: usize = M>: Sync + Siz
 
     fn terms<V: Vector>(&self, prepared: [V; P]) -> [V; N];
 
-    fn totals(&self, input: Input<M>) -> Result<[Total; N], Error> {
-        let mut totals = [Total::default(); N];
-        threads::map_blocks(
-            input.len(),
-            |range| Block { kernel: self, input, range }.dispatch(),
-            |block| totals.iter_mut().zip(block).for_each(|(total, part)| total.merge(part)),
-        )?;
-        Ok(totals)
+    /// The scale of each argument, for the twin.
+    #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
+    fn scales(&self) -> [Scale; 2] {
+        [Scale::ONE; 2]
     }
 
-    fn compensated_sums(&self, input: Input<M>) -> Result<[Sum; N], Error> {
-        Ok(self.totals(input)?.map(|total| total.sum))
+    fn compensated_sums(&self, input: impl Source<M>) -> Result<[Sum; N], Error> {
+        Ok(input.sum(self)?.map(|total| total.sum))
     }
 
-    fn sums(&self, input: Input<M>) -> Result<[f64; N], Error> {
+    fn sums(&self, input: impl Source<M>) -> Result<[f64; N], Error> {
         Ok(self.compensated_sums(input)?.map(Sum::value))
     }
 }

@@ -3,7 +3,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod exp;
-mod format;
+pub mod format;
 pub mod isa;
 mod ln;
 mod portable;

@@ -19,7 +19,7 @@ in_both_precisions!(
 );
 
 /// Two distributions, flat or uneven, of which the first sometimes has zeros.
-fn independent<T: Real>(rng: &mut Rng, len: usize) -> (Vec<T>, Vec<T>) {
+pub fn independent<T: Real>(rng: &mut Rng, len: usize) -> (Vec<T>, Vec<T>) {
     let power = [1, 1, 5][rng.usize(..3)];
     let mut p = distribution(rng, len, power);
     if len > 8 && rng.bool() {
@@ -28,7 +28,7 @@ fn independent<T: Real>(rng: &mut Rng, len: usize) -> (Vec<T>, Vec<T>) {
     (p, distribution(rng, len, power))
 }
 
-fn rescaled<T: Real>(rng: &mut Rng, values: &[T]) -> Vec<T> {
+pub fn rescaled<T: Real>(rng: &mut Rng, values: &[T]) -> Vec<T> {
     let factor = [1.0, 1.7, 40.0, 3e-7, 1e9][rng.usize(..5)];
     map(values, |value| value * factor)
 }

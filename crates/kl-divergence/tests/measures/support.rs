@@ -81,13 +81,19 @@ pub fn check(
     measure: impl Fn() -> Result<f64, Error>,
 ) {
     for isa in Isa::ALL {
-        let value = isa.cap(&measure).unwrap_or_else(|error| panic!("{case}: {error}"));
-        let error = ((value - expected) / expected).abs();
-        assert!(
-            value == expected || error <= tolerance,
-            "{case}, {isa:?}: {value:e} for {expected:e}, off by {error:.1e} against {tolerance:.1e}"
-        );
+        assert_close(format_args!("{case}, {isa:?}"), isa.cap(&measure), expected, tolerance);
     }
+}
+
+/// Likewise for one result.
+#[track_caller]
+pub fn assert_close(case: impl Display, result: Result<f64, Error>, expected: f64, tolerance: f64) {
+    let value = result.unwrap_or_else(|error| panic!("{case}: {error}"));
+    let error = ((value - expected) / expected).abs();
+    assert!(
+        value == expected || error <= tolerance,
+        "{case}: {value:e} for {expected:e}, off by {error:.1e} against {tolerance:.1e}"
+    );
 }
 
 pub type Measure<T> = fn(&[T], &[T]) -> Result<f64, Error>;

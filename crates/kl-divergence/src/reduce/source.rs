@@ -1,0 +1,51 @@
+//! Where the arguments are. A measure that takes any [`Source`] has the same rules on a GPU.
+
+use super::block::Block;
+use super::{Kernel, Total, threads};
+use crate::Error;
+use crate::input::Input;
+use crate::simd::isa::Job;
+
+/// `M` arguments, and the means to sum over them.
+pub trait Source<const M: usize>: Copy {
+    fn is_f32(self) -> bool;
+
+    /// The sums of the kernel's terms, or the first bad weight.
+    fn sum<K: Kernel<M, N, P>, const N: usize, const P: usize>(
+        self,
+        kernel: &K,
+    ) -> Result<[Total; N], Error>;
+
+    /// Whether a sum made in the input's own precision is clear of its overflow and underflow.
+    fn holds(self, sum: f64) -> bool {
+        let least = if self.is_f32() { 1e-20 } else { 1e-270 };
+        (least..1e300).contains(&sum.abs())
+    }
+
+    /// Whether `result` keeps the promised digits, when it is what is left of numbers of this
+    /// `magnitude` that were rounded in the input's own precision.
+    fn resolves(self, result: f64, magnitude: f64) -> bool {
+        // The promises are 17 roundings of `f32` and 90 of `f64`; a term has two or three.
+        let affordable_loss = if self.is_f32() { 5.0 } else { 24.0 };
+        self.holds(result) && magnitude <= affordable_loss * result.abs()
+    }
+}
+
+impl<const M: usize> Source<M> for Input<'_, M> {
+    fn is_f32(self) -> bool {
+        matches!(self, Self::F32(_))
+    }
+
+    fn sum<K: Kernel<M, N, P>, const N: usize, const P: usize>(
+        self,
+        kernel: &K,
+    ) -> Result<[Total; N], Error> {
+        let mut totals = [Total::default(); N];
+        threads::map_blocks(
+            self.len(),
+            |range| Block { kernel, input: self, range }.dispatch(),
+            |block| totals.iter_mut().zip(block).for_each(|(total, part)| total.merge(part)),
+        )?;
+        Ok(totals)
+    }
+}

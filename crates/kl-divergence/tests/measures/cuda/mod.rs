@@ -1,0 +1,6 @@
+//! The CUDA kernels: through the emulator, and on a GPU where there is one.
+
+mod cases;
+mod emulated;
+mod gpu;
+mod machine_code;
