@@ -1,13 +1,16 @@
 //! The workspace's own commands, one to a file.
 
 mod bench;
+mod bindgen;
 mod cargo;
+mod cuda_check;
 // Sharing the benchmark's options refuses a malformed flag before the long build, not after it.
 #[path = "../../benches/src/options.rs"]
 mod options;
 mod read;
 #[path = "../../benches/reports/src/arguments.rs"]
 mod reader_options;
+mod workspace;
 
 use std::process::ExitCode;
 
@@ -21,12 +24,18 @@ enum Task {
     Bench(options::Options),
     #[command(flatten)]
     Read(reader_options::Reader),
+    /// Regenerate the bindings of cufft-sys from NVIDIA's headers. Needs pip and libclang.
+    Bindgen,
+    /// Compile the CUDA kernels with NVRTC and check what they need. Needs pip, and no GPU.
+    CudaCheck,
 }
 
 fn main() -> ExitCode {
     let result = match options::parse_or_exit() {
         Task::Bench(options) => bench::run(&options),
         Task::Read(_) => read::run(),
+        Task::Bindgen => bindgen::run(),
+        Task::CudaCheck => cuda_check::run(),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -1,0 +1,39 @@
+//! What the GPU's tasks share: a shell at the workspace's root, and NVIDIA's wheels.
+
+use std::env;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+/// What selects, for `cargo test`, the programs that have tests for NVRTC or a GPU.
+pub const GPU_TESTS: [&str; 6] = [
+    "--package=cuda-jit",
+    "--test=device",
+    "--package=fourier-cuda",
+    "--test=transforms",
+    "--package=kl-divergence",
+    "--test=measures",
+];
+
+pub fn shell() -> Result<Shell> {
+    let shell = Shell::new()?;
+    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    Ok(shell)
+}
+
+/// The target folder that we run from.
+pub fn target() -> Result<PathBuf> {
+    Ok(env::current_exe()?.ancestors().nth(2).context("xtask is not in a target folder")?.into())
+}
+
+/// Installs one of NVIDIA's wheels, once, and returns the folder with its `include` or `lib`.
+pub fn wheel(shell: &Shell, name: &str, version: &str) -> Result<PathBuf> {
+    let folder = target()?.join(format!("wheels/{name}-{version}"));
+    if !folder.exists() {
+        cmd!(shell, "python3 -m pip install --quiet --no-deps --target {folder} {name}=={version}")
+            .run()
+            .context("could not install a wheel: pip is needed (Debian: python3-pip)")?;
+    }
+    Ok(folder.join("nvidia/cu13"))
+}
