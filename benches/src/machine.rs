@@ -1,5 +1,6 @@
 //! What this machine is, and what it can hold.
 
+use std::collections::BTreeMap;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -8,12 +9,19 @@ use indicatif::HumanBytes;
 use reports::record::Setting;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
-use crate::contenders::our_kl;
+use crate::contenders::{ipp, mkl, our_kl};
 use crate::options::{IsaName, Precision};
 use crate::suites::Heat;
 
 /// Each one's name, and its package.
-const RUST_PEERS: [(&str, &str); 2] = [("RustFFT", "rustfft"), ("NumKong", "numkong")];
+const RUST_PEERS: [(&str, &str); 6] = [
+    ("RustFFT", "rustfft"),
+    ("PhastFT", "phastft"),
+    ("realfft", "realfft"),
+    ("ndrustfft", "ndrustfft"),
+    ("fft-convolver", "fft-convolver"),
+    ("NumKong", "numkong"),
+];
 
 pub struct Machine(System);
 
@@ -61,13 +69,26 @@ impl Machine {
         );
         let crates =
             RUST_PEERS.map(|(name, package)| (name.into(), locked_version(package).into()));
+        let (mut libraries, mut absent) = (BTreeMap::from(crates), Vec::new());
+        for (name, version) in
+            [("FFTW", Some(fftw)), ("IPP", ipp::version()), ("MKL", mkl::version())]
+        {
+            match version {
+                Some(version) => libraries.extend([(name.into(), version)]),
+                None => absent.push(name),
+            }
+        }
+        let absence = format!(
+            "Not racing Intel's {}: `cargo xtask peers` installs them, on x86-64 Linux.",
+            absent.join(" and ")
+        );
         Setting {
             cpu: cpu.into(),
             threads: rayon::current_num_threads(),
             isa,
             gpu: None,
-            libraries: crates.into_iter().chain([("FFTW".into(), fftw)]).collect(),
-            notes: Vec::new(),
+            libraries,
+            notes: Vec::from_iter((!absent.is_empty()).then_some(absence)),
         }
     }
 }

@@ -14,7 +14,7 @@ pub struct Options {
     #[arg(value_name = "SUITE")]
     pub suites: Vec<SuiteName>,
 
-    /// Time a sample of each suite's cases, briefly: about a minute in all
+    /// Time a sample of each suite's cases, briefly: a minute or two in all
     #[arg(long)]
     pub quick: bool,
 
@@ -25,6 +25,10 @@ pub struct Options {
     /// The rows in each call [default: the suite's own or, with --len alone, 1]
     #[arg(long, value_parser = count, allow_negative_numbers = true)]
     pub rows: Option<NonZeroUsize>,
+
+    /// The draw of the suite `rows`
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
 
     /// Race in this precision only
     #[arg(long)]
@@ -86,6 +90,22 @@ pub enum SuiteName {
     Pow2,
     /// 2048 rows of each length from 64 to 128
     Any,
+    /// 4096 rows of each length from 2 to 63
+    Short,
+    /// One row of each power of two from 16 to 2^22, and of six other lengths
+    Single,
+    /// 3 to 1000 rows of 30 lengths from 129 to 4096, drawn by --seed
+    Rows,
+    /// The time to plan a transform and get its first result
+    Planning,
+    /// Real transforms, of many rows and of one
+    Real,
+    /// Images and volumes, complex and real. --len sets every side
+    Nd,
+    /// Whole convolutions, and a streaming filter. --len sets the taps
+    Convolve,
+    /// Many rows, one long row and an image, with every contender on all cores
+    Threads,
     /// Our named algorithms and tiers against one another
     Algorithms,
     /// Entropy and K-L divergence, of long distributions and of logits

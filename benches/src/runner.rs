@@ -49,6 +49,8 @@ struct Fastest<J, S, G> {
 
 /// A trial of a setting repeats the job for about this many seconds.
 const TRIAL: f64 = 200e-6;
+/// A setting that takes this many times as long as the best gets no more trials.
+const HOPELESS: f64 = 2.0;
 
 impl<J, S, G: Fn(S, &mut J) -> Result<Runner<J>>> Run<J> for Fastest<J, S, G> {
     fn run(&mut self, job: &mut J, calls: u64) -> Result<()> {
@@ -67,9 +69,13 @@ impl<J, S, G: Fn(S, &mut J) -> Result<Runner<J>>> Run<J> for Fastest<J, S, G> {
             result?;
             let calls = (TRIAL / once.to_duration().as_secs_f64()).clamp(1.0, 1e4) as u64;
             let (mut held, mut challenge) = (f64::INFINITY, f64::INFINITY);
-            for _ in 0..4 {
+            for trial in 0..4 {
                 challenge = challenge.min(rival.time(job, calls)?);
                 held = held.min(self.best.time(job, calls)?);
+                // The first trial may have been cold.
+                if trial > 0 && challenge > HOPELESS * held {
+                    break;
+                }
             }
             if challenge < held {
                 self.best = rival;

@@ -5,8 +5,8 @@ use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Result, bail};
 
-use crate::cargo;
 use crate::options::{Fftw, Options, SuiteName};
+use crate::{cargo, peers};
 
 pub fn run(options: &Options) -> Result<ExitCode> {
     let fftw = match (options.fftw, system_fftw_links()) {
@@ -20,7 +20,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let features = if num_kong { format!("{fftw},numkong") } else { fftw.into() };
 
     let slow_builds = [
-        (true, "rustfft", "the benchmark takes about 3 minutes"),
+        (true, "rustfft", "the benchmark takes about 5 minutes"),
         (num_kong, "numkong", "NumKong takes about 3 more"),
         (fftw == "bundled", "fftw_src", "the bundled FFTW takes about 20 more"),
     ];
@@ -29,6 +29,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         eprintln!("First build: {notice}, on two cores.");
     }
     let mut cargo = cargo::run("comparison");
+    cargo.env("LD_LIBRARY_PATH", peers::library_path()?);
     cargo::hand_over(cargo.args(["--no-default-features", "--features", &features]), 2)
 }
 

@@ -7,6 +7,7 @@ mod cuda_check;
 // Sharing the benchmark's options refuses a malformed flag before the long build, not after it.
 #[path = "../../benches/src/options.rs"]
 mod options;
+mod peers;
 mod read;
 #[path = "../../benches/reports/src/arguments.rs"]
 mod reader_options;
@@ -22,6 +23,8 @@ use clap::Parser;
 enum Task {
     /// Race our code against the fastest other libraries, on this machine.
     Bench(options::Options),
+    /// Install Intel's IPP and MKL for the race, under target/peers. Needs pip.
+    Peers,
     #[command(flatten)]
     Read(reader_options::Reader),
     /// Regenerate the bindings of cufft-sys from NVIDIA's headers. Needs pip and libclang.
@@ -33,6 +36,7 @@ enum Task {
 fn main() -> ExitCode {
     let result = match options::parse_or_exit() {
         Task::Bench(options) => bench::run(&options),
+        Task::Peers => peers::run(),
         Task::Read(_) => read::run(),
         Task::Bindgen => bindgen::run(),
         Task::CudaCheck => cuda_check::run(),

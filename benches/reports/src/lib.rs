@@ -8,6 +8,7 @@ pub mod page;
 pub mod profile;
 mod ratios;
 pub mod record;
+mod standings;
 mod tables;
 pub mod terminal;
 

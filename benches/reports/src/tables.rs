@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use perf_cycles::Ratio;
 
 use crate::ratios::{geometric_mean, is_loss};
-use crate::record::{CaseRecord, HeatRecord, Outcome, Record, Timing, Unit};
+use crate::record::{CaseRecord, Entrant, HeatRecord, Outcome, Record, Timing, Unit};
 
 /// Rows of cells. The first row has the titles, and the first `labels` columns are not numbers.
 pub struct Table {
@@ -56,7 +56,9 @@ impl HeatRecord {
 
     /// What its cases share, such as "f32, 16 rows".
     pub(crate) fn detail(&self) -> String {
-        let rows = self.row_range().filter(|_| self.one_job).map(|range| match range {
+        let has_rows =
+            |&(_, most): &_| self.one_job && (most > 1 || self.unit == Unit::NanosecondsPerPoint);
+        let rows = self.row_range().filter(has_rows).map(|range| match range {
             (1, 1) => "1 row".into(),
             (fewest, most) if fewest == most => format!("{most} rows"),
             (fewest, most) => format!("{fewest}-{most} rows"),
@@ -95,23 +97,28 @@ pub fn heat(heat: &HeatRecord) -> Table {
     let names = heat.contenders.iter().map(|entrant| &*entrant.name);
     let titles = ["case"].into_iter().chain(names).chain(["floor"]).chain(ratio_title.as_deref());
 
-    let planning = |_: &CaseRecord, timing: &Timing| timing.planning * 1e3;
-    let error = |_: &CaseRecord, timing: &Timing| timing.error;
+    let planning = |_: &CaseRecord, timing: &Timing| Some(timing.planning * 1e3);
+    let error = |_: &CaseRecord, timing: &Timing| Some(timing.error);
+    let over_first = |case: &CaseRecord, timing: &Timing| {
+        Some(Ratio::between(&timing.rounds, &case.outcomes[0].timing()?.rounds)?.median)
+    };
     let mut rows = Vec::new();
     for (case, label) in heat.cases.iter().zip(heat.labels()) {
         rows.push(times(heat, case, label));
         if !heat.one_job {
             let over_floor = |case: &CaseRecord, timing: &Timing| {
-                Ratio::between(&timing.rounds, &case.floor).map_or(f64::NAN, |ratio| ratio.median)
+                Some(Ratio::between(&timing.rounds, &case.floor)?.median)
             };
-            rows.push(beneath(case, "  over the floor", over_floor));
+            rows.push(beneath(case, "  over first", over_first));
+            rows.push(beneath(case, "  over floor", over_floor));
             rows.push(beneath(case, "  plan ms", planning));
             rows.push(beneath(case, "  error u", error));
         }
     }
     if heat.one_job {
-        let time = |case: &CaseRecord, timing: &Timing| heat.time(case, &timing.rounds);
+        let time = |case: &CaseRecord, timing: &Timing| Some(heat.time(case, &timing.rounds));
         rows.push(summary(heat, "mean", time, geometric_mean));
+        rows.push(summary(heat, "over first", over_first, geometric_mean));
         rows.push(summary(heat, "plan ms", planning, geometric_mean));
         rows.push(summary(heat, "error u", error, |errors| errors.into_iter().reduce(f64::max)));
     }
@@ -136,9 +143,9 @@ fn times(heat: &HeatRecord, case: &CaseRecord, label: String) -> Vec<String> {
 fn beneath(
     case: &CaseRecord,
     title: &str,
-    measure: impl Fn(&CaseRecord, &Timing) -> f64,
+    measure: impl Fn(&CaseRecord, &Timing) -> Option<f64>,
 ) -> Vec<String> {
-    let cell = |outcome: &Outcome| Some(figure(measure(case, outcome.timing()?)));
+    let cell = |outcome: &Outcome| measure(case, outcome.timing()?).map(figure);
     let cells = case.outcomes.iter().map(cell).map(Option::unwrap_or_default);
     [title.to_owned()].into_iter().chain(cells).collect()
 }
@@ -147,64 +154,48 @@ fn beneath(
 fn summary(
     heat: &HeatRecord,
     title: &str,
-    measure: impl Fn(&CaseRecord, &Timing) -> f64,
+    measure: impl Fn(&CaseRecord, &Timing) -> Option<f64>,
     combine: impl Fn(Vec<f64>) -> Option<f64>,
 ) -> Vec<String> {
     let columns = (0..heat.contenders.len()).map(|column| {
-        let value = |case| Some(measure(case, case.outcomes[column].timing()?));
+        let value = |case| measure(case, case.outcomes[column].timing()?);
         combine(heat.cases.iter().filter_map(value).collect()).map_or("-".into(), figure)
     });
     [title.to_owned()].into_iter().chain(columns).collect()
 }
 
-/// How the first contender of a heat did against its rivals.
-pub struct Standing {
-    pub mean: f64,
-    /// Such as "auto planned vs peers".
-    pub contest: String,
-    /// Such as "2 of 9".
-    pub lost: String,
-    /// Such as "0.93 at 128".
-    pub worst: String,
-}
-
-pub fn standing(heat: &HeatRecord) -> Option<Standing> {
-    let ratio = |(case, label)| Some((heat.ratio(case)?.median, label));
-    let ratios: Vec<_> = heat.cases.iter().zip(heat.labels()).filter_map(ratio).collect();
-    let (worst, label) = ratios.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let lost = ratios.iter().filter(|(ratio, _)| is_loss(*ratio)).count();
-    let first = heat.contenders[0].name.trim_start_matches("ours ");
-    Some(Standing {
-        mean: geometric_mean(ratios.iter().map(|&(ratio, _)| ratio))?,
-        contest: format!("{first} vs {}s", heat.rivals()?),
-        lost: format!("{lost} of {}", ratios.len()),
-        worst: format!("{worst:.2} at {label}"),
-    })
-}
-
-/// An early end, every wrong result, and each contender that could not run, once.
+/// An early end, and every wrong result.
 pub fn faults(record: &Record) -> Vec<String> {
-    let (mut lines, mut excused) = (Vec::new(), BTreeSet::new());
+    let mut lines = Vec::new();
     if !record.finished {
         lines.push("This run did not finish. These are the cases that it completed.".into());
     }
     for heat in &record.heats {
         let place = format!("{} ({})", heat.suite, heat.detail());
         for (case, label) in heat.cases.iter().zip(heat.labels()) {
-            for (entrant, outcome) in heat.contenders.iter().zip(&case.outcomes) {
-                let name = &entrant.name;
-                match outcome {
-                    Outcome::Wrong(error) => lines.push(format!(
-                        "WRONG: {name} in {place} at {label}, by {:.1e} units of rounding",
-                        error.unwrap_or(f64::INFINITY)
-                    )),
-                    Outcome::CannotRun(reason) if excused.insert(name) => {
-                        lines.push(format!("{name} could not run every case:\n  {reason}"));
-                    }
-                    _ => {}
+            for (Entrant { name, .. }, outcome) in heat.contenders.iter().zip(&case.outcomes) {
+                if let Outcome::Wrong(error) = outcome {
+                    let error = error.unwrap_or(f64::INFINITY);
+                    lines.push(format!(
+                        "WRONG: {name} in {place} at {label}, by {error:.1e} units of rounding"
+                    ));
                 }
             }
         }
     }
     lines
+}
+
+/// Each contender that could not run, once, with its first reason.
+pub fn excuses(record: &Record) -> impl Iterator<Item = String> {
+    let mut excused = BTreeSet::new();
+    let outcomes = record.heats.iter().flat_map(|heat| {
+        heat.cases.iter().flat_map(|case| heat.contenders.iter().zip(&case.outcomes))
+    });
+    outcomes.filter_map(move |(Entrant { name, .. }, outcome)| match outcome {
+        Outcome::CannotRun(reason) if excused.insert(name) => {
+            Some(format!("{name} could not run every case:\n  {reason}"))
+        }
+        _ => None,
+    })
 }

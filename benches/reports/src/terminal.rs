@@ -4,7 +4,8 @@ use comfy_table::{CellAlignment, presets};
 
 use crate::baseline::Changes;
 use crate::record::{HeatRecord, Record};
-use crate::tables::{self, LEGEND, Standing, Table, VERDICT};
+use crate::standings::{Standing, standings};
+use crate::tables::{self, LEGEND, Table, VERDICT};
 
 /// Spells out control characters, so that a name from a file cannot command the terminal.
 pub fn printable(text: &str) -> String {
@@ -52,11 +53,11 @@ pub fn heat(heat: &HeatRecord) -> String {
 
 /// A line for each heat, then the faults, then the changes from a baseline.
 pub fn verdict(record: &Record, changes: Option<&Changes>) -> String {
-    let standings = record.heats.iter().filter_map(|heat| {
-        let Standing { mean, contest, lost, worst } = tables::standing(heat)?;
-        Some(vec![heat.suite.clone(), heat.detail(), contest, format!("{mean:.2}"), lost, worst])
+    let standings = standings(record).into_iter().map(|standing| {
+        let Standing { suite, detail, rivals, mean, lost, worst, .. } = standing;
+        vec![suite.into(), detail, rivals, format!("{mean:.2}"), lost, worst]
     });
-    let titles = ["suite", "", "ours vs rivals", "mean", "lost", "worst case"];
+    let titles = ["suite", "", "rivals", "mean", "lost", "worst case"];
     let standings = Table::new(&titles, 3, standings);
 
     let mut lines = vec![LEGEND.to_owned()];
@@ -64,6 +65,7 @@ pub fn verdict(record: &Record, changes: Option<&Changes>) -> String {
         lines.extend([format!("\nVerdict: {VERDICT}"), aligned(standings)]);
     }
     lines.extend(tables::faults(record));
+    lines.extend(tables::excuses(record));
     if let Some(changes) = changes {
         lines.push(format!("\n{}", changes.headline()));
         lines.extend(changes.tables().map(|table| aligned(table) + "\n"));

@@ -76,7 +76,7 @@ fn different_jobs_each_show_their_error_and_have_no_mean() {
     let table = terminal::heat(&HeatRecord { one_job: false, ..mixed().heats.remove(0) });
     assert_says(
         &table,
-        "over the floor 2.00 1.00 20.0 16.0 plan ms 1.00 1.00 1.00 1.00 error u 2.00",
+        "over first 1.00 0.500 10.0 8.00 over floor 2.00 1.00 20.0 16.0 plan ms 1.00 1.00 1.00 1.00 error u 2.00",
     );
     assert!(!table.contains("mean"), "{table}");
 }
@@ -84,11 +84,21 @@ fn different_jobs_each_show_their_error_and_have_no_mean() {
 #[test]
 fn the_verdict_has_the_mean_the_worst_case_and_each_fault_once() {
     let text = terminal::verdict(&Record { finished: false, ..mixed() }, None);
-    assert_says(&text, "demo f32, 1 row ours vs peers 2.00 1 of 2 0.50 at 20");
+    assert_says(&text, "demo f32, 1 row peers 2.00 1 of 2 0.50 at 20");
     assert_says(&text, "WRONG: ours in demo (f32, 1 row) at 30");
     assert_says(&text, "did not finish");
     assert_eq!(text.matches("it is not installed").count(), 1);
     assert!(mixed().has_wrong_result());
+}
+
+#[test]
+fn the_heats_of_one_suite_and_precision_are_also_pooled() {
+    let mut record = mixed();
+    let heat = self::record([[timed(1.0), timed(1.0), timed(16.0), absent()]]).heats.remove(0);
+    record.heats.extend([HeatRecord { precision: "f64".into(), ..heat.clone() }, heat]);
+    let text = terminal::verdict(&record, None);
+    assert_says(&text, "demo f32, all together peers 4.00 1 of 3 0.50 at 20");
+    assert_eq!(text.matches("all together").count(), 1);
 }
 
 #[test]

@@ -1,23 +1,60 @@
-//! FFTW, with one measured plan for all the rows.
+//! FFTW, with one plan for all the rows.
 
 use anyhow::Result;
-use fourier::internal::{Data, Geometry, as_reals, as_reals_mut};
+use fourier::Complex;
+use fourier::internal::{Data, Geometry, as_reals_mut};
 use fourier_fftw::internal::{Call, Plan};
 use fourier_fftw::{Direction, Effort};
 
-use crate::jobs::{Precise, Transforms};
+use super::overlap_save::Spectral;
+use crate::jobs::{Point, Precise, Transforms};
 use crate::runner::Runner;
 
-fn data<T: Precise>(job: &mut Transforms<T>) -> Data<'_, T> {
-    Data::new(as_reals(&job.input), as_reals_mut(&mut job.output))
+fn data<T: Precise, S: Point<T>>(job: &mut Transforms<T, S>) -> Data<'_, T> {
+    Data::new(S::reals(&job.input), as_reals_mut(&mut job.output))
 }
 
-pub fn get_ready<T: Precise>(job: &mut Transforms<T>) -> Result<Runner<Transforms<T>>> {
-    let geometry = Geometry::complex(&job.shape, None)?;
-    let call = Call::of(job.input.len() / job.len, Direction::Forward, &data(job));
-    let plan = Plan::new(&geometry, call, Effort::Measure)?;
-    Ok(Box::new(move |job: &mut Transforms<T>| {
+pub fn get_ready<T: Precise, S: Point<T>>(
+    effort: Effort,
+    threads: usize,
+    job: &mut Transforms<T, S>,
+) -> Result<Runner<Transforms<T, S>>> {
+    let call = Call { threads, ..Call::of(job.rows(), Direction::Forward, &data(job)) };
+    let plan = Plan::new(&job.geometry, call, effort)?;
+    Ok(Box::new(move |job: &mut Transforms<T, S>| {
         plan.execute(data(job));
         Ok(())
     }))
+}
+
+/// Measured plans, which are free to overwrite their inputs.
+pub struct Pair<T: Precise>([Plan<T>; 2]);
+
+impl<T: Precise> Spectral<T> for Pair<T> {
+    fn new(len: usize) -> Result<Self> {
+        let geometry = Geometry::real(&[len], None)?;
+        let plan = |direction| {
+            let (input_offset, output_offset) = (Some(0), 0);
+            let call = Call {
+                rows: 1,
+                direction,
+                input_offset,
+                output_offset,
+                overwrites: true,
+                threads: 1,
+            };
+            Plan::new(&geometry, call, Effort::Measure)
+        };
+        Ok(Self([plan(Direction::Forward)?, plan(Direction::Inverse)?]))
+    }
+
+    fn forward(&mut self, samples: &mut [T], bins: &mut [Complex<T>]) -> Result<()> {
+        self.0[0].execute_overwriting(samples, as_reals_mut(bins));
+        Ok(())
+    }
+
+    fn inverse(&mut self, bins: &mut [Complex<T>], samples: &mut [T]) -> Result<()> {
+        self.0[1].execute_overwriting(as_reals_mut(bins), samples);
+        Ok(())
+    }
 }

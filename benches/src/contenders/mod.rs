@@ -1,20 +1,31 @@
 //! Step 3: who races. Each gets ready for a job, or says why it cannot.
 
+mod fft_convolver;
 mod fftw;
+mod first_result;
+pub mod ipp;
+pub mod mkl;
+mod nd_rust_fft;
 mod num_kong;
+mod our_convolution;
 mod our_fft;
 pub mod our_kl;
+mod overlap_save;
+mod phast_ft;
 mod plain_loop;
+mod real_fft;
 mod rust_fft;
 
 use anyhow::{Result, bail};
+use fourier_fftw::Effort;
 use reports::record::Side;
 
 pub use our_fft::{Algorithm, Tier};
 
-use crate::jobs::{Divergences, Precise, Transforms};
+use crate::jobs::{Convolution, Divergences, Precise, RealTransforms, Transforms};
 use crate::runner::Runner;
 use crate::suites::{Case, Work};
+use first_result::FirstResult;
 
 /// Gets a contender ready for one kind of job.
 pub type GetReady<J> = fn(Contender, &mut J) -> Result<Runner<J>>;
@@ -22,21 +33,44 @@ pub type GetReady<J> = fn(Contender, &mut J) -> Result<Runner<J>>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contender {
     OurFft(Tier, Algorithm),
+    OurParallelFft,
     Fftw,
+    FftwEstimate,
+    FftwThreads,
     RustFft,
+    RustFftRayon,
+    PhastFt,
+    Ipp,
+    Mkl,
+    RealFft,
+    NdRustFft { parallel: bool },
+    FftConvolver,
     OurKl { parallel: bool },
     PlainLoop { parallel: bool },
     NumKong,
 }
 
+/// What `fourier` does unless it is told otherwise.
+pub const OURS: Contender = Contender::OurFft(Tier::Planned, Algorithm::Auto);
+
 impl Contender {
     pub fn name(self) -> String {
         match self {
             Self::OurFft(tier, algorithm) => return our_fft::name(tier, algorithm),
+            Self::OurParallelFft | Self::OurKl { parallel: true } => "ours all threads",
             Self::Fftw => "FFTW",
+            Self::FftwEstimate => "FFTW estimate",
+            Self::FftwThreads => "FFTW all threads",
             Self::RustFft => "RustFFT",
+            Self::RustFftRayon => "RustFFT rayon",
+            Self::PhastFt => "PhastFT",
+            Self::Ipp => "IPP",
+            Self::Mkl => "MKL",
+            Self::RealFft => "realfft",
+            Self::NdRustFft { parallel: false } => "ndrustfft",
+            Self::NdRustFft { parallel: true } => "ndrustfft rayon",
+            Self::FftConvolver => "fft-convolver",
             Self::OurKl { parallel: false } => "ours one thread",
-            Self::OurKl { parallel: true } => "ours all threads",
             Self::PlainLoop { parallel: false } => "plain loop",
             Self::PlainLoop { parallel: true } => "rayon loop",
             Self::NumKong => "NumKong",
@@ -45,13 +79,26 @@ impl Contender {
     }
 
     pub fn side(self) -> Side {
-        if matches!(self, Self::OurFft(..) | Self::OurKl { .. }) { Side::Ours } else { Side::Peer }
+        match self {
+            Self::OurFft(..) | Self::OurParallelFft | Self::OurKl { .. } => Side::Ours,
+            _ => Side::Peer,
+        }
+    }
+
+    pub fn is_installed(self) -> bool {
+        match self {
+            Self::Ipp => ipp::version().is_some(),
+            Self::Mkl => mkl::version().is_some(),
+            _ => true,
+        }
     }
 
     /// Whether it is known to do this case, without asking it to get ready.
     pub fn enters(self, case: &Case) -> bool {
         match (self, case.work) {
             (Self::NumKong, Work::Divergence(measure)) => num_kong::offers(measure).is_ok(),
+            (Self::PhastFt, _) => case.size().is_power_of_two(),
+            (Self::RustFftRayon, _) => case.shape.len() == 1,
             _ => true,
         }
     }
@@ -61,10 +108,55 @@ impl Contender {
         job: &mut Transforms<T>,
     ) -> Result<Runner<Transforms<T>>> {
         match self {
-            Self::OurFft(tier, algorithm) => our_fft::get_ready(tier, algorithm, job),
-            Self::Fftw => fftw::get_ready(job),
-            Self::RustFft => rust_fft::get_ready(job),
-            _ => bail!("it has no transforms"),
+            Self::OurParallelFft => our_fft::array(true, job),
+            Self::Fftw => fftw::get_ready(Effort::Measure, 1, job),
+            Self::FftwEstimate => fftw::get_ready(Effort::Estimate, 1, job),
+            Self::FftwThreads => {
+                fftw::get_ready(Effort::Measure, rayon::current_num_threads(), job)
+            }
+            Self::NdRustFft { parallel } => Ok(nd_rust_fft::complex(parallel, job)),
+            OURS if job.geometry.shape().len() > 1 => our_fft::array(false, job),
+            _ if job.geometry.shape().len() > 1 => bail!("it has no transforms of several axes"),
+            Self::OurFft(tier, algorithm) => our_fft::named(tier, algorithm, job),
+            Self::RustFft => rust_fft::on_one_thread(job),
+            Self::RustFftRayon => rust_fft::under_rayon(job),
+            Self::PhastFt => phast_ft::get_ready(job),
+            Self::Ipp => ipp::get_ready(job),
+            Self::Mkl => mkl::get_ready(job),
+            _ => bail!("it has no complex transforms"),
+        }
+    }
+
+    pub fn for_first_results<T: Precise>(
+        self,
+        _job: &mut Transforms<T>,
+    ) -> Result<Runner<Transforms<T>>> {
+        Ok(Box::new(FirstResult(self)))
+    }
+
+    pub fn for_real_transforms<T: Precise>(
+        self,
+        job: &mut RealTransforms<T>,
+    ) -> Result<Runner<RealTransforms<T>>> {
+        match self {
+            OURS => our_fft::real(job),
+            Self::Fftw => fftw::get_ready(Effort::Measure, 1, job),
+            Self::RealFft => real_fft::get_ready(job),
+            Self::NdRustFft { parallel: false } => Ok(nd_rust_fft::real(job)),
+            _ => bail!("it has no real transforms"),
+        }
+    }
+
+    pub fn for_convolution<T: Precise>(
+        self,
+        job: &mut Convolution<T>,
+    ) -> Result<Runner<Convolution<T>>> {
+        match self {
+            OURS => our_convolution::get_ready(job),
+            Self::Fftw => overlap_save::get_ready::<T, fftw::Pair<T>>(job),
+            Self::RealFft => overlap_save::get_ready::<T, real_fft::Pair<T>>(job),
+            Self::FftConvolver => fft_convolver::get_ready(job),
+            _ => bail!("it has no convolution"),
         }
     }
 

@@ -1,9 +1,10 @@
-//! The `fourier` crate, by any of its named functions.
+//! The `fourier` crate's transforms.
 
 use anyhow::{Result, bail};
+use fourier::{Fft, FftNd, RealFft, RealFftNd, RealTransform, Transform};
 use fourier::{adhoc, planned, preprocessed};
 
-use crate::jobs::{Precise, Transforms};
+use crate::jobs::{Precise, RealTransforms, Transforms};
 use crate::runner::Runner;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +29,7 @@ pub fn name(tier: Tier, algorithm: Algorithm) -> String {
     format!("ours {algorithm:?} {tier:?}").replace("SplitRadix", "split-radix").to_lowercase()
 }
 
-pub fn get_ready<T: Precise>(
+pub fn named<T: Precise>(
     tier: Tier,
     algorithm: Algorithm,
     job: &Transforms<T>,
@@ -52,6 +53,29 @@ pub fn get_ready<T: Precise>(
         (Decompose, Planned) => planned::decompose,
         _ => bail!("no suite enters it"),
     };
-    let fft = make(job.len)?;
-    Ok(Box::new(move |job: &mut Transforms<T>| Ok(fft.forward_into(&job.input, &mut job.output)?)))
+    Ok(complex_runner(make(job.len)?))
+}
+
+/// The default transform of the job's shape.
+pub fn array<T: Precise>(parallel: bool, job: &Transforms<T>) -> Result<Runner<Transforms<T>>> {
+    Ok(match (job.geometry.shape(), parallel) {
+        (&[len], true) => complex_runner(Fft::new(len)?.parallel()),
+        (shape, true) => complex_runner(FftNd::new(shape)?.parallel()),
+        (shape, false) => complex_runner(FftNd::new(shape)?),
+    })
+}
+
+pub fn real<T: Precise>(job: &RealTransforms<T>) -> Result<Runner<RealTransforms<T>>> {
+    Ok(match job.geometry.shape() {
+        &[len] => real_runner(RealFft::new(len)?),
+        shape => real_runner(RealFftNd::new(shape)?),
+    })
+}
+
+fn complex_runner<T: Precise>(fft: impl Transform<T> + 'static) -> Runner<Transforms<T>> {
+    Box::new(move |job: &mut Transforms<T>| Ok(fft.forward_into(&job.input, &mut job.output)?))
+}
+
+fn real_runner<T: Precise>(fft: impl RealTransform<T> + 'static) -> Runner<RealTransforms<T>> {
+    Box::new(move |job: &mut RealTransforms<T>| Ok(fft.forward_into(&job.input, &mut job.output)?))
 }

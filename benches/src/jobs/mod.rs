@@ -1,10 +1,15 @@
 //! Step 2: the work of one case. A job owns the buffers, the right answer and the floor.
 
+mod convolution;
 mod divergences;
+mod stream;
 mod transforms;
 
+pub use convolution::{Convolution, Pace};
 pub use divergences::{Divergences, Measure};
-pub use transforms::Transforms;
+pub(crate) use stream::impl_filter;
+pub use stream::{BLOCK, Filter, Statistic, Stream};
+pub use transforms::{Point, RealTransforms, Transforms};
 
 use anyhow::Result;
 use reports::record::Side;

@@ -1,46 +1,93 @@
-//! Forward transforms of some rows, out of place, with the input kept.
+//! Forward transforms of some rows or arrays, complex or real, out of place, with the input kept.
 
 use anyhow::Result;
-use fourier::internal::Aligned;
+use fourier::internal::{Aligned, Geometry, as_reals, as_reals_mut};
 use fourier::{Complex, Direction, Float};
 use fourier_testkit::reference::Spectra;
-use fourier_testkit::{Deviation, error_bound, poison, random_signal, unit_roundoff};
+use fourier_testkit::{Deviation, error_bound, poison, random_reals, random_signal, unit_roundoff};
 use reports::record::Side;
 
 use super::{Accuracy, Job};
 use crate::runner::Runner;
 
-pub struct Transforms<T> {
-    pub shape: Vec<usize>,
+pub struct Transforms<T, S = Complex<T>> {
+    pub geometry: Geometry,
     /// The points in one row, or one array.
     pub len: usize,
-    pub input: Aligned<Complex<T>>,
+    pub input: Aligned<S>,
     pub output: Aligned<Complex<T>>,
     exact: Spectra,
 }
 
+pub type RealTransforms<T> = Transforms<T, T>;
+
+/// A point of the input: real or complex.
+pub trait Point<T>: Copy + Default + 'static {
+    fn reals(points: &[Self]) -> &[T];
+}
+
+impl<T: Float> Point<T> for T {
+    fn reals(points: &[T]) -> &[T] {
+        points
+    }
+}
+
+impl<T: Float> Point<T> for Complex<T> {
+    fn reals(points: &[Self]) -> &[T] {
+        as_reals(points)
+    }
+}
+
 impl<T: Float> Transforms<T> {
     /// About the most memory that a race on these rows takes, with `contenders` ready at once.
-    pub fn bytes_needed(len: usize, rows: usize, contenders: usize) -> u128 {
-        let (len, element) = (len as u128, size_of::<Complex<T>>() as u128);
+    pub fn bytes_needed(shape: &[usize], rows: usize, contenders: usize) -> Result<u128> {
+        let len = Geometry::complex(shape, None)?.len() as u128;
+        let element = size_of::<Complex<T>>() as u128;
         // Our two buffers and FFTW's two for planning, then the reference's answer.
         let per_point = 4 * element + 32;
         // A chirp of up to four times the length, in tables and scratch: the reference's, and then
         // the contenders' together.
-        let per_row_point = if len.is_power_of_two() { 8 } else { 40 }.max(12 * contenders as u128);
-        len * (per_point * rows as u128 + per_row_point * element)
+        let side = shape.iter().fold(1, |longest, &side| side.max(longest)) as u128;
+        let tables = if side.is_power_of_two() { 8 } else { 40 }.max(12 * contenders as u128);
+        Ok((len * per_point).saturating_mul(rows as u128).saturating_add(side * tables * element))
     }
 
     pub fn new(shape: &[usize], rows: usize) -> Result<Self> {
-        let len = shape.iter().product();
-        let (mut input, output) = (Aligned::zeros(len * rows)?, Aligned::zeros(len * rows)?);
-        input.copy_from_slice(&random_signal(len * rows, len as u64));
-        let exact = Spectra::along(&input, shape, &Vec::from_iter(0..shape.len()));
-        Ok(Self { shape: shape.into(), len, input, output, exact })
+        let geometry = Geometry::complex(shape, None)?;
+        let input = random_signal(geometry.len() * rows, geometry.len() as u64);
+        let exact = Spectra::along(&input, shape, geometry.axes());
+        Self::of(geometry, &input, exact)
     }
 }
 
-impl<T: Float> Job for Transforms<T> {
+impl<T: Float> RealTransforms<T> {
+    pub fn real(shape: &[usize], rows: usize) -> Result<Self> {
+        let geometry = Geometry::real(shape, None)?;
+        let input = random_reals(geometry.len() * rows, geometry.len() as u64);
+        let exact = Spectra::of_reals(&input, shape, geometry.axes());
+        Self::of(geometry, &input, exact)
+    }
+}
+
+impl<T: Float, S: Point<T>> Transforms<T, S> {
+    fn of(geometry: Geometry, points: &[S], exact: Spectra) -> Result<Self> {
+        let (len, mut input) = (geometry.len(), Aligned::zeros(points.len())?);
+        input.copy_from_slice(points);
+        let output = Aligned::zeros(points.len() / len * geometry.spectrum_len())?;
+        Ok(Self { geometry, len, input, output, exact })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.input.len() / self.len
+    }
+
+    /// The input and the output of each row.
+    pub fn each_row(&mut self) -> impl Iterator<Item = (&[S], &mut [Complex<T>])> {
+        self.input.chunks(self.len).zip(self.output.chunks_mut(self.geometry.spectrum_len()))
+    }
+}
+
+impl<T: Float, S: Point<T>> Job for Transforms<T, S> {
     fn reset(&mut self) {
         poison(&mut self.output);
     }
@@ -56,7 +103,8 @@ impl<T: Float> Job for Transforms<T> {
 
     fn floor(&self) -> Result<Runner<Self>> {
         Ok(Box::new(|job: &mut Self| {
-            job.output.copy_from_slice(&job.input);
+            let input = S::reals(&job.input);
+            as_reals_mut(&mut job.output)[..input.len()].copy_from_slice(input);
             Ok(())
         }))
     }

@@ -1,16 +1,15 @@
 //! One line of a table: what it is called, what it needs, and the job that it stands for.
 
 use anyhow::Result;
-use fourier::internal::Geometry;
 
 use crate::contenders::{Contender, GetReady};
-use crate::jobs::{Divergences, Job, Measure, Precise, Transforms};
+use crate::jobs::{BLOCK, Convolution, Divergences, Job, Measure, Pace, Precise, Transforms};
 use crate::options::Precision;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
     pub work: Work,
-    /// Of one row or array.
+    /// Of one row or array or, for a convolution, of its kernel.
     pub shape: Vec<usize>,
     pub rows: usize,
 }
@@ -18,6 +17,10 @@ pub struct Case {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Work {
     Complex,
+    /// Planning a complex transform, and running it once.
+    FirstResult,
+    Real,
+    Convolution(Pace),
     Divergence(Measure),
 }
 
@@ -39,12 +42,21 @@ impl Case {
     }
 
     pub fn has_rows(&self) -> bool {
-        matches!(self.work, Work::Complex | Work::Divergence(Measure::Logits))
+        match self.work {
+            Work::Complex | Work::FirstResult | Work::Real => true,
+            Work::Convolution(_) => false,
+            Work::Divergence(measure) => measure == Measure::Logits,
+        }
     }
 
     pub fn label(&self) -> String {
         let sides = Vec::from_iter(self.shape.iter().map(usize::to_string)).join("x");
-        let Work::Divergence(measure) = self.work else { return sides };
+        let measure = match self.work {
+            Work::Real if self.shape.len() > 1 => return format!("real {sides}"),
+            Work::Complex | Work::FirstResult | Work::Real => return sides,
+            Work::Convolution(_) => return format!("{sides} taps"),
+            Work::Divergence(measure) => measure,
+        };
         let len = self.size();
         let size = if len.is_multiple_of(1_000_000) { format!("{len:e}") } else { sides };
         match measure {
@@ -60,10 +72,10 @@ impl Case {
     /// About the most memory that racing so many contenders on it takes.
     pub fn bytes_needed<T: Precise>(&self, contenders: usize) -> Result<u128> {
         Ok(match self.work {
-            Work::Complex => {
-                let len = Geometry::complex(&self.shape, None)?.len();
-                Transforms::<T>::bytes_needed(len, self.rows, contenders)
+            Work::Complex | Work::FirstResult | Work::Real => {
+                Transforms::<T>::bytes_needed(&self.shape, self.rows, contenders)?
             }
+            Work::Convolution(pace) => Convolution::<T>::bytes_needed(samples(pace), self.size()),
             Work::Divergence(_) => Divergences::<T>::bytes_needed(self.size(), self.rows),
         })
     }
@@ -82,10 +94,24 @@ impl Case {
             Work::Complex => {
                 visitor.visit(Transforms::<T>::new(shape, rows)?, Contender::for_transforms)
             }
+            Work::FirstResult => {
+                visitor.visit(Transforms::<T>::new(shape, rows)?, Contender::for_first_results)
+            }
+            Work::Real => visitor
+                .visit(Transforms::<T, T>::real(shape, rows)?, Contender::for_real_transforms),
+            Work::Convolution(pace) => visitor.visit(
+                Convolution::<T>::new(pace, samples(pace), self.size())?,
+                Contender::for_convolution,
+            ),
             Work::Divergence(measure) => visitor.visit(
                 Divergences::<T>::new(measure, self.size(), rows),
                 Contender::for_divergences,
             ),
         }
     }
+}
+
+/// The length of a convolution's signal. A stream has enough blocks for a 99.9th percentile.
+fn samples(pace: Pace) -> usize {
+    if pace == Pace::Whole { 1_000_000 } else { 4096 * BLOCK }
 }

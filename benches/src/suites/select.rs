@@ -39,7 +39,8 @@ fn keep_contenders(heats: &mut Vec<Heat>, options: &Options) -> Result<()> {
         ensure!(found, "no contender's name contains {word:?}; this race has {}", names.join(", "));
     }
     for heat in heats.iter_mut() {
-        heat.contenders.retain(|contender| options.wants(&contender.name()));
+        heat.contenders
+            .retain(|contender| options.wants(&contender.name()) && contender.is_installed());
     }
     heats.retain(|heat| !heat.contenders.is_empty());
     Ok(())
@@ -59,13 +60,19 @@ fn at_lengths(cases: &[Case], options: &Options) -> Vec<Case> {
     resized
 }
 
+/// Beyond this size, FFTW takes seconds to plan.
+const QUICK_SIZE: usize = 1 << 16;
+
 /// The cases for `--quick`.
 fn sample(cases: &[Case]) -> Vec<Case> {
-    if cases[0].work == Work::Complex {
-        // An odd step meets odd and even lengths alike.
-        return cases.iter().step_by(cases.len().div_ceil(9) | 1).cloned().collect();
+    if let Work::Divergence(_) = cases[0].work {
+        // Divergences are long, so they get fewer cases and fewer rows.
+        let kept = cases.iter().filter(|case| case.work == cases[0].work || case.has_rows());
+        return kept.map(|case| Case { rows: case.rows.min(8), ..case.clone() }).collect();
     }
-    // Divergences are long, so they get fewer cases and fewer rows.
-    let kept = cases.iter().filter(|case| case.work == cases[0].work || case.has_rows());
-    kept.map(|case| Case { rows: case.rows.min(8), ..case.clone() }).collect()
+    let limit = QUICK_SIZE.max(cases[0].size());
+    let small = Vec::from_iter(cases.iter().filter(|case| case.size() <= limit));
+    // An odd step meets odd and even lengths alike.
+    let step = small.len().div_ceil(6) | 1;
+    small.into_iter().step_by(step).cloned().collect()
 }

@@ -73,7 +73,7 @@ impl Chart<'_> {
                 .axis_style(RGBColor(150, 150, 150))
                 .bold_line_style(RGBColor(232, 232, 232))
                 .light_line_style(TRANSPARENT)
-                .x_desc(if lines { "points in a transform" } else { "" })
+                .x_desc(if lines { "length" } else { "" })
                 .draw()?;
             if let Some(rule) = self.rule {
                 let line = [point(ends.start, rule), point(ends.end, rule)];

@@ -11,6 +11,7 @@ use plotters::style::RGBColor;
 use crate::baseline::Changes;
 use crate::ratios::is_loss;
 use crate::record::{CaseRecord, HeatRecord, Record, Timing};
+use crate::standings::standings;
 use crate::tables::{self, LEGEND, Table, VERDICT};
 use chart::{Chart, Mark, Series};
 use colours::{Colours, FLOOR};
@@ -45,30 +46,28 @@ pub fn draw(record: &Record, changes: Option<&Changes>) -> Result<String> {
 }
 
 fn verdict(record: &Record) -> Markup {
-    let standings = record.heats.iter().enumerate();
-    let standings: Vec<_> = standings
-        .filter_map(|(index, heat)| Some((index, heat, tables::standing(heat)?)))
-        .collect();
-    let behind = standings.iter().filter(|(.., standing)| is_loss(standing.mean)).count();
+    let standings = standings(record);
+    let races = || standings.iter().filter(|standing| standing.heat.is_some());
+    let behind = races().filter(|standing| is_loss(standing.mean)).count();
     html! {
-        @match (standings.len(), behind) {
+        @match (races().count(), behind) {
             (0, _) => h1 { "Verdict: none, as ours met no rival" },
             (1, 0) => h1 { "Verdict: level or ahead" },
             (1, _) => h1 { "Verdict: behind" },
             (all, _) => h1 { "Verdict: level or ahead in " (all - behind) " of " (all) " races" },
         }
-        @for fault in tables::faults(record) {
-            p .note .loss[fault.starts_with("WRONG")] { (fault) }
-        }
+        @for fault in tables::faults(record) { p .note .loss { (fault) } }
         @if !standings.is_empty() {
             p { "Each figure is " (VERDICT) ". Means are geometric." }
             table .verdict {
                 tr { th .label { "race" } th { "mean" } th { "cases lost" } th .label { "worst case" } }
-                @for (index, heat, standing) in &standings {
+                @for standing in &standings {
                     tr {
                         td .label {
-                            a href={ "#heat-" (index) } { (heat.suite) ": " (heat.detail()) }
-                            " " small { (standing.contest) }
+                            a href=[standing.heat.map(|number| format!("#heat-{number}"))] {
+                                (standing.suite) ": " (standing.detail)
+                            }
+                            @if standing.rivals != "peers" { " " small { "against our own" } }
                         }
                         td .mean .loss[is_loss(standing.mean)] { (format!("{:.2}", standing.mean)) }
                         td { (standing.lost) }
@@ -77,6 +76,7 @@ fn verdict(record: &Record) -> Markup {
                 }
             }
         }
+        @for excuse in tables::excuses(record) { p .note { (excuse) } }
     }
 }
 

@@ -1,0 +1,67 @@
+//! The lines of the verdict: how our first contender did against its rivals.
+
+use crate::ratios::{geometric_mean, is_loss};
+use crate::record::{HeatRecord, Record};
+
+pub struct Standing<'a> {
+    /// The number of its heat, or `None` if it pools several.
+    pub heat: Option<usize>,
+    pub suite: &'a str,
+    /// Such as "f32, 16 rows".
+    pub detail: String,
+    /// "peers", or "others" of our own.
+    pub rivals: String,
+    pub mean: f64,
+    /// Such as "2 of 9".
+    pub lost: String,
+    /// Such as "0.93 at 128".
+    pub worst: String,
+}
+
+/// One for each heat. Where a suite meets peers in several heats of one precision, one for all of
+/// them together follows.
+pub fn standings(record: &Record) -> Vec<Standing<'_>> {
+    let (mut standings, mut numbers) = (Vec::new(), 0..);
+    for suite in record.heats.chunk_by(|a, b| a.suite == b.suite) {
+        for (heat, number) in suite.iter().zip(&mut numbers) {
+            standings.extend(standing(&[heat], Some(number), heat.detail()));
+        }
+        let mut parts = Vec::from_iter(suite.iter().filter(|heat| heat.rivals() == Some("peer")));
+        parts.sort_by_key(|heat| contest(heat));
+        for heats in parts.chunk_by(|a, b| contest(a) == contest(b)).filter(|heats| heats.len() > 1)
+        {
+            standings.extend(standing(
+                heats,
+                None,
+                format!("{}, all together", heats[0].precision),
+            ));
+        }
+    }
+    standings
+}
+
+fn contest(heat: &HeatRecord) -> (&str, &str) {
+    (&heat.precision, &heat.contenders[0].name)
+}
+
+fn standing<'a>(
+    heats: &[&'a HeatRecord],
+    heat: Option<usize>,
+    detail: String,
+) -> Option<Standing<'a>> {
+    let ratios = Vec::from_iter(heats.iter().flat_map(|heat| {
+        let cases = heat.cases.iter().zip(heat.labels());
+        cases.filter_map(|(case, label)| Some((heat.ratio(case)?.median, label)))
+    }));
+    let (worst, label) = ratios.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let lost = ratios.iter().filter(|(ratio, _)| is_loss(*ratio)).count();
+    Some(Standing {
+        heat,
+        suite: &heats[0].suite,
+        detail,
+        rivals: format!("{}s", heats[0].rivals()?),
+        mean: geometric_mean(ratios.iter().map(|&(ratio, _)| ratio))?,
+        lost: format!("{lost} of {}", ratios.len()),
+        worst: format!("{worst:.2} at {label}"),
+    })
+}

@@ -1,0 +1,51 @@
+//! fft-convolver, uniform or in two stages, at whichever block sizes suit what is timed.
+
+use anyhow::Result;
+use fft_convolver::{FFTConvolver, TwoStageFFTConvolver};
+
+use crate::jobs::{BLOCK, Convolution, Pace, Precise, Statistic, Stream, impl_filter};
+use crate::runner::{Runner, fastest};
+
+pub fn get_ready<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
+    let Pace::Blocks(statistic) = job.pace else {
+        let taps = job.kernel.len().next_power_of_two();
+        let bits = (taps / 16).max(32).ilog2()..=(4 * taps).max(4096).ilog2();
+        return fastest(job, bits.map(|bits| 1 << bits), whole);
+    };
+    let tail_blocks = [4096, 2048, 8192, 1024, 16384, 65536].map(Some).into_iter().chain([None]);
+    fastest(job, tail_blocks, move |tail_block, job| stream(tail_block, statistic, job))
+}
+
+fn uniform<T: Precise>(block: usize, kernel: &[T]) -> Result<FFTConvolver<T>> {
+    let mut convolver = FFTConvolver::default();
+    convolver.init(block, kernel)?;
+    Ok(convolver)
+}
+
+fn whole<T: Precise>(block: usize, job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
+    let mut convolver = uniform(block, &job.kernel)?;
+    let silence = vec![T::zero(); job.kernel.len() - 1];
+    Ok(Box::new(move |job: &mut Convolution<T>| {
+        convolver.reset();
+        convolver.set_response(&job.kernel)?;
+        let (body, tail) = job.output.split_at_mut(job.signal.len());
+        convolver.process(&job.signal, body)?;
+        Ok(convolver.process(&silence, tail)?)
+    }))
+}
+
+fn stream<T: Precise>(
+    tail_block: Option<usize>,
+    statistic: Statistic,
+    job: &Convolution<T>,
+) -> Result<Runner<Convolution<T>>> {
+    let Some(tail_block) = tail_block else {
+        return Ok(Stream::runner(uniform(BLOCK, &job.kernel)?, statistic));
+    };
+    let mut convolver = TwoStageFFTConvolver::default();
+    convolver.init(BLOCK, tail_block, &job.kernel)?;
+    Ok(Stream::runner(convolver, statistic))
+}
+
+impl_filter!(FFTConvolver);
+impl_filter!(TwoStageFFTConvolver);

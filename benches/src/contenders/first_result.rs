@@ -1,0 +1,30 @@
+//! Any contender's transform, planned anew for every call.
+
+use anyhow::Result;
+use perf_cycles::{Cycles, tick};
+
+use super::Contender;
+use crate::jobs::{Precise, Transforms};
+use crate::runner::Run;
+
+pub struct FirstResult(pub Contender);
+
+impl<T: Precise> Run<Transforms<T>> for FirstResult {
+    fn run(&mut self, job: &mut Transforms<T>, calls: u64) -> Result<()> {
+        self.time(job, calls).map(drop)
+    }
+
+    /// Freeing a plan is not timed.
+    fn time(&mut self, job: &mut Transforms<T>, calls: u64) -> Result<f64> {
+        let plan_and_run = |job: &mut Transforms<T>| {
+            let mut runner = self.0.for_transforms(job)?;
+            runner.run(job, 1).map(|()| runner)
+        };
+        let times = (0..calls).map(|_| {
+            fourier_fftw::wisdom::forget::<T>();
+            let (cycles, runner) = tick(plan_and_run, &mut *job);
+            runner.map(|_| cycles)
+        });
+        Ok(times.sum::<Result<Cycles>>()?.to_duration().as_secs_f64() / calls as f64)
+    }
+}

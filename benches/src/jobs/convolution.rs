@@ -1,0 +1,135 @@
+//! A real signal convolved with a kernel: whole, or as a stream of blocks.
+
+use anyhow::{Result, ensure};
+use fourier::Complex;
+use fourier_testkit::unit_roundoff;
+use reports::record::Side;
+use rustfft::FftPlanner;
+
+use super::stream::{Filter, Statistic, Stream};
+use super::{Accuracy, Job, Precise};
+use crate::runner::Runner;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// All of the linear convolution in one call, which also brings the kernel.
+    Whole,
+    /// A block at a time, with no delay. One block counts as a call.
+    Blocks(Statistic),
+}
+
+pub struct Convolution<T> {
+    pub pace: Pace,
+    pub signal: Vec<T>,
+    pub kernel: Vec<T>,
+    pub output: Vec<T>,
+    exact: Vec<f64>,
+}
+
+/// Samples are those of 16-bit audio, so that the right answer can be had exactly.
+const FULL_SCALE: f64 = 32768.0;
+
+impl<T: Precise> Convolution<T> {
+    pub fn bytes_needed(samples: usize, taps: usize) -> u128 {
+        // The reference's padded transforms, and then each peer's at two settings.
+        400 * (samples as u128 + taps as u128)
+    }
+
+    pub fn new(pace: Pace, samples: usize, taps: usize) -> Result<Self> {
+        let mut rng = fastrand::Rng::with_seed(taps as u64);
+        let [signal, kernel] =
+            [samples, taps].map(|len| Vec::from_iter((0..len).map(|_| f64::from(rng.i16(..)))));
+        let mut exact = of_integers(&signal, &kernel)?;
+        exact.iter_mut().for_each(|sum| *sum /= FULL_SCALE * FULL_SCALE);
+        if pace != Pace::Whole {
+            exact.truncate(samples);
+        }
+        let [signal, kernel] = [signal, kernel]
+            .map(|values| values.iter().map(|value| T::narrowed(value / FULL_SCALE)).collect());
+        Ok(Self { pace, signal, kernel, output: vec![T::nan(); exact.len()], exact })
+    }
+}
+
+/// The sums are integers, so rounding a transform's result makes it exact, and shows if it was not.
+fn of_integers(a: &[f64], b: &[f64]) -> Result<Vec<f64>> {
+    let len = a.len() + b.len() - 1;
+    let fft = FftPlanner::new().plan_fft_forward(len.next_power_of_two());
+    let [mut a, b] = [a, b].map(|values| {
+        let mut bins = Vec::from_iter(values.iter().map(Complex::from));
+        bins.resize(fft.len(), Complex::ZERO);
+        fft.process(&mut bins);
+        bins
+    });
+    a.iter_mut().zip(b).for_each(|(a, b)| *a = (*a * b).conj() / fft.len() as f64);
+    fft.process(&mut a);
+    let rounded = a[..len].iter().map(|sum: &Complex<f64>| {
+        ensure!((sum.re - sum.re.round()).abs() < 0.1, "the reference convolution is not exact");
+        Ok(sum.re.round())
+    });
+    rounded.collect()
+}
+
+fn norm(values: impl Iterator<Item = f64>) -> f64 {
+    values.map(|value| value * value).sum::<f64>().sqrt()
+}
+
+impl<T: Precise> Job for Convolution<T> {
+    fn reset(&mut self) {
+        self.output.fill(T::nan());
+    }
+
+    /// Everyone is held to the bound that we promise.
+    fn check(&self, _side: Side) -> Accuracy {
+        let distance =
+            norm(self.output.iter().zip(&self.exact).map(|(&y, exact)| y.into() - exact))
+                / unit_roundoff::<T>();
+        let gain: f64 = self.kernel.iter().map(|&tap| f64::abs(tap.into())).sum();
+        let bound = 20.0 * norm(self.signal.iter().map(|&sample| sample.into())) * gain;
+        Accuracy {
+            error: distance / norm(self.exact.iter().copied()),
+            acceptable: self.output.len() == self.exact.len() && distance <= bound,
+        }
+    }
+
+    fn floor(&self) -> Result<Runner<Self>> {
+        Ok(match self.pace {
+            Pace::Blocks(statistic) => Stream::runner(Wire, statistic),
+            Pace::Whole => Box::new(|job: &mut Self| {
+                job.output[..job.signal.len()].copy_from_slice(&job.signal);
+                Ok(())
+            }),
+        })
+    }
+}
+
+/// The filter that only copies.
+struct Wire;
+
+impl<T: Precise> Filter<T> for Wire {
+    fn reset(&mut self) {}
+
+    fn process(&mut self, block: &[T], filtered: &mut [T]) -> Result<()> {
+        filtered.copy_from_slice(block);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_direct_sum_is_exactly_right_and_one_bad_sample_is_wrong() {
+        let mut job = Convolution::<f64>::new(Pace::Whole, 300, 41).unwrap();
+        assert!(!job.check(Side::Peer).acceptable);
+        job.output.fill(0.0);
+        for (start, sample) in job.signal.iter().enumerate() {
+            job.output[start..].iter_mut().zip(&job.kernel).for_each(|(y, tap)| *y += sample * tap);
+        }
+        let Accuracy { error, acceptable } = job.check(Side::Peer);
+        assert!(acceptable && error == 0.0);
+
+        job.output[339] += 1e-11;
+        assert!(!job.check(Side::Peer).acceptable);
+    }
+}
