@@ -8,6 +8,7 @@ use perf_cycles::profile::Profiler;
 use reports::record::Outcome;
 
 use crate::contenders::{Contender, GetReady};
+use crate::gpu::{self, Place};
 use crate::jobs::Job;
 use crate::machine::{self, Machine};
 use crate::options::{Options, Precision};
@@ -18,6 +19,9 @@ use crate::suites::{self, Case, Heat, Visitor, Work};
 pub fn run(options: &Options, mut criterion: Criterion) -> Result<()> {
     let (heats, isa) = (suites::select(options)?, machine::isa(options.isa)?);
     Machine::inspect().check_room(&heats)?;
+    if let Some(line) = gpu::absence() {
+        eprintln!("{line}");
+    }
     for heat in &heats {
         let mut group = criterion.benchmark_group(group(heat));
         if options.quick {
@@ -50,14 +54,15 @@ fn fail(id: &str, error: &Error) -> ! {
     std::process::exit(1)
 }
 
-/// Such as `float/2^n`. A family's usual precision goes without saying.
+/// Such as `float/2^n`. A family's usual precision, and the GPU's usual timing, go without saying.
 fn group(heat: &Heat) -> String {
     let precision = match (heat.suite, heat.precision) {
         ("algorithms", Precision::F32) | ("kl", Precision::F64) => None,
         (_, Precision::F32) => Some("float"),
         (_, Precision::F64) => Some("double"),
     };
-    Vec::from_iter([precision, Some(heat.family), heat.timed].into_iter().flatten()).join("/")
+    let timed = heat.timed.filter(|_| heat.timed != Place::Device.name());
+    Vec::from_iter([precision, Some(heat.family), timed].into_iter().flatten()).join("/")
 }
 
 /// Such as `FFTW/1024`, or `K-L (1e7)/plain loop` where the case is the subject.
@@ -65,7 +70,11 @@ fn id(heat: &Heat, case: &Case, contender: Contender) -> String {
     let (name, label) = (contender.name(), case.label());
     let name = name.trim_start_matches("ours ");
     match case.work {
-        Work::Divergence(_) if contender == (Contender::OurKl { parallel: false }) => label,
+        Work::Divergence(_)
+            if matches!(contender, Contender::OurKl { parallel: false } | Contender::CudaKl) =>
+        {
+            label
+        }
         Work::Divergence(_) => format!("{label}/{name}"),
         _ if heat.one_job() || case.rows == 1 => format!("{name}/{label}"),
         _ => format!("{name}/{label} ({} rows)", case.rows),

@@ -4,6 +4,7 @@
 
 mod contenders;
 pub mod criterion;
+mod gpu;
 mod jobs;
 mod machine;
 pub mod options;

@@ -10,6 +10,7 @@ use reports::record::Setting;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use crate::contenders::{ipp, mkl, our_kl};
+use crate::gpu;
 use crate::options::{IsaName, Precision};
 use crate::suites::Heat;
 
@@ -86,9 +87,9 @@ impl Machine {
             cpu: cpu.into(),
             threads: rayon::current_num_threads(),
             isa,
-            gpu: None,
-            libraries,
-            notes: Vec::from_iter((!absent.is_empty()).then_some(absence)),
+gpu: gpu::device().and_then(|device| device.name()).ok(),
+libraries,
+notes: gpu::absence().into_iter().chain((!absent.is_empty()).then_some(absence)).collect(),
         }
     }
 }

@@ -110,6 +110,8 @@ pub enum SuiteName {
     Algorithms,
     /// Entropy and K-L divergence, of long distributions and of logits
     Kl,
+    /// 1 GiB of rows in each call, on a GPU
+    Batches,
 }
 
 /// The type of the numbers.

@@ -46,7 +46,7 @@ fn is_built(name: &str) -> bool {
 }
 
 /// Asks the linker that Rust will use, by linking an empty library against both precisions.
-fn system_fftw_links() -> bool {
+pub fn system_fftw_links() -> bool {
     let flags = ["-shared", "-x", "c", "/dev/null", "-o", "/dev/null", "-lfftw3", "-lfftw3f"];
     let status = Command::new("cc").args(flags).stderr(Stdio::null()).status();
     status.is_ok_and(|status| status.success())

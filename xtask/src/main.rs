@@ -4,6 +4,7 @@ mod bench;
 mod bindgen;
 mod cargo;
 mod cuda_check;
+mod gpu_bundle;
 // Sharing the benchmark's options refuses a malformed flag before the long build, not after it.
 #[path = "../../benches/src/options.rs"]
 mod options;
@@ -31,6 +32,8 @@ enum Task {
     Bindgen,
     /// Compile the CUDA kernels with NVRTC and check what they need. Needs pip, and no GPU.
     CudaCheck,
+    /// Make a folder that tests and measures the GPU code on a machine with no Rust.
+    GpuBundle,
 }
 
 fn main() -> ExitCode {
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
         Task::Read(_) => read::run(),
         Task::Bindgen => bindgen::run(),
         Task::CudaCheck => cuda_check::run(),
+        Task::GpuBundle => gpu_bundle::run(),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -7,6 +7,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::workspace;
+
 /// The benchmark loads these versions' libraries by name.
 const WHEELS: [&str; 2] = ["ipp==2026.1.0", "mkl==2026.2.2"];
 
@@ -38,8 +40,7 @@ pub fn library_path() -> Result<OsString> {
 }
 
 fn folder() -> Result<PathBuf> {
-    let program = env::current_exe()?;
-    Ok(program.ancestors().nth(2).context("xtask is not in a target folder")?.join("peers"))
+    Ok(workspace::target()?.join("peers"))
 }
 
 fn install(prefix: &Path) -> Result<()> {

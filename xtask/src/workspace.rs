@@ -1,4 +1,4 @@
-//! What the GPU's tasks share: a shell at the workspace's root, and NVIDIA's wheels.
+//! What the tasks share: the workspace's folders, a shell at its root, and NVIDIA's wheels.
 
 use std::env;
 use std::path::PathBuf;

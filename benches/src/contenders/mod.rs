@@ -1,5 +1,6 @@
 //! Step 3: who races. Each gets ready for a job, or says why it cannot.
 
+mod cuda;
 mod fft_convolver;
 mod fftw;
 mod first_result;
@@ -48,6 +49,9 @@ pub enum Contender {
     OurKl { parallel: bool },
     PlainLoop { parallel: bool },
     NumKong,
+    CudaFft(Tier, Algorithm),
+    Cufft,
+    CudaKl,
 }
 
 /// What `fourier` does unless it is told otherwise.
@@ -74,6 +78,9 @@ impl Contender {
             Self::PlainLoop { parallel: false } => "plain loop",
             Self::PlainLoop { parallel: true } => "rayon loop",
             Self::NumKong => "NumKong",
+            Self::CudaFft(tier, algorithm) => return cuda::name(tier, algorithm),
+            Self::Cufft => "CUFFT",
+            Self::CudaKl => "CUDA",
         }
         .into()
     }
@@ -81,6 +88,7 @@ impl Contender {
     pub fn side(self) -> Side {
         match self {
             Self::OurFft(..) | Self::OurParallelFft | Self::OurKl { .. } => Side::Ours,
+            Self::CudaFft(..) | Self::CudaKl => Side::Ours,
             _ => Side::Peer,
         }
     }

@@ -2,22 +2,32 @@
 
 mod convolution;
 mod divergences;
+mod gpu;
 mod stream;
 mod transforms;
 
 pub use convolution::{Convolution, Pace};
 pub use divergences::{Divergences, Measure};
+pub use gpu::{GpuDivergences, GpuTransforms};
 pub(crate) use stream::impl_filter;
 pub use stream::{BLOCK, Filter, Statistic, Stream};
 pub use transforms::{Point, RealTransforms, Transforms};
 
 use anyhow::Result;
+use fourier_cuda::cudarc::driver::{DeviceRepr, ValidAsZeroBits};
 use reports::record::Side;
 
 use crate::runner::Runner;
 
 /// A precision that every contender has.
-pub trait Precise: fourier::Float + kl_divergence::Float + rustfft::FftNum + bytemuck::Pod {
+pub trait Precise:
+    fourier::Float
+    + kl_divergence::Float
+    + rustfft::FftNum
+    + bytemuck::Pod
+    + DeviceRepr
+    + ValidAsZeroBits
+{
     fn narrowed(value: f64) -> Self;
 }
 

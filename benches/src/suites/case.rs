@@ -3,7 +3,9 @@
 use anyhow::Result;
 
 use crate::contenders::{Contender, GetReady};
+use crate::gpu::Place;
 use crate::jobs::{BLOCK, Convolution, Divergences, Job, Measure, Pace, Precise, Transforms};
+use crate::jobs::{GpuDivergences, GpuTransforms};
 use crate::options::Precision;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +14,7 @@ pub struct Case {
     /// Of one row or array or, for a convolution, of its kernel.
     pub shape: Vec<usize>,
     pub rows: usize,
+    pub place: Place,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +36,7 @@ pub trait Visitor {
 
 impl Case {
     pub fn new(work: Work, shape: &[usize], rows: usize) -> Self {
-        Self { work, shape: shape.into(), rows }
+        Self { work, shape: shape.into(), rows, place: Place::Cpu }
     }
 
     /// The points in one row or array.
@@ -72,6 +75,9 @@ impl Case {
     /// About the most memory that racing so many contenders on it takes.
     pub fn bytes_needed<T: Precise>(&self, contenders: usize) -> Result<u128> {
         Ok(match self.work {
+Work::Complex if self.place != Place::Cpu => {
+GpuTransforms::<T>::bytes_needed(self.size(), self.rows, self.place, contenders)?
+}
             Work::Complex | Work::FirstResult | Work::Real => {
                 Transforms::<T>::bytes_needed(&self.shape, self.rows, contenders)?
             }
@@ -89,8 +95,16 @@ impl Case {
     }
 
     fn visit_in<T: Precise, V: Visitor>(&self, visitor: V) -> Result<V::Output> {
-        let Self { work, ref shape, rows } = *self;
+        let Self { work, ref shape, rows, place } = *self;
         match work {
+            Work::Complex if place != Place::Cpu => visitor.visit(
+                GpuTransforms::<T>::new(self.size(), rows, place)?,
+                Contender::for_gpu_transforms,
+            ),
+            Work::Divergence(measure) if place != Place::Cpu => visitor.visit(
+                GpuDivergences::<T>::new(measure, self.size(), place)?,
+                Contender::for_gpu_divergences,
+            ),
             Work::Complex => {
                 visitor.visit(Transforms::<T>::new(shape, rows)?, Contender::for_transforms)
             }

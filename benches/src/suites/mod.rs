@@ -1,6 +1,7 @@
 //! Step 1: the cases and their contenders, as data.
 
 mod case;
+mod gpu;
 mod heat;
 mod select;
 
@@ -39,6 +40,7 @@ fn suite(name: SuiteName, options: &Options) -> Vec<Heat> {
         SuiteName::Threads => threads(),
         SuiteName::Algorithms => algorithms(options.precision.unwrap_or(Precision::F32)),
         SuiteName::Kl => kl(),
+        SuiteName::Batches => gpu::batches(),
     }
 }
 

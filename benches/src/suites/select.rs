@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
-use super::{Case, Heat, Work, custom, suite};
+use super::{Case, Heat, Work, custom, gpu, suite};
 use crate::options::{Options, SuiteName, is_in_name};
 
 /// The heats that the options ask for.
@@ -16,8 +16,10 @@ pub fn select(options: &Options) -> Result<Vec<Heat>> {
         let named = SuiteName::value_variants().iter().filter(|&&name| options.runs(name));
         named.flat_map(|&name| suite(name, options)).collect()
     };
+    heats.extend(gpu::counterparts(&heats));
     heats.retain(|heat| options.precision.is_none_or(|only| only == heat.precision));
     keep_contenders(&mut heats, options)?;
+    gpu::drop_if_absent(&mut heats)?;
     for heat in &mut heats {
         if !options.len.is_empty() {
             heat.cases = at_lengths(&heat.cases, options);
@@ -50,8 +52,8 @@ fn keep_contenders(heats: &mut Vec<Heat>, options: &Options) -> Result<()> {
 fn at_lengths(cases: &[Case], options: &Options) -> Vec<Case> {
     let mut resized = Vec::new();
     for len in &options.len {
-        for Case { work, shape, rows } in cases {
-            let case = Case::new(*work, &vec![len.get(); shape.len()], *rows);
+        for case in cases {
+            let case = Case { shape: vec![len.get(); case.shape.len()], ..case.clone() };
             if !resized.contains(&case) {
                 resized.push(case);
             }

@@ -1,0 +1,144 @@
+//! The transforms and the divergences on a GPU. Their floor is a copy within device memory.
+
+use anyhow::Result;
+use fourier::Complex;
+use fourier::internal::{as_reals, as_reals_mut};
+use fourier_cuda::cuda_jit::Device;
+use fourier_cuda::cudarc::driver::CudaSlice;
+use reports::record::Side;
+
+use super::{Accuracy, Divergences, Job, Measure, Precise, Transforms};
+use crate::gpu::{self, Copies, OnGpu, Place};
+use crate::runner::Runner;
+
+pub type GpuTransforms<T> = OnGpu<Transforms<T>, Rows<T>>;
+pub type GpuDivergences<T> = OnGpu<Divergences<T>, Weights<T>>;
+
+pub struct Rows<T> {
+    pub input: CudaSlice<[T; 2]>,
+    pub output: CudaSlice<[T; 2]>,
+}
+
+/// The reference would take minutes on a batch of 1 GiB, so one that is longer than this many
+/// points repeats its rows.
+const DISTINCT_POINTS: usize = 1 << 20;
+
+impl<T: Precise> GpuTransforms<T> {
+    /// The rows that differ, which divide the rest.
+    fn distinct_rows(len: usize, mut rows: usize, place: Place) -> usize {
+        while place == Place::Device && len.saturating_mul(rows) > DISTINCT_POINTS && rows % 2 == 0
+        {
+            rows /= 2;
+        }
+        rows
+    }
+
+    /// On the host, which holds all the rows to upload them and to check them.
+    pub fn bytes_needed(len: usize, rows: usize, place: Place, contenders: usize) -> Result<u128> {
+let distinct = Self::distinct_rows(len, rows, place);
+Ok(Transforms::<T>::bytes_needed(&[len], distinct, contenders)? + (len * size_of::<Complex<T>>()) as u128 * rows as u128)
+}
+
+    pub fn new(len: usize, rows: usize, place: Place) -> Result<Self> {
+        let (device, distinct) = (gpu::device()?, Self::distinct_rows(len, rows, place));
+        let host = Transforms::new(&[len], distinct)?;
+        let all = pairs(&host.input).repeat(rows / distinct);
+        let buffers = Rows { input: device.upload(&all)?, output: device.upload(&all)? };
+        Ok(Self { host, buffers, device, place })
+    }
+}
+
+fn pairs<T: Precise>(points: &[Complex<T>]) -> &[[T; 2]] {
+    as_reals(points).as_chunks().0
+}
+
+fn pairs_mut<T: Precise>(points: &mut [Complex<T>]) -> &mut [[T; 2]] {
+    as_reals_mut(points).as_chunks_mut().0
+}
+
+impl<T: Precise> Copies<Transforms<T>> for Rows<T> {
+    fn upload(&mut self, host: &Transforms<T>, device: &Device) -> Result<()> {
+        Ok(device.stream().memcpy_htod(pairs(&host.input), &mut self.input)?)
+    }
+
+    fn download(&self, host: &mut Transforms<T>, device: &Device) -> Result<()> {
+        Ok(device.download(&self.output, pairs_mut(&mut host.output))?)
+    }
+}
+
+impl<T: Precise> Job for GpuTransforms<T> {
+    fn reset(&mut self) {
+        self.host.reset();
+        // cudarc returns a recorded error from its next call.
+        let stream = self.device.stream();
+        stream.context().record_err(stream.memset_zeros(&mut self.buffers.output));
+    }
+
+    fn check(&self, side: Side) -> Accuracy {
+        if self.place == Place::WithCopies {
+            return self.host.check(side);
+        }
+        let mut output = vec![Complex::default(); self.buffers.output.len()];
+        let mut worst = Accuracy { error: f64::NAN, acceptable: false };
+        if self.device.download(&self.buffers.output, pairs_mut(&mut output)).is_ok() {
+            let mut repeats = Vec::from_iter(output.chunks(self.host.input.len()));
+            repeats.dedup();
+            let judged = Vec::from_iter(repeats.iter().map(|repeat| self.host.judge(repeat)));
+            worst.error = judged.iter().map(|each| each.error).fold(f64::NAN, f64::max);
+            worst.acceptable = judged.iter().all(|each| each.acceptable);
+        }
+        worst
+    }
+
+    fn floor(&self) -> Result<Runner<Self>> {
+        Ok(Self::runner(|Self { buffers, device, .. }| {
+            Ok(device.stream().memcpy_dtod(&buffers.input, &mut buffers.output)?)
+        }))
+    }
+}
+
+pub struct Weights<T> {
+    pub p: CudaSlice<T>,
+    /// `None` for an entropy.
+    pub q: Option<CudaSlice<T>>,
+}
+
+impl<T: Precise> GpuDivergences<T> {
+    pub fn new(measure: Measure, len: usize, place: Place) -> Result<Self> {
+        let (device, host) = (gpu::device()?, Divergences::new(measure, len, 1));
+        let q = (!host.q.is_empty()).then(|| device.upload(&host.q)).transpose()?;
+        let buffers = Weights { p: device.upload(&host.p)?, q };
+        Ok(Self { host, buffers, device, place })
+    }
+}
+
+impl<T: Precise> Copies<Divergences<T>> for Weights<T> {
+    fn upload(&mut self, host: &Divergences<T>, device: &Device) -> Result<()> {
+        device.stream().memcpy_htod(&host.p, &mut self.p)?;
+        Ok(self.q.iter_mut().try_for_each(|q| device.stream().memcpy_htod(&host.q, q))?)
+    }
+
+    /// A measure returns its own result.
+    fn download(&self, _host: &mut Divergences<T>, device: &Device) -> Result<()> {
+        Ok(device.stream().synchronize()?)
+    }
+}
+
+impl<T: Precise> Job for GpuDivergences<T> {
+    fn reset(&mut self) {
+        self.host.reset();
+    }
+
+    fn check(&self, side: Side) -> Accuracy {
+        self.host.check(side)
+    }
+
+    /// A copy both reads and writes, so one of half the values moves as many bytes as are read.
+    fn floor(&self) -> Result<Runner<Self>> {
+        let len = (self.host.p.len() + self.host.q.len()).div_ceil(2);
+        let mut copy = self.device.upload(&self.host.p[..len])?;
+        Ok(Self::runner(move |Self { buffers, device, .. }| {
+            Ok(device.stream().memcpy_dtod(&buffers.p.slice(..len), &mut copy)?)
+        }))
+    }
+}
