@@ -87,9 +87,12 @@ impl Machine {
             cpu: cpu.into(),
             threads: rayon::current_num_threads(),
             isa,
-gpu: gpu::device().and_then(|device| device.name()).ok(),
-libraries,
-notes: gpu::absence().into_iter().chain((!absent.is_empty()).then_some(absence)).collect(),
+            gpu: gpu::device().and_then(|device| device.name()).ok(),
+            libraries,
+            notes: gpu::absence()
+                .into_iter()
+                .chain((!absent.is_empty()).then_some(absence))
+                .collect(),
         }
     }
 }

@@ -35,9 +35,10 @@ impl<T: Precise> GpuTransforms<T> {
 
     /// On the host, which holds all the rows to upload them and to check them.
     pub fn bytes_needed(len: usize, rows: usize, place: Place, contenders: usize) -> Result<u128> {
-let distinct = Self::distinct_rows(len, rows, place);
-Ok(Transforms::<T>::bytes_needed(&[len], distinct, contenders)? + (len * size_of::<Complex<T>>()) as u128 * rows as u128)
-}
+        let distinct = Self::distinct_rows(len, rows, place);
+        Ok(Transforms::<T>::bytes_needed(&[len], distinct, contenders)?
+            + (len * size_of::<Complex<T>>()) as u128 * rows as u128)
+    }
 
     pub fn new(len: usize, rows: usize, place: Place) -> Result<Self> {
         let (device, distinct) = (gpu::device()?, Self::distinct_rows(len, rows, place));

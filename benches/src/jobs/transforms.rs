@@ -58,15 +58,6 @@ impl<T: Float> Transforms<T> {
         let exact = Spectra::along(&input, shape, geometry.axes());
         Self::of(geometry, &input, exact)
     }
-
-    /// Every row must be within the loosest bound that we promise for one row of our own.
-    pub fn judge(&self, output: &[Complex<T>]) -> Accuracy {
-        let rows: Vec<_> = self.exact.deviations(output, Direction::Forward, 1.0).collect();
-        let acceptable =
-            rows.iter().all(|row| row.relative() <= 3.0 * error_bound::<T>(self.len, true));
-        let error = rows.into_iter().sum::<Deviation>().relative() / unit_roundoff::<T>();
-        Accuracy { error, acceptable }
-    }
 }
 
 impl<T: Float> RealTransforms<T> {
@@ -88,6 +79,15 @@ impl<T: Float, S: Point<T>> Transforms<T, S> {
 
     pub fn rows(&self) -> usize {
         self.input.len() / self.len
+    }
+
+    /// Every row must be within the loosest bound that we promise for one row of our own.
+    pub fn judge(&self, output: &[Complex<T>]) -> Accuracy {
+        let rows: Vec<_> = self.exact.deviations(output, Direction::Forward, 1.0).collect();
+        let acceptable =
+            rows.iter().all(|row| row.relative() <= 3.0 * error_bound::<T>(self.len, true));
+        let error = rows.into_iter().sum::<Deviation>().relative() / unit_roundoff::<T>();
+        Accuracy { error, acceptable }
     }
 
     /// The input and the output of each row.

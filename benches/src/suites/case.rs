@@ -75,9 +75,9 @@ impl Case {
     /// About the most memory that racing so many contenders on it takes.
     pub fn bytes_needed<T: Precise>(&self, contenders: usize) -> Result<u128> {
         Ok(match self.work {
-Work::Complex if self.place != Place::Cpu => {
-GpuTransforms::<T>::bytes_needed(self.size(), self.rows, self.place, contenders)?
-}
+            Work::Complex if self.place != Place::Cpu => {
+                GpuTransforms::<T>::bytes_needed(self.size(), self.rows, self.place, contenders)?
+            }
             Work::Complex | Work::FirstResult | Work::Real => {
                 Transforms::<T>::bytes_needed(&self.shape, self.rows, contenders)?
             }

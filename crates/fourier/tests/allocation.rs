@@ -200,14 +200,15 @@ fn the_real_and_array_types_keep_the_same_promises() {
 
 /// Run it with `--nocapture` to see the figure.
 #[test]
-fn an_array_in_place_takes_a_tile_of_lines_and_no_more() {
+fn an_array_in_place_takes_a_panel_of_lines_and_no_more() {
     let mut volume = vec![Complex::<f32>::default(); 1 << 24];
     let complex = usage(|| FftNd::new(&[256; 3]).unwrap().forward(&mut volume).unwrap()).peak_bytes;
     println!("256³ in f32 takes {complex} bytes, tables included");
     let (fft, mut samples) = (RealFftNd::new(&[128; 3]).unwrap(), vec![0.0; 1 << 21]);
     let bins = &mut volume[..fft.spectrum_len()];
     let real = usage(|| fft.inverse_overwriting(bins, &mut samples).unwrap()).peak_bytes;
-    assert!(complex.max(real) < 128 << 10, "{complex} and {real} bytes");
+    // A panel has 1 KiB of each of the 256 rows.
+    assert!(complex.max(real) < 320 << 10, "{complex} and {real} bytes");
 }
 
 #[test]

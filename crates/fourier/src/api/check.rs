@@ -16,6 +16,7 @@ pub fn length(len: usize) -> Result<(), Error> {
 }
 
 /// The number of rows in the buffers, if they are equal and hold whole rows.
+#[inline]
 pub fn rows<T>(row_len: usize, buffers: &Buffers<'_, T>) -> Result<usize, Error> {
     match buffers {
         Buffers::InPlace(data) => whole_rows(data.len(), row_len),
@@ -24,6 +25,7 @@ pub fn rows<T>(row_len: usize, buffers: &Buffers<'_, T>) -> Result<usize, Error>
 }
 
 /// Likewise from their lengths, for buffers that are not slices.
+#[inline]
 pub fn rows_in(row_len: usize, input_len: usize, output_len: usize) -> Result<usize, Error> {
     match input_len == output_len {
         true => whole_rows(input_len, row_len),
@@ -38,9 +40,14 @@ pub fn real_rows(geometry: &Geometry, samples: usize, bins: usize) -> Result<usi
     (bins == needed_bins).then_some(rows).ok_or(Error::WrongSpectrum { samples, bins, needed_bins })
 }
 
+#[inline]
 pub(crate) fn whole_rows(buffer_len: usize, row_len: usize) -> Result<usize, Error> {
-    match buffer_len.is_multiple_of(row_len) {
-        true => Ok(buffer_len / row_len),
-        false => Err(Error::PartialRow { buffer_len, row_len }),
+    // A division takes as long as a short transform.
+    if buffer_len == row_len {
+        Ok(1)
+    } else if buffer_len.is_multiple_of(row_len) {
+        Ok(buffer_len / row_len)
+    } else {
+        Err(Error::PartialRow { buffer_len, row_len })
     }
 }

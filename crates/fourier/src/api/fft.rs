@@ -5,7 +5,7 @@ use core::fmt;
 
 use super::settings::{Call, Settings, setters};
 use super::{check, scale};
-use crate::drive::{Needs, Rows};
+use crate::drive::{Needs, OneRow, Rows};
 use crate::kernels::Ends;
 use crate::plan::{Algorithm, Tier};
 use crate::{Buffers, Direction, Error, Float, Plan, Scratch};
@@ -34,6 +34,8 @@ struct Shared<T: Float> {
     /// `None` in the `adhoc` tier.
     driver: Option<Rows<T>>,
     needs: Needs,
+    /// The driver's own for a lone row. The way to it would take as long as a short transform.
+    lone: Option<Arc<OneRow<T>>>,
 }
 
 #[allow(clippy::len_without_is_empty, reason = "the length is never 0")]
@@ -50,7 +52,9 @@ impl<T: Float> Fft<T> {
         let plan = Plan::new::<T>(tier, algorithm, len)?;
         let driver = (tier != Tier::Adhoc).then(|| Rows::complex(&plan, None)).transpose()?;
         let needs = driver.as_ref().map(Rows::needs).unwrap_or_default();
-        Ok(Self { shared: Arc::new(Shared { plan, driver, needs }), settings: Settings::default() })
+        let lone = driver.as_ref().and_then(Rows::for_lone_row);
+        let shared = Arc::new(Shared { plan, driver, needs, lone });
+        Ok(Self { shared, settings: Settings::default() })
     }
 
     setters!();
@@ -110,27 +114,46 @@ impl<T: Float> Fft<T> {
         self.execute(direction, buffers, Some(scratch))
     }
 
+    #[inline]
     fn execute(
         &self,
         direction: Direction,
         buffers: Buffers<'_, T>,
         scratch: Option<&mut Scratch<T>>,
     ) -> Result<(), Error> {
-        let Shared { plan, driver, needs } = &*self.shared;
-        let rows = check::rows(plan.len, &buffers)?;
-        let ends = Ends::new(direction, scale(self.settings.norm, direction, plan.len));
-        let call = |needs| Call { needs, points: rows * plan.len, longest_line: plan.len };
-        match driver {
-            Some(driver) => self
-                .settings
-                .run(call(*needs), scratch, |work| driver.run(buffers.into(), ends, work)),
-            None => {
-                let (driver, settings) =
-                    (Rows::complex(plan, Some(rows))?, self.settings.for_one_call());
-                settings
-                    .run(call(driver.needs()), None, |work| driver.run(buffers.into(), ends, work))
-            }
+        let rows = check::rows(self.len(), &buffers)?;
+        let ends = Ends::new(direction, scale(self.settings.norm, direction, self.len()));
+        let Some(driver) = self.shared.lone.as_deref().filter(|_| rows == 1) else {
+            return self.execute_batch(rows, buffers, ends, scratch);
+        };
+        // A row that fits in registers takes less time than finding scratch does.
+        if let OneRow::InRegisters { kernels, len } = *driver {
+            kernels.in_registers(buffers, len, ends);
+            return Ok(());
         }
+        self.settings
+            .run(self.call(1, self.shared.needs), scratch, |work| driver.run(buffers, ends, work))
+    }
+
+    #[inline(never)]
+    fn execute_batch(
+        &self,
+        rows: usize,
+        buffers: Buffers<'_, T>,
+        ends: Ends<T>,
+        scratch: Option<&mut Scratch<T>>,
+    ) -> Result<(), Error> {
+        let Some(driver) = &self.shared.driver else {
+            let driver = Rows::complex(self.plan(), Some(rows))?;
+            let (settings, call) = (self.settings.for_one_call(), self.call(rows, driver.needs()));
+            return settings.run(call, None, |work| driver.run(buffers.into(), ends, work));
+        };
+        let call = self.call(rows, self.shared.needs);
+        self.settings.run(call, scratch, |work| driver.run(buffers.into(), ends, work))
+    }
+
+    fn call(&self, rows: usize, needs: Needs) -> Call {
+        Call { needs, points: rows * self.len(), longest_line: self.len() }
     }
 }
 

@@ -35,8 +35,9 @@ pub struct Internals<T: 'static> {
     pub(crate) kernels: fn(Isa) -> &'static dyn Kernels<T>,
     /// The small scratch that all of a thread's transforms share.
     #[cfg(feature = "std")]
-    pub(crate) thread_scratch:
-        &'static std::thread::LocalKey<core::cell::Cell<Option<crate::Scratch<T>>>>,
+    pub(crate) thread_scratch: &'static std::thread::LocalKey<
+        core::cell::Cell<Option<alloc::boxed::Box<crate::Scratch<T>>>>,
+    >,
 }
 
 macro_rules! precision {
@@ -52,7 +53,7 @@ macro_rules! precision {
                 }
                 #[cfg(feature = "std")]
                 std::thread_local! {
-                    static SCRATCH: core::cell::Cell<Option<crate::Scratch<$real>>> =
+                    static SCRATCH: core::cell::Cell<Option<alloc::boxed::Box<crate::Scratch<$real>>>> =
                         const { core::cell::Cell::new(None) };
                 }
                 Internals {

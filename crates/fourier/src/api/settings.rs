@@ -44,8 +44,8 @@ impl<T: Float> Settings<T> {
             }
             None => {
                 let threads = self.threads(points);
-                let needs =
-                    needs.for_threads(threads, points >= threads.saturating_mul(longest_line));
+                let own_lines = points >= threads.saturating_mul(longest_line);
+                let needs = if threads > 1 { needs.for_threads(threads, own_lines) } else { needs };
                 self.store.lend(needs, |scratch| job(scratch.lend(threads)))?;
             }
         }

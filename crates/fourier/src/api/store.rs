@@ -4,7 +4,11 @@
 //! another is under way on the same thread.
 
 #[cfg(feature = "std")]
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{
+    boxed::Box,
+    sync::{Mutex, MutexGuard, PoisonError},
+    vec::Vec,
+};
 
 use crate::drive::Needs;
 use crate::{Error, Float, Scratch};
@@ -17,7 +21,8 @@ const THREAD_BYTES: usize = 64 << 10;
 #[derive(Default)]
 pub struct Store<T> {
     #[cfg(feature = "std")]
-    large: Mutex<alloc::vec::Vec<Scratch<T>>>,
+    #[allow(clippy::vec_box, reason = "scratch moves in and out on every call")]
+    large: Mutex<Vec<Box<Scratch<T>>>>,
     #[cfg(not(feature = "std"))]
     nothing: core::marker::PhantomData<T>,
 }
@@ -33,10 +38,10 @@ impl<T: Float> Store<T> {
         } else {
             self.large().pop()
         };
-        let mut scratch = kept.unwrap_or_else(Scratch::empty);
-        if !scratch.meets(needs) {
-            scratch = Scratch::new(needs.union(scratch.size()))?;
-        }
+        let mut scratch = match kept {
+            Some(scratch) if scratch.meets(needs) => scratch,
+            _ => Self::grown(kept, needs)?,
+        };
         work(&mut scratch);
         if small {
             of_thread.try_with(|cell| cell.set(Some(scratch))).ok();
@@ -46,7 +51,14 @@ impl<T: Float> Store<T> {
         Ok(())
     }
 
-    fn large(&self) -> MutexGuard<'_, alloc::vec::Vec<Scratch<T>>> {
+    #[cold]
+    fn grown(kept: Option<Box<Scratch<T>>>, needs: Needs) -> Result<Box<Scratch<T>>, Error> {
+        let needs = kept.map_or(needs, |kept| needs.union(kept.size()));
+        Scratch::new(needs).map(Box::new)
+    }
+
+    #[allow(clippy::vec_box, reason = "as for the field")]
+    fn large(&self) -> MutexGuard<'_, Vec<Box<Scratch<T>>>> {
         self.large.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

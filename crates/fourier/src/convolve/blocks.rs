@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::sample::Spectral;
+use super::spectral::Spectral;
 use super::{Sample, copy_padded};
 use crate::kernels::{self, Ends};
 use crate::plan::Plan;
@@ -57,7 +57,7 @@ impl Blocks {
         let mut block = Aligned::zeros(len)?;
         let (mut bins, mut response) = (Aligned::zeros(fft.bins())?, Aligned::zeros(fft.bins())?);
         block[..kernel.len()].copy_from_slice(kernel);
-        fft.forward(&block, &mut response)?;
+        fft.forward(&block, &mut response);
 
         let mut output = Vec::new();
         try_reserve(&mut output, window.len())?;
@@ -67,9 +67,9 @@ impl Blocks {
             if inside.is_none() {
                 copy_padded(signal, start, overlap, &mut block);
             }
-            fft.forward(inside.unwrap_or(&block), &mut bins)?;
+            fft.forward(inside.unwrap_or(&block), &mut bins);
             kernels.multiply(Buffers::InPlace(&mut bins), &response, false, Ends::plain());
-            fft.inverse(&bins, &mut block)?;
+            fft.inverse(&bins, &mut block);
             let wanted =
                 window.start.saturating_sub(start)..(window.end - start).min(len - overlap);
             output.extend_from_slice(&block[overlap..][wanted]);

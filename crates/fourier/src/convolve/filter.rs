@@ -93,12 +93,12 @@ impl<S: Sample> Filter<S> {
         while done < block.len() {
             let part = done..block.len().min(done + self.tick - self.filled);
             done = part.end;
-            self.within_tick(&block[part.clone()], &mut filtered[part])?;
+            self.within_tick(&block[part.clone()], &mut filtered[part]);
         }
         Ok(())
     }
 
-    fn within_tick(&mut self, input: &[S], output: &mut [S]) -> Result<(), Error> {
+    fn within_tick(&mut self, input: &[S], output: &mut [S]) {
         let reach = self.recent.len() - self.tick;
         self.recent[reach + self.filled..][..input.len()].copy_from_slice(input);
         self.head.apply(&self.recent[self.filled..], output);
@@ -107,11 +107,10 @@ impl<S: Sample> Filter<S> {
         }
         self.filled += input.len();
         if self.filled == self.tick {
-            self.stages.iter_mut().try_for_each(|stage| stage.tick(&self.recent[reach..]))?;
+            self.stages.iter_mut().for_each(|stage| stage.tick(&self.recent[reach..]));
             self.recent.copy_within(self.tick.., 0);
             self.filled = 0;
         }
-        Ok(())
     }
 
     /// Forgets the stream so far, without allocating.

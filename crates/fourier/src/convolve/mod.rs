@@ -7,6 +7,7 @@ mod blocks;
 mod direct;
 mod filter;
 mod sample;
+mod spectral;
 mod stage;
 
 use alloc::vec::Vec;

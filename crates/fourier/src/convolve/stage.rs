@@ -7,7 +7,7 @@
 use num_complex::Complex;
 
 use super::Sample;
-use super::sample::Spectral;
+use super::spectral::Spectral;
 use crate::Error;
 use crate::kernels::{self, Partitions};
 use crate::simd::{Isa, position_in_memory};
@@ -43,7 +43,7 @@ impl<S: Sample> Stage<S> {
         for (index, taps) in taps.chunks(partition).enumerate() {
             input[..taps.len()].copy_from_slice(taps);
             let spectrum = &mut bins[..fft.bins()];
-            fft.forward(&input, spectrum)?;
+            fft.forward(&input, spectrum);
             input.fill(S::default());
             let slots = kernel.chunks_mut(2 * lanes).skip(index).step_by(count);
             for (slot, vector) in slots.zip(bins.chunks(lanes)) {
@@ -82,13 +82,13 @@ impl<S: Sample> Stage<S> {
     }
 
     /// Takes the samples of a tick that has ended, and does the work that is due.
-    pub fn tick(&mut self, samples: &[S]) -> Result<(), Error> {
+    pub fn tick(&mut self, samples: &[S]) {
         let (partition, bins) = (self.partition(), self.fft.bins());
         self.input[partition + self.filled..][..self.tick].copy_from_slice(samples);
         self.filled = (self.filled + self.tick) % partition;
         let (step, steps) = (self.filled / self.tick, partition / self.tick);
         if step == 0 {
-            self.fft.forward(&self.input, &mut self.bins[..bins])?;
+            self.fft.forward(&self.input, &mut self.bins[..bins]);
             self.input.copy_within(partition.., 0);
             self.newest = self.newest.checked_sub(1).unwrap_or(self.count - 1);
         }
@@ -99,9 +99,8 @@ impl<S: Sample> Stage<S> {
             _ => {}
         }
         if step == steps - 1 {
-            self.fft.inverse(&self.bins[..bins], &mut self.output)?;
+            self.fft.inverse(&self.bins[..bins], &mut self.output);
         }
-        Ok(())
     }
 
     /// Does the products for one of so many shares of the bins.

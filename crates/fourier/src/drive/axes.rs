@@ -64,7 +64,20 @@ impl<T: Float> Axes<T> {
     }
 
     /// A complex transform in either direction, or a real one forward.
-    pub fn run(&self, mut data: Data<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
+    #[inline]
+    pub fn run(&self, data: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
+        if self.is_one_axis() {
+            self.first.run(data, ends, work)
+        } else {
+            self.run_all(data, ends, work)
+        }
+    }
+
+    fn is_one_axis(&self) -> bool {
+        self.near.is_empty() && self.far.is_empty()
+    }
+
+    fn run_all(&self, mut data: Data<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
         let unscaled = Ends { scale: T::one(), ..ends };
         let chunks = data.reborrow().chunks(self.chunk);
         work.share_or_lend(self.chunk_needs, chunks, |mut chunk, mut work| {
@@ -99,8 +112,7 @@ impl<T: Float> Axes<T> {
 
     /// The bins that [`Axes::invert_keeping`] copies at a time, given those of one array.
     pub fn copied_bins(&self, array: usize) -> usize {
-        let alone = self.near.is_empty() && self.far.is_empty();
-        if alone { 0 } else { array * (L2_BYTES / 8 / size_of::<T>()).div_ceil(array) }
+        if self.is_one_axis() { 0 } else { array * (L2_BYTES / 8 / size_of::<T>()).div_ceil(array) }
     }
 
     /// A real inverse of whole arrays, which each have the `array` extent, that leaves them alone.
@@ -146,7 +158,7 @@ impl<T: Float> Axis<T> {
             };
             return Ok([driver(Direction::Forward)?, driver(Direction::Inverse)?]);
         }
-        Ok(Rows::real(&Plan::for_reals::<T>(len)?, len)?.map(Box::new).map(Self::Rows))
+        Ok(Rows::real(len, None)?.map(Box::new).map(Self::Rows))
     }
 
     /// Of one block: the smallest run of the array that is made of whole lines.
@@ -164,6 +176,7 @@ impl<T: Float> Axis<T> {
         }
     }
 
+    #[inline]
     fn run(&self, data: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
         match self {
             Self::Rows(driver) => driver.run(data, ends, work),

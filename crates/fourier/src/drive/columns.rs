@@ -1,6 +1,6 @@
 //! The driver for an axis that is not the last: neighbouring lines go to the lanes, where they lie.
 
-use super::{Data, Extent, Line, Needs, Workspace};
+use super::{Data, Extent, Line, Needs, Panel, Workspace};
 use crate::kernels::{self, Ends, Grid, GridMut, Kernels, Schedule};
 use crate::plan::Plan;
 use crate::{Error, Float};
@@ -11,13 +11,16 @@ pub struct Columns<T: 'static> {
     line: Line,
     /// The lines that lie side by side in each block of the array.
     width: usize,
+    panel: Panel,
 }
 
 impl<T: Float> Columns<T> {
     pub fn new(line: Line, width: usize) -> Result<Self, Error> {
         let (isa, recipe) = Plan::for_columns::<T>(line.complex_len(), width);
         let schedule = line.schedule(&recipe, isa)?;
-        Ok(Self { kernels: kernels::select(isa), schedule, line, width })
+        let kernels = kernels::select(isa);
+        let panel = Panel::new(&schedule, kernels.lanes(), width);
+        Ok(Self { kernels, schedule, line, width, panel })
     }
 
     pub fn extent(&self) -> Extent {
@@ -25,7 +28,7 @@ impl<T: Float> Columns<T> {
     }
 
     pub fn needs(&self) -> Needs {
-        Needs::tiles(self.schedule.span() * 2 * self.kernels.lanes())
+        self.panel.needs()
     }
 
     pub fn run(&self, data: Data<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
@@ -39,14 +42,16 @@ impl<T: Float> Columns<T> {
         let (kernels, schedule, lanes) = (self.kernels, &self.schedule, self.kernels.lanes());
         let [(from, inputs), (to, outputs)] = self.line.sides();
         let input = block.separate_input.map(|input| Grid::new(input, from, inputs, self.width));
-        let band = lanes.saturating_mul(work.per_piece(self.line.len * lanes));
-        let bands = GridMut::new(block.output, to, outputs, self.width).bands(band, 1);
-        work.share(self.needs(), bands, |(start, mut band), work| {
-            for first in (0..band.reading().width()).step_by(lanes) {
-                let output = band.columns(first, lanes);
-                let input = input.map_or(output.reading(), |all| all.columns(start + first, lanes));
+        let band =
+            self.panel.width.saturating_mul(work.per_piece(self.line.len * self.panel.width));
+        let bands = GridMut::new(block.output, to, outputs, self.width).bands(band, lanes);
+        work.share(self.needs(), bands, |(start, band), work| {
+            for (first, output) in band.bands(self.panel.width, lanes) {
+                let in_place = output.reading();
+                let input =
+                    input.map_or(in_place, |all| all.columns(start + first, in_place.width()));
                 kernels.transform_columns(input, schedule, work.tiles, ends.swap);
-                kernels.store_columns(work.tiles, schedule.outputs(), output, ends);
+                kernels.store_columns(work.tiles, schedule, output, ends);
             }
         });
     }

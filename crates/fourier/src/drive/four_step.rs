@@ -2,7 +2,7 @@
 //!
 //! All the input is in tiles before any output is written, so working in place costs nothing.
 
-use super::{Needs, Workspace};
+use super::{Needs, Panel, Workspace};
 use crate::kernels::{
     self, Element, Ends, Grid, GridMut, Kernels, Prefetch, Schedule, Turn, as_reals, as_reals_mut,
 };
@@ -16,78 +16,78 @@ pub struct FourStepRow<T: 'static> {
     tables: FourStepTables<T>,
     lanes: usize,
     width: usize,
+    columns: Panel,
+    /// Each thread has its own.
+    rows: Panel,
 }
 
 impl<T: Float> FourStepRow<T> {
     pub fn new(plan: &FourStep) -> Result<Self, Error> {
         let kernels = kernels::select(plan.isa);
         let (lanes, width) = (kernels.lanes(), plan.across.len());
-        Ok(Self { kernels, tables: FourStepTables::new(plan, lanes)?, lanes, width })
-    }
-
-    /// The length of each tile of columns. An odd number of slots keeps the same slot of
-    /// successive tiles in different sets of the cache.
-    fn column_tile_len(&self) -> usize {
-        (self.tables.down.span() | 1) * 2 * self.lanes
+        let tables = FourStepTables::new(plan, lanes)?;
+        let columns = Panel::new(&tables.down, lanes, width);
+        let rows = tables.across.as_ref().map(|across| Panel::new(across, lanes, plan.down.len()));
+        let rows = rows.unwrap_or_default();
+        Ok(Self { kernels, tables, lanes, width, columns, rows })
     }
 
     fn column_tiles_len(&self) -> usize {
-        Needs::whole_lines(strips(self.width, self.lanes).len() * self.column_tile_len())
-    }
-
-    /// Each thread has its own tile of rows.
-    fn row_tile(&self) -> Needs {
-        Needs::tiles(self.tables.across.as_ref().map_or(0, Schedule::span) * 2 * self.lanes)
+        Needs::whole_lines(strips(self.width, self.lanes).len() * self.columns.tile_len)
     }
 
     pub fn needs(&self) -> Needs {
-        Needs { tiles: self.column_tiles_len() + self.row_tile().tiles, ..self.row_tile() }
+        let rows = self.rows.needs();
+        Needs { tiles: self.column_tiles_len() + rows.tiles, ..rows }
     }
 
+    #[inline]
     pub fn run(&self, mut row: Buffers<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
-        let &Self { kernels, ref tables, lanes, width } = self;
-        let FourStepTables { down, across, twiddles } = tables;
-        let (height, tile_len) = (down.len(), self.column_tile_len());
-        let (column_tiles, tiles) = work.tiles.split_at_mut(self.column_tiles_len());
-        let input = Grid::new(as_reals(row.input()), Element::Complex, height, width);
+        let FourStepTables { down, across, twiddles } = &self.tables;
+        if let Some(across) = across {
+            return self.run_in_tiles(across, row, ends, work);
+        }
+        let input = Grid::new(as_reals(row.input()), Element::Complex, down.len(), self.width);
+        self.kernels.transform_columns(input, down, work.tiles, ends.swap);
+        let from = Turn { tiles: work.tiles, down, first: 0, twiddles };
+        self.kernels.finish_row(from, row.output(), ends);
+    }
 
-        let Some(across) = across else {
-            kernels.transform_columns(input, down, column_tiles, ends.swap);
-            let from = Turn { tile: column_tiles, outputs: down.outputs(), first: 0, twiddles };
-            return kernels.finish_row(from, row.output(), ends);
-        };
-        let mut work = Workspace { tiles, ..work };
-        let pieces = column_tiles.chunks_mut(tile_len).zip(strips(width, lanes));
-        work.share(Needs::default(), pieces, |(tile, first), _| {
-            kernels.transform_columns(input.columns(first, lanes), down, tile, ends.swap);
+    #[inline(never)]
+    fn run_in_tiles(
+        &self,
+        across: &Schedule<T>,
+        mut row: Buffers<'_, T>,
+        ends: Ends<T>,
+        work: Workspace<'_, T>,
+    ) {
+        let &Self { kernels, ref tables, lanes, width, columns, rows } = self;
+        let (FourStepTables { down, twiddles, .. }, height) = (tables, tables.down.len());
+        let (tiles, rest) = work.tiles.split_at_mut(self.column_tiles_len());
+        let input = Grid::new(as_reals(row.input()), Element::Complex, height, width);
+        let mut work = Workspace { tiles: rest, ..work };
+        let panels = tiles.chunks_mut(columns.tile_len * (columns.width >> lanes.trailing_zeros()));
+        let panels = panels.zip((0..width).step_by(columns.width));
+        work.share(Needs::default(), panels, |(tiles, first), _| {
+            let input = input.columns(first.min(width.saturating_sub(lanes)), columns.width);
+            kernels.transform_columns(input, down, tiles, ends.swap);
         });
 
-        // The last strip overlaps the one before it, so the two must be in the same band.
         let output = GridMut::new(as_reals_mut(row.output()), Element::Complex, width, height);
-        let bands = output.bands(lanes.saturating_mul(work.per_piece(lanes * width)), lanes);
-        work.share(self.row_tile(), bands, |(start, mut band), work| {
-            for first in strips(band.reading().width(), lanes) {
-                self.turn(column_tiles, start + first, across, work.tiles);
-                kernels.run(across, work.tiles, Prefetch::NOTHING);
-                kernels.store_columns(
-                    work.tiles,
-                    across.outputs(),
-                    band.columns(first, lanes),
-                    ends,
-                );
+        let band = rows.width.saturating_mul(work.per_piece(rows.width * width));
+        let strip_twiddles = (lanes + strips(width, lanes).len()) * 2 * lanes;
+        work.share(rows.needs(), output.bands(band, lanes), |(start, band), work| {
+            for (offset, output) in band.bands(rows.width, lanes) {
+                for (strip, first) in strips(output.reading().width(), lanes).enumerate() {
+                    let (first, tile) =
+                        (start + offset + first, &mut work.tiles[strip * rows.tile_len..]);
+                    let twiddles = &twiddles
+                        [((first + lanes - 1) >> lanes.trailing_zeros()) * strip_twiddles..];
+                    kernels.turn(Turn { tiles, down, first, twiddles }, across.inputs(), tile);
+                    kernels.run(across, tile, Prefetch::NOTHING);
+                }
+                kernels.store_columns(work.tiles, across, output, ends);
             }
         });
-    }
-
-    /// Fills a tile with the twiddled rows of the matrix from number `first` on.
-    fn turn(&self, column_tiles: &[T], first: usize, across: &Schedule<T>, row_tile: &mut [T]) {
-        let &Self { kernels, ref tables, lanes, width } = self;
-        let strip = (first + lanes - 1) >> lanes.trailing_zeros();
-        for (column, tile) in strips(width, lanes).zip(column_tiles.chunks(self.column_tile_len()))
-        {
-            let twiddles = &tables.twiddles[(strip * width + column) * 2 * lanes..];
-            let from = Turn { tile, outputs: tables.down.outputs(), first, twiddles };
-            kernels.turn(from, &across.inputs()[column..][..lanes.min(width)], row_tile);
-        }
     }
 }

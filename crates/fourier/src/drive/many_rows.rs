@@ -1,44 +1,81 @@
 //! The many-rows driver: one row to each lane, so that every length runs at full vector width.
+//!
+//! Short rows go several to a lane, which fills the squares that they are transposed in and shares
+//! the cost of starting each pass. The arithmetic on a row is the same either way.
 
-use super::{Data, Line, Needs, Workspace};
-use crate::kernels::{self, Ends, Kernels, Prefetch, Schedule};
+use super::{Data, Extent, Line, Needs, Workspace};
+use crate::kernels::{self, Element, Ends, Kernels, Prefetch, Schedule};
 use crate::plan::Recipe;
 use crate::simd::Isa;
 use crate::{Error, Float};
 
+/// Rows are folded up to this many slots, which leaves the tile well inside L1.
+const FOLDED_SLOTS: usize = 96;
+
 pub struct ManyRows<T: 'static> {
+    line: Line,
+    single: Tiling<T>,
+    folded: Option<Tiling<T>>,
+}
+
+/// One way to fill a tile.
+struct Tiling<T: 'static> {
     kernels: &'static dyn Kernels<T>,
     schedule: Schedule<T>,
-    line: Line,
+    /// Of all the rows in a tile.
+    extent: Extent,
     /// The passes fetch this tile's output and the next one's input.
     pace: usize,
 }
 
 impl<T: Float> ManyRows<T> {
-    pub fn new(line: Line, recipe: &Recipe, isa: Isa) -> Result<Self, Error> {
+    /// For so many rows or, with `None`, for any number.
+    pub fn new(line: Line, recipe: &Recipe, isa: Isa, rows: Option<usize>) -> Result<Self, Error> {
         let schedule = line.schedule(recipe, isa)?;
-        let bytes = isa.vector_bytes() * line.extent().input.max(line.extent().output);
-        let pace = Prefetch::pace(isa, bytes, schedule.visits());
-        Ok(Self { kernels: kernels::select(isa), schedule, line, pace })
+        let fold = FOLDED_SLOTS / schedule.span();
+        let tiles = rows.map_or(usize::MAX, |rows| rows / (isa.vector_bytes() / size_of::<T>()));
+        let fold = 1 << fold.min(tiles).max(1).ilog2();
+        let folded = (fold > 1).then(|| schedule.repeated(fold)).transpose()?;
+        let folded = folded.map(|schedule| Tiling::new(schedule, line.extent() * fold, isa));
+        Ok(Self { line, single: Tiling::new(schedule, line.extent(), isa), folded })
+    }
+
+    fn largest(&self) -> &Tiling<T> {
+        self.folded.as_ref().unwrap_or(&self.single)
     }
 
     pub fn needs(&self) -> Needs {
-        Needs::tiles(self.schedule.span() * 2 * self.kernels.lanes())
+        Needs::tiles(self.largest().schedule.span() * 2 * self.single.kernels.lanes())
     }
 
     pub fn run(&self, data: Data<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
-        let lanes = self.kernels.lanes();
-        let piece = self.line.extent() * lanes * work.per_piece(self.line.len * lanes);
-        work.share(self.needs(), data.chunks(piece), |rows, work| {
-            self.tiles(rows, ends, work.tiles)
+        let (tile, elements) = (self.largest().extent, self.line.slot_elements());
+        let pieces = data.chunks(tile * work.per_piece(tile.output / 2 + 1));
+        work.share(self.needs(), pieces, |mut rows, work| {
+            if let Some(folded) = self.folded.as_ref().filter(|_| rows.output.len() >= tile.output)
+            {
+                let (count, whole) = (rows.output.len() / tile.output, rows);
+                let (whole, rest) = whole.split_at(tile * count);
+                folded.run(whole, elements, ends, work.tiles);
+                rows = rest;
+            }
+            self.single.run(rows, elements, ends, work.tiles);
         });
     }
+}
 
-    fn tiles(&self, data: Data<'_, T>, ends: Ends<T>, tile: &mut [T]) {
-        let Self { kernels, schedule, line, pace } = self;
-        let (extent, [from, to]) = (line.extent() * kernels.lanes(), line.slot_elements());
+impl<T: Float> Tiling<T> {
+    fn new(schedule: Schedule<T>, lane: Extent, isa: Isa) -> Self {
+        let kernels = kernels::select(isa);
+        let bytes = isa.vector_bytes() * lane.input.max(lane.output);
+        let pace = Prefetch::pace(isa, bytes, schedule.visits());
+        Self { kernels, schedule, extent: lane * kernels.lanes(), pace }
+    }
+
+    fn run(&self, data: Data<'_, T>, [from, to]: [Element; 2], ends: Ends<T>, tile: &mut [T]) {
+        let Self { kernels, schedule, extent, pace } = self;
         let pace = if data.output.len() > extent.output { *pace } else { 0 };
-        for rows in data.chunks(extent) {
+        for rows in data.chunks(*extent) {
             let streams = [rows.output.as_ptr(), rows.input().as_ptr_range().end];
             kernels.load_rows(rows.input(), from, schedule.inputs(), tile, ends.swap);
             kernels.run(schedule, tile, Prefetch::new(streams, pace));

@@ -1,48 +1,43 @@
 //! The driver for rows, which shares them between the many-rows and the one-row drivers.
 
-use alloc::boxed::Box;
 use alloc::sync::Arc;
 
 use super::{Data, Extent, Line, ManyRows, Needs, OneRow, RealRow, Workspace};
 use crate::kernels::Ends;
-use crate::plan::Plan;
+use crate::plan::{Plan, RowRecipe, Sharing};
 use crate::{Direction, Error, Float};
 
 pub struct Rows<T: 'static> {
     line: Line,
-    plan: Plan,
+    extent: Extent,
+    sharing: Sharing,
     many_rows: Option<ManyRows<T>>,
     one_row: Option<Single<T>>,
+    /// Whether a lone row goes to `one_row`, which is worth knowing ahead for a short one.
+    lone: bool,
 }
 
 enum Single<T: 'static> {
-    Complex(Box<OneRow<T>>),
+    Complex(Arc<OneRow<T>>),
     Real(Arc<RealRow<T>>, Direction),
 }
 
 impl<T: Float> Rows<T> {
     /// Makes the tables for a complex transform of so many rows or, with `None`, of any number.
     pub fn complex(plan: &Plan, rows: Option<usize>) -> Result<Self, Error> {
-        let tiled = |rows| plan.rows_in_tiles(rows);
-        let one_row = plan.one_row.as_ref().filter(|_| rows.is_none_or(|rows| tiled(rows) < rows));
-        let one_row = one_row.map(|(_, recipe)| OneRow::new(recipe)).transpose()?;
-        let tiles = rows.is_none_or(|rows| tiled(rows) > 0);
-        Self::new(
-            Line { len: plan.len, real: None },
-            plan,
-            tiles,
-            one_row.map(Box::new).map(Single::Complex),
-        )
+        let one_row = plan.one_row_for(rows).map(OneRow::new).transpose()?;
+        let one_row = one_row.map(Arc::new).map(Single::Complex);
+        Self::new(Line { len: plan.len, real: None }, plan, rows, one_row)
     }
 
-    /// Makes the tables for a real transform, forward and then inverse.
-    pub fn real(plan: &Plan, len: usize) -> Result<[Self; 2], Error> {
-        let one_row =
-            plan.one_row.as_ref().map(|(_, recipe)| RealRow::new(len, recipe, plan.isa()));
-        let one_row = one_row.transpose()?.map(Arc::new);
+    /// As [`Rows::complex`], for a real transform: forward, and then inverse.
+    pub fn real(len: usize, rows: Option<usize>) -> Result<[Self; 2], Error> {
+        let plan = Plan::for_reals::<T>(len)?;
+        let driver = |recipe: &RowRecipe| RealRow::new(len, recipe, plan.isa()).map(Arc::new);
+        let one_row = plan.one_row_for(rows).map(driver).transpose()?;
         let [forward, inverse] = [Direction::Forward, Direction::Inverse].map(|direction| {
             let one_row = one_row.clone().map(|driver| Single::Real(driver, direction));
-            Self::new(Line { len, real: Some(direction) }, plan, true, one_row)
+            Self::new(Line { len, real: Some(direction) }, &plan, rows, one_row)
         });
         Ok([forward?, inverse?])
     }
@@ -50,16 +45,26 @@ impl<T: Float> Rows<T> {
     fn new(
         line: Line,
         plan: &Plan,
-        tiles: bool,
+        rows: Option<usize>,
         one_row: Option<Single<T>>,
     ) -> Result<Self, Error> {
-        let many_rows = plan.many_rows.as_ref().filter(|_| tiles);
-        let many_rows = many_rows.map(|(_, recipe)| ManyRows::new(line, recipe, plan.isa()));
-        Ok(Self { line, plan: plan.clone(), many_rows: many_rows.transpose()?, one_row })
+        let many_rows =
+            plan.many_rows_for(rows).map(|recipe| ManyRows::new(line, recipe, plan.isa(), rows));
+        let (sharing, extent) = (plan.sharing, line.extent());
+        let lone = sharing.rows_in_tiles(1) == 0;
+        Ok(Self { line, extent, sharing, many_rows: many_rows.transpose()?, one_row, lone })
+    }
+
+    /// The driver that a lone complex row goes to, unless a tile takes it.
+    pub fn for_lone_row(&self) -> Option<Arc<OneRow<T>>> {
+        match &self.one_row {
+            Some(Single::Complex(driver)) if self.lone => Some(driver.clone()),
+            _ => None,
+        }
     }
 
     pub fn extent(&self) -> Extent {
-        self.line.extent()
+        self.extent
     }
 
     pub fn needs(&self) -> Needs {
@@ -68,8 +73,19 @@ impl<T: Float> Rows<T> {
         many_rows.unwrap_or_default().union(one_row.unwrap_or_default())
     }
 
-    pub fn run(&self, data: Data<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
-        let row = self.extent();
+    #[inline]
+    pub fn run(&self, data: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
+        match &self.one_row {
+            Some(driver) if self.lone && data.output.len() == self.extent.output => {
+                driver.run(data, ends, work)
+            }
+            _ => self.share(data, ends, work),
+        }
+    }
+
+    #[inline(never)]
+    fn share(&self, data: Data<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
+        let row = self.extent;
         if self.line.len == 1 && self.line.real.is_none() && ends.scale == T::one() {
             // Transposing would only slow the copy down.
             if let Some(input) = data.separate_input {
@@ -77,18 +93,16 @@ impl<T: Float> Rows<T> {
             }
             return;
         }
-        let tiled = self.plan.rows_in_tiles(data.output.len() / row.output);
+        let tiled = self.sharing.rows_in_tiles(data.output.len() / row.output);
         let (tiled, rest) = data.split_at(row * tiled);
         if let Some(driver) = self.many_rows.as_ref().filter(|_| !tiled.output.is_empty()) {
             driver.run(tiled, ends, work.reborrow());
         }
         let Some(driver) = &self.one_row else { return };
-        if work.threads == 1 {
-            return rest.chunks(row).for_each(|row| driver.run(row, ends, work.reborrow()));
-        }
+        let at_once = if driver.takes_many() { Extent::EVERYTHING } else { row };
         let pieces = rest.chunks(row * work.per_piece(self.line.len));
         work.share_or_lend(driver.needs(), pieces, |rows, mut work| {
-            rows.chunks(row).for_each(|row| driver.run(row, ends, work.reborrow()));
+            rows.chunks(at_once).for_each(|rows| driver.run(rows, ends, work.reborrow()));
         });
     }
 }
@@ -101,6 +115,11 @@ impl<T: Float> Single<T> {
         }
     }
 
+    fn takes_many(&self) -> bool {
+        matches!(self, Self::Complex(driver) if matches!(**driver, OneRow::InRegisters { .. }))
+    }
+
+    #[inline]
     fn run(&self, row: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
         match self {
             Self::Complex(driver) => driver.run(row.into_pairs(), ends, work),

@@ -74,6 +74,7 @@ impl<'a, T> Grid<'a, T> {
     }
 
     /// At most `width` columns, from number `first` on.
+    #[inline]
     pub fn columns(self, first: usize, width: usize) -> Self {
         assert!(first <= self.width);
         let start = self.start.wrapping_add(first * self.element.reals());

@@ -20,6 +20,7 @@ mod prefetch;
 mod real_columns;
 mod rows;
 mod schedule;
+mod stockham;
 mod tile;
 mod turn;
 
@@ -27,14 +28,14 @@ use alloc::boxed::Box;
 
 use num_complex::Complex;
 
-pub use butterflies::{Butterfly, RADICES};
+pub use butterflies::{Butterfly, PRODUCTS, RADICES};
 pub use filter::Partitions;
 pub use grid::{Element, Grid, GridMut, as_pairs, as_pairs_mut, as_reals, as_reals_mut};
 pub use prefetch::Prefetch;
 pub use schedule::{Kernel, Schedule, Site, Slots};
 pub use turn::Turn;
 
-use crate::simd::{ComplexVector, Isa, Vector, VectorVisitor, VisitVector};
+use crate::simd::{ComplexVector, Isa, Vector, VectorVisitor, VisitVector, strips};
 use crate::{Buffers, Direction, Float};
 
 /// What the kernels that touch the caller's data do to it on its way in and out.
@@ -76,23 +77,26 @@ pub trait Kernels<T>: Sync {
     /// The inverse of [`Kernels::load_rows`].
     fn store_rows(&self, tile: &[T], slots: &Slots, rows: &mut [T], of: Element, ends: Ends<T>);
 
-    /// Fills a tile from neighbouring columns, one to a lane, and runs `schedule` on it.
+    /// Fills a panel of tiles from neighbouring columns, one to a lane, and runs `schedule` on each.
     fn transform_columns(
         &self,
         columns: Grid<'_, T>,
         schedule: &Schedule<T>,
-        tile: &mut [T],
+        tiles: &mut [T],
         swap: bool,
     );
 
-    /// Empties a tile into neighbouring columns.
-    fn store_columns(&self, tile: &[T], slots: &Slots, to: GridMut<'_, T>, ends: Ends<T>);
+    /// Empties a panel of tiles into neighbouring columns.
+    fn store_columns(&self, tiles: &[T], schedule: &Schedule<T>, to: GridMut<'_, T>, ends: Ends<T>);
 
-    /// Transposes a square of one tile into the given slots of another, and twiddles it.
-    fn turn(&self, from: Turn<'_, T>, to_slots: &[u32], to: &mut [T]);
+    /// Transposes a square from each tile of a panel into the given slots of one tile, and twiddles it.
+    fn turn(&self, from: Turn<'_, T>, to_slots: &Slots, to: &mut [T]);
 
     /// Transposes every square of a tile, transforms it across the lanes and stores it in `row`.
     fn finish_row(&self, from: Turn<'_, T>, row: &mut [Complex<T>], ends: Ends<T>);
+
+    /// Transforms rows of `len` points, a power of two, each wholly in registers.
+    fn in_registers(&self, rows: Buffers<'_, T>, len: usize, ends: Ends<T>);
 
     /// Multiplies element by element. `swap_first` applies to the input, and `ends` to the output.
     fn multiply(
@@ -178,32 +182,54 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         &self,
         columns: Grid<'_, T>,
         schedule: &Schedule<T>,
-        tile: &mut [T],
+        tiles: &mut [T],
         swap: bool,
     ) {
-        let mut passes_done = 0;
-        match columns.element() {
-            Element::Real => real_columns::load::<V>(self.0, columns, schedule.inputs(), tile),
-            Element::Complex => {
-                passes_done = columns::load::<V>(self.0, columns, schedule, tile, swap)
+        let passes_done = match columns.element() {
+            Element::Real => None,
+            Element::Complex => Some(columns::load::<V>(self.0, columns, schedule, tiles, swap)),
+        };
+        for (strip, first) in strips(columns.width(), L).enumerate() {
+            let tile = &mut tiles[strip * schedule.span_in_panel() * 2 * L..];
+            if passes_done.is_none() {
+                real_columns::load::<V>(self.0, columns.columns(first, L), schedule.inputs(), tile);
             }
-        }
-        passes::run::<V>(self.0, schedule, passes_done, tile, Prefetch::NOTHING);
-    }
-
-    fn store_columns(&self, tile: &[T], slots: &Slots, to: GridMut<'_, T>, ends: Ends<T>) {
-        match to.reading().element() {
-            Element::Real => real_columns::store::<V>(self.0, tile, slots, to, ends.scale),
-            Element::Complex => columns::store::<V>(self.0, tile, slots, to, ends),
+            passes::run::<V>(self.0, schedule, passes_done.unwrap_or(0), tile, Prefetch::NOTHING);
         }
     }
 
-    fn turn(&self, from: Turn<'_, T>, to_slots: &[u32], to: &mut [T]) {
-        turn::square::<V, L>(self.0, from, to_slots, to);
+    fn store_columns(
+        &self,
+        tiles: &[T],
+        schedule: &Schedule<T>,
+        mut to: GridMut<'_, T>,
+        ends: Ends<T>,
+    ) {
+        if to.reading().element() == Element::Complex {
+            return columns::store::<V>(self.0, tiles, schedule, to, ends);
+        }
+        for (strip, first) in strips(to.reading().width(), L).enumerate() {
+            let tile = &tiles[strip * schedule.span_in_panel() * 2 * L..];
+            real_columns::store::<V>(
+                self.0,
+                tile,
+                schedule.outputs(),
+                to.columns(first, L),
+                ends.scale,
+            );
+        }
+    }
+
+    fn turn(&self, from: Turn<'_, T>, to_slots: &Slots, to: &mut [T]) {
+        turn::squares::<V, L>(self.0, from, to_slots, to);
     }
 
     fn finish_row(&self, from: Turn<'_, T>, row: &mut [Complex<T>], ends: Ends<T>) {
         turn::finish_row::<V, L>(self.0, from, row, ends);
+    }
+
+    fn in_registers(&self, rows: Buffers<'_, T>, len: usize, ends: Ends<T>) {
+        stockham::run::<V, L>(self.0, rows, len, ends);
     }
 
     fn multiply(

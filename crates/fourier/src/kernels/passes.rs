@@ -3,16 +3,18 @@
 
 use num_complex::Complex;
 
-use super::butterflies::{self, Untwiddled};
 use super::schedule::Pass;
 use super::tile::Tile;
-use super::{Butterfly, Kernel, Prefetch, Schedule, direct, mirror};
+use super::{Butterfly, Kernel, Prefetch, Schedule, butterflies, direct, mirror};
 use crate::simd::{ComplexVector, Vector};
 
 /// Evaluates `$body` with the constant `$name` equal to `$radix`, which must be one of the list.
 macro_rules! with_radix {
     ($name:ident = $radix:expr => $body:expr) => {
         with_radix!($name = $radix, in [2, 3, 4, 5, 7, 8, 9, 11, 13, 16] => $body)
+    };
+    ($name:ident = $radix:expr, untwiddled => $body:expr) => {
+        with_radix!($name = $radix, in [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16] => $body)
     };
     ($name:ident = $radix:expr, in [$($value:literal),*] => $body:expr) => {
         match $radix {
@@ -59,7 +61,7 @@ pub fn run<V: Vector>(
         match pass.kernel {
             Kernel::Butterfly { family, radix, twiddled } => match (family, twiddled) {
                 (Butterfly::Dit, false) => {
-                    with_radix!(R = radix => at_sites!(R, |x, _| butterflies::dit(x, Untwiddled)))
+                    with_radix!(R = radix, untwiddled => at_sites!(R, |x, _| butterflies::untwiddled(x)))
                 }
                 (Butterfly::Dit, true) => {
                     with_radix!(R = radix => at_sites!(R, |x, w| butterflies::dit(x, w)))

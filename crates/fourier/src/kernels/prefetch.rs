@@ -5,6 +5,14 @@
 
 use crate::simd::{Isa, LINE_BYTES, Vector, prefetch, unroll};
 
+/// Asks for the complex vector at `address`, which need not be valid.
+#[inline(always)]
+pub(super) fn prefetch_vector<V: Vector>(address: *const V::Real) {
+    unroll!(line in 0..(2 * size_of::<V>()).div_ceil(LINE_BYTES) => {
+        prefetch(address.cast::<u8>().wrapping_add(line * LINE_BYTES));
+    });
+}
+
 /// Progress through two streams of memory. It may run past their ends, which does no harm.
 #[derive(Clone, Copy, Debug)]
 pub struct Prefetch {

@@ -7,7 +7,7 @@ use num_traits::zero;
 
 use super::tile::Tile;
 use super::{Grid, GridMut, Slots};
-use crate::simd::{ComplexVector, Vector, position_in_memory};
+use crate::simd::{ComplexVector, Vector, lane_holding, position_in_memory};
 
 /// Whether two rows share each slot. Panics unless the columns fit the slots and a vector.
 fn is_paired<V: Vector>(columns: Grid<'_, V::Real>, slots: &Slots) -> bool {
@@ -75,14 +75,14 @@ pub fn store<V: Vector>(
 unsafe fn read<V: Vector>(token: V::Token, from: Grid<'_, V::Real>, row: usize) -> V {
     // SAFETY: the caller's row.
     let in_order = unsafe { V::load_first(token, from.row(row), from.width()) };
-    in_order.permuted(|lane| (position_in_memory::<V::Real>(V::LANES, lane), lane))
+    in_order.shuffled(in_order, |lane| position_in_memory::<V::Real>(V::LANES, lane))
 }
 
 /// # Safety
 /// As for [`read`], and the grid must be writable.
 #[inline(always)]
 unsafe fn write<V: Vector>(value: V, to: Grid<'_, V::Real>, row: usize) {
-    let in_order = value.permuted(|lane| (lane, position_in_memory::<V::Real>(V::LANES, lane)));
+    let in_order = value.shuffled(value, |position| lane_holding::<V::Real>(V::LANES, position));
     // SAFETY: the caller's row.
     unsafe { in_order.store_first(to.row(row).cast_mut(), to.width()) }
 }

@@ -187,6 +187,25 @@ impl<T> Schedule<T> {
         Ok(self)
     }
 
+    /// The schedule for so many transforms at once, with their inputs and outputs end to end.
+    pub fn repeated(&self, copies: usize) -> Result<Self, Error>
+    where
+        T: Copy + Default,
+    {
+        let offsets = (0..copies).map(|copy| (copy * self.data_span) as u32);
+        let mut all = Self::default();
+        all.add_twiddles(self.twiddles.iter().copied())?;
+        for pass in self.passes() {
+            let shifted =
+                |by| pass.sites.iter().map(move |&site| Site { slot: site.slot + by, ..site });
+            all.add_pass(pass.kernel, pass.stride, offsets.clone().flat_map(shifted))?;
+        }
+        let [inputs, outputs] = [&self.inputs, &self.outputs].map(|slots| {
+            try_collect(offsets.clone().flat_map(|by| slots.iter().map(move |slot| slot + by)))
+        });
+        all.with_ends(inputs?, outputs?)
+    }
+
     fn find_first_pass_inputs(&self) -> Result<Vec<u32>, Error> {
         let Some(first) = self.passes().next() else { return Ok(Vec::new()) };
         let radix = first.kernel.legs();
@@ -219,6 +238,12 @@ impl<T> Schedule<T> {
     /// The slots that a tile needs.
     pub fn span(&self) -> usize {
         self.data_span + self.spare_span
+    }
+
+    /// The slots from one tile to the next, where there are several. An odd number keeps the same
+    /// slot of successive tiles in different sets of the cache.
+    pub fn span_in_panel(&self) -> usize {
+        self.span() | 1
     }
 
     /// How many times the passes touch a slot, in all.

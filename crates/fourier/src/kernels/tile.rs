@@ -27,6 +27,12 @@ impl<'a, V: Vector> Tile<'a, V> {
         Self { token, start: tile.as_mut_ptr(), borrow: PhantomData }
     }
 
+    /// What is left of it after so many slots.
+    #[inline(always)]
+    pub fn skip(self, slots: usize) -> Self {
+        Self { start: self.address(slots), ..self }
+    }
+
     /// The real parts of a slot. The imaginary parts follow them.
     #[inline(always)]
     pub fn address(self, slot: usize) -> *mut V::Real {

@@ -7,18 +7,20 @@
 use num_complex::Complex;
 use num_traits::one;
 
+use super::prefetch::prefetch_vector;
 use super::tile::Tile;
-use super::{Butterfly, Ends, Slots, butterflies};
+use super::{Butterfly, Ends, Schedule, Slots, butterflies};
+use crate::plan::L2_BYTES;
 use crate::simd::{ComplexVector, Vector, load_transposed, position_in_memory, strips, unroll};
 
-/// A tile of transformed columns.
+/// Tiles of transformed columns.
 #[derive(Clone, Copy)]
 pub struct Turn<'a, T> {
-    pub tile: &'a [T],
-    pub outputs: &'a Slots,
+    pub tiles: &'a [T],
+    pub down: &'a Schedule<T>,
     /// The output that the first square starts at.
     pub first: usize,
-    /// Split vectors, for each square in turn.
+    /// Split vectors, as `tables/four_step.rs` lays them out.
     pub twiddles: &'a [T],
 }
 
@@ -50,34 +52,45 @@ unsafe fn transposed<V: Vector, const L: usize>(
     columns
 }
 
-/// Turns one square, with a twiddle for each column. `to_slots` has the slot of each column that
-/// is wanted. Lanes beyond the last output repeat it.
-pub fn square<V: Vector, const L: usize>(
+/// Turns one square from each tile, into `to_slots`, which has a slot for each column. Lanes beyond
+/// the last output repeat it.
+pub fn squares<V: Vector, const L: usize>(
     token: V::Token,
     from: Turn<'_, V::Real>,
-    to_slots: &[u32],
+    to_slots: &Slots,
     to: &mut [V::Real],
 ) {
-    let outputs = &from.outputs[from.first..];
+    let outputs = &from.down.outputs()[from.first..];
     let slots = outputs
         .first_chunk::<L>()
         .copied()
         .unwrap_or_else(|| core::array::from_fn(|lane| outputs[lane.min(outputs.len() - 1)]));
-    let tile = Tile::<V>::for_reading(token, from.tile, from.outputs.span());
-    let twiddles = Tile::<V>::for_reading(token, from.twiddles, to_slots.len());
-    let to_span = to_slots.iter().max().map_or(0, |&last| last as usize + 1);
-    let to = Tile::<V>::for_writing(token, to, to_span);
+    let (count, span) = (strips(to_slots.len(), L).len(), from.down.span_in_panel());
+    let tiles = Tile::<V>::for_reading(token, from.tiles, count.saturating_mul(span));
+    let twiddles = Tile::<V>::for_reading(token, from.twiddles, L + count);
+    let to = Tile::<V>::for_writing(token, to, to_slots.span());
+    let far = count * span * 2 * size_of::<V>() > L2_BYTES;
     V::vectorize(
         token,
         #[inline(always)]
         move || {
-            let (twiddles, to) = (twiddles, to);
-            // SAFETY: each of the three tiles was just checked against its slots.
-            unsafe {
-                let columns = transposed(tile, &slots);
-                unroll!(column in 0..L => if let Some(&slot) = to_slots.get(column) {
-                    to.store(slot as usize, columns[column] * twiddles.load(column));
-                });
+            let (tiles, twiddles, to, to_slots) = (tiles, twiddles, to, &to_slots[..]);
+            for (square, first) in strips(to_slots.len(), L).enumerate() {
+                if far {
+                    let ahead = tiles.skip((square + 2) * span);
+                    slots
+                        .iter()
+                        .for_each(|&slot| prefetch_vector::<V>(ahead.address(slot as usize)));
+                }
+                // SAFETY: the tiles, the twiddles and the target were just checked.
+                unsafe {
+                    let columns = transposed(tiles.skip(square * span), &slots);
+                    let coarse = twiddles.load(L + square);
+                    unroll!(column in 0..L => if let Some(&slot) = to_slots.get(first + column) {
+                        let twiddle = if column == 0 { coarse } else { coarse * twiddles.load(column) };
+                        to.store(slot as usize, columns[column] * twiddle);
+                    });
+                }
             }
         },
     );
@@ -91,10 +104,10 @@ pub fn finish_row<V: Vector, const L: usize>(
     row: &mut [Complex<V::Real>],
     ends: Ends<V::Real>,
 ) {
-    let (outputs, height) = (&from.outputs[..], from.outputs.len());
+    let (outputs, height) = (&from.down.outputs()[..], from.down.outputs().len());
     assert!(height >= L && row.len() / L >= height);
     let (squares, twiddle_count) = (height.div_ceil(L), Butterfly::twiddle_count(L));
-    let tile = Tile::<V>::for_reading(token, from.tile, from.outputs.span());
+    let tile = Tile::<V>::for_reading(token, from.tiles, from.down.span());
     let twiddles = Tile::<V>::for_reading(token, from.twiddles, squares * twiddle_count);
     let row = row.as_mut_ptr();
     V::vectorize(

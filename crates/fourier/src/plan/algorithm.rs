@@ -113,6 +113,9 @@ impl Algorithm {
     /// The cheapest recipe for one row to all the lanes.
     pub fn one_row(self, tier: Tier, len: usize, model: Model) -> RowRecipe {
         let planner = Planner { model, style: self.style(tier) };
+        if let Some(recipe) = planner.stockham(len).filter(|_| !self.is_chirp()) {
+            return recipe;
+        }
         let (lengths, style) = self.chirps(tier, len, model.lanes());
         let chirps = (lengths.into_iter()).map(|padded| RowRecipe::Bluestein {
             len,

@@ -7,6 +7,7 @@ use core::iter::Sum;
 use core::ops::{Add, Mul};
 
 use super::recipe::{Factor, FourStep, Product, Recipe, RowRecipe};
+use crate::kernels::PRODUCTS;
 use crate::simd::Isa;
 
 /// How much of each cache a tile can count on.
@@ -101,14 +102,21 @@ impl Model {
         best.expect("every choice has a candidate")
     }
 
-    fn butterfly(self, radix: usize, twiddled: bool) -> u64 {
+    fn operations(radix: usize, twiddled: bool) -> u64 {
+        if let Some(&(_, [a, b])) = PRODUCTS.iter().find(|product| product.0 == radix) {
+            return b as u64 * Self::operations(a, false) + a as u64 * Self::operations(b, false);
+        }
         let (r, stages, half) = (radix as u64, u64::from(radix.ilog2()), radix as u64 / 2);
-        let operations = match (radix.is_power_of_two(), twiddled) {
+        match (radix.is_power_of_two(), twiddled) {
             (true, false) => 2 * r * stages + r * stages.saturating_sub(2) * 5 / 8,
             (true, true) => 3 * r * stages,
             (false, false) => 10 * half + 4 * half * half,
             (false, true) => 16 * half + 4 * half * half,
-        };
+        }
+    }
+
+    fn butterfly(self, radix: usize, twiddled: bool) -> u64 {
+        let (r, operations) = (radix as u64, Self::operations(radix, twiddled));
         let operations = if self.isa.has_fma() { operations } else { operations * 3 / 2 };
         let spilled = (2 * r + 4).saturating_sub(self.isa.registers() as u64);
         operations.max(VISIT * r) + 2 * r + 3 * spilled + 6
@@ -199,12 +207,13 @@ impl Model {
         let fused = plan.down.first_radix().is_some() && width >= lanes;
         let loading = height as u64 * if fused { 3 } else { 2 * VISIT } + 2 * CALL;
         let down = (model.recipe(&plan.down) + Cost::run(loading + CALL)) * tiles_down;
-        let twiddles = Cost::tables(ROOT * (width * tiles_across * lanes) as u64);
+        let twiddles = if plan.in_registers { lanes / 2 } else { lanes + tiles_down };
+        let twiddles = Cost::tables(ROOT * (twiddles * tiles_across * lanes) as u64);
         let across = if plan.in_registers {
             Cost::run(model.butterfly(lanes, true) + lanes as u64 * (model.transpose() * 3 / 2 + 2))
         } else {
-            let turning = lanes as u64 * (2 * model.transpose() + VISIT) + 2 * CALL;
-            let storing = width as u64 * 2 * VISIT + CALL + model.misses(width);
+            let turning = lanes as u64 * (2 * model.transpose() + 2 * VISIT);
+            let storing = width as u64 * 2 * VISIT + 3 * CALL + model.misses(width);
             model.recipe(&plan.across) + Cost::run(tiles_down as u64 * turning + storing)
         };
         // Several tiles read and write the row in strides, which the processor does not fetch ahead.
@@ -213,8 +222,14 @@ impl Model {
         down + twiddles + across * tiles_across + moving
     }
 
+    fn stockham(self, len: usize) -> Cost {
+        let per_vector = 3 * u64::from(len.ilog2()) + self.transpose() + VISIT;
+        Cost::run((len / self.lanes()) as u64 * per_vector)
+    }
+
     pub fn one_row(self, recipe: &RowRecipe) -> Cost {
         let (inner, ends) = match recipe {
+            RowRecipe::Stockham { len, isa } => return Self { isa: *isa, ..self }.stockham(*len),
             RowRecipe::FourStep(plan) => return self.four_step(plan),
             RowRecipe::Bluestein { len, padded } => (padded, 2 * self.pointwise(*len)),
             // Its two permutations are scalar.

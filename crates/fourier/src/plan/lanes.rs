@@ -6,7 +6,7 @@ use core::iter::repeat_n;
 use super::cost::Model;
 use super::numbers::{largest_prime_factor, prime_powers, smooth_lengths};
 use super::recipe::{Chain, Decimation, Factor, Product, Recipe};
-use crate::kernels::RADICES;
+use crate::kernels::{PRODUCTS, RADICES};
 
 /// The defining sum is quadratic, and its rounding errors grow with √p.
 pub const LARGEST_DIRECT: usize = 127;
@@ -60,23 +60,44 @@ impl Planner {
             Style::SplitRadix { .. } => unreachable!("split radix is not a product"),
             Style::Decompose { .. } | Style::Smooth => {
                 let chain = |(prime, exponent)| self.prime_power(prime, exponent);
-                (Decimation::Time, powers.map(chain).collect())
+                (Decimation::Time, self.merged(powers.map(chain).collect()))
             }
         };
         chains.retain(|chain| !chain.is_empty());
         Product { decimation, chains }
     }
 
+    /// Whether the style allows radix-2 stages of decimation in time to be done together.
+    pub fn fuses(self) -> bool {
+        matches!(
+            self.style,
+            Style::FusedStages(Decimation::Time) | Style::Decompose { .. } | Style::Smooth
+        )
+    }
+
     /// A whole transform as one decimation-in-time butterfly, if the style allows that.
     pub fn one_butterfly(self, radix: usize) -> Option<Recipe> {
         let decimation = Decimation::Time;
-        let fuses = matches!(
-            self.style,
-            Style::FusedStages(Decimation::Time) | Style::Decompose { .. } | Style::Smooth
-        );
-        fuses.then(|| {
+        self.fuses().then(|| {
             Recipe::Product(Product { decimation, chains: vec![vec![Factor::Butterfly(radix)]] })
         })
+    }
+
+    /// Makes one butterfly of two small coprime ones wherever it can, which saves a pass.
+    fn merged(self, mut chains: Vec<Chain>) -> Vec<Chain> {
+        // The largest first, so that no factor is left with only a partner that is taken.
+        for (radix, factors) in PRODUCTS.into_iter().rev() {
+            let lone =
+                |len| chains.iter().position(|chain| chain.len() == 1 && chain[0].len() == len);
+            if let [Some(a), Some(b)] = factors.map(lone)
+                // A few spills cost less than a second pass.
+                && 2 * radix <= self.model.isa.registers() + 4
+            {
+                chains[a][0] = Factor::Butterfly(radix);
+                chains.remove(b);
+            }
+        }
+        chains
     }
 
     fn cheapest_chain(self, decimation: Decimation, chains: impl Iterator<Item = Chain>) -> Chain {

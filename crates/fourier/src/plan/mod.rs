@@ -10,11 +10,13 @@ pub mod numbers;
 mod print;
 mod recipe;
 mod row;
+mod sharing;
 
 pub use algorithm::{Algorithm, Tier};
-use cost::{Cost, Model};
+use cost::Model;
 pub use cost::{L1_BYTES, L2_BYTES};
 pub use recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe};
+pub use sharing::Sharing;
 
 use crate::Error;
 use crate::api::check;
@@ -33,9 +35,10 @@ pub struct Plan {
     pub(crate) tier: Tier,
     algorithm: Algorithm,
     model: Model,
+    pub(crate) sharing: Sharing,
     /// A driver is left out if no row count would choose it.
-    pub(crate) many_rows: Option<(Cost, Recipe)>,
-    pub(crate) one_row: Option<(Cost, RowRecipe)>,
+    many_rows: Option<Recipe>,
+    one_row: Option<RowRecipe>,
 }
 
 impl Plan {
@@ -45,24 +48,17 @@ impl Plan {
         let counts_tables = tier == Tier::Adhoc;
         let model = Model { counts_tables, ..Model::of::<T>(Isa::best()) };
 
-        let fits_cache = len <= L2_BYTES / model.slot_bytes();
-        let many_rows = fits_cache.then(|| algorithm.many_rows(tier, len, model));
         let one_row = algorithm.one_row(tier, len, model);
-        let mut plan = Self {
-            len,
-            tier,
-            algorithm,
-            model,
-            many_rows: many_rows.map(|recipe| (model.many_rows(&recipe), recipe)),
-            one_row: Some((model.one_row(&one_row), one_row)),
+        let tiles_may_win = match one_row {
+            RowRecipe::Stockham { isa, .. } => isa < model.isa,
+            _ => len <= L2_BYTES / model.slot_bytes(),
         };
-        let (few, many) = (plan.rows_in_tiles(1), plan.rows_in_tiles(1 << 20));
-        match (few, many) {
-            (0, 0) => plan.many_rows = None,
-            (1.., 1..) => plan.one_row = None,
-            _ => {}
-        }
-        Ok(plan)
+        let many_rows = tiles_may_win.then(|| algorithm.many_rows(tier, len, model));
+        let tile = many_rows.as_ref().map(|recipe| model.many_rows(recipe));
+        let sharing = Sharing::new(model, tile, model.one_row(&one_row));
+        let many_rows = many_rows.filter(|_| !matches!(sharing, Sharing::NoTiles));
+        let one_row = (!matches!(sharing, Sharing::AllTiles)).then_some(one_row);
+        Ok(Self { len, tier, algorithm, model, sharing, many_rows, one_row })
     }
 
     /// The plan for the complex transform inside a real one of `len` points.
@@ -103,15 +99,18 @@ impl Plan {
         self.model.isa
     }
 
-    /// How many of `rows` go to the many-rows driver. The rest go one at a time.
-    pub(crate) fn rows_in_tiles(&self, rows: usize) -> usize {
-        let Some((tile, _)) = self.many_rows else { return 0 };
-        let Some((row, _)) = self.one_row else { return rows };
-        let lanes = self.model.lanes();
-        let score =
-            |tiled: usize| self.model.score(tile * tiled.div_ceil(lanes) + row * (rows - tiled));
-        let better = |a, b| if score(b) < score(a) { b } else { a };
-        better(better(0, rows - rows % lanes), rows)
+    /// The many-rows recipe, if a call with so many rows or, with `None`, any call can use it.
+    pub(crate) fn many_rows_for(&self, rows: Option<usize>) -> Option<&Recipe> {
+        self.many_rows
+            .as_ref()
+            .filter(|_| rows.is_none_or(|rows| self.sharing.rows_in_tiles(rows) > 0))
+    }
+
+    /// As [`Plan::many_rows_for`].
+    pub(crate) fn one_row_for(&self, rows: Option<usize>) -> Option<&RowRecipe> {
+        self.one_row
+            .as_ref()
+            .filter(|_| rows.is_none_or(|rows| self.sharing.rows_in_tiles(rows) < rows))
     }
 }
 

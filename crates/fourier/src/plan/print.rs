@@ -4,6 +4,7 @@ use core::fmt::{self, Arguments, Display, Formatter};
 
 use super::Plan;
 use super::recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe};
+use crate::kernels::PRODUCTS;
 
 impl Display for Plan {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -11,11 +12,11 @@ impl Display for Plan {
             (self.tier.name(), self.algorithm.name(), 8 * self.model.real_bytes);
         write!(f, "{tier}::{algorithm}({}), f{bits}", self.len)?;
         let mut tree = Tree { f, depth: 1 };
-        if let Some((_, recipe)) = &self.many_rows {
+        if let Some(recipe) = &self.many_rows {
             let (lanes, isa) = (self.model.lanes(), self.model.isa);
             tree.node(format_args!("many rows, {lanes} at a time on {isa}"))?.recipe(recipe)?;
         }
-        if let Some((_, recipe)) = &self.one_row {
+        if let Some(recipe) = &self.one_row {
             tree.node(format_args!("one row"))?.row(recipe)?;
         }
         Ok(())
@@ -49,6 +50,9 @@ impl<'f> Tree<'_, 'f> {
 
     fn row(&mut self, recipe: &RowRecipe) -> fmt::Result {
         match recipe {
+            RowRecipe::Stockham { len, isa } => self.leaf(format_args!(
+                "Stockham {len}, radix 2, decimation in time, all stages fused in registers on {isa}"
+            )),
             RowRecipe::FourStep(plan) => self.four_step(plan),
             RowRecipe::Bluestein { len, padded } => {
                 self.bluestein(*len, padded.len())?.four_step(padded)
@@ -108,7 +112,10 @@ impl<'f> Tree<'_, 'f> {
             Factor::Butterfly(radix) if radix > 2 && radix.is_power_of_two() => {
                 self.leaf(format_args!("radix 2, {} stages fused{passes}", radix.ilog2()))
             }
-            Factor::Butterfly(radix) => self.leaf(format_args!("radix {radix}{passes}")),
+            Factor::Butterfly(radix) => match PRODUCTS.iter().find(|product| product.0 == radix) {
+                Some((_, [a, b])) => self.leaf(format_args!("Good-Thomas {a} x {b}, in registers")),
+                None => self.leaf(format_args!("radix {radix}{passes}")),
+            },
             Factor::Direct(prime) => self.leaf(format_args!("direct {prime}{passes}")),
             Factor::Rader { prime, ref inner } => {
                 (0..passes.0).try_for_each(|_| self.rader(prime, inner.len())?.product(inner))

@@ -51,9 +51,20 @@ pub enum Factor {
 /// A transform of one row, with all the lanes at work on it.
 #[derive(Clone, Debug)]
 pub enum RowRecipe {
+    /// Radix 2, on a row that fits in the registers.
+    Stockham {
+        len: usize,
+        isa: Isa,
+    },
     FourStep(FourStep),
-    Bluestein { len: usize, padded: FourStep },
-    Rader { prime: usize, inner: FourStep },
+    Bluestein {
+        len: usize,
+        padded: FourStep,
+    },
+    Rader {
+        prime: usize,
+        inner: FourStep,
+    },
 }
 
 /// The row as a matrix: transform down its columns, twiddle, and transform across.

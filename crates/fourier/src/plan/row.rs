@@ -45,6 +45,14 @@ impl Planner {
         }
     }
 
+    /// Nothing beats this where it can be had.
+    pub fn stockham(self, len: usize) -> Option<RowRecipe> {
+        let vectors = |isa| len / Model { isa, ..self.model }.lanes();
+        let isa = self.model.isa.and_narrower().find(|&isa| vectors(isa) >= 2)?;
+        let fits = len.is_power_of_two() && vectors(isa) <= isa.registers() / 2;
+        (fits && self.fuses()).then_some(RowRecipe::Stockham { len, isa })
+    }
+
     /// Every way to transform a row without Bluestein's algorithm.
     pub fn decompositions(self, len: usize) -> Vec<RowRecipe> {
         let mut recipes = Vec::from([RowRecipe::FourStep(self.four_step(len))]);

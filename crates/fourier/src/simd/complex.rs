@@ -27,6 +27,14 @@ pub const fn position_in_memory<T>(lanes: usize, lane: usize) -> usize {
     within / per_half * (lanes / 2) + block * per_half + within % per_half
 }
 
+/// The inverse of [`position_in_memory`].
+#[inline(always)]
+pub const fn lane_holding<T>(lanes: usize, position: usize) -> usize {
+    let per_half = BLOCK_BYTES / size_of::<Complex<T>>();
+    let (half, within) = (position / (lanes / 2), position % (lanes / 2));
+    within / per_half * 2 * per_half + half * per_half + within % per_half
+}
+
 impl<T: Float, V: Vector<Real = T>> ComplexVector<V> {
     #[inline(always)]
     pub fn splat(token: V::Token, value: Complex<T>) -> Self {
@@ -53,11 +61,19 @@ impl<T: Float, V: Vector<Real = T>> ComplexVector<V> {
         Self { re: self.re, im: self.im.negated() }
     }
 
-    /// Reverses the lanes, and so the order in memory too.
+    /// As [`Vector::shuffled`], with both ends counted in the order of memory.
+    #[inline(always)]
+    pub fn shuffled(self, other: Self, source: impl Fn(usize) -> usize) -> Self {
+        let source = |lane| {
+            let position = source(position_in_memory::<T>(V::LANES, lane));
+            position / V::LANES * V::LANES + lane_holding::<T>(V::LANES, position % V::LANES)
+        };
+        Self { re: self.re.shuffled(other.re, source), im: self.im.shuffled(other.im, source) }
+    }
+
     #[inline(always)]
     pub fn reversed(self) -> Self {
-        let ends = |lane| (lane, V::LANES - 1 - lane);
-        Self { re: self.re.permuted(ends), im: self.im.permuted(ends) }
+        self.shuffled(self, |position| V::LANES - 1 - position)
     }
 
     /// Swapping the parts before and after a forward transform gives the inverse.

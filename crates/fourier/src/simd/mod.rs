@@ -14,7 +14,7 @@ mod x86;
 
 use core::ops::{Add, Mul, Sub};
 
-pub use complex::{ComplexVector, position_in_memory};
+pub use complex::{ComplexVector, lane_holding, position_in_memory};
 pub use isa::{Isa, VectorVisitor, VisitVector};
 pub use transpose::{load_transposed, store_transposed};
 
@@ -92,19 +92,20 @@ pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = 
         unreachable!("loads and stores trade the blocks of a shorter vector")
     }
 
-    /// Moves lanes. `ends(i)` is the source and the target of move `i`, and must be constant once
-    /// inlined, for the compiler to make one shuffle of them all.
+    /// Takes each lane from `source(lane)`, counting through `self` and on into `other`. That must be
+    /// constant once inlined, for the compiler to make one shuffle of all the moves.
     #[inline(always)]
-    fn permuted(self, ends: impl Fn(usize) -> (usize, usize)) -> Self {
-        let mut moved = self;
-        let (from, to) =
-            ((&raw const self).cast::<Self::Real>(), (&raw mut moved).cast::<Self::Real>());
-        unroll!(i in 0..Self::LANES => {
-            let (source, target) = ends(i);
+    fn shuffled(self, other: Self, source: impl Fn(usize) -> usize) -> Self {
+        let mut picked = self;
+        unroll!(lane in 0..Self::LANES => {
+            let from = if source(lane) < Self::LANES { &raw const self } else { &raw const other };
             // SAFETY: a vector is exactly its lanes.
-            unsafe { to.add(target % Self::LANES).write(from.add(source % Self::LANES).read()) };
+            unsafe {
+                let value = from.cast::<Self::Real>().add(source(lane) % Self::LANES).read();
+                (&raw mut picked).cast::<Self::Real>().add(lane).write(value);
+            }
         });
-        moved
+        picked
     }
 
     /// Exact, and free wherever it can be folded into the next sum or product.

@@ -108,7 +108,7 @@ impl Roots {
     }
 
     /// exp(−2πi·k/n), for `k < n`.
-    #[inline]
+    #[inline(always)]
     pub fn get<T: Float>(&self, k: usize) -> Complex<T> {
         let folded = Folded::new(k as u64, self.n);
         let index = (folded.part >> self.zero_bits) as usize;

@@ -3,6 +3,7 @@
 //! With a twiddle w, a decimation-in-time butterfly computes y[k] = Σ x[j]·wʲ·exp(−2πi·jk/R), and a
 //! decimation-in-frequency one computes y[k] = wᵏ·Σ x[j]·exp(−2πi·jk/R).
 
+mod coprime;
 mod odd;
 mod power_of_two;
 
@@ -11,7 +12,7 @@ use num_complex::Complex;
 use crate::simd::{ComplexVector, Vector};
 use crate::tables::{root, rounded};
 
-/// The radices that [`Butterfly::Dit`] has.
+/// The radices that [`Butterfly::Dit`] has. Untwiddled, it has those of [`PRODUCTS`] too.
 pub const RADICES: [usize; 10] = [2, 3, 4, 5, 7, 8, 9, 11, 13, 16];
 
 /// A family of butterflies, one for each of several radices.
@@ -75,6 +76,7 @@ pub fn dit<V: Vector, const R: usize>(
     }
 }
 
+pub use coprime::{PRODUCTS, untwiddled};
 pub use power_of_two::{dif, split_radix, split_radix_step};
 
 /// exp(−2πi·k/R) in every lane, as a constant.

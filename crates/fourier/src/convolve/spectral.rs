@@ -1,0 +1,71 @@
+//! The transform that suits the samples, for one row at a time.
+
+use alloc::sync::Arc;
+
+use num_complex::Complex;
+
+use super::Sample;
+use crate::api::{check, nearest};
+use crate::drive::{Data, Needs, Rows};
+use crate::kernels::{Element, Ends, as_reals, as_reals_mut};
+use crate::plan::{Algorithm, Plan, Tier};
+use crate::tables::real::correction;
+use crate::{Direction, Error, Scratch};
+
+/// Only its inverse is scaled.
+pub struct Spectral<S: Sample> {
+    /// Forward, and then inverse.
+    ways: [(Arc<Rows<S::Part>>, Ends<S::Part>); 2],
+    needs: Needs,
+    scratch: Scratch<S::Part>,
+}
+
+impl<S: Sample> Clone for Spectral<S> {
+    fn clone(&self) -> Self {
+        let scratch = Scratch::new(self.needs).expect("there is memory for a clone");
+        Self { ways: self.ways.clone(), needs: self.needs, scratch }
+    }
+}
+
+impl<S: Sample> Spectral<S> {
+    pub fn new(len: usize) -> Result<Self, Error> {
+        check::length(len)?;
+        let ways = match S::FOURIER_PARTS.element {
+            Element::Real => {
+                let [forward, inverse] = Rows::real(len, Some(1))?.map(Arc::new);
+                let ends = |way, scale: f64| Ends {
+                    swap: false,
+                    scale: nearest(scale * correction(len, way)),
+                };
+                [
+                    (forward, ends(Direction::Forward, 1.0)),
+                    (inverse, ends(Direction::Inverse, 1.0 / len as f64)),
+                ]
+            }
+            Element::Complex => {
+                let plan = Plan::new::<S::Part>(Tier::Planned, Algorithm::Fastest, len)?;
+                let driver = Arc::new(Rows::complex(&plan, Some(1))?);
+                let inverse = Ends::new(Direction::Inverse, nearest(1.0 / len as f64));
+                [(driver.clone(), Ends::plain()), (driver, inverse)]
+            }
+        };
+        let needs = ways[0].0.needs().union(ways[1].0.needs());
+        Ok(Self { ways, needs, scratch: Scratch::new(needs)? })
+    }
+
+    pub fn bins(&self) -> usize {
+        self.ways[0].0.extent().output / 2
+    }
+
+    pub fn forward(&mut self, samples: &[S], bins: &mut [Complex<S::Part>]) {
+        let (driver, ends) = &self.ways[0];
+        let data = Data::new((S::FOURIER_PARTS.of)(samples), as_reals_mut(bins));
+        driver.run(data, *ends, self.scratch.lend(1));
+    }
+
+    pub fn inverse(&mut self, bins: &[Complex<S::Part>], samples: &mut [S]) {
+        let (driver, ends) = &self.ways[1];
+        let data = Data::new(as_reals(bins), (S::FOURIER_PARTS.of_mut)(samples));
+        driver.run(data, *ends, self.scratch.lend(1));
+    }
+}
