@@ -26,7 +26,9 @@ const DISTINCT_POINTS: usize = 1 << 20;
 impl<T: Precise> GpuTransforms<T> {
     /// The rows that differ, which divide the rest.
     fn distinct_rows(len: usize, mut rows: usize, place: Place) -> usize {
-        while place == Place::Device && len.saturating_mul(rows) > DISTINCT_POINTS && rows % 2 == 0
+        while place == Place::Device
+            && len.saturating_mul(rows) > DISTINCT_POINTS
+            && rows.is_multiple_of(2)
         {
             rows /= 2;
         }

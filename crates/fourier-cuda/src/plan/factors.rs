@@ -34,7 +34,7 @@ mod tests {
 
     #[test]
     fn factors_are_few_and_even() {
-        assert_eq!(balanced(1, 32), []);
+        assert!(balanced(1, 32).is_empty());
         assert_eq!(balanced(1000, 32), [10, 10, 10]);
         assert_eq!(balanced(2048, 32), [16, 16, 8]);
         assert_eq!(balanced(53 * 36, 32), [53, 6, 6]);

@@ -135,7 +135,7 @@ pub fn real_slices_may_start_anywhere<T: Float>(backend: &impl ArrayBackend) {
 /// The first bin of a real row is real, and so is the last if the length is even.
 pub fn the_inverse_ignores_impossible_imaginary_parts<T: Float>(backend: &impl ArrayBackend) {
     let (a, b) = (0.5 + 0.5_f64.sqrt(), 0.5_f64.sqrt() - 0.5);
-    let cases: [(&[(u8, u8)], &[f64]); 3] = [
+    let cases: [(&[(u8, u8)], &[_]); 3] = [
         (&[(0, 0), (0, 1), (0, 2), (0, 3), (0, 4)], &[0.0, -a, 0.5, -b, 0.0, b, -0.5, a]),
         (&[(1, 100), (0, 0), (0, 0), (0, 0)], &[1.0 / 6.0; 6]),
         (&[(1, 100), (0, 0), (0, 0)], &[0.2; 5]),

@@ -12,10 +12,12 @@ use crate::plan::{Algorithm, Plan, Tier};
 use crate::tables::real::correction;
 use crate::{Direction, Error, Scratch};
 
+type Way<T> = (Arc<Rows<T>>, Ends<T>);
+
 /// Only its inverse is scaled.
 pub struct Spectral<S: Sample> {
     /// Forward, and then inverse.
-    ways: [(Arc<Rows<S::Part>>, Ends<S::Part>); 2],
+    ways: [Way<S::Part>; 2],
     needs: Needs,
     scratch: Scratch<S::Part>,
 }
