@@ -157,17 +157,26 @@ mod tests {
                 if fault != "does nothing" {
                     fft.forward_into(&job.input, &mut job.output)?;
                 }
-                if fault == "last bin is a little off" {
-                    job.output[35].re += 1e-4;
-                }
+                job.output[35].re += match fault {
+                    "a little off" => 1e-4,
+                    "far off" => 1e-2,
+                    _ => 0.0,
+                };
                 Ok(())
             }))
         };
-        let faults = ["none", "does nothing", "absent", "last bin is a little off", "none"];
+        let faults = [
+            ("none", Side::Ours),
+            ("does nothing", Side::Peer),
+            ("absent", Side::Peer),
+            ("a little off", Side::Ours),
+            ("a little off", Side::Peer),
+            ("far off", Side::Peer),
+        ];
         let budget = Budget { rounds: 3, turn: Duration::ZERO };
         let (floor, outcomes) = race(
             &mut Transforms::new(&[12], 3).unwrap(),
-            faults.map(|fault| (fault, Side::Peer)),
+            faults,
             get_ready,
             budget,
             &Profiler::new(),
@@ -176,10 +185,10 @@ mod tests {
 
         let rounds =
             outcomes.iter().map(|outcome| outcome.timing().map(|timing| timing.rounds.len()));
-        assert!(rounds.eq([Some(3), None, None, None, Some(3)]));
+        assert!(rounds.eq([Some(3), None, None, None, Some(3), None]));
         assert_eq!(floor.len(), 3);
         assert_eq!(outcomes[1], Outcome::Wrong(None));
         assert_eq!(outcomes[2], Outcome::CannotRun("not installed".into()));
-        assert!(matches!(outcomes[3], Outcome::Wrong(Some(_))));
+        assert!(matches!(outcomes[3..], [Outcome::Wrong(Some(_)), _, Outcome::Wrong(Some(_))]));
     }
 }

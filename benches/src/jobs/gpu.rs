@@ -86,7 +86,7 @@ impl<T: Precise> Job for GpuTransforms<T> {
         if self.device.download(&self.buffers.output, pairs_mut(&mut output)).is_ok() {
             let mut repeats = Vec::from_iter(output.chunks(self.host.input.len()));
             repeats.dedup();
-            let judged = Vec::from_iter(repeats.iter().map(|repeat| self.host.judge(repeat)));
+            let judged = Vec::from_iter(repeats.iter().map(|repeat| self.host.judge(repeat, side)));
             worst.error = judged.iter().map(|each| each.error).fold(f64::NAN, f64::max);
             worst.acceptable = judged.iter().all(|each| each.acceptable);
         }

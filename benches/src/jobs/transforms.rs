@@ -19,6 +19,10 @@ pub struct Transforms<T, S = Complex<T>> {
     exact: Spectra,
 }
 
+/// The units of rounding past which a peer's row is wrong. Our own bound would keep the fastest
+/// peer out of the race: at some lengths IPP's error in `f64` is over a hundred units.
+const PEER_ERROR: f64 = 1000.0;
+
 pub type RealTransforms<T> = Transforms<T, T>;
 
 /// A point of the input: real or complex.
@@ -81,11 +85,14 @@ impl<T: Float, S: Point<T>> Transforms<T, S> {
         self.input.len() / self.len
     }
 
-    /// Every row must be within the loosest bound that we promise for one row of our own.
-    pub fn judge(&self, output: &[Complex<T>]) -> Accuracy {
+    /// Every row of ours must be within the loosest bound that we promise for one row.
+    pub fn judge(&self, output: &[Complex<T>], side: Side) -> Accuracy {
+        let bound = match side {
+            Side::Ours => 3.0 * error_bound::<T>(self.len, true),
+            Side::Peer => PEER_ERROR * unit_roundoff::<T>(),
+        };
         let rows: Vec<_> = self.exact.deviations(output, Direction::Forward, 1.0).collect();
-        let acceptable =
-            rows.iter().all(|row| row.relative() <= 3.0 * error_bound::<T>(self.len, true));
+        let acceptable = rows.iter().all(|row| row.relative() <= bound);
         let error = rows.into_iter().sum::<Deviation>().relative() / unit_roundoff::<T>();
         Accuracy { error, acceptable }
     }
@@ -101,8 +108,8 @@ impl<T: Float, S: Point<T>> Job for Transforms<T, S> {
         poison(&mut self.output);
     }
 
-    fn check(&self, _side: Side) -> Accuracy {
-        self.judge(&self.output)
+    fn check(&self, side: Side) -> Accuracy {
+        self.judge(&self.output, side)
     }
 
     fn floor(&self) -> Result<Runner<Self>> {
