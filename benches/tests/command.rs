@@ -33,7 +33,7 @@ fn every_suite_runs_and_fits_100_columns() {
         "fftw-3.",
         "RustFFT",
         "pow2: f64, 3 rows",
-        "split-radix",
+        "split-",
         "K-L (16) (scaled)",
         "real 16x16x16",
         "Verdict",

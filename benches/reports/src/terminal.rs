@@ -43,7 +43,9 @@ pub fn heat(heat: &HeatRecord) -> String {
     // Titles are stacked, to keep the columns narrow.
     for (column, title) in table.rows[0].iter_mut().enumerate() {
         *title = match column <= heat.contenders.len() {
-            true => title.replace(' ', "\n").replace("preprocessed", "preproc."),
+            true => {
+                title.replace(' ', "\n").replace('-', "-\n").replace("preprocessed", "preproc.")
+            }
             false => title.replace(" over", "\nover"),
         };
     }

@@ -101,11 +101,14 @@ impl Block {
         let stages: Vec<_> = radices.iter().enumerate().map(stage).collect();
 
         // Neighbouring threads of an outermost stage reach runs of this many bytes. The cache makes
-        // up for loads that straddle sectors, but not for stores.
+        // up for longer loads that straddle sectors, but not for stores.
         let last = if filters { 0 } else { radices.len() - 1 };
         let [loaded, stored] = [0, last].map(|end| len / radices[end] * target.point_bytes);
-        let ragged = stored < 2 * CACHE_LINE_BYTES && !stored.is_multiple_of(SECTOR_BYTES);
-        let scattered = [loaded < 2 * SECTOR_BYTES, stored < 2 * SECTOR_BYTES || ragged];
+        let scatters = |run: usize, may_straddle| {
+            run < if run.is_multiple_of(SECTOR_BYTES) { 2 * SECTOR_BYTES } else { may_straddle }
+        };
+        let scattered =
+            [scatters(loaded, 3 * SECTOR_BYTES), scatters(stored, 2 * CACHE_LINE_BYTES)];
         for (port, scattered) in ports.iter_mut().zip(scattered) {
             port.staged |= scattered && !port.across && port.memory != Memory::Chirp && len > 1;
         }

@@ -104,8 +104,10 @@ impl<'de, T: Deserialize<'de>, F: Fn(&str) -> bool> Visitor<'de> for Named<T, F>
         while let Some(name) = map.next_key::<String>()? {
             if !self.0(&name) {
                 map.next_value::<IgnoredAny>()?;
-            } else if values.insert(name.clone(), map.next_value()?).is_some() {
+            } else if values.contains_key(&name) {
                 return Err(A::Error::custom(format!("{name:?} comes twice")));
+            } else {
+                values.insert(name, map.next_value()?);
             }
         }
         Ok(values)
