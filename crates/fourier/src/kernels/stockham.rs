@@ -52,7 +52,11 @@ fn transform<V: Vector, const L: usize, const H: usize>(
                     x,
                     #[inline(always)]
                     |index| {
-                        roots::<V, L, H>(token, |k| Butterfly::twiddle_exponent(H, index, k, H * L))
+                        roots::<V, L, H>(
+                            token,
+                            #[inline(always)]
+                            |k| Butterfly::twiddle_exponent(H, index, k, H * L),
+                        )
                     },
                 );
                 if ends.scale != one() {
@@ -81,15 +85,20 @@ fn doubled<V: Vector, const L: usize, const H: usize>(
     x: [ComplexVector<V>; H],
     m: usize,
 ) -> [ComplexVector<V>; H] {
-    let twiddle = roots::<V, L, H>(x[0].token(), |k| k % m * (H * L / (2 * m)));
-    let source = |position: usize| position / m % 2 * L + position / (2 * m) * m + position % m;
+    let twiddle = roots::<V, L, H>(
+        x[0].token(),
+        #[inline(always)]
+        |k| k % m * (H * L / (2 * m)),
+    );
     let mut y = x;
     unroll!(i in 0..H / 2 => {
         let (low, high) = (x[i], x[i + H / 2]);
         let (plus, minus) =
             if m == 1 { (low + high, low - high) } else { low.plus_minus(high, twiddle) };
-        y[2 * i] = plus.shuffled(minus, source);
-        y[2 * i + 1] = plus.shuffled(minus, |position| source(L + position));
+        unroll!(half in 0..2 => y[2 * i + half] = plus.shuffled(minus, #[inline(always)] |position| {
+            let position = half * L + position;
+            position / m % 2 * L + position / (2 * m) * m + position % m
+        }));
     });
     y
 }

@@ -64,16 +64,24 @@ impl<T: Float, V: Vector<Real = T>> ComplexVector<V> {
     /// As [`Vector::shuffled`], with both ends counted in the order of memory.
     #[inline(always)]
     pub fn shuffled(self, other: Self, source: impl Fn(usize) -> usize) -> Self {
-        let source = |lane| {
-            let position = source(position_in_memory::<T>(V::LANES, lane));
-            position / V::LANES * V::LANES + lane_holding::<T>(V::LANES, position % V::LANES)
-        };
+        // Only an argument can have the attribute.
+        let source = core::convert::identity(
+            #[inline(always)]
+            |lane| {
+                let position = source(position_in_memory::<T>(V::LANES, lane));
+                position / V::LANES * V::LANES + lane_holding::<T>(V::LANES, position % V::LANES)
+            },
+        );
         Self { re: self.re.shuffled(other.re, source), im: self.im.shuffled(other.im, source) }
     }
 
     #[inline(always)]
     pub fn reversed(self) -> Self {
-        self.shuffled(self, |position| V::LANES - 1 - position)
+        self.shuffled(
+            self,
+            #[inline(always)]
+            |position| V::LANES - 1 - position,
+        )
     }
 
     /// Swapping the parts before and after a forward transform gives the inverse.

@@ -32,6 +32,7 @@ impl Butterfly {
     }
 
     /// Twiddle number `index` for w = exp(−2πi·k/n), as a power of exp(−2πi/n).
+    #[inline(always)]
     pub const fn twiddle_exponent(radix: usize, index: usize, k: usize, n: usize) -> usize {
         if radix.is_power_of_two() {
             power_of_two::twiddle_exponent(radix, index, k, n)

@@ -7,6 +7,7 @@
 use super::{Twiddles, constant_root};
 use crate::simd::{ComplexVector, Vector, unroll};
 
+#[inline(always)]
 pub const fn twiddle_exponent(radix: usize, index: usize, k: usize, n: usize) -> usize {
     let (half, within) = match index.checked_ilog2() {
         Some(log) => (2 << log, index - (1 << log)),
