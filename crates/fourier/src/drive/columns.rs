@@ -1,7 +1,7 @@
 //! The driver for an axis that is not the last: neighbouring lines go to the lanes, where they lie.
 
 use super::{Data, Extent, Line, Needs, Panel, Workspace};
-use crate::kernels::{self, Ends, Grid, GridMut, Kernels, Schedule};
+use crate::kernels::{self, Ends, Grid, GridMut, Kernels, Prefetch, Schedule};
 use crate::plan::Plan;
 use crate::{Error, Float};
 
@@ -50,7 +50,13 @@ impl<T: Float> Columns<T> {
                 let in_place = output.reading();
                 let input =
                     input.map_or(in_place, |all| all.columns(start + first, in_place.width()));
-                kernels.transform_columns(input, schedule, work.tiles, ends.swap);
+                kernels.transform_columns(
+                    input,
+                    schedule,
+                    work.tiles,
+                    ends.swap,
+                    Prefetch::NOTHING,
+                );
                 kernels.store_columns(work.tiles, schedule, output, ends);
             }
         });

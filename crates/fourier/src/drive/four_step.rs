@@ -6,7 +6,7 @@ use super::{Needs, Panel, Workspace};
 use crate::kernels::{
     self, Element, Ends, Grid, GridMut, Kernels, Prefetch, Schedule, Turn, as_reals, as_reals_mut,
 };
-use crate::plan::FourStep;
+use crate::plan::{FourStep, L2_BYTES};
 use crate::simd::strips;
 use crate::tables::FourStepTables;
 use crate::{Buffers, Error, Float};
@@ -19,6 +19,8 @@ pub struct FourStepRow<T: 'static> {
     columns: Panel,
     /// Each thread has its own.
     rows: Panel,
+    /// In a batch, the passes of a lone tile fetch this row's output and the next one's input.
+    pace: usize,
 }
 
 impl<T: Float> FourStepRow<T> {
@@ -29,7 +31,11 @@ impl<T: Float> FourStepRow<T> {
         let columns = Panel::new(&tables.down, lanes, width);
         let rows = tables.across.as_ref().map(|across| Panel::new(across, lanes, plan.down.len()));
         let rows = rows.unwrap_or_default();
-        Ok(Self { kernels, tables, lanes, width, columns, rows })
+        // The first pass is part of loading, and fetches nothing.
+        let visits = tables.down.visits().saturating_sub(tables.down.len());
+        let bytes = tables.down.len() * 2 * plan.isa.vector_bytes();
+        let pace = if bytes <= L2_BYTES / 4 { Prefetch::pace(plan.isa, bytes, visits) } else { 0 };
+        Ok(Self { kernels, tables, lanes, width, columns, rows, pace })
     }
 
     fn column_tiles_len(&self) -> usize {
@@ -47,8 +53,10 @@ impl<T: Float> FourStepRow<T> {
         if let Some(across) = across {
             return self.run_in_tiles(across, row, ends, work);
         }
+        let streams = [row.output().as_ptr(), row.input().as_ptr_range().end];
+        let ahead = Prefetch::new(streams, if work.streaming { self.pace } else { 0 });
         let input = Grid::new(as_reals(row.input()), Element::Complex, down.len(), self.width);
-        self.kernels.transform_columns(input, down, work.tiles, ends.swap);
+        self.kernels.transform_columns(input, down, work.tiles, ends.swap, ahead);
         let from = Turn { tiles: work.tiles, down, first: 0, twiddles };
         self.kernels.finish_row(from, row.output(), ends);
     }
@@ -61,7 +69,7 @@ impl<T: Float> FourStepRow<T> {
         ends: Ends<T>,
         work: Workspace<'_, T>,
     ) {
-        let &Self { kernels, ref tables, lanes, width, columns, rows } = self;
+        let &Self { kernels, ref tables, lanes, width, columns, rows, .. } = self;
         let (FourStepTables { down, twiddles, .. }, height) = (tables, tables.down.len());
         let (tiles, rest) = work.tiles.split_at_mut(self.column_tiles_len());
         let input = Grid::new(as_reals(row.input()), Element::Complex, height, width);
@@ -70,7 +78,7 @@ impl<T: Float> FourStepRow<T> {
         let panels = panels.zip((0..width).step_by(columns.width));
         work.share(Needs::default(), panels, |(tiles, first), _| {
             let input = input.columns(first.min(width.saturating_sub(lanes)), columns.width);
-            kernels.transform_columns(input, down, tiles, ends.swap);
+            kernels.transform_columns(input, down, tiles, ends.swap, Prefetch::NOTHING);
         });
 
         let output = GridMut::new(as_reals_mut(row.output()), Element::Complex, width, height);

@@ -84,7 +84,7 @@ impl<T: Float> Scratch<T> {
     }
 
     pub(crate) fn lend(&mut self, threads: usize) -> Workspace<'_, T> {
-        Workspace { tiles: &mut self.tiles, row: &mut self.row, threads }
+        Workspace { tiles: &mut self.tiles, row: &mut self.row, threads, streaming: false }
     }
 
     pub(crate) fn size(&self) -> Needs {

@@ -15,17 +15,19 @@ pub struct Workspace<'a, T> {
     pub tiles: &'a mut [T],
     pub row: &'a mut [Complex<T>],
     pub threads: usize,
+    /// Whether the row in hand is the caller's, in a batch too large for the caches.
+    pub streaming: bool,
 }
 
 impl<'a, T: Float> Workspace<'a, T> {
     pub fn reborrow(&mut self) -> Workspace<'_, T> {
-        Workspace { tiles: self.tiles, row: self.row, threads: self.threads }
+        Workspace { tiles: self.tiles, row: self.row, ..*self }
     }
 
     /// Sets aside the `len` that [`Needs::and_row`] added.
     pub fn take_row(self, len: usize) -> (&'a mut [Complex<T>], Self) {
         let (taken, row) = self.row.split_at_mut(Needs::whole_lines(len));
-        (&mut taken[..len], Self { row, ..self })
+        (&mut taken[..len], Self { row, streaming: false, ..self })
     }
 
     /// How many items of `points` each make a piece.
@@ -79,6 +81,7 @@ impl<'a, T: Float> Workspace<'a, T> {
     ) {
         let seats = self.seats(needs).min(pieces.size_hint().1.unwrap_or(usize::MAX));
         let queue = std::sync::Mutex::new(pieces);
+        let streaming = self.streaming;
         let next = || queue.lock().ok()?.next();
         let serve = &|mut seat: Workspace<'_, T>| {
             core::iter::from_fn(&next).for_each(|piece| job(piece, seat.reborrow()));
@@ -89,9 +92,9 @@ impl<'a, T: Float> Workspace<'a, T> {
             for _ in 1..seats {
                 let taken = tiles.split_off_mut(..needs.tiles).zip(row.split_off_mut(..needs.row));
                 let (tiles, row) = taken.expect("the seats were counted");
-                scope.spawn(move |_| serve(Workspace { tiles, row, threads: 1 }));
+                scope.spawn(move |_| serve(Workspace { tiles, row, threads: 1, streaming }));
             }
-            serve(Workspace { tiles, row, threads: 1 });
+            serve(Workspace { tiles, row, threads: 1, streaming });
         });
     }
 }

@@ -84,6 +84,7 @@ pub trait Kernels<T>: Sync {
         schedule: &Schedule<T>,
         tiles: &mut [T],
         swap: bool,
+        ahead: Prefetch,
     );
 
     /// Empties a panel of tiles into neighbouring columns.
@@ -184,6 +185,7 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         schedule: &Schedule<T>,
         tiles: &mut [T],
         swap: bool,
+        ahead: Prefetch,
     ) {
         let passes_done = match columns.element() {
             Element::Real => None,
@@ -194,7 +196,7 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
             if passes_done.is_none() {
                 real_columns::load::<V>(self.0, columns.columns(first, L), schedule.inputs(), tile);
             }
-            passes::run::<V>(self.0, schedule, passes_done.unwrap_or(0), tile, Prefetch::NOTHING);
+            passes::run::<V>(self.0, schedule, passes_done.unwrap_or(0), tile, ahead);
         }
     }
 

@@ -122,7 +122,9 @@ impl Planner {
 
     /// The cheapest way to share `exponent` stages of radix `prime` evenly among passes.
     fn butterflies(self, prime: usize, exponent: u32, decimation: Decimation) -> Chain {
-        let largest = if decimation == Decimation::Time { 16_usize } else { 8 };
+        // With 16 registers, the spills of radix 16 cost more than the pass that it saves.
+        let roomy = prime != 2 || self.model.isa.registers() >= 32;
+        let largest = if roomy && decimation == Decimation::Time { 16_usize } else { 8 };
         let fewest = exponent.div_ceil(largest.ilog(prime));
         let chains = (fewest..=exponent.min(2 * fewest)).map(|passes| {
             // The larger radices go first, where there are no twiddles.

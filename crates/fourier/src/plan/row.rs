@@ -11,6 +11,9 @@ use crate::simd::Isa;
 
 /// How many of the most nearly square matrices to try.
 const SHAPES_TRIED: usize = 8;
+/// A row in one tile is read and written in scattered lines, by one thread. Beyond this size, which
+/// the last cache should hold, several tiles are as fast, and threads can share them.
+const ONE_TILE_BYTES: usize = 4 << 20;
 
 impl Planner {
     /// The cheapest way to transform a row as a matrix. A prime is a matrix of one column.
@@ -22,9 +25,11 @@ impl Planner {
         let fills_vectors = len >= 2 * lanes * lanes && squarest >= lanes;
         let isas =
             self.model.isa.and_narrower().take(if fills_vectors { 1 } else { Isa::ALL.len() });
+        let cached = len <= ONE_TILE_BYTES / (2 * self.model.real_bytes);
         let candidates = isas.flat_map(|isa| {
             let planner = Self { model: Model { isa, ..self.model }, ..self };
-            let one_tile = Some(planner.model.lanes()).filter(|&lanes| len.is_multiple_of(lanes));
+            let one_tile =
+                Some(planner.model.lanes()).filter(|&lanes| cached && len.is_multiple_of(lanes));
             widths
                 .iter()
                 .copied()
