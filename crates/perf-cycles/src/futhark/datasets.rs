@@ -3,7 +3,7 @@
 //! The visitors are written out because serde's untagged enums copy their input, and lose the
 //! cause and the place of an error.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -104,10 +104,10 @@ impl<'de, T: Deserialize<'de>, F: Fn(&str) -> bool> Visitor<'de> for Named<T, F>
         while let Some(name) = map.next_key::<String>()? {
             if !self.0(&name) {
                 map.next_value::<IgnoredAny>()?;
-            } else if values.contains_key(&name) {
-                return Err(A::Error::custom(format!("{name:?} comes twice")));
+            } else if let Entry::Vacant(entry) = values.entry(name.clone()) {
+                entry.insert(map.next_value()?);
             } else {
-                values.insert(name, map.next_value()?);
+                return Err(A::Error::custom(format!("{name:?} comes twice")));
             }
         }
         Ok(values)
