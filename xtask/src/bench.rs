@@ -22,7 +22,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let slow_builds = [
         (true, "rustfft", "the benchmark takes about 5 minutes"),
         (num_kong, "numkong", "NumKong takes about 3 more"),
-        (fftw == "bundled", "fftw_src", "the bundled FFTW takes about 20 more"),
+        (fftw == "bundled", "fftw_src", "the bundled FFTW takes about 10 more"),
     ];
     for (_, _, notice) in slow_builds.iter().filter(|(needed, name, _)| *needed && !is_built(name))
     {
