@@ -29,17 +29,16 @@ fn every_suite_runs_and_fits_100_columns() {
         "pow2 any short single rows planning real nd convolve threads algorithms kl --quick --len 16 --rows 3",
     );
     assert!(success, "{report}{errors}");
-    for words in [
-        "fftw-3.",
-        "RustFFT",
-        "pow2: f64, 3 rows",
-        "split-",
-        "K-L (16) (scaled)",
-        "real 16x16x16",
-        "Verdict",
-    ] {
+    for words in
+        ["fftw-3.", "RustFFT", "pow2: f64, 3 rows", "K-L (16) (scaled)", "real 16x16x16", "Verdict"]
+    {
         assert!(report.contains(words), "no {words:?} in {report}");
     }
+    // A title is stacked, so the name runs down one column.
+    let stacked = report.lines().zip(report.lines().skip(1)).any(|(upper, lower)| {
+        upper.find("split-").is_some_and(|at| lower.get(at..at + 6) == Some(" radix"))
+    });
+    assert!(stacked, "no split-radix in {report}");
     let excused = report.lines().filter_map(|line| line.strip_suffix(" could not run every case:"));
     assert!(excused.eq(["RustFFT rayon", "NumKong"]), "{report}");
     assert!(report.lines().all(|line| line.chars().count() <= 100), "{report}");
