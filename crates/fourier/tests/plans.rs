@@ -93,6 +93,6 @@ fn the_cap_holds_a_transform_to_an_instruction_set() {
 #[test]
 fn a_very_long_row_is_cut_into_tiles_that_threads_can_share() {
     for cap in Isa::best().and_narrower() {
-        assert_plan(cap.cap(|| Fft::new(1 << 20)), &["four-step"], &["finished in registers"]);
+        assert_plan(cap.cap(|| Fft::new(1 << 24)), &["four-step"], &["finished in registers"]);
     }
 }

@@ -40,12 +40,14 @@ fn check_real<F: RealTransform<f64> + Clone>(fft: F, parallel: fn(F) -> F, rows:
 }
 
 /// Many short rows, a few long ones, and one that is smooth, Bluestein's or Rader's.
-const ROWS: [(usize, usize); 8] = [
+const ROWS: [(usize, usize); 10] = [
     (100, 1301),
     (7, 20_003),
     (4099, 37),
     (50_000, 3),
     (1 << 18, 1),
+    (1 << 19, 1),
+    (16 * 3 * 5 * 7 * 11 * 27, 1),
     (3 * 59_049, 1),
     (2 * 50_021, 1),
     (65_537, 1),

@@ -3,8 +3,10 @@
 use alloc::sync::Arc;
 use core::fmt;
 
+use num_complex::Complex;
+
+use super::check;
 use super::settings::{Call, Settings, setters};
-use super::{check, scale};
 use crate::drive::{Needs, OneRow, Rows};
 use crate::kernels::Ends;
 use crate::plan::{Algorithm, Tier};
@@ -54,7 +56,7 @@ impl<T: Float> Fft<T> {
         let needs = driver.as_ref().map(Rows::needs).unwrap_or_default();
         let lone = driver.as_ref().and_then(Rows::for_lone_row);
         let shared = Arc::new(Shared { plan, driver, needs, lone });
-        Ok(Self { shared, settings: Settings::default() })
+        Ok(Self { shared, settings: Settings::new(len) })
     }
 
     setters!();
@@ -75,6 +77,7 @@ impl<T: Float> Fft<T> {
     ///
     /// # Errors
     /// If the buffers differ in length or are not a whole number of rows, or memory runs out.
+    #[inline]
     pub fn run(&self, direction: Direction, buffers: Buffers<'_, T>) -> Result<(), Error> {
         self.execute(direction, buffers, None)
     }
@@ -105,6 +108,7 @@ impl<T: Float> Fft<T> {
     /// # Errors
     /// As for [`Fft::run`], or if the scratch was made for another transform and does not
     /// suit this one.
+    #[inline]
     pub fn run_with_scratch(
         &self,
         direction: Direction,
@@ -114,35 +118,55 @@ impl<T: Float> Fft<T> {
         self.execute(direction, buffers, Some(scratch))
     }
 
-    #[inline]
+    #[inline(always)]
     fn execute(
         &self,
         direction: Direction,
         buffers: Buffers<'_, T>,
         scratch: Option<&mut Scratch<T>>,
     ) -> Result<(), Error> {
-        let rows = check::rows(self.len(), &buffers)?;
-        let ends = Ends::new(direction, scale(self.settings.norm, direction, self.len()));
-        let Some(driver) = self.shared.lone.as_deref().filter(|_| rows == 1) else {
-            return self.execute_batch(rows, buffers, ends, scratch);
-        };
-        // A row that fits in registers takes less time than finding scratch does.
-        if let OneRow::InRegisters { kernels, len } = *driver {
-            kernels.in_registers(buffers, len, ends);
-            return Ok(());
+        let (rows, ends) = (check::rows(self.len(), &buffers)?, self.settings.ends(direction));
+        match self.shared.lone.as_deref().filter(|_| rows == 1) {
+            // A row that fits in registers takes less time than finding scratch does.
+            Some(OneRow::InRegisters(driver)) => {
+                driver.run(buffers, ends);
+                Ok(())
+            }
+            Some(driver) => {
+                let (input, output) = buffers.into_parts();
+                self.execute_lone(driver, input, output, ends, scratch)
+            }
+            None => {
+                let (input, output) = buffers.into_parts();
+                self.execute_batch(rows, input, output, ends, scratch)
+            }
         }
+    }
+
+    #[inline(never)]
+    fn execute_lone(
+        &self,
+        driver: &OneRow<T>,
+        input: Option<&[Complex<T>]>,
+        output: &mut [Complex<T>],
+        ends: Ends<T>,
+        scratch: Option<&mut Scratch<T>>,
+    ) -> Result<(), Error> {
+        let call = self.call(1, self.shared.needs);
         self.settings
-            .run(self.call(1, self.shared.needs), scratch, |work| driver.run(buffers, ends, work))
+            .run(call, scratch, |work| driver.run(Buffers::from_parts(input, output), ends, work))
     }
 
     #[inline(never)]
     fn execute_batch(
         &self,
         rows: usize,
-        buffers: Buffers<'_, T>,
+        input: Option<&[Complex<T>]>,
+        output: &mut [Complex<T>],
         ends: Ends<T>,
         scratch: Option<&mut Scratch<T>>,
     ) -> Result<(), Error> {
+        let buffers = Buffers::from_parts(input, output);
         let Some(driver) = &self.shared.driver else {
             let driver = Rows::complex(self.plan(), Some(rows))?;
             let (settings, call) = (self.settings.for_one_call(), self.call(rows, driver.needs()));
@@ -163,7 +187,7 @@ impl<T: Float> fmt::Debug for Fft<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Fft")
             .field("len", &self.len())
-            .field("norm", &self.settings.norm)
+            .field("norm", &self.settings.norm())
             .finish_non_exhaustive()
     }
 }

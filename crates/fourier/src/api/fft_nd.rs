@@ -4,9 +4,8 @@ use alloc::sync::Arc;
 use core::fmt;
 
 use super::settings::{Call, Settings, setters};
-use super::{Geometry, check, scale};
+use super::{Geometry, check};
 use crate::drive::Axes;
-use crate::kernels::Ends;
 use crate::{Buffers, Direction, Error, Float, Scratch};
 
 /// A complex transform of a row-major array, along all its axes or some. Further data is a batch.
@@ -58,7 +57,7 @@ impl<T: Float> FftNd<T> {
 
     fn of(geometry: Geometry) -> Result<Self, Error> {
         let axes = Axes::new(&geometry)?;
-        Ok(Self { shared: Arc::new((geometry, axes)), settings: Settings::default() })
+        Ok(Self { settings: Settings::new(geometry.points()), shared: Arc::new((geometry, axes)) })
     }
 
     setters!();
@@ -109,7 +108,7 @@ impl<T: Float> FftNd<T> {
     ) -> Result<(), Error> {
         let (geometry, axes) = &*self.shared;
         let points = check::rows(self.len(), &buffers)? * self.len();
-        let ends = Ends::new(direction, scale(self.settings.norm, direction, geometry.points()));
+        let ends = self.settings.ends(direction);
         let call = Call { needs: axes.needs(), points, longest_line: geometry.longest_side() };
         self.settings.run(call, scratch, |work| axes.run(buffers.into(), ends, work))
     }
@@ -121,6 +120,6 @@ impl<T: Float> fmt::Debug for FftNd<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("FftNd");
         fields.field("shape", &self.shape()).field("axes", &self.shared.0.axes());
-        fields.field("norm", &self.settings.norm).finish_non_exhaustive()
+        fields.field("norm", &self.settings.norm()).finish_non_exhaustive()
     }
 }

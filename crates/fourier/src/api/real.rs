@@ -6,7 +6,7 @@ use core::fmt;
 use num_complex::Complex;
 
 use super::settings::{Call, Settings, setters};
-use super::{Geometry, check, nearest, scale};
+use super::{Geometry, check, nearest};
 use crate::drive::{Axes, Data, Needs, Workspace};
 use crate::kernels::{Ends, as_reals, as_reals_mut};
 use crate::tables::real::correction;
@@ -69,7 +69,8 @@ macro_rules! real_transform {
         #[allow(clippy::len_without_is_empty, reason = "the length is never 0")]
         impl<T: Float> $type<T> {
             fn of(geometry: Geometry) -> Result<Self, Error> {
-                Ok(Self { shared: Arc::new(Shared::new(geometry)?), settings: Settings::default() })
+                let settings = Settings::new(geometry.points());
+                Ok(Self { shared: Arc::new(Shared::new(geometry)?), settings })
             }
 
             setters!();
@@ -147,7 +148,7 @@ macro_rules! real_transform {
                 let (geometry, mut fields) =
                     (&self.shared.geometry, f.debug_struct(stringify!($type)));
                 fields.field("shape", &geometry.shape()).field("axes", &geometry.axes());
-                fields.field("norm", &self.settings.norm).finish_non_exhaustive()
+                fields.field("norm", &self.settings.norm()).finish_non_exhaustive()
             }
         }
     };
@@ -277,7 +278,7 @@ impl<T: Float> Shared<T> {
         let geometry = &self.geometry;
         check::real_rows(geometry, points, bins)?;
         let halved_len = geometry.halved_axis().map_or(1, |axis| geometry.shape()[axis]);
-        let scale = scale::<f64>(settings.norm, direction, geometry.points());
+        let scale = settings.scale(direction);
         let scale = nearest(scale * correction(halved_len, direction));
         // If there is a copy of an array, then only whole arrays are shared out.
         let longest_line =

@@ -3,9 +3,9 @@
 //! Scratch is taken out of its store while in use, never borrowed, so a call may start while
 //! another is under way on the same thread.
 
+use alloc::boxed::Box;
 #[cfg(feature = "std")]
 use std::{
-    boxed::Box,
     sync::{Mutex, MutexGuard, PoisonError},
     vec::Vec,
 };
@@ -27,28 +27,38 @@ pub struct Store<T> {
     nothing: core::marker::PhantomData<T>,
 }
 
+/// Scratch that is out of its store.
+pub struct Loan<T> {
+    pub scratch: Box<Scratch<T>>,
+    #[cfg(feature = "std")]
+    small: bool,
+}
+
 #[cfg(feature = "std")]
 impl<T: Float> Store<T> {
-    pub fn lend(&self, needs: Needs, work: impl FnOnce(&mut Scratch<T>)) -> Result<(), Error> {
-        let of_thread = T::FOURIER_INTERNALS.thread_scratch;
+    #[inline(always)]
+    pub fn take(&self, needs: Needs) -> Result<Loan<T>, Error> {
         let small = needs.bytes::<T>() <= THREAD_BYTES;
         // The thread's scratch is gone if we are called from another thread-local's destructor.
         let kept = if small {
-            of_thread.try_with(|cell| cell.take()).ok().flatten()
+            T::FOURIER_INTERNALS.thread_scratch.try_with(|cell| cell.take()).ok().flatten()
         } else {
             self.large().pop()
         };
-        let mut scratch = match kept {
+        let scratch = match kept {
             Some(scratch) if scratch.meets(needs) => scratch,
             _ => Self::grown(kept, needs)?,
         };
-        work(&mut scratch);
+        Ok(Loan { scratch, small })
+    }
+
+    #[inline(always)]
+    pub fn put_back(&self, Loan { scratch, small }: Loan<T>) {
         if small {
-            of_thread.try_with(|cell| cell.set(Some(scratch))).ok();
+            T::FOURIER_INTERNALS.thread_scratch.try_with(|cell| cell.set(Some(scratch))).ok();
         } else {
             self.large().push(scratch);
         }
-        Ok(())
     }
 
     #[cold]
@@ -65,8 +75,9 @@ impl<T: Float> Store<T> {
 
 #[cfg(not(feature = "std"))]
 impl<T: Float> Store<T> {
-    pub fn lend(&self, needs: Needs, work: impl FnOnce(&mut Scratch<T>)) -> Result<(), Error> {
-        work(&mut Scratch::new(needs)?);
-        Ok(())
+    pub fn take(&self, needs: Needs) -> Result<Loan<T>, Error> {
+        Ok(Loan { scratch: Box::new(Scratch::new(needs)?) })
     }
+
+    pub fn put_back(&self, _loan: Loan<T>) {}
 }

@@ -24,7 +24,25 @@ pub enum Buffers<'a, T> {
     OutOfPlace(&'a [Complex<T>], &'a mut [Complex<T>]),
 }
 
-impl<T> Buffers<'_, T> {
+impl<'a, T> Buffers<'a, T> {
+    /// Any separate input, and the output. Unlike the whole, these are passed in registers.
+    pub(crate) fn into_parts(self) -> (Option<&'a [Complex<T>]>, &'a mut [Complex<T>]) {
+        match self {
+            Self::InPlace(data) => (None, data),
+            Self::OutOfPlace(input, output) => (Some(input), output),
+        }
+    }
+
+    pub(crate) fn from_parts(
+        input: Option<&'a [Complex<T>]>,
+        output: &'a mut [Complex<T>],
+    ) -> Self {
+        match input {
+            None => Self::InPlace(output),
+            Some(input) => Self::OutOfPlace(input, output),
+        }
+    }
+
     pub(crate) fn input(&self) -> &[Complex<T>] {
         match self {
             Self::InPlace(data) => data,

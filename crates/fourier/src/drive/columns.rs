@@ -55,7 +55,7 @@ impl<T: Float> Columns<T> {
                     schedule,
                     work.tiles,
                     ends.swap,
-                    Prefetch::NOTHING,
+                    &mut Prefetch::none(),
                 );
                 kernels.store_columns(work.tiles, schedule, output, ends);
             }

@@ -4,12 +4,16 @@
 
 use super::{Needs, Panel, Workspace};
 use crate::kernels::{
-    self, Element, Ends, Grid, GridMut, Kernels, Prefetch, Schedule, Turn, as_reals, as_reals_mut,
+    self, Divisible, Element, Ends, Grid, GridMut, Kernels, OneTile, Prefetch, Schedule, Turn,
+    as_reals, as_reals_mut,
 };
 use crate::plan::{FourStep, L2_BYTES};
 use crate::simd::strips;
 use crate::tables::FourStepTables;
 use crate::{Buffers, Error, Float};
+
+/// Up to this size, moving one tile between the cores costs more than sharing its work saves.
+const SHARED_BYTES: usize = 2 << 20;
 
 pub struct FourStepRow<T: 'static> {
     pub kernels: &'static dyn Kernels<T>,
@@ -19,7 +23,7 @@ pub struct FourStepRow<T: 'static> {
     columns: Panel,
     /// Each thread has its own.
     rows: Panel,
-    /// In a batch, the passes of a lone tile fetch this row's output and the next one's input.
+    /// Of fetching the next panel's tiles or, with one tile, the next row of a batch.
     pace: usize,
 }
 
@@ -31,10 +35,16 @@ impl<T: Float> FourStepRow<T> {
         let columns = Panel::new(&tables.down, lanes, width);
         let rows = tables.across.as_ref().map(|across| Panel::new(across, lanes, plan.down.len()));
         let rows = rows.unwrap_or_default();
-        // The first pass is part of loading, and fetches nothing.
-        let visits = tables.down.visits().saturating_sub(tables.down.len());
-        let bytes = tables.down.len() * 2 * plan.isa.vector_bytes();
-        let pace = if bytes <= L2_BYTES / 4 { Prefetch::pace(plan.isa, bytes, visits) } else { 0 };
+        let (height, slot_bytes) = (plan.down.len(), 2 * plan.isa.vector_bytes());
+        let (bytes, visits) = (height * slot_bytes, tables.down.visits());
+        let pace = match plan.in_registers {
+            true if bytes <= L2_BYTES / 4 => Prefetch::pace(plan.isa, bytes, visits + height),
+            // The first pass is part of loading a panel, which does its own fetching.
+            false if width.div_ceil(lanes) * bytes > L2_BYTES => {
+                Prefetch::pace(plan.isa, bytes / 2, visits.saturating_sub(height))
+            }
+            _ => 0,
+        };
         Ok(Self { kernels, tables, lanes, width, columns, rows, pace })
     }
 
@@ -47,18 +57,49 @@ impl<T: Float> FourStepRow<T> {
         Needs { tiles: self.column_tiles_len() + rows.tiles, ..rows }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, mut row: Buffers<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
         let FourStepTables { down, across, twiddles } = &self.tables;
         if let Some(across) = across {
             return self.run_in_tiles(across, row, ends, work);
         }
-        let streams = [row.output().as_ptr(), row.input().as_ptr_range().end];
-        let ahead = Prefetch::new(streams, if work.streaming { self.pace } else { 0 });
-        let input = Grid::new(as_reals(row.input()), Element::Complex, down.len(), self.width);
-        self.kernels.transform_columns(input, down, work.tiles, ends.swap, ahead);
-        let from = Turn { tiles: work.tiles, down, first: 0, twiddles };
-        self.kernels.finish_row(from, row.output(), ends);
+        if work.threads > 1
+            && size_of_val(row.input()) > SHARED_BYTES
+            && let Some(down) = Divisible::new(down)
+        {
+            return self.share_one_tile(down, row, ends, work);
+        }
+        let streams = [row.output().as_ptr_range().end, row.input().as_ptr_range().end];
+        let ahead = &mut Prefetch::new(streams, if work.streaming { self.pace } else { 0 });
+        let (input, output) = row.into_parts();
+        self.kernels.transform_row(
+            input,
+            output,
+            OneTile { down, twiddles, tile: work.tiles, ends, ahead },
+        );
+    }
+
+    #[inline(never)]
+    fn share_one_tile(
+        &self,
+        passes: Divisible<'_, T>,
+        mut row: Buffers<'_, T>,
+        ends: Ends<T>,
+        work: Workspace<'_, T>,
+    ) {
+        let (kernels, lanes, FourStepTables { down, twiddles, .. }) =
+            (self.kernels, self.lanes, &self.tables);
+        let (tile, mut work) = (work.tiles, Workspace { tiles: &mut [], ..work });
+        let (slots, nothing) = (work.per_piece(lanes), Needs::default());
+        let input = Grid::new(as_reals(row.input()), Element::Complex, down.len(), lanes);
+        work.share(nothing, passes.first_pass(input, ends.swap, tile, slots), |piece, _| {
+            kernels.run_piece(piece)
+        });
+        work.share(nothing, passes.other_passes(tile), |piece, _| kernels.run_piece(piece));
+        let output = GridMut::new(as_reals_mut(row.output()), Element::Complex, lanes, down.len());
+        work.share(nothing, output.bands(slots, lanes), |band, _| {
+            kernels.finish_band(tile, down.outputs(), twiddles, band, ends)
+        });
     }
 
     #[inline(never)]
@@ -78,7 +119,9 @@ impl<T: Float> FourStepRow<T> {
         let panels = panels.zip((0..width).step_by(columns.width));
         work.share(Needs::default(), panels, |(tiles, first), _| {
             let input = input.columns(first.min(width.saturating_sub(lanes)), columns.width);
-            kernels.transform_columns(input, down, tiles, ends.swap, Prefetch::NOTHING);
+            let next = tiles.as_ptr_range().end;
+            let ahead = &mut Prefetch::new([next, next.wrapping_add(tiles.len() / 2)], self.pace);
+            kernels.transform_columns(input, down, tiles, ends.swap, ahead);
         });
 
         let output = GridMut::new(as_reals_mut(row.output()), Element::Complex, width, height);
@@ -92,7 +135,7 @@ impl<T: Float> FourStepRow<T> {
                     let twiddles = &twiddles
                         [((first + lanes - 1) >> lanes.trailing_zeros()) * strip_twiddles..];
                     kernels.turn(Turn { tiles, down, first, twiddles }, across.inputs(), tile);
-                    kernels.run(across, tile, Prefetch::NOTHING);
+                    kernels.run(across, tile, &mut Prefetch::none());
                 }
                 kernels.store_columns(work.tiles, across, output, ends);
             }

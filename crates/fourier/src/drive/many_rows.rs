@@ -4,13 +4,13 @@
 //! the cost of starting each pass. The arithmetic on a row is the same either way.
 
 use super::{Data, Extent, Line, Needs, Workspace};
-use crate::kernels::{self, Element, Ends, Kernels, Prefetch, Schedule};
-use crate::plan::Recipe;
+use crate::kernels::{self, Element, Ends, Gathered, Kernels, Prefetch, RowTile, Schedule};
+use crate::plan::{L1_BYTES, Recipe};
 use crate::simd::Isa;
 use crate::{Error, Float};
 
 /// Rows are folded up to this many slots, which leaves the tile well inside L1.
-const FOLDED_SLOTS: usize = 96;
+const FOLDED_SLOTS: usize = 192;
 
 pub struct ManyRows<T: 'static> {
     line: Line,
@@ -21,10 +21,10 @@ pub struct ManyRows<T: 'static> {
 /// One way to fill a tile.
 struct Tiling<T: 'static> {
     kernels: &'static dyn Kernels<T>,
-    schedule: Schedule<T>,
+    passes: Gathered<T>,
     /// Of all the rows in a tile.
     extent: Extent,
-    /// The passes fetch this tile's output and the next one's input.
+    /// The passes fetch the next tile's input and output.
     pace: usize,
 }
 
@@ -36,8 +36,8 @@ impl<T: Float> ManyRows<T> {
         let tiles = rows.map_or(usize::MAX, |rows| rows / (isa.vector_bytes() / size_of::<T>()));
         let fold = 1 << fold.min(tiles).max(1).ilog2();
         let folded = (fold > 1).then(|| schedule.repeated(fold)).transpose()?;
-        let folded = folded.map(|schedule| Tiling::new(schedule, line.extent() * fold, isa));
-        Ok(Self { line, single: Tiling::new(schedule, line.extent(), isa), folded })
+        let folded = folded.map(|schedule| Tiling::new(schedule, line, fold, isa)).transpose()?;
+        Ok(Self { line, single: Tiling::new(schedule, line, 1, isa)?, folded })
     }
 
     fn largest(&self) -> &Tiling<T> {
@@ -45,7 +45,7 @@ impl<T: Float> ManyRows<T> {
     }
 
     pub fn needs(&self) -> Needs {
-        Needs::tiles(self.largest().schedule.span() * 2 * self.single.kernels.lanes())
+        Needs::tiles(self.largest().passes.schedule.span() * 2 * self.single.kernels.lanes())
     }
 
     pub fn run(&self, data: Data<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
@@ -65,21 +65,28 @@ impl<T: Float> ManyRows<T> {
 }
 
 impl<T: Float> Tiling<T> {
-    fn new(schedule: Schedule<T>, lane: Extent, isa: Isa) -> Self {
-        let kernels = kernels::select(isa);
+    fn new(schedule: Schedule<T>, line: Line, fold: usize, isa: Isa) -> Result<Self, Error> {
+        let (kernels, lane) = (kernels::select(isa), line.extent() * fold);
         let bytes = isa.vector_bytes() * lane.input.max(lane.output);
         let pace = Prefetch::pace(isa, bytes, schedule.visits());
-        Self { kernels, schedule, extent: lane * kernels.lanes(), pace }
+        // The passes take the elements out of order, so the rows must stay in the cache.
+        let gathers = kernels.gathers()
+            && bytes <= L1_BYTES / 2
+            && line.slot_elements() == [Element::Complex; 2];
+        let passes = Gathered::new(schedule, gathers.then(|| line.complex_len()))?;
+        Ok(Self { kernels, passes, extent: lane * kernels.lanes(), pace })
     }
 
-    fn run(&self, data: Data<'_, T>, [from, to]: [Element; 2], ends: Ends<T>, tile: &mut [T]) {
-        let Self { kernels, schedule, extent, pace } = self;
+    fn run(&self, data: Data<'_, T>, elements: [Element; 2], ends: Ends<T>, tile: &mut [T]) {
+        let Self { kernels, passes, extent, pace } = self;
         let pace = if data.output.len() > extent.output { *pace } else { 0 };
+        let mut by = RowTile { passes, elements, tile, ends, ahead: Prefetch::none() };
         for rows in data.chunks(*extent) {
-            let streams = [rows.output.as_ptr(), rows.input().as_ptr_range().end];
-            kernels.load_rows(rows.input(), from, schedule.inputs(), tile, ends.swap);
-            kernels.run(schedule, tile, Prefetch::new(streams, pace));
-            kernels.store_rows(tile, schedule.outputs(), rows.output, to, ends);
+            by.ahead = Prefetch::new(
+                [rows.output.as_ptr_range().end, rows.input().as_ptr_range().end],
+                pace,
+            );
+            kernels.transform_rows(rows.separate_input, rows.output, &mut by);
         }
     }
 }

@@ -1,17 +1,14 @@
 //! The choice of driver for one complex row.
 
 use super::{ConvolvedRow, FourStepRow, Needs, Workspace};
-use crate::kernels::{self, Ends, Kernels};
+use crate::kernels::{self, Ends, InRegisters};
 use crate::plan::RowRecipe;
-use crate::tables::Hankel;
+use crate::tables::{Hankel, lane_twiddles};
 use crate::{Buffers, Error, Float};
 
 pub enum OneRow<T: 'static> {
     /// This one takes any number of rows.
-    InRegisters {
-        kernels: &'static dyn Kernels<T>,
-        len: usize,
-    },
+    InRegisters(InRegisters<T>),
     FourStep(FourStepRow<T>),
     Convolved(ConvolvedRow<T>),
 }
@@ -19,8 +16,10 @@ pub enum OneRow<T: 'static> {
 impl<T: Float> OneRow<T> {
     pub fn new(recipe: &RowRecipe) -> Result<Self, Error> {
         let (hankel, inner) = match recipe {
-            &RowRecipe::Stockham { len, isa } => {
-                return Ok(Self::InRegisters { kernels: kernels::select(isa), len });
+            &RowRecipe::InRegisters { height, isa } => {
+                let kernels = kernels::select(isa);
+                let twiddles = lane_twiddles(height, kernels.lanes())?;
+                return Ok(Self::InRegisters(kernels.in_registers(height, Some(twiddles))));
             }
             RowRecipe::FourStep(plan) => return FourStepRow::new(plan).map(Self::FourStep),
             RowRecipe::Bluestein { len, padded } => (Hankel::Bluestein(*len), padded),
@@ -31,16 +30,16 @@ impl<T: Float> OneRow<T> {
 
     pub fn needs(&self) -> Needs {
         match self {
-            Self::InRegisters { .. } => Needs::default(),
+            Self::InRegisters(_) => Needs::default(),
             Self::FourStep(driver) => driver.needs(),
             Self::Convolved(driver) => driver.needs(),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, row: Buffers<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
         match self {
-            Self::InRegisters { kernels, len } => kernels.in_registers(row, *len, ends),
+            Self::InRegisters(driver) => driver.run(row, ends),
             Self::FourStep(driver) => driver.run(row, ends, work),
             Self::Convolved(driver) => driver.run(row, ends, work),
         }

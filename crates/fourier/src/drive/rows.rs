@@ -1,10 +1,12 @@
 //! The driver for rows, which shares them between the many-rows and the one-row drivers.
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 
 use super::{Data, Extent, Line, ManyRows, Needs, OneRow, RealRow, Workspace};
-use crate::kernels::Ends;
-use crate::plan::{Plan, RowRecipe, Sharing};
+use crate::kernels::{self, Ends};
+use crate::plan::{Plan, Recipe, RowRecipe, Sharing};
+use crate::simd::Isa;
 use crate::{Direction, Error, Float};
 
 /// In a smaller batch than this, fetching the next row ahead costs more than it saves.
@@ -14,10 +16,16 @@ pub struct Rows<T: 'static> {
     line: Line,
     extent: Extent,
     sharing: Sharing,
-    many_rows: Option<ManyRows<T>>,
+    many_rows: Option<Batch<T>>,
     one_row: Option<Single<T>>,
     /// Whether a lone row goes to `one_row`, which is worth knowing ahead for a short one.
     lone: bool,
+}
+
+enum Batch<T: 'static> {
+    InTiles(Box<ManyRows<T>>),
+    /// Rows that are one butterfly each.
+    InRegisters(Arc<OneRow<T>>),
 }
 
 enum Single<T: 'static> {
@@ -52,7 +60,7 @@ impl<T: Float> Rows<T> {
         one_row: Option<Single<T>>,
     ) -> Result<Self, Error> {
         let many_rows =
-            plan.many_rows_for(rows).map(|recipe| ManyRows::new(line, recipe, plan.isa(), rows));
+            plan.many_rows_for(rows).map(|recipe| Batch::new(line, recipe, plan.isa(), rows));
         let (sharing, extent) = (plan.sharing, line.extent());
         let lone = sharing.rows_in_tiles(1) == 0;
         Ok(Self { line, extent, sharing, many_rows: many_rows.transpose()?, one_row, lone })
@@ -60,8 +68,9 @@ impl<T: Float> Rows<T> {
 
     /// The driver that a lone complex row goes to, unless a tile takes it.
     pub fn for_lone_row(&self) -> Option<Arc<OneRow<T>>> {
-        match &self.one_row {
-            Some(Single::Complex(driver)) if self.lone => Some(driver.clone()),
+        match (&self.one_row, &self.many_rows) {
+            (Some(Single::Complex(driver)), _) if self.lone => Some(driver.clone()),
+            (_, Some(Batch::InRegisters(driver))) => Some(driver.clone()),
             _ => None,
         }
     }
@@ -71,7 +80,7 @@ impl<T: Float> Rows<T> {
     }
 
     pub fn needs(&self) -> Needs {
-        let many_rows = self.many_rows.as_ref().map(ManyRows::needs);
+        let many_rows = self.many_rows.as_ref().map(Batch::needs);
         let one_row = self.one_row.as_ref().map(Single::needs);
         many_rows.unwrap_or_default().union(one_row.unwrap_or_default())
     }
@@ -99,7 +108,7 @@ impl<T: Float> Rows<T> {
         let tiled = self.sharing.rows_in_tiles(data.output.len() / row.output);
         let (tiled, rest) = data.split_at(row * tiled);
         if let Some(driver) = self.many_rows.as_ref().filter(|_| !tiled.output.is_empty()) {
-            driver.run(tiled, ends, work.reborrow());
+            driver.run(tiled, row, ends, work.reborrow());
         }
         let Some(driver) = &self.one_row else { return };
         let at_once = if driver.takes_many() { Extent::EVERYTHING } else { row };
@@ -108,6 +117,37 @@ impl<T: Float> Rows<T> {
         work.share_or_lend(driver.needs(), pieces, |rows, mut work| {
             rows.chunks(at_once).for_each(|rows| driver.run(rows, ends, work.reborrow()));
         });
+    }
+}
+
+impl<T: Float> Batch<T> {
+    fn new(line: Line, recipe: &Recipe, isa: Isa, rows: Option<usize>) -> Result<Self, Error> {
+        match recipe.only_radix().filter(|_| line.real.is_none()) {
+            Some(radix) => {
+                let driver = kernels::select(isa).in_registers(radix, None);
+                Ok(Self::InRegisters(Arc::new(OneRow::InRegisters(driver))))
+            }
+            None => ManyRows::new(line, recipe, isa, rows).map(Box::new).map(Self::InTiles),
+        }
+    }
+
+    fn needs(&self) -> Needs {
+        match self {
+            Self::InTiles(driver) => driver.needs(),
+            Self::InRegisters(driver) => driver.needs(),
+        }
+    }
+
+    fn run(&self, rows: Data<'_, T>, row: Extent, ends: Ends<T>, mut work: Workspace<'_, T>) {
+        match self {
+            Self::InTiles(driver) => driver.run(rows, ends, work),
+            Self::InRegisters(driver) => {
+                let pieces = rows.chunks(row * work.per_piece(row.output / 2));
+                work.share(driver.needs(), pieces, |rows, work| {
+                    driver.run(rows.into_pairs(), ends, work)
+                });
+            }
+        }
     }
 }
 
@@ -120,7 +160,7 @@ impl<T: Float> Single<T> {
     }
 
     fn takes_many(&self) -> bool {
-        matches!(self, Self::Complex(driver) if matches!(**driver, OneRow::InRegisters { .. }))
+        matches!(self, Self::Complex(driver) if matches!(**driver, OneRow::InRegisters(_)))
     }
 
     #[inline]

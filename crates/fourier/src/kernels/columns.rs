@@ -4,12 +4,13 @@
 //! is the tiles for several such strips of columns. Filling them together reads a long run of each
 //! row, where one tile alone would jump to another page after every vector.
 
+use super::butterflies::{HasButterfly, Radix};
 use super::passes::with_radix;
 use super::prefetch::prefetch_vector;
 use super::schedule::Pass;
 use super::tile::Tile;
-use super::{Element, Ends, Grid, GridMut, Schedule, butterflies};
-use crate::simd::{ComplexVector, Vector, strips, unroll};
+use super::{Element, Ends, Grid, GridMut, Prefetch, Schedule};
+use crate::simd::{ComplexVector, Vector, inlined, strips};
 
 /// The rows that are taken across a panel together, while the next so many are fetched.
 const ROWS_AT_ONCE: usize = 16;
@@ -26,6 +27,7 @@ fn panel<'a, V: Vector>(
 }
 
 /// The slots that the panel needs. Panics unless the columns are complex and `height` long.
+#[inline(always)]
 fn span<V: Vector>(
     columns: Grid<'_, V::Real>,
     height: usize,
@@ -36,32 +38,29 @@ fn span<V: Vector>(
 }
 
 /// Fills a panel for `schedule`, and returns how many of its passes were done on the way.
-#[inline]
+#[inline(always)]
 pub fn load<V: Vector>(
     token: V::Token,
     from: Grid<'_, V::Real>,
     schedule: &Schedule<V::Real>,
     tiles: &mut [V::Real],
     swap: bool,
+    ahead: &mut Prefetch,
 ) -> usize {
     let tiles = Tile::<V>::for_writing(token, tiles, span::<V>(from, schedule.len(), schedule));
     let inputs = schedule.first_pass_inputs();
-    let Some(pass) =
-        schedule.passes().next().filter(|_| !inputs.is_empty() && from.width() >= V::LANES)
+    let Some(pass) = (!inputs.is_empty() && from.width() >= V::LANES).then(|| schedule.pass(0))
     else {
         // SAFETY: both the columns and the tiles were just checked against this schedule.
         unsafe { copy_in(from, schedule, tiles, swap) };
         return 0;
     };
-    let radix = pass.kernel.legs();
-    let first_pass = with_radix!(R = radix, untwiddled => match swap {
-        true => first_pass::<V, R, true>,
-        false => first_pass::<V, R, false>,
-    });
-    let first_pass = |strip: Grid<'_, _>, inputs: &[u32], pass: &Pass<'_, _>, tile: Tile<'_, V>| {
-        // SAFETY: as above, and each strip is full.
-        unsafe { first_pass(strip, inputs, pass, tile) }
-    };
+    let kernel = first_pass::<V>(pass.kernel.legs(), swap);
+    let mut first_pass =
+        |strip: Grid<'_, _>, inputs: &[u32], pass: &Pass<'_, _>, tile: Tile<'_, V>| {
+            // SAFETY: as above, and each strip is full.
+            unsafe { kernel(strip.row(0), strip.stride(), inputs, pass, tile, ahead) }
+        };
     if from.width() == V::LANES {
         first_pass(from, inputs, &pass, tiles);
     } else {
@@ -77,7 +76,7 @@ fn across_panel<V: Vector>(
     tiles: Tile<'_, V>,
     schedule: &Schedule<V::Real>,
     pass: &Pass<'_, V::Real>,
-    first_pass: impl Fn(Grid<'_, V::Real>, &[u32], &Pass<'_, V::Real>, Tile<'_, V>),
+    mut first_pass: impl FnMut(Grid<'_, V::Real>, &[u32], &Pass<'_, V::Real>, Tile<'_, V>),
 ) {
     let (radix, inputs) = (pass.kernel.legs(), schedule.first_pass_inputs());
     let sites = ROWS_AT_ONCE.div_ceil(radix);
@@ -143,35 +142,50 @@ fn each_vector<V: Vector>(
     }
 }
 
-/// Runs a first pass straight from the columns, which saves a trip through the tile.
+/// Runs a first pass straight from a strip of columns, which saves a trip through the tile. Takes
+/// the strip's start and stride, and the input of each leg.
 ///
 /// # Safety
-/// `inputs` and `pass`, of radix `R`, must be of a schedule that the columns and the tile fit, and
-/// the columns must fill a vector.
-#[inline(never)]
-unsafe fn first_pass<V: Vector, const R: usize, const SWAP: bool>(
-    from: Grid<'_, V::Real>,
+/// The inputs and the pass must be of a schedule that the strip and the tile fit, and the strip
+/// must fill a vector.
+type FirstPass<V, T> = unsafe fn(*const T, usize, &[u32], &Pass<'_, T>, Tile<'_, V>, &mut Prefetch);
+
+#[inline(always)]
+pub fn first_pass<V: Vector>(radix: usize, swap: bool) -> FirstPass<V, V::Real> {
+    with_radix!(R = radix => if swap { first_pass_of::<V, R, true> } else { first_pass_of::<V, R, false> })
+}
+
+unsafe fn first_pass_of<V: Vector, const R: usize, const SWAP: bool>(
+    from: *const V::Real,
+    stride: usize,
     inputs: &[u32],
     pass: &Pass<'_, V::Real>,
     tile: Tile<'_, V>,
-) {
+    ahead: &mut Prefetch,
+) where
+    Radix<R>: HasButterfly,
+{
     V::vectorize(
         tile.token,
         #[inline(always)]
         move || {
-            let (from, pass, tile) = (from, *pass, tile);
+            let (from, stride, pass, tile, mut progress) = (from, stride, *pass, tile, *ahead);
             for (site, inputs) in pass.sites.iter().zip(inputs.as_chunks::<R>().0) {
-                let mut legs = [ComplexVector::zero(tile.token); R];
+                let legs = tile.legs(site.slot(), pass.stride);
                 // SAFETY: the inputs are rows of the columns, and the span covers every leg.
                 unsafe {
-                    unroll!(leg in 0..R => {
-                        let row = from.row(inputs[leg] as usize).cast();
-                        let value = ComplexVector::load_interleaved(tile.token, row, V::LANES);
-                        legs[leg] = value.swapped_if(SWAP);
-                    });
-                    tile.store_legs(site.slot(), pass.stride, butterflies::untwiddled(legs));
+                    Radix::<R>::butterfly(
+                        inlined!(|j| {
+                            let row = from.add((inputs[j] as usize).wrapping_mul(stride)).cast();
+                            ComplexVector::load_interleaved(tile.token, row, V::LANES)
+                                .swapped_if(SWAP)
+                        }),
+                        inlined!(|k, y| legs.set(k, y)),
+                    );
                 }
+                progress.advance::<V, R>();
             }
+            *ahead = progress;
         },
     );
 }

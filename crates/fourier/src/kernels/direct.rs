@@ -27,23 +27,18 @@ pub unsafe fn run<V: Vector>(
         move || {
             let (pass, mut progress) = (*pass, *ahead);
             let half = pass.kernel.legs() / 2;
+            assert!(half >= 6, "smaller primes have butterflies");
             for site in pass.sites {
                 let roots = &pass.twiddles[site.twiddles()..][..2 * half - 1];
                 let sum = Sum { tile, slot: site.slot(), stride: pass.stride, half, spare, roots };
-                // SAFETY: the span covers every leg and p − 1 spare slots, and each call asks for
-                // pairs below `half`.
+                // SAFETY: the span covers every leg and p − 1 spare slots.
                 unsafe {
                     let first = sum.fold();
-                    let mut done = 0;
                     // Each pair of outputs keeps four registers.
-                    while V::ISA.registers() >= 32 && half - done >= 4 {
-                        done += sum.outputs::<4>(first, done, &mut progress);
-                    }
-                    while half - done >= 2 {
-                        done += sum.outputs::<2>(first, done, &mut progress);
-                    }
-                    if done < half {
-                        sum.outputs::<1>(first, done, &mut progress);
+                    if const { V::ISA.registers() >= 32 } {
+                        sum.in_groups::<4, 3>(first, &mut progress);
+                    } else {
+                        sum.in_groups::<3, 2>(first, &mut progress);
                     }
                 }
             }
@@ -80,11 +75,31 @@ impl<V: Vector> Sum<'_, V> {
             for pair in 0..self.half {
                 let (low, high) = self.mirrored_slots(pair);
                 let (low, high) = (self.tile.load(low), self.tile.load(high));
-                self.tile.store_legs(self.spare + 2 * pair, 1, [low + high, low - high]);
+                self.tile.store(self.spare + 2 * pair, low + high);
+                self.tile.store(self.spare + 2 * pair + 1, low - high);
                 total = total + (low + high);
             }
             self.tile.store(self.slot, total);
             first
+        }
+    }
+
+    /// Stores the other outputs: `MOST` pairs at a time, or one fewer to make them come out even.
+    #[inline(always)]
+    unsafe fn in_groups<const MOST: usize, const FEWER: usize>(
+        &self,
+        first: ComplexVector<V>,
+        ahead: &mut Prefetch,
+    ) {
+        let (mut done, in_fewer) = (0, (self.half.next_multiple_of(MOST) - self.half) * FEWER);
+        // SAFETY: with 6 pairs or more, the groups add up to `half`.
+        unsafe {
+            while done < in_fewer {
+                done += self.outputs::<FEWER>(first, done, ahead);
+            }
+            while done < self.half {
+                done += self.outputs::<MOST>(first, done, ahead);
+            }
         }
     }
 
@@ -98,13 +113,16 @@ impl<V: Vector> Sum<'_, V> {
     ) -> usize {
         let token = self.tile.token;
         let (mut even, mut odd) = ([first; N], [ComplexVector::zero(token); N]);
-        for (pair, roots) in self.roots[start..].windows(N).take(self.half).enumerate() {
-            // SAFETY: spare slots only.
-            let [sum, difference] = unsafe { self.tile.load_legs(self.spare + 2 * pair, 1) };
-            unroll!(k in 0..N => {
-                even[k] = sum.scale_add(V::splat(token, roots[k].re), even[k]);
-                odd[k] = difference.scale_add(V::splat(token, roots[k].im), odd[k]);
-            });
+        for pair in 0..self.half {
+            let folded = self.tile.legs(self.spare + 2 * pair, 1);
+            // SAFETY: spare slots only, and `start + N` is at most `half`.
+            unsafe {
+                let roots = self.roots.as_ptr().add(start + pair);
+                let sum = folded.get(0);
+                unroll!(k in 0..N => even[k] = sum.scale_add(V::splat(token, (*roots.add(k)).re), even[k]));
+                let difference = folded.get(1);
+                unroll!(k in 0..N => odd[k] = difference.scale_add(V::splat(token, (*roots.add(k)).im), odd[k]));
+            }
         }
         unroll!(k in 0..N => {
             let (low, high) = self.mirrored_slots(start + k);

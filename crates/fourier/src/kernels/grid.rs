@@ -67,6 +67,7 @@ impl<'a, T> Grid<'a, T> {
         Self::at(data.as_ptr(), data.len(), element, height, width)
     }
 
+    #[inline(always)]
     fn at(start: *const T, len: usize, element: Element, height: usize, width: usize) -> Self {
         let stride = width.saturating_mul(element.reals());
         assert!(stride.checked_mul(height) == Some(len));
@@ -87,6 +88,15 @@ impl<'a, T> Grid<'a, T> {
 
     pub(super) fn height(&self) -> usize {
         self.height
+    }
+
+    /// Whether it is `lanes` complex columns of that height.
+    pub(super) fn is_strip(&self, height: usize, lanes: usize) -> bool {
+        (self.element, self.height, self.width) == (Element::Complex, height, lanes)
+    }
+
+    pub(super) fn stride(&self) -> usize {
+        self.stride
     }
 
     pub(super) fn element(&self) -> Element {

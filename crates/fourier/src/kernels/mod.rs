@@ -12,15 +12,18 @@ mod butterflies;
 mod columns;
 mod direct;
 mod filter;
+mod finish;
+mod gather;
 mod grid;
 mod mirror;
 mod passes;
+mod pieces;
 mod pointwise;
 mod prefetch;
 mod real_columns;
+mod registers;
 mod rows;
 mod schedule;
-mod stockham;
 mod tile;
 mod turn;
 
@@ -28,14 +31,19 @@ use alloc::boxed::Box;
 
 use num_complex::Complex;
 
-pub use butterflies::{Butterfly, PRODUCTS, RADICES};
+pub use butterflies::{Butterfly, LARGEST_RADIX, PRODUCTS};
 pub use filter::Partitions;
+pub use finish::{FINE_TWIDDLES, fine_twiddles};
+pub use gather::Gathered;
 pub use grid::{Element, Grid, GridMut, as_pairs, as_pairs_mut, as_reals, as_reals_mut};
+pub use pieces::{Divisible, Piece};
 pub use prefetch::Prefetch;
+pub use registers::InRegisters;
 pub use schedule::{Kernel, Schedule, Site, Slots};
 pub use turn::Turn;
 
 use crate::simd::{ComplexVector, Isa, Vector, VectorVisitor, VisitVector, strips};
+use crate::tables::Aligned;
 use crate::{Buffers, Direction, Float};
 
 /// What the kernels that touch the caller's data do to it on its way in and out.
@@ -64,18 +72,38 @@ impl<T: Float> Ends<T> {
     }
 }
 
+/// What a tile of whole rows works with.
+pub struct RowTile<'a, T> {
+    pub passes: &'a Gathered<T>,
+    /// What a slot holds of the input, and of the output.
+    pub elements: [Element; 2],
+    pub tile: &'a mut [T],
+    pub ends: Ends<T>,
+    pub ahead: Prefetch,
+}
+
+/// What a four-step transform in one tile works with.
+pub struct OneTile<'a, T> {
+    pub down: &'a Schedule<T>,
+    /// A split vector for each output of `down`.
+    pub twiddles: &'a [T],
+    pub tile: &'a mut [T],
+    pub ends: Ends<T>,
+    pub ahead: &'a mut Prefetch,
+}
+
 /// The kernels of one instruction set and precision. They panic on slices that are too short.
 pub trait Kernels<T>: Sync {
     fn lanes(&self) -> usize;
 
     /// Runs the passes of `schedule` on a tile.
-    fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: Prefetch);
+    fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: &mut Prefetch);
 
-    /// Fills a tile from up to `lanes` whole rows, one to a lane.
-    fn load_rows(&self, rows: &[T], of: Element, slots: &Slots, tile: &mut [T], swap: bool);
+    /// Whether [`Kernels::transform_rows`] can run passes straight from and to the rows.
+    fn gathers(&self) -> bool;
 
-    /// The inverse of [`Kernels::load_rows`].
-    fn store_rows(&self, tile: &[T], slots: &Slots, rows: &mut [T], of: Element, ends: Ends<T>);
+    /// Transforms up to `lanes` whole rows, one to a lane, in place if there is no `input`.
+    fn transform_rows(&self, input: Option<&[T]>, output: &mut [T], by: &mut RowTile<'_, T>);
 
     /// Fills a panel of tiles from neighbouring columns, one to a lane, and runs `schedule` on each.
     fn transform_columns(
@@ -84,7 +112,7 @@ pub trait Kernels<T>: Sync {
         schedule: &Schedule<T>,
         tiles: &mut [T],
         swap: bool,
-        ahead: Prefetch,
+        ahead: &mut Prefetch,
     );
 
     /// Empties a panel of tiles into neighbouring columns.
@@ -93,11 +121,29 @@ pub trait Kernels<T>: Sync {
     /// Transposes a square from each tile of a panel into the given slots of one tile, and twiddles it.
     fn turn(&self, from: Turn<'_, T>, to_slots: &Slots, to: &mut [T]);
 
-    /// Transposes every square of a tile, transforms it across the lanes and stores it in `row`.
-    fn finish_row(&self, from: Turn<'_, T>, row: &mut [Complex<T>], ends: Ends<T>);
+    /// A whole four-step transform with a column to each lane, in place if there is no `input`.
+    fn transform_row(
+        &self,
+        input: Option<&[Complex<T>]>,
+        output: &mut [Complex<T>],
+        by: OneTile<'_, T>,
+    );
 
-    /// Transforms rows of `len` points, a power of two, each wholly in registers.
-    fn in_registers(&self, rows: Buffers<'_, T>, len: usize, ends: Ends<T>);
+    /// Part of the first half of [`Kernels::transform_row`].
+    fn run_piece(&self, piece: Piece<'_, T>);
+
+    /// Part of its second half: a band of the output, and the number of that band's first column.
+    fn finish_band(
+        &self,
+        tile: &[T],
+        outputs: &Slots,
+        twiddles: &[T],
+        band: (usize, GridMut<'_, T>),
+        ends: Ends<T>,
+    );
+
+    /// As [`InRegisters::new`].
+    fn in_registers(&self, height: usize, twiddles: Option<Aligned<T>>) -> InRegisters<T>;
 
     /// Multiplies element by element. `swap_first` applies to the input, and `ends` to the output.
     fn multiply(
@@ -119,6 +165,7 @@ pub trait Kernels<T>: Sync {
 }
 
 /// Where to read and where to write. Panics unless both buffers are `len` long or longer.
+#[inline(always)]
 fn pointers<T>(buffers: Buffers<'_, T>, len: usize) -> (*const Complex<T>, *mut Complex<T>) {
     match buffers {
         Buffers::InPlace(data) => {
@@ -161,21 +208,43 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         L
     }
 
-    fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: Prefetch) {
-        passes::run::<V>(self.0, schedule, 0, tile, ahead);
+    fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: &mut Prefetch) {
+        passes::run::<V>(self.0, schedule, 0..schedule.pass_count(), tile, ahead);
     }
 
-    fn load_rows(&self, rows: &[T], of: Element, slots: &Slots, tile: &mut [T], swap: bool) {
-        match of {
-            Element::Real => rows::load::<V, L, 1>(self.0, rows, slots, tile, swap),
-            Element::Complex => rows::load::<V, L, 2>(self.0, rows, slots, tile, swap),
+    fn gathers(&self) -> bool {
+        gather::pays::<V>()
+    }
+
+    fn transform_rows(&self, input: Option<&[T]>, output: &mut [T], by: &mut RowTile<'_, T>) {
+        let RowTile { passes, elements: [from, to], ref mut tile, mut ends, ref mut ahead } = *by;
+        let (schedule, rows) = (&passes.schedule, input.unwrap_or(output));
+        if passes.reads() && rows.len() == 2 * L * schedule.len() {
+            let gathered = if const { gather::pays::<V>() } {
+                gather::run::<V, L>(self.0, passes, (input, output), tile, ends, ahead)
+            } else {
+                unreachable!("these kernels do not gather")
+            };
+            if gathered {
+                return;
+            }
+            ends = Ends::plain();
+        } else {
+            match from {
+                Element::Real => {
+                    rows::load::<V, L, 1>(self.0, rows, schedule.inputs(), tile, ends.swap)
+                }
+                Element::Complex => {
+                    rows::load::<V, L, 2>(self.0, rows, schedule.inputs(), tile, ends.swap)
+                }
+            }
+            self.run(schedule, tile, ahead);
         }
-    }
-
-    fn store_rows(&self, tile: &[T], slots: &Slots, rows: &mut [T], of: Element, ends: Ends<T>) {
-        match of {
-            Element::Real => rows::store::<V, L, 1>(self.0, tile, slots, rows, ends),
-            Element::Complex => rows::store::<V, L, 2>(self.0, tile, slots, rows, ends),
+        match to {
+            Element::Real => rows::store::<V, L, 1>(self.0, tile, schedule.outputs(), output, ends),
+            Element::Complex => {
+                rows::store::<V, L, 2>(self.0, tile, schedule.outputs(), output, ends)
+            }
         }
     }
 
@@ -185,18 +254,31 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         schedule: &Schedule<T>,
         tiles: &mut [T],
         swap: bool,
-        ahead: Prefetch,
+        ahead: &mut Prefetch,
     ) {
         let passes_done = match columns.element() {
             Element::Real => None,
-            Element::Complex => Some(columns::load::<V>(self.0, columns, schedule, tiles, swap)),
+            Element::Complex => Some(columns::load::<V>(
+                self.0,
+                columns,
+                schedule,
+                tiles,
+                swap,
+                &mut Prefetch::none(),
+            )),
         };
         for (strip, first) in strips(columns.width(), L).enumerate() {
             let tile = &mut tiles[strip * schedule.span_in_panel() * 2 * L..];
             if passes_done.is_none() {
                 real_columns::load::<V>(self.0, columns.columns(first, L), schedule.inputs(), tile);
             }
-            passes::run::<V>(self.0, schedule, passes_done.unwrap_or(0), tile, ahead);
+            passes::run::<V>(
+                self.0,
+                schedule,
+                passes_done.unwrap_or(0)..schedule.pass_count(),
+                tile,
+                ahead,
+            );
         }
     }
 
@@ -226,12 +308,45 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         turn::squares::<V, L>(self.0, from, to_slots, to);
     }
 
-    fn finish_row(&self, from: Turn<'_, T>, row: &mut [Complex<T>], ends: Ends<T>) {
-        turn::finish_row::<V, L>(self.0, from, row, ends);
+    fn transform_row(
+        &self,
+        input: Option<&[Complex<T>]>,
+        output: &mut [Complex<T>],
+        by: OneTile<'_, T>,
+    ) {
+        let OneTile { down, twiddles, tile, ends, ahead } = by;
+        let columns = Grid::new(as_reals(input.unwrap_or(output)), Element::Complex, down.len(), L);
+        let passes_done = columns::load::<V>(self.0, columns, down, tile, ends.swap, ahead);
+        passes::run::<V>(self.0, down, passes_done..down.pass_count(), tile, ahead);
+        let row = GridMut::new(as_reals_mut(output), Element::Complex, L, down.len());
+        finish::from_tile::<V, L>(self.0, tile, down.outputs(), twiddles, (0, row), ends, ahead);
     }
 
-    fn in_registers(&self, rows: Buffers<'_, T>, len: usize, ends: Ends<T>) {
-        stockham::run::<V, L>(self.0, rows, len, ends);
+    fn run_piece(&self, piece: Piece<'_, T>) {
+        piece.run::<V>(self.0);
+    }
+
+    fn finish_band(
+        &self,
+        tile: &[T],
+        outputs: &Slots,
+        twiddles: &[T],
+        band: (usize, GridMut<'_, T>),
+        ends: Ends<T>,
+    ) {
+        finish::from_tile::<V, L>(
+            self.0,
+            tile,
+            outputs,
+            twiddles,
+            band,
+            ends,
+            &mut Prefetch::none(),
+        );
+    }
+
+    fn in_registers(&self, height: usize, twiddles: Option<Aligned<T>>) -> InRegisters<T> {
+        InRegisters::new::<V, L>(self.0, height, twiddles)
     }
 
     fn multiply(

@@ -22,7 +22,10 @@ pub struct Prefetch {
 }
 
 impl Prefetch {
-    pub const NOTHING: Self = Self { streams: [core::ptr::null(); 2], pace: 0 };
+    #[inline]
+    pub fn none() -> Self {
+        Self { streams: [core::ptr::null(); 2], pace: 0 }
+    }
 
     pub fn new<X>(streams: [*const X; 2], pace: usize) -> Self {
         Self { streams: streams.map(<*const X>::cast), pace }
@@ -39,14 +42,20 @@ impl Prefetch {
     /// number is enough to fetch a tile's worth for each visit to every slot.
     #[inline(always)]
     pub(super) fn advance<V: Vector, const SLOTS: usize>(&mut self) {
+        self.advance_by::<V, SLOTS>(SLOTS);
+    }
+
+    /// Likewise, for `slots` that are a constant of at most `MOST`.
+    #[inline(always)]
+    pub(super) fn advance_by<V: Vector, const MOST: usize>(&mut self, slots: usize) {
         if self.pace == 0 {
             return;
         }
         for stream in &mut self.streams {
-            unroll!(line in 0..(SLOTS * size_of::<V>()).div_ceil(LINE_BYTES) => {
+            unroll!(line in 0..(MOST * size_of::<V>()).div_ceil(LINE_BYTES) => if line * LINE_BYTES < slots * size_of::<V>() {
                 prefetch(stream.wrapping_add(line * LINE_BYTES));
             });
-            *stream = stream.wrapping_add(SLOTS * self.pace);
+            *stream = stream.wrapping_add(slots * self.pace);
         }
     }
 }

@@ -13,7 +13,8 @@ use num_complex::Complex;
 
 use super::Butterfly;
 use crate::Error;
-use crate::tables::{try_collect, try_extend};
+use crate::simd::{ComplexVector, Vector, inlined};
+use crate::tables::{try_collect, try_extend, try_reserve};
 
 /// What a pass does at each site, to slots (its *legs*) that are the pass's stride apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +57,7 @@ impl Kernel {
 
     fn twiddle_count(self) -> usize {
         match self {
-            Self::Butterfly { radix, twiddled: true, .. } => Butterfly::twiddle_count(radix),
+            Self::Butterfly { radix, twiddled: true, .. } => radix - 1,
             Self::Butterfly { .. } | Self::Zero | Self::Copy | Self::Conjugate => 0,
             Self::SplitRadixStep => 2,
             Self::Direct { prime } => prime - 2,
@@ -131,11 +132,39 @@ impl<T> Pass<'_, T> {
         let stride = self.stride;
         (0..self.kernel.legs()).map(move |leg| site.slot() + leg * stride)
     }
+
+    /// Looks up the twiddles of one of its sites.
+    ///
+    /// # Safety
+    /// The result may be called only with indices below the kernel's twiddle count.
+    #[inline(always)]
+    pub unsafe fn twiddles_at<V: Vector<Real = T>>(
+        &self,
+        token: V::Token,
+        site: Site,
+    ) -> impl Fn(usize) -> ComplexVector<V> + Copy
+    where
+        T: crate::Float,
+    {
+        let first = self.twiddles.as_ptr().wrapping_add(site.twiddles());
+        // SAFETY: the schedule checked that each site has that many twiddles.
+        inlined!(let lookup = move |index: usize| ComplexVector::splat(token, unsafe { first.add(index).read() }));
+        lookup
+    }
+}
+
+#[derive(Debug)]
+struct StoredPass {
+    kernel: Kernel,
+    stride: usize,
+    sites: Range<usize>,
+    /// All its legs are within these.
+    slots: Range<usize>,
 }
 
 #[derive(Debug, Default)]
 pub struct Schedule<T> {
-    passes: Vec<(Kernel, usize, Range<usize>)>,
+    passes: Vec<StoredPass>,
     sites: Vec<Site>,
     twiddles: Vec<Complex<T>>,
     inputs: Slots,
@@ -167,16 +196,21 @@ impl<T> Schedule<T> {
         let first = self.sites.len();
         try_extend(&mut self.sites, sites)?;
         let added = &self.sites[first..];
-        let Some(last_slot) = added.iter().map(|site| site.slot()).max() else { return Ok(()) };
+        let Some(first_slot) = added.iter().map(|site| site.slot).min() else { return Ok(()) };
+        let last_slot = added.iter().fold(0, |last, site| site.slot.max(last));
+        let slots = first_slot as usize..last_slot as usize + (kernel.legs() - 1) * stride + 1;
         let twiddle_count = kernel.twiddle_count();
         let last_set = added.iter().map(|site| site.twiddles()).max().unwrap_or(0);
         assert!(twiddle_count == 0 || last_set + twiddle_count <= self.twiddles.len());
-        self.data_span = self.data_span.max(last_slot + (kernel.legs() - 1) * stride + 1);
+        self.data_span = self.data_span.max(slots.end);
         self.visits += added.len() * kernel.legs();
         if let Kernel::Direct { prime } = kernel {
             self.spare_span = self.spare_span.max(prime - 1);
         }
-        try_extend(&mut self.passes, [(kernel, stride, first..self.sites.len())].into_iter())
+        try_extend(
+            &mut self.passes,
+            [StoredPass { kernel, stride, sites: first..self.sites.len(), slots }].into_iter(),
+        )
     }
 
     /// Says where each input goes and each output is found, once all the passes are added.
@@ -207,19 +241,41 @@ impl<T> Schedule<T> {
     }
 
     fn find_first_pass_inputs(&self) -> Result<Vec<u32>, Error> {
-        let Some(first) = self.passes().next() else { return Ok(Vec::new()) };
-        let radix = first.kernel.legs();
-        let plain = Kernel::Butterfly { family: Butterfly::Dit, radix, twiddled: false };
-        if first.kernel != plain || first.sites.len() * radix != self.len() {
+        let untwiddled =
+            |pass: &Pass<'_, T>| matches!(pass.kernel, Kernel::Butterfly { twiddled: false, .. });
+        self.elements_at_legs(self.passes().next().filter(untwiddled), &self.inputs)
+    }
+
+    /// If a last pass, after the first, is butterflies on every output, the output of each leg.
+    pub(super) fn last_pass_outputs(&self) -> Result<Vec<u32>, Error> {
+        self.elements_at_legs(self.passes().skip(1).next_back(), &self.outputs)
+    }
+
+    /// Empty unless the pass is decimation-in-time butterflies, with a leg for each of the slots.
+    fn elements_at_legs(
+        &self,
+        pass: Option<Pass<'_, T>>,
+        slots: &Slots,
+    ) -> Result<Vec<u32>, Error> {
+        let Some(
+            pass @ Pass { kernel: Kernel::Butterfly { family: Butterfly::Dit, radix, .. }, .. },
+        ) = pass
+        else {
+            return Ok(Vec::new());
+        };
+        if pass.sites.len() * radix != slots.len() {
             return Ok(Vec::new());
         }
-        let mut input_at = try_collect((0..self.data_span).map(|_| 0))?;
-        for (input, &slot) in (0..).zip(self.inputs.iter()) {
-            input_at[slot as usize] = input;
+        let mut element_at = try_collect((0..self.data_span).map(|_| 0))?;
+        for (element, &slot) in (0..).zip(slots.iter()) {
+            element_at[slot as usize] = element;
         }
-        try_collect(
-            first.sites.iter().flat_map(|&site| first.legs(site)).map(|slot| input_at[slot]),
-        )
+        let mut elements = Vec::new();
+        try_reserve(&mut elements, slots.len())?;
+        pass.sites
+            .iter()
+            .for_each(|&site| elements.extend(pass.legs(site).map(|slot| element_at[slot])));
+        Ok(elements)
     }
 
     /// The number of inputs.
@@ -266,12 +322,21 @@ impl<T> Schedule<T> {
         &self.twiddles
     }
 
-    pub fn passes(&self) -> impl DoubleEndedIterator<Item = Pass<'_, T>> {
-        self.passes.iter().map(|(kernel, stride, sites)| Pass {
-            kernel: *kernel,
-            stride: *stride,
-            sites: &self.sites[sites.clone()],
-            twiddles: &self.twiddles,
-        })
+    pub fn passes(&self) -> impl DoubleEndedIterator<Item = Pass<'_, T>> + ExactSizeIterator {
+        (0..self.pass_count()).map(|index| self.pass(index))
+    }
+
+    pub(super) fn slots_of(&self, pass: usize) -> Range<usize> {
+        self.passes[pass].slots.clone()
+    }
+
+    pub(super) fn pass_count(&self) -> usize {
+        self.passes.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn pass(&self, index: usize) -> Pass<'_, T> {
+        let StoredPass { kernel, stride, ref sites, .. } = self.passes[index];
+        Pass { kernel, stride, sites: &self.sites[sites.clone()], twiddles: &self.twiddles }
     }
 }

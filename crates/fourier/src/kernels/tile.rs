@@ -23,8 +23,18 @@ impl<'a, V: Vector> Tile<'a, V> {
     /// Panics unless `tile` has `span` slots.
     #[inline(always)]
     pub fn for_writing(token: V::Token, tile: &'a mut [V::Real], span: usize) -> Self {
+        // SAFETY: it is borrowed, and by nothing else.
+        unsafe { Self::shared(token, tile, span) }
+    }
+
+    /// As [`Tile::for_writing`], for a tile that other threads have too.
+    ///
+    /// # Safety
+    /// It must outlive the result, and they must not touch the slots that are used through that.
+    #[inline(always)]
+    pub unsafe fn shared(token: V::Token, tile: *mut [V::Real], span: usize) -> Self {
         assert!(span <= tile.len() / (2 * V::LANES));
-        Self { token, start: tile.as_mut_ptr(), borrow: PhantomData }
+        Self { token, start: tile.cast(), borrow: PhantomData }
     }
 
     /// What is left of it after so many slots.
@@ -55,39 +65,58 @@ impl<'a, V: Vector> Tile<'a, V> {
         unsafe { value.store_split(self.address(slot)) }
     }
 
-    /// # Safety
-    /// As for [`Tile::load`], for `R` slots, `stride` apart.
+    /// The slots from `slot` on, `stride` apart.
     #[inline(always)]
-    pub unsafe fn load_legs<const R: usize>(
-        self,
-        slot: usize,
-        stride: usize,
-    ) -> [ComplexVector<V>; R] {
-        let mut legs = [ComplexVector::zero(self.token); R];
-        let leg_at = self.legs(slot, stride);
-        // SAFETY: the caller's slots.
-        unroll!(leg in 0..R => legs[leg] = unsafe { ComplexVector::load_split(self.token, leg_at(leg)) });
-        legs
+    pub fn legs(self, slot: usize, stride: usize) -> Legs<'a, V> {
+        Legs { first: self.skip(slot), step: stride.wrapping_mul(2 * size_of::<V>()) }
+    }
+}
+
+/// The slots that a kernel works on at one site.
+#[derive(Clone, Copy)]
+pub struct Legs<'a, V: Vector> {
+    first: Tile<'a, V>,
+    /// In bytes, so that a loop over sites can keep the offset of each leg.
+    step: usize,
+}
+
+impl<V: Vector> Legs<'_, V> {
+    #[inline(always)]
+    fn address(self, leg: usize) -> *mut V::Real {
+        self.first.start.wrapping_byte_add(leg.wrapping_mul(self.step))
     }
 
     /// # Safety
-    /// As for [`Tile::store`], for `R` slots, `stride` apart.
+    /// As for [`Tile::load`].
     #[inline(always)]
-    pub unsafe fn store_legs<const R: usize>(
+    pub unsafe fn get(self, leg: usize) -> ComplexVector<V> {
+        // SAFETY: the caller's slot.
+        unsafe { ComplexVector::load_split(self.first.token, self.address(leg)) }
+    }
+
+    /// # Safety
+    /// As for [`Tile::store`].
+    #[inline(always)]
+    pub unsafe fn set(self, leg: usize, value: ComplexVector<V>) {
+        // SAFETY: the caller's slot.
+        unsafe { value.store_split(self.address(leg)) }
+    }
+
+    /// Replaces the first `R` legs with what `kernel` makes of them.
+    ///
+    /// # Safety
+    /// As for [`Tile::store`].
+    #[inline(always)]
+    pub unsafe fn map<const R: usize>(
         self,
-        slot: usize,
-        stride: usize,
-        legs: [ComplexVector<V>; R],
+        kernel: impl FnOnce([ComplexVector<V>; R]) -> [ComplexVector<V>; R],
     ) {
-        let leg_at = self.legs(slot, stride);
+        let mut values = [ComplexVector::zero(self.first.token); R];
         // SAFETY: the caller's slots.
-        unroll!(leg in 0..R => unsafe { legs[leg].store_split(leg_at(leg)) });
-    }
-
-    /// The address of each leg, as an offset from the first that a loop over sites can keep.
-    #[inline(always)]
-    fn legs(self, slot: usize, stride: usize) -> impl Fn(usize) -> *mut V::Real {
-        let (first, step) = (self.address(slot), stride * 2 * size_of::<V>());
-        move |leg| first.wrapping_byte_add(leg * step)
+        unsafe {
+            unroll!(leg in 0..R => values[leg] = self.get(leg));
+            values = kernel(values);
+            unroll!(leg in 0..R => self.set(leg, values[leg]));
+        }
     }
 }

@@ -4,12 +4,9 @@
 //! square, whose transpose has one output to a lane and one column to a vector. The twiddles that
 //! come next differ from lane to lane, so they are stored as split vectors.
 
-use num_complex::Complex;
-use num_traits::one;
-
 use super::prefetch::prefetch_vector;
 use super::tile::Tile;
-use super::{Butterfly, Ends, Schedule, Slots, butterflies};
+use super::{Schedule, Slots};
 use crate::plan::L2_BYTES;
 use crate::simd::{ComplexVector, Vector, load_transposed, position_in_memory, strips, unroll};
 
@@ -90,50 +87,6 @@ pub fn squares<V: Vector, const L: usize>(
                         let twiddle = if column == 0 { coarse } else { coarse * twiddles.load(column) };
                         to.store(slot as usize, columns[column] * twiddle);
                     });
-                }
-            }
-        },
-    );
-}
-
-/// Finishes a row of exactly L columns, each at least L long, without another tile: the rest of
-/// the transform is one twiddled butterfly on each square. The last square may overlap.
-pub fn finish_row<V: Vector, const L: usize>(
-    token: V::Token,
-    from: Turn<'_, V::Real>,
-    row: &mut [Complex<V::Real>],
-    ends: Ends<V::Real>,
-) {
-    let (outputs, height) = (&from.down.outputs()[..], from.down.outputs().len());
-    assert!(height >= L && row.len() / L >= height);
-    let (squares, twiddle_count) = (height.div_ceil(L), Butterfly::twiddle_count(L));
-    let tile = Tile::<V>::for_reading(token, from.tiles, from.down.span());
-    let twiddles = Tile::<V>::for_reading(token, from.twiddles, squares * twiddle_count);
-    let row = row.as_mut_ptr();
-    V::vectorize(
-        token,
-        #[inline(always)]
-        move || {
-            let (tile, twiddles, row, ends) = (tile, twiddles, row, ends);
-            let (outputs, height) = (outputs, height);
-            for (square, first) in strips(height, L).enumerate() {
-                let slots = outputs[first..].first_chunk::<L>().expect("the square fits");
-                // SAFETY: the tile, the twiddles and the row were just checked.
-                unsafe {
-                    let mut y = butterflies::dit(
-                        transposed(tile, slots),
-                        #[inline(always)]
-                        |index| twiddles.load(square * twiddle_count + index),
-                    );
-                    if ends.scale != one() {
-                        unroll!(k in 0..L => y[k] = y[k].scaled(V::splat(token, ends.scale)));
-                    }
-                    let to = row.add(first);
-                    if ends.swap {
-                        unroll!(k in 0..L => y[k].swapped_if(true).store_interleaved(to.add(k * height), L));
-                    } else {
-                        unroll!(k in 0..L => y[k].store_interleaved(to.add(k * height), L));
-                    }
                 }
             }
         },

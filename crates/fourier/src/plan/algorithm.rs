@@ -3,7 +3,7 @@
 use alloc::{vec, vec::Vec};
 
 use super::cost::Model;
-use super::lanes::{LARGEST_DIRECT, Planner, Style, padded_lengths};
+use super::lanes::{LARGEST_DIRECT, Planner, Style};
 use super::numbers::{largest_prime_factor, smooth_lengths};
 use super::recipe::{Decimation, Recipe, RowRecipe};
 use crate::Error;
@@ -82,13 +82,13 @@ impl Algorithm {
     }
 
     /// The padded lengths to try Bluestein's algorithm at, and the style to use there.
-    fn chirps(self, tier: Tier, len: usize, unit: usize) -> (Vec<usize>, Style) {
+    fn chirps(self, tier: Tier, planner: Planner, len: usize, unit: usize) -> (Vec<usize>, Style) {
         let least = 2 * len - 1;
         match self {
             Self::Chirp2 => (vec![least.next_power_of_two()], self.style(tier)),
             Self::Chirp235 => (vec![smooth_lengths(least, &[3, 5])[0]], self.style(tier)),
             Self::Fastest if largest_prime_factor(len) > 13 => {
-                (padded_lengths(least, unit), Style::Smooth)
+                (planner.padded_lengths(least, unit), Style::Smooth)
             }
             _ => (Vec::new(), Style::Smooth),
         }
@@ -101,7 +101,7 @@ impl Algorithm {
     /// The cheapest recipe for one row to a lane.
     pub fn many_rows(self, tier: Tier, len: usize, model: Model) -> Recipe {
         let planner = Planner { model, style: self.style(tier) };
-        let (lengths, style) = self.chirps(tier, len, 1);
+        let (lengths, style) = self.chirps(tier, planner, len, 1);
         let chirps = (lengths.into_iter()).map(|padded| Recipe::Bluestein {
             len,
             padded: planner.with_style(style).product(padded),
@@ -113,10 +113,10 @@ impl Algorithm {
     /// The cheapest recipe for one row to all the lanes.
     pub fn one_row(self, tier: Tier, len: usize, model: Model) -> RowRecipe {
         let planner = Planner { model, style: self.style(tier) };
-        if let Some(recipe) = planner.stockham(len).filter(|_| !self.is_chirp()) {
+        if let Some(recipe) = planner.in_registers(len).filter(|_| !self.is_chirp()) {
             return recipe;
         }
-        let (lengths, style) = self.chirps(tier, len, model.lanes());
+        let (lengths, style) = self.chirps(tier, planner, len, model.lanes());
         let chirps = (lengths.into_iter()).map(|padded| RowRecipe::Bluestein {
             len,
             padded: planner.with_style(style).four_step(padded),

@@ -1,23 +1,30 @@
-//! The cost model. Its unit is one vector operation, about half a cycle.
+//! The cost model. Its unit is one instruction, about a third of a cycle.
 //!
 //! It only has to rank the candidates for one length, so it counts operations and trips through
 //! the caches, and knows nothing of the processor but its instruction set.
 
+use alloc::vec::Vec;
 use core::iter::Sum;
 use core::ops::{Add, Mul};
 
+use super::numbers::prime_powers;
 use super::recipe::{Factor, FourStep, Product, Recipe, RowRecipe};
-use crate::kernels::PRODUCTS;
+use crate::kernels::{LARGEST_RADIX, PRODUCTS};
 use crate::simd::Isa;
 
 /// How much of each cache a tile can count on.
 pub const L1_BYTES: usize = 32 << 10;
 pub const L2_BYTES: usize = 512 << 10;
 
+/// How many shapes or padded lengths are planned in full, of those that look cheapest.
+const SHORTLISTED: usize = 2;
+
 /// Starting a kernel.
-const CALL: u64 = 40;
+const CALL: u64 = 60;
 /// Loading and storing one slot, when nothing hides it.
 const VISIT: u64 = 4;
+/// Finding the legs and twiddles of one butterfly.
+const SITE: u64 = 8;
 /// Making one twiddle, and one entry of an index table.
 const ROOT: u64 = 24;
 const INDEX: u64 = 8;
@@ -66,6 +73,15 @@ impl Sum for Cost {
     }
 }
 
+/// The few candidates that are worth planning in full.
+pub fn shortlist<X>(mut candidates: Vec<X>, guess: impl Fn(&X) -> u64) -> Vec<X> {
+    if candidates.len() > SHORTLISTED {
+        candidates.sort_by_cached_key(guess);
+        candidates.truncate(SHORTLISTED);
+    }
+    candidates
+}
+
 /// The vectors that a plan is for, and whether it pays for its tables on every call.
 #[derive(Clone, Copy, Debug)]
 pub struct Model {
@@ -102,43 +118,81 @@ impl Model {
         best.expect("every choice has a candidate")
     }
 
-    fn operations(radix: usize, twiddled: bool) -> u64 {
+    /// The sums and products in an untwiddled butterfly.
+    fn operations(radix: usize) -> u64 {
         if let Some(&(_, [a, b])) = PRODUCTS.iter().find(|product| product.0 == radix) {
-            return b as u64 * Self::operations(a, false) + a as u64 * Self::operations(b, false);
+            return b as u64 * Self::operations(a) + a as u64 * Self::operations(b);
         }
         let (r, stages, half) = (radix as u64, u64::from(radix.ilog2()), radix as u64 / 2);
-        match (radix.is_power_of_two(), twiddled) {
-            (true, false) => 2 * r * stages + r * stages.saturating_sub(2) * 5 / 8,
-            (true, true) => 3 * r * stages,
-            (false, false) => 10 * half + 4 * half * half,
-            (false, true) => 16 * half + 4 * half * half,
+        match radix {
+            3 => 12,
+            9 => 6 * 12 + 12,
+            _ if radix.is_power_of_two() => 2 * r * stages + r * stages.saturating_sub(2) / 2,
+            // Most products also load their constant.
+            _ => 10 * half + 5 * half * half,
         }
     }
 
     fn butterfly(self, radix: usize, twiddled: bool) -> u64 {
-        let (r, operations) = (radix as u64, Self::operations(radix, twiddled));
-        let operations = if self.isa.has_fma() { operations } else { operations * 3 / 2 };
+        let (r, operations) = (radix as u64, Self::operations(radix));
+        let operations = if self.isa.has_fma() { operations } else { operations * 4 / 3 };
         let spilled = (2 * r + 4).saturating_sub(self.isa.registers() as u64);
-        operations.max(VISIT * r) + 2 * r + 3 * spilled + 6
+        operations + VISIT * r + if twiddled { 6 * (r - 1) } else { 0 } + 3 * spilled + SITE
     }
 
-    fn factor(self, factor: &Factor, twiddled: bool) -> Cost {
+    /// What a transform down the lanes should cost, without planning it.
+    pub fn guess(self, len: usize) -> u64 {
+        let per_point = prime_powers(len).into_iter().map(|(prime, exponent)| {
+            let (radix, exponent) =
+                (if prime <= 3 { prime * prime } else { prime }, u64::from(exponent));
+            let each = match radix <= LARGEST_RADIX {
+                true => {
+                    16 * self.butterfly(radix, exponent > 1)
+                        / radix as u64
+                        / u64::from(radix.ilog(prime))
+                }
+                false => 16 * (2 * prime as u64 + 16).min(24 * u64::from(prime.ilog2())),
+            };
+            exponent * each
+        });
+        per_point.sum::<u64>() * len as u64 / 16
+    }
+
+    /// Likewise for a four-step transform.
+    pub fn guess_matrix(self, height: usize, width: usize) -> u64 {
+        let tiles = |len: usize, count: usize| {
+            (self.guess(len) + 4 * VISIT * len as u64 + 3 * CALL)
+                * count.div_ceil(self.lanes()) as u64
+        };
+        tiles(height, width) + tiles(width, height)
+    }
+
+    /// The cost of a chain for each point that it transforms, in 64ths.
+    pub fn per_point(self, chain: &[Factor]) -> u64 {
+        let passes = chain.iter().enumerate();
+        passes
+            .map(|(pass, factor)| 64 * self.factor(factor, pass > 0).run / factor.len() as u64)
+            .sum()
+    }
+
+    pub fn factor(self, factor: &Factor, twiddled: bool) -> Cost {
         let len = factor.len() as u64;
-        let twiddling = Cost::run(if twiddled { 2 * VISIT * len } else { 0 });
+        let twiddling = Cost::run(if twiddled { 3 * VISIT * len } else { 0 });
         match factor {
             Factor::Butterfly(radix) => Cost::run(self.butterfly(*radix, twiddled)),
             Factor::Direct(_) => {
-                let per_term = if self.isa.has_fma() { 9 } else { 16 };
-                twiddling + Cost { run: len * len * per_term / 8 + 12 * len, tables: ROOT * len }
+                let per_term = if self.isa.has_fma() { 15 } else { 24 };
+                twiddling + Cost { run: len * len * per_term / 8 + 16 * len, tables: ROOT * len }
             }
-            Factor::Rader { inner, .. } => twiddling + self.convolution(inner),
+            Factor::Rader { prime, inner } => twiddling + self.convolution(prime - 1, inner),
         }
     }
 
-    fn convolution(self, inner: &Product) -> Cost {
+    fn convolution(self, unpadded: usize, inner: &Product) -> Cost {
         let (transform, len) = (self.product(inner), inner.len() as u64);
         let spectrum = TABLE + ROOT * len + transform.run + 2 * transform.tables;
-        transform * 2 + Cost { run: 3 * VISIT * len + 2 * CALL, tables: spectrum }
+        let zeros = VISIT * (len - unpadded as u64);
+        transform * 2 + Cost { run: 2 * VISIT * len + zeros + 2 * CALL, tables: spectrum }
     }
 
     pub fn product(self, product: &Product) -> Cost {
@@ -174,8 +228,8 @@ impl Model {
                 Recipe::Product(product) => self.product(product),
                 Recipe::SplitRadix { len, leaf } => self.split_radix(*len, *leaf),
                 Recipe::Bluestein { len, padded } => {
-                    let chirps = Cost { run: 3 * VISIT * *len as u64, tables: ROOT * *len as u64 };
-                    self.convolution(padded) + chirps
+                    let chirps = Cost { run: 6 * VISIT * *len as u64, tables: ROOT * *len as u64 };
+                    self.convolution(*len, padded) + chirps
                 }
             }
     }
@@ -195,8 +249,10 @@ impl Model {
     /// One tile of whole rows.
     pub fn many_rows(self, recipe: &Recipe) -> Cost {
         let len = recipe.len();
-        // Shuffles have one port to the arithmetic's two.
-        let moving = len.next_multiple_of(self.lanes() / 2) as u64 * (2 * self.transpose() + VISIT);
+        if let Some(radix) = recipe.only_radix() {
+            return Cost::run(self.butterfly(radix, false) + 2 * VISIT * radix as u64);
+        }
+        let moving = len.next_multiple_of(self.lanes() / 2) as u64 * (self.transpose() + 2 * VISIT);
         self.recipe(recipe) + Cost::run(2 * (moving + CALL) + 2 * self.misses(len))
     }
 
@@ -207,10 +263,10 @@ impl Model {
         let fused = plan.down.first_radix().is_some() && width >= lanes;
         let loading = height as u64 * if fused { 3 } else { 2 * VISIT } + 2 * CALL;
         let down = (model.recipe(&plan.down) + Cost::run(loading + CALL)) * tiles_down;
-        let twiddles = if plan.in_registers { lanes / 2 } else { lanes + tiles_down };
+        let twiddles = if plan.in_registers { lanes } else { lanes + tiles_down };
         let twiddles = Cost::tables(ROOT * (twiddles * tiles_across * lanes) as u64);
         let across = if plan.in_registers {
-            Cost::run(model.butterfly(lanes, true) + lanes as u64 * (model.transpose() * 3 / 2 + 2))
+            Cost::run(model.finish(lanes) + VISIT * lanes as u64)
         } else {
             let turning = lanes as u64 * (2 * model.transpose() + 2 * VISIT);
             let storing = width as u64 * 2 * VISIT + 3 * CALL + model.misses(width);
@@ -218,18 +274,24 @@ impl Model {
         };
         // Several tiles read and write the row in strides, which the processor does not fetch ahead.
         let trips = if tiles_down > 1 { 4 } else { 1 };
-        let moving = Cost::run(trips * model.misses(height * tiles_down) + 4 * CALL);
+        let calls = if plan.in_registers { 2 } else { 12 };
+        let moving = Cost::run(trips * model.misses(height * tiles_down) + calls * CALL);
         down + twiddles + across * tiles_across + moving
     }
 
-    fn stockham(self, len: usize) -> Cost {
-        let per_vector = 3 * u64::from(len.ilog2()) + self.transpose() + VISIT;
-        Cost::run((len / self.lanes()) as u64 * per_vector)
+    /// Twiddling so many slots, and transforming them across the lanes.
+    fn finish(self, height: usize) -> u64 {
+        let per_slot = 7 * u64::from(self.lanes().ilog2()) - 1;
+        height.next_multiple_of(self.lanes() / 2) as u64 * per_slot
     }
 
     pub fn one_row(self, recipe: &RowRecipe) -> Cost {
         let (inner, ends) = match recipe {
-            RowRecipe::Stockham { len, isa } => return Self { isa: *isa, ..self }.stockham(*len),
+            &RowRecipe::InRegisters { height, isa } => {
+                let model = Self { isa, ..self };
+                let run = model.butterfly(height, false) + model.finish(height);
+                return Cost { run, tables: ROOT * (height * model.lanes()) as u64 };
+            }
             RowRecipe::FourStep(plan) => return self.four_step(plan),
             RowRecipe::Bluestein { len, padded } => (padded, 2 * self.pointwise(*len)),
             // Its two permutations are scalar.
@@ -240,6 +302,21 @@ impl Model {
         let transform = self.four_step(inner);
         let spectrum = TABLE + 2 * ROOT * inner.len() as u64 + transform.run;
         transform * 2 + Cost { run: ends + self.pointwise(inner.len()), tables: spectrum }
+    }
+
+    /// From a tile and a row of the complex transform inside a real one of `len` points, to theirs.
+    pub fn real(self, len: usize, tile: Option<Cost>, row: Cost) -> (Option<Cost>, Cost) {
+        if len.is_multiple_of(2) {
+            let mirror = Cost::run(3 * VISIT * len as u64 / 2 + 2 * CALL);
+            (
+                tile.map(|tile| tile + mirror),
+                row + Cost::run(self.pointwise(len * 3 / 4) + 6 * CALL),
+            )
+        } else {
+            // A tile leaves out the work for the conjugate bins.
+            let tile = tile.map(|tile| Cost { run: tile.run / 3 * 2 + 2 * CALL, ..tile });
+            (tile, row + Cost::run(self.pointwise(len) + 4 * CALL))
+        }
     }
 
     /// Overlap-save: a transform for the kernel, and two for each block.

@@ -3,10 +3,10 @@
 use alloc::{vec, vec::Vec};
 use core::iter::repeat_n;
 
-use super::cost::Model;
+use super::cost::{Model, shortlist};
 use super::numbers::{largest_prime_factor, prime_powers, smooth_lengths};
 use super::recipe::{Chain, Decimation, Factor, Product, Recipe};
-use crate::kernels::{PRODUCTS, RADICES};
+use crate::kernels::{LARGEST_RADIX, PRODUCTS};
 
 /// The defining sum is quadratic, and its rounding errors grow with √p.
 pub const LARGEST_DIRECT: usize = 127;
@@ -59,8 +59,7 @@ impl Planner {
             }
             Style::SplitRadix { .. } => unreachable!("split radix is not a product"),
             Style::Decompose { .. } | Style::Smooth => {
-                let chain = |(prime, exponent)| self.prime_power(prime, exponent);
-                (Decimation::Time, self.merged(powers.map(chain).collect()))
+                (Decimation::Time, self.merged(powers.collect()))
             }
         };
         chains.retain(|chain| !chain.is_empty());
@@ -83,71 +82,94 @@ impl Planner {
         })
     }
 
-    /// Makes one butterfly of two small coprime ones wherever it can, which saves a pass.
-    fn merged(self, mut chains: Vec<Chain>) -> Vec<Chain> {
-        // The largest first, so that no factor is left with only a partner that is taken.
-        for (radix, factors) in PRODUCTS.into_iter().rev() {
-            let lone =
-                |len| chains.iter().position(|chain| chain.len() == 1 && chain[0].len() == len);
-            if let [Some(a), Some(b)] = factors.map(lone)
-                // A few spills cost less than a second pass.
-                && 2 * radix <= self.model.isa.registers() + 4
-            {
-                chains[a][0] = Factor::Butterfly(radix);
-                chains.remove(b);
+    /// A chain for each prime power, but with two chains joined wherever it pays to start them with
+    /// one butterfly of both primes.
+    fn merged(self, mut powers: Vec<(usize, u32)>) -> Vec<Chain> {
+        let mut chains: Vec<_> =
+            powers.iter().map(|&(prime, exponent)| self.prime_power(prime, exponent)).collect();
+        let mut joined = Vec::new();
+        loop {
+            let joins = PRODUCTS.into_iter().filter_map(|(radix, factors)| {
+                let [a, b] = factors.map(|factor| {
+                    powers.iter().position(|&(prime, exponent)| {
+                        factor % prime == 0 && prime.pow(exponent) % factor == 0
+                    })
+                });
+                let (places, stages) =
+                    ([a?, b?], [0, 1].map(|i| factors[i].ilog(powers[[a, b][i].unwrap_or(0)].0)));
+                let most = (powers[places[0]].1 / stages[0]).min(powers[places[1]].1 / stages[1]);
+                let chains_of = (1..=most).map(|count| {
+                    let rest = |i: usize| {
+                        let (prime, exponent) = powers[places[i]];
+                        self.butterflies(prime, exponent - count * stages[i], Decimation::Time)
+                    };
+                    repeat_n(Factor::Butterfly(radix), count as usize)
+                        .chain(rest(0))
+                        .chain(rest(1))
+                        .collect()
+                });
+                let chain: Chain =
+                    chains_of.min_by_key(|chain: &Chain| self.model.per_point(chain))?;
+                let apart = places.map(|place| self.model.per_point(&chains[place]));
+                let saving = (apart[0] + apart[1]).checked_sub(self.model.per_point(&chain))?;
+                Some((saving, places, chain))
+            });
+            let Some((_, places, chain)) = joins.max_by_key(|&(saving, ..)| saving) else { break };
+            // The larger prime is the later of the two.
+            for place in places.into_iter().rev() {
+                powers.remove(place);
+                chains.remove(place);
             }
+            joined.push(chain);
         }
-        chains
-    }
-
-    fn cheapest_chain(self, decimation: Decimation, chains: impl Iterator<Item = Chain>) -> Chain {
-        let products = chains.map(|chain| Product { decimation, chains: vec![chain] });
-        self.model.cheapest(products, |product| self.model.product(product)).chains.remove(0)
+        joined.extend(chains);
+        joined
     }
 
     fn prime_power(self, prime: usize, exponent: u32) -> Chain {
-        if RADICES.contains(&prime) {
+        if prime <= LARGEST_RADIX {
             return self.butterflies(prime, exponent, Decimation::Time);
         }
         let Style::Decompose { largest_direct } = self.style else {
             return vec![Factor::Direct(prime); exponent as usize];
         };
         let direct = (prime <= largest_direct).then_some(Factor::Direct(prime));
-        let rader = rader_lengths(prime, 1)
-            .into_iter()
+        let lengths = self.rader_lengths(prime, 1).into_iter();
+        let rader = lengths
             .map(|len| Factor::Rader { prime, inner: self.with_style(Style::Smooth).product(len) });
-        let chains = direct.into_iter().chain(rader).map(|factor| vec![factor; exponent as usize]);
-        self.cheapest_chain(Decimation::Time, chains)
+        let factor = self
+            .model
+            .cheapest(direct.into_iter().chain(rader), |factor| self.model.factor(factor, false));
+        vec![factor; exponent as usize]
     }
 
     /// The cheapest way to share `exponent` stages of radix `prime` evenly among passes.
     fn butterflies(self, prime: usize, exponent: u32, decimation: Decimation) -> Chain {
-        // With 16 registers, the spills of radix 16 cost more than the pass that it saves.
-        let roomy = prime != 2 || self.model.isa.registers() >= 32;
-        let largest = if roomy && decimation == Decimation::Time { 16_usize } else { 8 };
+        let largest = if decimation == Decimation::Time { 16_usize } else { 8 };
         let fewest = exponent.div_ceil(largest.ilog(prime));
-        let chains = (fewest..=exponent.min(2 * fewest)).map(|passes| {
+        let chains = (fewest..=exponent.min(fewest + 1)).map(|passes| {
             // The larger radices go first, where there are no twiddles.
             let stages = |pass| exponent / passes + u32::from(pass < exponent % passes);
             (0..passes).map(|pass| Factor::Butterfly(prime.pow(stages(pass)))).collect()
         });
-        self.cheapest_chain(decimation, chains)
+        chains.min_by_key(|chain: &Chain| self.model.per_point(chain)).unwrap_or_default()
     }
-}
 
-/// Promising lengths of at least `least` for a convolution, all multiples of `unit`.
-pub fn padded_lengths(least: usize, unit: usize) -> Vec<usize> {
-    let mut lengths = smooth_lengths(least.div_ceil(unit), &[3, 5, 7]);
-    // The shortest few, and the power of two at the end.
-    lengths.drain((lengths.len() - 1).min(5)..lengths.len() - 1);
-    lengths.into_iter().map(|len| len * unit).collect()
-}
-
-/// Lengths for the convolution in Rader's algorithm.
-pub fn rader_lengths(prime: usize, unit: usize) -> Vec<usize> {
-    let mut lengths = padded_lengths(2 * prime - 3, unit);
-    if largest_prime_factor(prime - 1) <= LARGEST_DIRECT {
-        lengths.push(prime - 1);
+    /// Promising lengths of at least `least` for a convolution, all multiples of `unit`.
+    pub fn padded_lengths(self, least: usize, unit: usize) -> Vec<usize> {
+        let units = shortlist(smooth_lengths(least.div_ceil(unit), &[3, 5, 7]), |&len| {
+            self.model.guess(len * unit)
+        });
+        units.into_iter().map(|len| len * unit).collect()
     }
-    lengths
+
+    /// Lengths for the convolution in Rader's algorithm.
+    pub fn rader_lengths(self, prime: usize, unit: usize) -> Vec<usize> {
+        let largest = largest_prime_factor(prime - 1);
+        let unpadded = (largest <= LARGEST_DIRECT).then_some(prime - 1);
+        // Twice the length never pays, where the vectors can be filled without it.
+        let suits = largest <= LARGEST_RADIX && (prime - 1).is_multiple_of(unit);
+        let padded = if suits { Vec::new() } else { self.padded_lengths(2 * prime - 3, unit) };
+        padded.into_iter().chain(unpadded).collect()
+    }
 }

@@ -15,6 +15,7 @@ mod sharing;
 pub use algorithm::{Algorithm, Tier};
 use cost::Model;
 pub use cost::{L1_BYTES, L2_BYTES};
+use lanes::{Planner, Style};
 pub use recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe};
 pub use sharing::Sharing;
 
@@ -43,19 +44,28 @@ pub struct Plan {
 
 impl Plan {
     pub(crate) fn new<T>(tier: Tier, algorithm: Algorithm, len: usize) -> Result<Self, Error> {
+        Self::inside::<T>(None, tier, algorithm, len)
+    }
+
+    /// `reals` is the length of the real transform that this is part of, if any.
+    fn inside<T>(
+        reals: Option<usize>,
+        tier: Tier,
+        algorithm: Algorithm,
+        len: usize,
+    ) -> Result<Self, Error> {
         check::length(len)?;
         algorithm.check_supports(len)?;
         let counts_tables = tier == Tier::Adhoc;
         let model = Model { counts_tables, ..Model::of::<T>(Isa::best()) };
 
         let one_row = algorithm.one_row(tier, len, model);
-        let tiles_may_win = match one_row {
-            RowRecipe::Stockham { isa, .. } => isa < model.isa,
-            _ => len <= L2_BYTES / model.slot_bytes(),
-        };
+        let tiles_may_win = len <= L2_BYTES / model.slot_bytes();
         let many_rows = tiles_may_win.then(|| algorithm.many_rows(tier, len, model));
         let tile = many_rows.as_ref().map(|recipe| model.many_rows(recipe));
-        let sharing = Sharing::new(model, tile, model.one_row(&one_row));
+        let row = model.one_row(&one_row);
+        let (tile, row) = reals.map_or((tile, row), |reals| model.real(reals, tile, row));
+        let sharing = Sharing::new(model, tile, row);
         let many_rows = many_rows.filter(|_| !matches!(sharing, Sharing::NoTiles));
         let one_row = (!matches!(sharing, Sharing::AllTiles)).then_some(one_row);
         Ok(Self { len, tier, algorithm, model, sharing, many_rows, one_row })
@@ -63,7 +73,7 @@ impl Plan {
 
     /// The plan for the complex transform inside a real one of `len` points.
     pub(crate) fn for_reals<T>(len: usize) -> Result<Self, Error> {
-        Self::new::<T>(Tier::Planned, Algorithm::Fastest, complex_len(len))
+        Self::inside::<T>(Some(len), Tier::Planned, Algorithm::Fastest, complex_len(len))
     }
 
     /// The recipe for lines that lie `width` abreast, in the narrowest vectors that hold them all.
@@ -77,8 +87,9 @@ impl Plan {
     /// The length of `least` or more, up to the next power of two, at which one row costs least.
     pub(crate) fn fastest_len<T>(least: usize) -> usize {
         let model = Model::of::<T>(Isa::best());
+        let planner = Planner { model, style: Style::Smooth };
         let mut lengths = [1, model.lanes(), model.lanes().pow(2)]
-            .map(|unit| lanes::padded_lengths(least, unit))
+            .map(|unit| planner.padded_lengths(least, unit))
             .concat();
         lengths.retain(|&len| len <= least.next_power_of_two());
         lengths.sort_unstable();

@@ -2,8 +2,8 @@
 
 use core::fmt::{self, Arguments, Display, Formatter};
 
-use super::Plan;
 use super::recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe};
+use super::{Model, Plan};
 use crate::kernels::PRODUCTS;
 
 impl Display for Plan {
@@ -17,7 +17,7 @@ impl Display for Plan {
             tree.node(format_args!("many rows, {lanes} at a time on {isa}"))?.recipe(recipe)?;
         }
         if let Some(recipe) = &self.one_row {
-            tree.node(format_args!("one row"))?.row(recipe)?;
+            tree.node(format_args!("one row"))?.row(recipe, self.model)?;
         }
         Ok(())
     }
@@ -48,11 +48,17 @@ impl<'f> Tree<'_, 'f> {
         self.node(format_args!("Rader {prime}, {how} {inner}"))
     }
 
-    fn row(&mut self, recipe: &RowRecipe) -> fmt::Result {
+    fn row(&mut self, recipe: &RowRecipe, model: Model) -> fmt::Result {
         match recipe {
-            RowRecipe::Stockham { len, isa } => self.leaf(format_args!(
-                "Stockham {len}, radix 2, decimation in time, all stages fused in registers on {isa}"
-            )),
+            RowRecipe::InRegisters { height, isa } => {
+                let lanes = Model { isa: *isa, ..model }.lanes();
+                let mut halves = self.node(format_args!(
+                    "four-step {height} x {lanes} on {isa}, all in registers"
+                ))?;
+                [*height, lanes]
+                    .into_iter()
+                    .try_for_each(|radix| halves.factor(&Factor::Butterfly(radix), 1))
+            }
             RowRecipe::FourStep(plan) => self.four_step(plan),
             RowRecipe::Bluestein { len, padded } => {
                 self.bluestein(*len, padded.len())?.four_step(padded)
@@ -113,7 +119,9 @@ impl<'f> Tree<'_, 'f> {
                 self.leaf(format_args!("radix 2, {} stages fused{passes}", radix.ilog2()))
             }
             Factor::Butterfly(radix) => match PRODUCTS.iter().find(|product| product.0 == radix) {
-                Some((_, [a, b])) => self.leaf(format_args!("Good-Thomas {a} x {b}, in registers")),
+                Some((_, [a, b])) => {
+                    self.leaf(format_args!("Good-Thomas {a} x {b}, in registers{passes}"))
+                }
                 None => self.leaf(format_args!("radix {radix}{passes}")),
             },
             Factor::Direct(prime) => self.leaf(format_args!("direct {prime}{passes}")),

@@ -51,9 +51,9 @@ pub enum Factor {
 /// A transform of one row, with all the lanes at work on it.
 #[derive(Clone, Debug)]
 pub enum RowRecipe {
-    /// Radix 2, on a row that fits in the registers.
-    Stockham {
-        len: usize,
+    /// A four-step transform of `height` vectors, whose halves are one butterfly each.
+    InRegisters {
+        height: usize,
         isa: Isa,
     },
     FourStep(FourStep),
@@ -84,6 +84,11 @@ impl Recipe {
             Self::Product(product) => product.len(),
             Self::SplitRadix { len, .. } | Self::Bluestein { len, .. } => *len,
         }
+    }
+
+    /// Its radix, if it is one decimation-in-time butterfly.
+    pub fn only_radix(&self) -> Option<usize> {
+        self.first_radix().filter(|&radix| radix == self.len())
     }
 
     /// The radix of the first pass, if that is a decimation-in-time butterfly on every input.

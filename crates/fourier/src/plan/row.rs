@@ -2,46 +2,52 @@
 
 use alloc::vec::Vec;
 
-use super::cost::Model;
-use super::lanes::{Planner, Style, rader_lengths};
+use super::cost::{Model, shortlist};
+use super::lanes::{Planner, Style};
 use super::numbers::{divisors, largest_prime_factor};
 use super::recipe::{FourStep, RowRecipe};
-use crate::kernels::RADICES;
+use crate::kernels::LARGEST_RADIX;
 use crate::simd::Isa;
 
 /// How many of the most nearly square matrices to try.
 const SHAPES_TRIED: usize = 8;
-/// A row in one tile is read and written in scattered lines, by one thread. Beyond this size, which
-/// the last cache should hold, several tiles are as fast, and threads can share them.
-const ONE_TILE_BYTES: usize = 4 << 20;
+/// One tile is the fastest way as far as it has been measured, but its tables grow with the row.
+const ONE_TILE_BYTES: u64 = 64 << 20;
+/// Unless its passes are butterflies by decimation in time, threads may not be able to share it.
+const UNSHARED_TILE_BYTES: u64 = 4 << 20;
 
 impl Planner {
     /// The cheapest way to transform a row as a matrix. A prime is a matrix of one column.
     pub fn four_step(self, len: usize) -> FourStep {
+        let on = |isa| Self { model: Model { isa, ..self.model }, ..self };
+        let (lanes, bytes) = (self.model.lanes(), 2 * self.model.real_bytes as u64 * len as u64);
+        let smooth = self.fuses() && largest_prime_factor(len) <= LARGEST_RADIX;
+        let limit = if smooth { ONE_TILE_BYTES } else { UNSHARED_TILE_BYTES };
+        let one_tile = self.model.isa.and_narrower().map(|isa| (isa, on(isa).model.lanes())).find(
+            |&(_, lanes)| bytes <= limit && len.is_multiple_of(lanes) && len / lanes >= lanes / 2,
+        );
+        if one_tile == Some((self.model.isa, lanes)) && self.fuses() {
+            return self.matrix(len / lanes, lanes);
+        }
         let mut widths = divisors(len);
         widths.sort_unstable_by_key(|&width| width.max(len / width));
         widths.truncate(SHAPES_TRIED);
-        let (lanes, squarest) = (self.model.lanes(), widths[0].min(len / widths[0]));
-        let fills_vectors = len >= 2 * lanes * lanes && squarest >= lanes;
+        let fills_vectors = len >= 2 * lanes * lanes && widths[0].min(len / widths[0]) >= lanes;
         let isas =
             self.model.isa.and_narrower().take(if fills_vectors { 1 } else { Isa::ALL.len() });
-        let cached = len <= ONE_TILE_BYTES / (2 * self.model.real_bytes);
-        let candidates = isas.flat_map(|isa| {
-            let planner = Self { model: Model { isa, ..self.model }, ..self };
-            let one_tile =
-                Some(planner.model.lanes()).filter(|&lanes| cached && len.is_multiple_of(lanes));
-            widths
-                .iter()
-                .copied()
-                .chain(one_tile)
-                .map(move |width| planner.matrix(len / width, width))
-        });
+        let shapes = isas.flat_map(|isa| widths.iter().map(move |&width| (isa, width))).collect();
+        let shapes =
+            shortlist(shapes, |&(isa, width)| on(isa).model.guess_matrix(len / width, width));
+        let candidates = shapes
+            .into_iter()
+            .chain(one_tile)
+            .map(|(isa, width)| on(isa).matrix(len / width, width));
         self.model.cheapest(candidates, |plan| self.model.four_step(plan))
     }
 
     fn matrix(self, height: usize, width: usize) -> FourStep {
         let lanes = self.model.lanes();
-        let butterfly = self.one_butterfly(width).filter(|_| width == lanes && height >= lanes);
+        let butterfly = self.one_butterfly(width).filter(|_| width == lanes && height >= lanes / 2);
         FourStep {
             isa: self.model.isa,
             down: self.recipe(height),
@@ -50,19 +56,21 @@ impl Planner {
         }
     }
 
-    /// Nothing beats this where it can be had.
-    pub fn stockham(self, len: usize) -> Option<RowRecipe> {
-        let vectors = |isa| len / Model { isa, ..self.model }.lanes();
-        let isa = self.model.isa.and_narrower().find(|&isa| vectors(isa) >= 2)?;
-        let fits = len.is_power_of_two() && vectors(isa) <= isa.registers() / 2;
-        (fits && self.fuses()).then_some(RowRecipe::Stockham { len, isa })
+    /// Nothing beats this where it can be had at the full width.
+    pub fn in_registers(self, len: usize) -> Option<RowRecipe> {
+        let lanes = |isa| Model { isa, ..self.model }.lanes();
+        let isa =
+            self.model.isa.and_narrower().find(|&isa| len / lanes(isa) >= 2.max(lanes(isa) / 2))?;
+        let height = len / lanes(isa);
+        let fits = len.is_multiple_of(lanes(isa)) && height <= LARGEST_RADIX;
+        (fits && self.fuses()).then_some(RowRecipe::InRegisters { height, isa })
     }
 
     /// Every way to transform a row without Bluestein's algorithm.
     pub fn decompositions(self, len: usize) -> Vec<RowRecipe> {
         let mut recipes = Vec::from([RowRecipe::FourStep(self.four_step(len))]);
-        if len > RADICES[RADICES.len() - 1] && largest_prime_factor(len) == len {
-            recipes.extend(rader_lengths(len, self.model.lanes()).into_iter().map(|inner| {
+        if len > LARGEST_RADIX && largest_prime_factor(len) == len {
+            recipes.extend(self.rader_lengths(len, self.model.lanes()).into_iter().map(|inner| {
                 RowRecipe::Rader {
                     prime: len,
                     inner: self.with_style(Style::Smooth).four_step(inner),

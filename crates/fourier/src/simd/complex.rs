@@ -7,7 +7,7 @@ use core::ops::{Add, Mul, Sub};
 
 use num_complex::Complex;
 
-use super::{BLOCK_BYTES, Vector};
+use super::{BLOCK_BYTES, Vector, inlined};
 use crate::Float;
 
 #[derive(Clone, Copy)]
@@ -61,27 +61,11 @@ impl<T: Float, V: Vector<Real = T>> ComplexVector<V> {
         Self { re: self.re, im: self.im.negated() }
     }
 
-    /// As [`Vector::shuffled`], with both ends counted in the order of memory.
-    #[inline(always)]
-    pub fn shuffled(self, other: Self, source: impl Fn(usize) -> usize) -> Self {
-        // Only an argument can have the attribute.
-        let source = core::convert::identity(
-            #[inline(always)]
-            |lane| {
-                let position = source(position_in_memory::<T>(V::LANES, lane));
-                position / V::LANES * V::LANES + lane_holding::<T>(V::LANES, position % V::LANES)
-            },
-        );
-        Self { re: self.re.shuffled(other.re, source), im: self.im.shuffled(other.im, source) }
-    }
-
+    /// In the order of memory.
     #[inline(always)]
     pub fn reversed(self) -> Self {
-        self.shuffled(
-            self,
-            #[inline(always)]
-            |position| V::LANES - 1 - position,
-        )
+        inlined!(let source = |lane| lane_holding::<T>(V::LANES, V::LANES - 1 - position_in_memory::<T>(V::LANES, lane)));
+        Self { re: self.re.shuffled(self.re, source), im: self.im.shuffled(self.im, source) }
     }
 
     /// Swapping the parts before and after a forward transform gives the inverse.
@@ -110,8 +94,8 @@ impl<T: Float, V: Vector<Real = T>> ComplexVector<V> {
     /// `self ± other * twiddle`
     #[inline(always)]
     pub fn plus_minus(self, other: Self, twiddle: Self) -> (Self, Self) {
-        if const { V::ISA.has_fma() } {
-            // a − wb = 2a − (a + wb): six operations in place of eight.
+        if const { V::ISA.registers() >= 32 } {
+            // a − wb = 2a − (a + wb): six operations in place of eight, for one more register.
             let sum = other.mul_add(twiddle, self);
             let two = V::splat(self.token(), T::one() + T::one());
             (sum, self.scale_add(two, Self { re: sum.re.negated(), im: sum.im.negated() }))
@@ -158,6 +142,37 @@ impl<T: Float, V: Vector<Real = T>> ComplexVector<V> {
         };
         let (re, im) = low.unzip_in_blocks(high);
         Self { re, im }
+    }
+
+    /// Loads each lane from its own place.
+    ///
+    /// # Safety
+    /// A complex number must fill a block, and one must be readable at each place.
+    #[inline(always)]
+    pub unsafe fn gather(token: V::Token, from: impl Fn(usize) -> *const Complex<T>) -> Self {
+        // SAFETY: the caller's places.
+        let (even, odd) = unsafe {
+            (
+                V::load_blocks(token, inlined!(|block| from(2 * block).cast())),
+                V::load_blocks(token, inlined!(|block| from(2 * block + 1).cast())),
+            )
+        };
+        let (re, im) = even.unzip_in_blocks(odd);
+        Self { re, im }
+    }
+
+    /// The inverse of [`ComplexVector::gather`].
+    ///
+    /// # Safety
+    /// A complex number must fill a block, and one must be writable at each place.
+    #[inline(always)]
+    pub unsafe fn scatter(self, to: impl Fn(usize) -> *mut Complex<T>) {
+        let (even, odd) = self.re.zip_in_blocks(self.im);
+        // SAFETY: the caller's places.
+        unsafe {
+            even.store_blocks(inlined!(|block| to(2 * block).cast()));
+            odd.store_blocks(inlined!(|block| to(2 * block + 1).cast()));
+        }
     }
 
     /// The inverse of [`ComplexVector::load_interleaved`].

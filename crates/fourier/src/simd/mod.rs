@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code, reason = "raw vector loads and stores, and intrinsics")]
 
+mod arithmetic;
 mod complex;
 mod isa;
 mod portable;
@@ -14,9 +15,10 @@ mod x86;
 
 use core::ops::{Add, Mul, Sub};
 
+pub use arithmetic::{Arithmetic, Interleaved};
 pub use complex::{ComplexVector, lane_holding, position_in_memory};
 pub use isa::{Isa, VectorVisitor, VisitVector};
-pub use transpose::{load_transposed, store_transposed};
+pub use transpose::{load_transposed, store_transposed, transposed};
 
 use crate::Float;
 
@@ -24,7 +26,7 @@ use crate::Float;
 pub const LINE_BYTES: usize = 64;
 
 /// The bytes in a block: the part of a vector inside which shuffles are cheap.
-const BLOCK_BYTES: usize = 16;
+pub const BLOCK_BYTES: usize = 16;
 
 /// Repeats a body for `$index` in `0..$count`, where `$count` is a constant of at most 16.
 ///
@@ -33,16 +35,32 @@ const BLOCK_BYTES: usize = 16;
 macro_rules! unroll {
     ($index:ident in 0..$count:expr => $body:expr) => {{
         const { assert!($count <= 16) };
-        $crate::simd::unroll!(@each [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] $index, $count, $body)
+        // One closure, or the compiler would see 16 types for each closure in the body.
+        $crate::simd::inlined!(let body = |$index: usize| { $body; });
+        $crate::simd::unroll!(@each [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] $count, body)
     }};
-    (@each [$($value:literal)*] $index:ident, $count:expr, $body:expr) => {{
+    (@each [$($value:literal)*] $count:expr, $body:ident) => {{
         $(if const { $value < $count } {
-            let $index: usize = $value;
-            $body;
+            $body($value);
         })*
     }};
 }
 pub(crate) use unroll;
+
+/// A closure that is always inlined, as any that touches vectors must be.
+///
+/// Only an argument can have the attribute, so `let` is needed for one that is to be kept.
+macro_rules! inlined {
+    (let $name:ident = $($closure:tt)*) => {
+        #[allow(unused_mut, reason = "only some closures change anything")]
+        let mut $name = core::convert::identity(#[inline(always)] $($closure)*);
+    };
+    ($($closure:tt)*) => {
+        #[inline(always)]
+        $($closure)*
+    };
+}
+pub(crate) use inlined;
 
 /// One register of real numbers.
 pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
@@ -92,6 +110,29 @@ pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = 
         unreachable!("loads and stores trade the blocks of a shorter vector")
     }
 
+    /// Trades the high half of `self` for the low half of `other`, if they have several blocks.
+    #[inline(always)]
+    fn trade_halves(self, other: Self) -> (Self, Self) {
+        (self, other)
+    }
+
+    /// Exchanges each even lane with the next.
+    #[inline(always)]
+    fn swap_pairs(self) -> Self {
+        self.shuffled(self, inlined!(|lane| lane ^ 1))
+    }
+
+    /// Within each block of two pairs of lanes: the first pair of both, and the second pair of both.
+    #[inline(always)]
+    fn zip_pairs(self, other: Self) -> [Self; 2] {
+        let source =
+            |lane: usize, pair: usize| lane / 2 % 2 * Self::LANES + (lane & !2 | (2 * pair));
+        [
+            self.shuffled(other, inlined!(|lane| source(lane, 0))),
+            self.shuffled(other, inlined!(|lane| source(lane, 1))),
+        ]
+    }
+
     /// Takes each lane from `source(lane)`, counting through `self` and on into `other`. That must be
     /// constant once inlined, for the compiler to make one shuffle of all the moves.
     #[inline(always)]
@@ -130,8 +171,7 @@ pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = 
         unsafe { to.cast::<Self>().write_unaligned(self) }
     }
 
-    /// Loads two vectors and, if they have several blocks, trades the high half of the first for
-    /// the low half of the second.
+    /// Loads two vectors as [`Vector::trade_halves`] would leave them.
     ///
     /// # Safety
     /// `LANES` numbers must be readable at both.
@@ -156,6 +196,24 @@ pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = 
             self.store(a);
             other.store(b);
         }
+    }
+
+    /// Loads each block from its own place.
+    ///
+    /// # Safety
+    /// A block must be readable at each.
+    #[inline(always)]
+    unsafe fn load_blocks(token: Self::Token, from: impl Fn(usize) -> *const Self::Real) -> Self {
+        // SAFETY: the caller's block is the whole vector.
+        unsafe { Self::load(token, from(0)) }
+    }
+
+    /// # Safety
+    /// A block must be writable at each place.
+    #[inline(always)]
+    unsafe fn store_blocks(self, to: impl Fn(usize) -> *mut Self::Real) {
+        // SAFETY: the caller's block is the whole vector.
+        unsafe { self.store(to(0)) }
     }
 
     /// Loads the first `count` lanes, and zeroes the rest.

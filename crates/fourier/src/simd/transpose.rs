@@ -37,6 +37,14 @@ pub unsafe fn store_transposed<V: Vector, const L: usize>(
     unroll!(i in 0..L / 2 => unsafe { square[i].store_pair(square[i + L / 2], row(i), row(i + L / 2)) });
 }
 
+/// The transpose of a square that is in registers already.
+#[inline(always)]
+pub fn transposed<V: Vector, const L: usize>(mut square: [V; L]) -> [V; L] {
+    lower_rounds(&mut square);
+    unroll!(i in 0..L / 2 => (square[i], square[i + L / 2]) = square[i].trade_halves(square[i + L / 2]));
+    square
+}
+
 #[inline(always)]
 fn lower_rounds<V: Vector, const L: usize>(square: &mut [V; L]) {
     round::<V, L, 4>(square);

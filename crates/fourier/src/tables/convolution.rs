@@ -13,7 +13,9 @@ use num_complex::Complex;
 use super::product::{Axes, Order};
 use super::{Aligned, Builder, Layout, Roots, rounded, try_collect};
 use crate::api::widened;
-use crate::kernels::{self, Element, Ends, Kernel, Prefetch, Site, as_reals_mut};
+use crate::kernels::{
+    self, Element, Ends, Gathered, Kernel, Prefetch, RowTile, Site, as_reals_mut,
+};
 use crate::plan::numbers::generator_powers;
 use crate::plan::{Product, Recipe};
 use crate::simd::Isa;
@@ -75,7 +77,10 @@ pub struct LaneConvolution {
     hankel: Hankel,
     axes: Axes,
     layout: Layout,
+    /// The twiddle of slot 0. Each slot has one.
     spectrum: usize,
+    /// The slots whose product with the spectrum takes a pass of its own, starting with bin 0.
+    apart: Vec<u32>,
 }
 
 impl LaneConvolution {
@@ -84,10 +89,19 @@ impl LaneConvolution {
         inner: &Product,
         builder: &mut Builder<T>,
     ) -> Result<Self, Error> {
-        let axes = Axes::new(inner, &[Order::MajorFirst, Order::MajorLast], builder)?;
-        let spectrum = hankel.spectrum(inner.len(), |row| transform_in_one_lane(inner, row))?;
-        let spectrum = builder.schedule.add_twiddles(spectrum.iter().copied().map(rounded))?;
-        Ok(Self { hankel, layout: axes.layout()?, axes, spectrum })
+        let mut axes = Axes::new(inner, &[Order::MajorFirst, Order::MajorLast], builder)?;
+        let (layout, bins) = (
+            axes.layout()?,
+            hankel.spectrum(inner.len(), |row| transform_in_one_lane(inner, row))?,
+        );
+        let mut by_slot = try_collect((0..layout.span).map(|_| Complex::default()))?;
+        layout
+            .outputs
+            .iter()
+            .zip(bins.iter())
+            .for_each(|(&slot, &bin)| by_slot[slot as usize] = rounded(bin));
+        let spectrum = builder.schedule.add_twiddles(by_slot.into_iter())?;
+        Ok(Self { hankel, layout, apart: axes.weigh_way_back(spectrum)?, axes, spectrum })
     }
 
     /// Prepares Rader's algorithm for the prime `slots.len()`, and sets the slot of each element.
@@ -135,26 +149,36 @@ impl LaneConvolution {
     ) -> Result<(), Error> {
         let Layout { inputs, outputs, span } = &self.layout;
         for starts in starts.chunks((builder.cached_slots() / span).max(1)) {
-            let sites = |slots: &[u32], first: usize| -> Result<Vec<Site>, Error> {
-                try_collect(starts.iter().flat_map(|&start| {
-                    let site =
-                        move |(&slot, twiddle)| Site::new(start + slot as usize * stride, twiddle);
-                    slots.iter().zip(first..).map(site)
-                }))
-            };
-            let padding = sites(&inputs[self.hankel.len()..], 0)?;
-            builder.schedule.add_pass(Kernel::Zero, 1, padding.into_iter())?;
+            let (schedule, origins) = (&mut builder.schedule, starts.iter().copied());
+            schedule.add_pass(
+                Kernel::Zero,
+                1,
+                self.sites(origins.clone(), &inputs[self.hankel.len()..], stride),
+            )?;
             self.axes.emit(Order::MajorFirst, starts, stride, builder)?;
             // In Rader's algorithm bin 0 also yields X[0], and carries x[0] to the other outputs.
-            let special = usize::from(matches!(self.hankel, Hankel::Rader(_)));
-            let sums = sites(&outputs[..special], self.spectrum)?;
-            let to_x0 = (span - outputs[0] as usize) * stride;
-            builder.schedule.add_pass(Kernel::RaderSum, to_x0, sums.into_iter())?;
-            let bins = sites(&outputs[special..], self.spectrum + special)?;
-            builder.schedule.add_pass(Kernel::Multiply, 1, bins.into_iter())?;
+            let (sum, bins) =
+                self.apart.split_at(usize::from(matches!(self.hankel, Hankel::Rader(_))));
+            let (schedule, to_x0) = (&mut builder.schedule, (span - outputs[0] as usize) * stride);
+            schedule.add_pass(Kernel::RaderSum, to_x0, self.sites(origins.clone(), sum, stride))?;
+            schedule.add_pass(Kernel::Multiply, 1, self.sites(origins, bins, stride))?;
             self.axes.emit(Order::MajorLast, starts, stride, builder)?;
         }
         Ok(())
+    }
+
+    /// Those slots of each convolution, with their parts of the spectrum.
+    fn sites(
+        &self,
+        starts: impl Iterator<Item = usize>,
+        slots: &[u32],
+        stride: usize,
+    ) -> impl Iterator<Item = Site> {
+        starts.flat_map(move |start| {
+            slots.iter().map(move |&slot| {
+                Site::new(start + slot as usize * stride, self.spectrum + slot as usize)
+            })
+        })
     }
 }
 
@@ -163,9 +187,14 @@ fn transform_in_one_lane(product: &Product, row: &mut [Complex<f64>]) -> Result<
     let kernels = kernels::select(Isa::Baseline);
     let schedule = super::schedule(&Recipe::Product(product.clone()), Isa::Baseline)?;
     let mut tile = Aligned::zeros(schedule.span() * 2 * kernels.lanes())?;
-    let row = as_reals_mut(row);
-    kernels.load_rows(row, Element::Complex, schedule.inputs(), &mut tile, false);
-    kernels.run(&schedule, &mut tile, Prefetch::NOTHING);
-    kernels.store_rows(&tile, schedule.outputs(), row, Element::Complex, Ends::plain());
+    let (passes, tile) = (&Gathered::new(schedule, None)?, &mut tile);
+    let mut by = RowTile {
+        passes,
+        elements: [Element::Complex; 2],
+        tile,
+        ends: Ends::plain(),
+        ahead: Prefetch::none(),
+    };
+    kernels.transform_rows(None, as_reals_mut(row), &mut by);
     Ok(())
 }

@@ -3,10 +3,10 @@
 //! With n = height·width, input j₁·width + j₂ and output k₁ + k₂·height meet at
 //! exp(−2πi·j₁k₁/height) · exp(−2πi·j₂k₁/n) · exp(−2πi·j₂k₂/width). The middle factor is the twiddle.
 
-use alloc::vec::Vec;
+use num_complex::Complex;
 
 use super::{Aligned, Roots, schedule};
-use crate::kernels::{Butterfly, Schedule};
+use crate::kernels::{FINE_TWIDDLES, Schedule, fine_twiddles};
 use crate::plan::FourStep;
 use crate::simd::{position_in_memory, strips};
 use crate::{Error, Float};
@@ -15,38 +15,63 @@ pub struct FourStepTables<T> {
     pub down: Schedule<T>,
     /// `None` when that half is done in registers.
     pub across: Option<Schedule<T>>,
-    /// Split vectors, for each strip of k₁ in turn: those of the butterfly that is done in
-    /// registers, or else two factors of each twiddle, which take far less room than their
-    /// products. These are for each j₂ within a square, and then for the first j₂ of each square.
+    /// Those of [`lane_twiddles`] if that half is done in registers, or else of [`square_twiddles`].
     pub twiddles: Aligned<T>,
 }
 
 impl<T: Float> FourStepTables<T> {
     pub fn new(plan: &FourStep, lanes: usize) -> Result<Self, Error> {
-        let (len, height, width) = (plan.len(), plan.down.len(), plan.across.len());
-        let corners: Vec<_> = strips(width, lanes).collect();
-        let per_strip =
-            if plan.in_registers { Butterfly::twiddle_count(lanes) } else { lanes + corners.len() };
-        let exponent = |index: usize, k| match (plan.in_registers, index.checked_sub(lanes)) {
-            (true, _) => Butterfly::twiddle_exponent(lanes, index, k, len),
-            (false, None) => index.min(width - 1) * k,
-            (false, Some(square)) => corners[square] * k,
-        };
-        let mut twiddles = Aligned::zeros(height.div_ceil(lanes) * per_strip * 2 * lanes)?;
-        let (roots, mut vectors) = (Roots::new(len), twiddles.chunks_exact_mut(2 * lanes));
-        let positions: [_; 16] = core::array::from_fn(|lane| position_in_memory::<T>(lanes, lane));
-        for first in strips(height, lanes) {
-            for (index, vector) in vectors.by_ref().take(per_strip).enumerate() {
-                // The exponent is linear in k.
-                let (offset, step) = (exponent(index, 0), exponent(index, 1) - exponent(index, 0));
-                for lane in 0..lanes {
-                    let twiddle =
-                        roots.get(offset + step * (first + positions[lane]).min(height - 1));
-                    (vector[lane], vector[lanes + lane]) = (twiddle.re, twiddle.im);
-                }
+        let (height, width) = (plan.down.len(), plan.across.len());
+        let (across, twiddles) = match plan.in_registers {
+            true => (None, lane_twiddles(height, lanes)?),
+            false => {
+                (Some(schedule(&plan.across, plan.isa)?), square_twiddles(height, width, lanes)?)
             }
-        }
-        let across = (!plan.in_registers).then(|| schedule(&plan.across, plan.isa)).transpose()?;
+        };
         Ok(Self { down: schedule(&plan.down, plan.isa)?, across, twiddles })
     }
+}
+
+/// For a matrix with a column to each lane: a split vector for each k₁ or, if that would crowd the
+/// cache, for each fine and then each coarse part of one.
+pub fn lane_twiddles<T: Float>(height: usize, lanes: usize) -> Result<Aligned<T>, Error> {
+    let (fine, coarse) = match fine_twiddles::<T>(height, lanes) {
+        Some(fine) => (fine, height.div_ceil(FINE_TWIDDLES)),
+        None => (height, 0),
+    };
+    let outputs = (0..fine).chain((0..coarse).map(|step| step * FINE_TWIDDLES));
+    split_vectors(height * lanes, lanes, fine + coarse, outputs.map(|k| move |column| column * k))
+}
+
+/// For each strip of k₁ in turn, two factors of each twiddle, which take far less room than their
+/// products: a split vector for each j₂ within a square, and then for the first j₂ of each square.
+fn square_twiddles<T: Float>(
+    height: usize,
+    width: usize,
+    lanes: usize,
+) -> Result<Aligned<T>, Error> {
+    let count = height.div_ceil(lanes) * (lanes + width.div_ceil(lanes));
+    let exponents = strips(height, lanes).flat_map(|first| {
+        let columns = (0..lanes).map(|j| j.min(width - 1)).chain(strips(width, lanes));
+        columns.map(move |j| move |k| j * (height - 1).min(first + k))
+    });
+    split_vectors(height * width, lanes, count, exponents)
+}
+
+/// `count` vectors of `n`th roots. Each is given by its exponent at each position in memory.
+fn split_vectors<T: Float>(
+    n: usize,
+    lanes: usize,
+    count: usize,
+    exponents: impl Iterator<Item = impl Fn(usize) -> usize>,
+) -> Result<Aligned<T>, Error> {
+    let (roots, mut vectors) = (Roots::new(n), Aligned::zeros(count * 2 * lanes)?);
+    let positions: [_; 16] = core::array::from_fn(|lane| position_in_memory::<T>(lanes, lane));
+    for (vector, exponent) in vectors.chunks_exact_mut(2 * lanes).zip(exponents) {
+        let (re, im) = vector.split_at_mut(lanes);
+        for ((re, im), position) in re.iter_mut().zip(im).zip(positions) {
+            Complex { re: *re, im: *im } = roots.get(exponent(position));
+        }
+    }
+    Ok(vectors)
 }

@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 
 use convolution::LaneConvolution;
 pub use convolution::{Hankel, chirp};
-pub use four_step::FourStepTables;
+pub use four_step::{FourStepTables, lane_twiddles};
 pub use memory::{Aligned, try_collect, try_extend, try_reserve};
 use product::{Axes, Order};
 pub use roots::{Roots, root, rounded};

@@ -29,6 +29,8 @@ pub enum Order {
 pub struct Axes {
     axes: Vec<Axis>,
     decimation: Decimation,
+    /// Where a twiddle for each slot starts, if [`Order::MajorLast`] is to multiply by those first.
+    weights: Option<usize>,
 }
 
 struct Axis {
@@ -53,6 +55,8 @@ enum Step {
 #[derive(Clone, Copy)]
 struct Block {
     slot: usize,
+    /// Of the transform that it is part of.
+    origin: usize,
     /// The part of the output index that those digits make, within the current chain.
     frequency: usize,
 }
@@ -87,7 +91,16 @@ impl Axes {
             }
         }
         axes.reverse();
-        Ok(Self { axes, decimation: product.decimation })
+        Ok(Self { axes, decimation: product.decimation, weights: None })
+    }
+
+    /// Has the first pass of [`Order::MajorLast`] take its twiddles from `weights`, by slot, if it
+    /// is butterflies. Returns the slots that it leaves unmultiplied, starting with output 0.
+    pub fn weigh_way_back(&mut self, weights: usize) -> Result<Vec<u32>, Error> {
+        let twiddles = |axis: &Axis| matches!(axis.step, Step::Butterfly);
+        let fused = self.decimation == Decimation::Time && self.axes.last().is_some_and(twiddles);
+        self.weights = fused.then_some(weights);
+        offsets(self.axes[..self.axes.len() - usize::from(fused)].iter(), |layout| &layout.outputs)
     }
 
     pub fn layout(&self) -> Result<Layout, Error> {
@@ -124,7 +137,8 @@ impl Axes {
         let columns: Vec<_> = minor_axes
             .map(|axes| offsets(axes, |layout| &layout.inputs))
             .collect::<Result<_, _>>()?;
-        let blocks = try_collect(slots.iter().map(|&slot| Block { slot, frequency: 0 }))?;
+        let blocks =
+            try_collect(slots.iter().map(|&slot| Block { slot, origin: slot, frequency: 0 }))?;
         Sweep { axes: self, columns, order, scale, builder }.descend(0, &blocks)
     }
 }
@@ -188,10 +202,7 @@ impl Axis {
     ) -> Result<(), Error> {
         let Some(sets) = self.twiddle_sets(decimation, order) else { return Ok(()) };
         let (radix, unit) = (self.len(), self.earlier * self.later / sets);
-        let exponents = (0..sets).flat_map(|k| {
-            (0..Butterfly::twiddle_count(radix))
-                .map(move |index| Butterfly::twiddle_exponent(radix, index, k, sets * radix))
-        });
+        let exponents = (0..sets).flat_map(|k| (1..radix).map(move |j| j * k));
         let twiddles = exponents.map(|exponent| roots.get(exponent * unit));
         self.twiddles[order as usize] = builder.schedule.add_twiddles(twiddles)?;
         Ok(())
@@ -221,6 +232,7 @@ impl<T: Float> Sweep<'_, T> {
                 let children = blocks.iter().flat_map(|block| {
                     axis.layout.outputs.iter().enumerate().map(move |(k, &slot)| Block {
                         slot: block.slot + slot as usize * stride,
+                        origin: block.origin,
                         frequency: if axis.later > 1 {
                             block.frequency + axis.earlier * k
                         } else {
@@ -241,7 +253,11 @@ impl<T: Float> Sweep<'_, T> {
         let (axis, columns, scale) = (&self.axes.axes[depth], &self.columns[depth], self.scale);
         let (decimation, order) = (self.axes.decimation, self.order);
         let (radix, stride) = (axis.len(), axis.stride * scale);
-        let twiddled = axis.twiddle_sets(decimation, order).is_some();
+        let weights = self
+            .axes
+            .weights
+            .filter(|_| order == Order::MajorLast && depth + 1 == self.axes.axes.len());
+        let twiddled = axis.twiddle_sets(decimation, order).is_some() || weights.is_some();
         let sites = blocks.iter().flat_map(|block| {
             // Only the digits in this axis's own chain bear on its twiddles.
             columns.chunks(columns.len() / axis.later).enumerate().flat_map(
@@ -251,8 +267,10 @@ impl<T: Float> Sweep<'_, T> {
                     } else {
                         digits
                     };
-                    let twiddles =
-                        axis.twiddles[order as usize] + set * Butterfly::twiddle_count(radix);
+                    let twiddles = match weights {
+                        Some(first) => first + (block.slot - block.origin) / scale + 1,
+                        None => axis.twiddles[order as usize] + set * (radix - 1),
+                    };
                     columns.iter().map(move |&column| {
                         Site::new(block.slot + column as usize * scale, twiddles)
                     })

@@ -1,96 +1,95 @@
-//! Small transforms held in registers: an array goes in, and an array comes out, in natural order.
+//! Small transforms held in registers: y[k] = Σ x[j]·exp(−2πi·jk/R), in natural order.
 //!
-//! With a twiddle w, a decimation-in-time butterfly computes y[k] = Σ x[j]·wʲ·exp(−2πi·jk/R), and a
-//! decimation-in-frequency one computes y[k] = wᵏ·Σ x[j]·exp(−2πi·jk/R).
+//! A butterfly asks for each input as it needs it, and hands over each output as soon as it has it,
+//! which keeps the fewest registers in use. It takes every input before it gives any output, so it
+//! can work in place.
 
-mod coprime;
-mod odd;
-mod power_of_two;
+mod composite;
+mod leg;
+mod prime;
+mod root;
+mod split_radix;
 
-use num_complex::Complex;
+pub use leg::{Leg, Twiddled};
+use root::{One, Root};
+pub use split_radix::{split_radix, split_radix_step};
 
-use crate::simd::{ComplexVector, Vector};
-use crate::tables::{root, rounded};
+use crate::simd::Arithmetic;
 
-/// The radices that [`Butterfly::Dit`] has. Untwiddled, it has those of [`PRODUCTS`] too.
-pub const RADICES: [usize; 10] = [2, 3, 4, 5, 7, 8, 9, 11, 13, 16];
+/// Every radix from 2 up to this has a butterfly.
+pub const LARGEST_RADIX: usize = 16;
 
-/// A family of butterflies, one for each of several radices.
+/// Each radix that is not a prime power, with its two coprime factors.
+pub const PRODUCTS: [(usize, [usize; 2]); 5] =
+    [(6, [2, 3]), (10, [2, 5]), (12, [4, 3]), (14, [2, 7]), (15, [3, 5])];
+
+/// A family of butterflies, one for each of several radices. Twiddle number j − 1 is wʲ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Butterfly {
-    /// Decimation in time. A power of two is radix-2 stages, fused.
+    /// Decimation in time: the twiddles are on the inputs.
     Dit,
-    /// Radix-2 stages, fused, by decimation in frequency. Always twiddled.
+    /// Decimation in frequency: the twiddles are on the outputs. Always twiddled.
     Dif,
     /// A whole split-radix transform. Never twiddled.
     SplitRadix,
 }
 
-impl Butterfly {
-    pub const fn twiddle_count(radix: usize) -> usize {
-        if radix.is_power_of_two() { radix / 2 } else { radix - 1 }
-    }
+pub struct Radix<const R: usize>;
 
-    /// Twiddle number `index` for w = exp(−2πi·k/n), as a power of exp(−2πi/n).
+/// A radix that has a butterfly.
+pub trait HasButterfly {
+    /// The butterfly of x[j]·Wʲ.
+    fn turned<W: Root, C: Arithmetic, X: Leg<C>>(x: impl Fn(usize) -> X, y: impl FnMut(usize, C));
+
     #[inline(always)]
-    pub const fn twiddle_exponent(radix: usize, index: usize, k: usize, n: usize) -> usize {
-        if radix.is_power_of_two() {
-            power_of_two::twiddle_exponent(radix, index, k, n)
-        } else {
-            (index + 1) * k
+    fn butterfly<C: Arithmetic, X: Leg<C>>(x: impl Fn(usize) -> X, y: impl FnMut(usize, C)) {
+        Self::turned::<One, C, X>(x, y);
+    }
+}
+
+macro_rules! butterflies {
+    ($($radix:literal => $module:ident::$function:ident($($factor:literal),*),)*) => {$(
+        impl HasButterfly for Radix<$radix> {
+            #[inline(always)]
+            fn turned<W: Root, C: Arithmetic, X: Leg<C>>(
+                x: impl Fn(usize) -> X,
+                y: impl FnMut(usize, C),
+            ) {
+                $module::$function::<W, C, X, $($factor),*>(x, y);
+            }
         }
-    }
+    )*};
 }
 
-/// Where a butterfly finds its twiddles.
-pub trait Twiddles<V>: Copy {
-    /// Twiddle number `index`, or `None` if w = 1.
-    fn get(self, index: usize) -> Option<ComplexVector<V>>;
+butterflies! {
+    2 => prime::two(),
+    3 => prime::odd(3),
+    4 => composite::cooley_tukey(2, 2),
+    5 => prime::odd(5),
+    6 => composite::good_thomas(3, 2),
+    7 => prime::odd(7),
+    8 => composite::cooley_tukey(4, 2),
+    9 => composite::cooley_tukey(3, 3),
+    10 => composite::good_thomas(2, 5),
+    11 => prime::odd(11),
+    12 => composite::good_thomas(4, 3),
+    13 => prime::odd(13),
+    14 => composite::good_thomas(2, 7),
+    15 => composite::good_thomas(3, 5),
+    16 => composite::cooley_tukey(4, 4),
 }
 
-#[derive(Clone, Copy)]
-pub struct Untwiddled;
-
-impl<V> Twiddles<V> for Untwiddled {
-    #[inline(always)]
-    fn get(self, _index: usize) -> Option<ComplexVector<V>> {
-        None
-    }
-}
-
-impl<V, F: Fn(usize) -> ComplexVector<V> + Copy> Twiddles<V> for F {
-    #[inline(always)]
-    fn get(self, index: usize) -> Option<ComplexVector<V>> {
-        Some(self(index))
-    }
-}
-
+/// The butterfly with a leg for each of a vector's `L` lanes.
 #[inline(always)]
-pub fn dit<V: Vector, const R: usize>(
-    x: [ComplexVector<V>; R],
-    twiddles: impl Twiddles<V>,
-) -> [ComplexVector<V>; R] {
-    if const { R.is_power_of_two() } {
-        power_of_two::dit(x, twiddles)
-    } else {
-        odd::dit(x, twiddles)
+pub fn across_lanes<C: Arithmetic, const L: usize>(
+    x: impl Fn(usize) -> C,
+    y: impl FnMut(usize, C),
+) {
+    match L {
+        2 => Radix::<2>::butterfly(x, y),
+        4 => Radix::<4>::butterfly(x, y),
+        8 => Radix::<8>::butterfly(x, y),
+        16 => Radix::<16>::butterfly(x, y),
+        _ => unreachable!("no vector has {L} lanes"),
     }
-}
-
-pub use coprime::{PRODUCTS, untwiddled};
-pub use power_of_two::{dif, split_radix, split_radix_step};
-
-/// exp(−2πi·k/R) in every lane, as a constant.
-#[inline(always)]
-fn constant_root<V: Vector, const R: usize>(token: V::Token, k: usize) -> ComplexVector<V> {
-    let roots = const {
-        let mut roots = [Complex::new(0.0, 0.0); R];
-        let mut k = 0;
-        while k < R {
-            roots[k] = root(k, R);
-            k += 1;
-        }
-        roots
-    };
-    ComplexVector::splat(token, rounded(roots[k % R]))
 }

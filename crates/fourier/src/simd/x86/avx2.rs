@@ -6,7 +6,7 @@ use core::arch::x86_64::*;
 
 use fearless_simd::{Avx2, Simd, f32x8, f64x4, prelude::*};
 
-use super::pairs_by_halves;
+use super::in_parts;
 use crate::simd::portable::fearless_arithmetic;
 use crate::simd::{Isa, Vector};
 
@@ -36,7 +36,7 @@ macro_rules! two_blocks {
                 unsafe { ($low(a, b).simd_into(self.simd), $high(a, b).simd_into(self.simd)) }
             })*
 
-            pairs_by_halves!(__m128, |token, low, high| f32x8::simd_from(token, _mm256_setr_m128(low, high)).bitcast());
+            in_parts!([0, 1], __m128, |token, low, high| f32x8::simd_from(token, _mm256_setr_m128(low, high)).bitcast());
 
             #[inline(always)]
             unsafe fn load_first(token: Avx2, from: *const $real, count: usize) -> Self {
@@ -60,10 +60,12 @@ two_blocks! {
     f32x8 of f32;
     zip_in_blocks: _mm256_unpacklo_ps, _mm256_unpackhi_ps;
     unzip_in_blocks: _mm256_shuffle_ps::<0x88>, _mm256_shuffle_ps::<0xdd>;
+    trade_halves: _mm256_permute2f128_ps::<0x20>, _mm256_permute2f128_ps::<0x31>;
 }
 
 two_blocks! {
     f64x4 of f64;
     zip_in_blocks: _mm256_unpacklo_pd, _mm256_unpackhi_pd;
     unzip_in_blocks: _mm256_unpacklo_pd, _mm256_unpackhi_pd;
+    trade_halves: _mm256_permute2f128_pd::<0x20>, _mm256_permute2f128_pd::<0x31>;
 }

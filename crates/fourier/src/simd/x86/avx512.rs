@@ -7,7 +7,7 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 use core::ops::{Add, Mul, Sub};
 
-use super::pairs_by_halves;
+use super::in_parts;
 use crate::simd::{Isa, Vector};
 
 /// Proof that the processor has AVX-512F.
@@ -95,7 +95,7 @@ macro_rules! four_blocks {
                 }
             }
 
-            pairs_by_halves!(__m256d, |_, low, high| {
+            in_parts!([0, 1, 2, 3], __m256d, |_, low, high| {
                 transmute::<__m512d, Self>(_mm512_insertf64x4::<1>(_mm512_castpd256_pd512(low), high))
             });
 
@@ -120,6 +120,7 @@ four_blocks! {
     Add::add: _mm512_add_ps, Sub::sub: _mm512_sub_ps, Mul::mul: _mm512_mul_ps;
     zip_in_blocks: _mm512_unpacklo_ps, _mm512_unpackhi_ps;
     unzip_in_blocks: _mm512_shuffle_ps::<0x88>, _mm512_shuffle_ps::<0xdd>;
+    trade_halves: _mm512_shuffle_f32x4::<0x44>, _mm512_shuffle_f32x4::<0xee>;
 }
 
 four_blocks! {
@@ -128,4 +129,5 @@ four_blocks! {
     Add::add: _mm512_add_pd, Sub::sub: _mm512_sub_pd, Mul::mul: _mm512_mul_pd;
     zip_in_blocks: _mm512_unpacklo_pd, _mm512_unpackhi_pd;
     unzip_in_blocks: _mm512_unpacklo_pd, _mm512_unpackhi_pd;
+    trade_halves: _mm512_shuffle_f64x2::<0x44>, _mm512_shuffle_f64x2::<0xee>;
 }

@@ -5,10 +5,23 @@ pub mod avx512;
 
 use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
 
-/// [`load_pair`](super::Vector::load_pair) and its inverse, given the type of half a vector and how
-/// to join two.
-macro_rules! pairs_by_halves {
-    ($half:ty, |$token:pat_param, $low:ident, $high:ident| $join:expr) => {
+/// The loads and stores of a vector in parts, given its blocks, the type of half of it, and how to
+/// join two halves.
+macro_rules! in_parts {
+    ([$($block:literal),*], $half:ty, |$token:pat_param, $low:ident, $high:ident| $join:expr) => {
+        #[inline(always)]
+        unsafe fn load_blocks(_: Self::Token, from: impl Fn(usize) -> *const Self::Real) -> Self {
+            // SAFETY: the caller's blocks, which are all that a vector is.
+            unsafe { core::mem::transmute([$(from($block).cast::<__m128>().read_unaligned()),*]) }
+        }
+
+        #[inline(always)]
+        unsafe fn store_blocks(self, to: impl Fn(usize) -> *mut Self::Real) {
+            let blocks = (&raw const self).cast::<__m128>();
+            // SAFETY: as for `load_blocks`.
+            unsafe { $(to($block).cast::<__m128>().write_unaligned(blocks.add($block).read());)* }
+        }
+
         #[inline(always)]
         unsafe fn load_pair(token: Self::Token, a: *const Self::Real, b: *const Self::Real) -> (Self, Self) {
             let (a, b) = (a.cast::<$half>(), b.cast::<$half>());
@@ -34,7 +47,7 @@ macro_rules! pairs_by_halves {
         }
     };
 }
-use pairs_by_halves;
+use in_parts;
 
 #[inline(always)]
 pub fn prefetch(address: *const u8) {

@@ -1,0 +1,78 @@
+//! Butterflies of radix A·B: B of radix A down the columns of an array, then A of radix B along its
+//! rows.
+
+use core::mem::MaybeUninit;
+
+use super::root::{Power, Root, Stepped};
+use super::{HasButterfly, Leg, Radix};
+use crate::simd::{Arithmetic, inlined, unroll};
+
+/// Input j·B + k is at (j, k), and output j + k·A too. Row j takes its twiddles as a constant root.
+#[inline(always)]
+pub fn cooley_tukey<W: Root, C: Arithmetic, X: Leg<C>, const A: usize, const B: usize>(
+    x: impl Fn(usize) -> X,
+    mut y: impl FnMut(usize, C),
+) where
+    Radix<A>: HasButterfly,
+    Radix<B>: HasButterfly,
+{
+    let rows = columns::<Power<W, B>, C, X, A, B>(inlined!(|j, k| x(j * B + k)));
+    macro_rules! rows {
+        ($($j:literal)*) => {$(
+            if const { $j < A } {
+                Radix::<B>::turned::<Stepped<W, $j, A, B>, C, C>(
+                    inlined!(|k| rows[$j % A][k]),
+                    inlined!(|k, value| y($j + k * A, value)),
+                );
+            }
+        )*};
+    }
+    const { assert!(A <= 4) };
+    rows!(0 1 2 3);
+}
+
+/// For coprime factors, which need no twiddles. Input j·B + k·A mod AB is at (j, k), and output k
+/// is at (k mod A, k mod B).
+#[inline(always)]
+pub fn good_thomas<W: Root, C: Arithmetic, X: Leg<C>, const A: usize, const B: usize>(
+    x: impl Fn(usize) -> X,
+    mut y: impl FnMut(usize, C),
+) where
+    Radix<A>: HasButterfly,
+    Radix<B>: HasButterfly,
+{
+    const { assert!(W::IS_ONE) };
+    let rows = columns::<W, C, X, A, B>(inlined!(|j, k| x((j * B + k * A) % (A * B))));
+    let (per_row, per_column) = const { (unit(A, B), unit(B, A)) };
+    unroll!(j in 0..A => Radix::<B>::butterfly(
+        inlined!(|k| rows[j][k]),
+        inlined!(|k, value| y((j * per_row + k * per_column) % (A * B), value)),
+    ));
+}
+
+/// The number that is 1 mod `a`, and 0 mod `b`.
+const fn unit(a: usize, b: usize) -> usize {
+    let mut multiple = b;
+    while multiple % a != 1 {
+        multiple += b;
+    }
+    multiple
+}
+
+#[inline(always)]
+fn columns<W: Root, C: Arithmetic, X: Leg<C>, const A: usize, const B: usize>(
+    x: impl Fn(usize, usize) -> X,
+) -> [[C; B]; A]
+where
+    Radix<A>: HasButterfly,
+{
+    let mut rows = MaybeUninit::<[[C; B]; A]>::uninit();
+    let first = rows.as_mut_ptr().cast::<C>();
+    unroll!(k in 0..B => Radix::<A>::turned::<W, C, X>(
+        inlined!(|j| x(j, k)),
+        // SAFETY: a butterfly of radix A has outputs below A.
+        inlined!(|j, value| unsafe { first.add(j * B + k).write(value) }),
+    ));
+    // SAFETY: each butterfly gave all its outputs.
+    unsafe { rows.assume_init() }
+}

@@ -1,0 +1,47 @@
+//! Butterflies of prime radix.
+//!
+//! For an odd one, inputs j and R−j meet conjugate roots. So with s = x[j] + x[R−j] and
+//! d = x[j] − x[R−j], y[k] and y[R−k] are (x[0] + Σ s·cos) ∓ i·Σ d·sin: a quarter of the products
+//! of the plain sum.
+
+use super::Leg;
+use super::root::{Power, Root, roots};
+use crate::simd::{Arithmetic, unroll};
+
+#[inline(always)]
+pub fn two<W: Root, C: Arithmetic, X: Leg<C>>(x: impl Fn(usize) -> X, mut y: impl FnMut(usize, C)) {
+    let (sum, difference) = W::plus_minus(x(0).value(), x(1));
+    y(0, sum);
+    y(1, difference);
+}
+
+#[inline(always)]
+pub fn odd<W: Root, C: Arithmetic, X: Leg<C>, const R: usize>(
+    x: impl Fn(usize) -> X,
+    mut y: impl FnMut(usize, C),
+) {
+    const { assert!(W::IS_ONE || R == 3) };
+    let roots = &const { roots::<R>() };
+    let first = x(0).value();
+    // Doing all the cosines before the sines halves the registers in use.
+    let (mut even, mut differences) = ([first; R], [first; R]);
+    unroll!(pair in 0..R / 2 => {
+        let j = pair + 1;
+        let (sum, difference) = Power::<W, 2>::plus_minus(W::times(x(j).value()), x(R - j));
+        differences[j] = difference;
+        even[0] = even[0] + sum;
+        unroll!(k in 0..R / 2 => even[k + 1] = sum.times_add(roots[j * (k + 1) % R].re, even[k + 1]));
+    });
+    y(0, even[0]);
+    unroll!(pair in 0..R / 2 => {
+        let k = pair + 1;
+        // A lone sine is folded into the last two sums.
+        let (mut odd, sine) = match R {
+            3 => (differences[1], roots[1].im),
+            _ => (differences[1].times(roots[k].im), 1.0),
+        };
+        unroll!(j in 0..R / 2 - 1 => odd = differences[j + 2].times_add(roots[(j + 2) * k % R].im, odd));
+        y(k, odd.turn_add(-sine, even[k]));
+        y(R - k, odd.turn_add(sine, even[k]));
+    });
+}

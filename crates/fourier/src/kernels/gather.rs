@@ -1,0 +1,193 @@
+//! The first and last passes of a tile of rows, straight from and to the caller's memory.
+//!
+//! Where one complex number fills a block of a vector, picking it from each row costs no more than
+//! its share of a transposed square, and saves a trip through the tile at each end. The inverse
+//! takes the inputs in reverse order, and scaling is done on the way in.
+
+use alloc::vec::Vec;
+
+use num_complex::Complex;
+use num_traits::one;
+
+use super::butterflies::{HasButterfly, Radix, Twiddled};
+use super::passes::{self, with_radix};
+use super::schedule::Pass;
+use super::tile::Tile;
+use super::{Butterfly, Ends, Kernel, Prefetch, Schedule};
+use crate::Error;
+use crate::simd::{BLOCK_BYTES, ComplexVector, Vector, inlined, unroll};
+use crate::tables::try_collect;
+
+/// Vectors of four blocks would take more loads and stores than they save.
+pub const fn pays<V: Vector>() -> bool {
+    size_of::<Complex<V::Real>>() == BLOCK_BYTES && size_of::<V>() <= 2 * BLOCK_BYTES
+}
+
+/// A schedule, and where in a lane's part of the data each leg of its outer passes is.
+pub struct Gathered<T> {
+    pub schedule: Schedule<T>,
+    /// Forward, and then inverse. Empty if the first pass cannot read the data.
+    inputs: [Vec<u32>; 2],
+    /// Empty if the last pass cannot write it.
+    outputs: Vec<u32>,
+}
+
+impl<T> Gathered<T> {
+    /// For rows of `row_len` inputs. With `None`, no pass touches the data.
+    pub fn new(schedule: Schedule<T>, row_len: Option<usize>) -> Result<Self, Error> {
+        let forward = schedule.first_pass_inputs();
+        let Some(len) = row_len.filter(|_| !forward.is_empty()) else {
+            return Ok(Self { schedule, inputs: Default::default(), outputs: Vec::new() });
+        };
+        assert!(schedule.len().is_multiple_of(len));
+        let len = len as u32;
+        let reversed =
+            forward.iter().map(|&j| if j % len == 0 { j } else { j + len - j % len * 2 });
+        let inputs = [try_collect(forward.iter().copied())?, try_collect(reversed)?];
+        Ok(Self { inputs, outputs: schedule.last_pass_outputs()?, schedule })
+    }
+
+    pub(super) fn reads(&self) -> bool {
+        !self.inputs[0].is_empty()
+    }
+}
+
+/// Runs the schedule on exactly `L` rows. Returns whether the results are in `output` already.
+#[inline(always)]
+pub fn run<V: Vector, const L: usize>(
+    token: V::Token,
+    by: &Gathered<V::Real>,
+    (input, output): (Option<&[V::Real]>, &mut [V::Real]),
+    tile: &mut [V::Real],
+    ends: Ends<V::Real>,
+    ahead: &mut Prefetch,
+) -> bool {
+    let (schedule, input) = (&by.schedule, input.unwrap_or(output));
+    assert!(
+        by.reads()
+            && input.len() == 2 * L * schedule.len()
+            && output.len() == 2 * L * schedule.outputs().len()
+    );
+    let (writes, count) = (!by.outputs.is_empty(), schedule.pass_count());
+    let (first, last) = (schedule.pass(0), schedule.pass(count - 1));
+    let first_pass = with_radix!(R = first.kernel.legs() => match ends.scale == one() {
+        true => first_pass::<V, L, R, false>,
+        false => first_pass::<V, L, R, true>,
+    });
+    let slots = Tile::<V>::for_writing(token, tile, schedule.span());
+    // SAFETY: the rows and the tile were just checked against the schedule.
+    unsafe {
+        first_pass(input, &by.inputs[usize::from(ends.swap)], &first, slots, ends.scale, ahead)
+    };
+    passes::run::<V>(token, schedule, 1..count - usize::from(writes), tile, ahead);
+    if writes {
+        let last_pass = match last.kernel {
+            Kernel::Butterfly { family: Butterfly::Dit, radix, twiddled: true } => {
+                with_radix!(R = radix => last_pass::<V, L, R, true>)
+            }
+            kernel => with_radix!(R = kernel.legs() => last_pass::<V, L, R, false>),
+        };
+        // SAFETY: as for the first pass.
+        unsafe {
+            last_pass(
+                Tile::for_reading(token, tile, schedule.span()),
+                &last,
+                &by.outputs,
+                output,
+                ahead,
+            )
+        };
+    }
+    writes
+}
+
+/// The start of each of `L` rows.
+#[inline(always)]
+fn starts<T, const L: usize>(rows: *const T, len: usize) -> [*const Complex<T>; L] {
+    let mut starts = [rows.cast(); L];
+    unroll!(lane in 0..L => starts[lane] = rows.wrapping_add(len / L * lane).cast());
+    starts
+}
+
+/// # Safety
+/// The pass, of radix `R`, and its `inputs` must be of a schedule that the rows and the tile fit.
+#[inline(never)]
+unsafe fn first_pass<V: Vector, const L: usize, const R: usize, const SCALED: bool>(
+    rows: &[V::Real],
+    inputs: &[u32],
+    pass: &Pass<'_, V::Real>,
+    tile: Tile<'_, V>,
+    scale: V::Real,
+    ahead: &mut Prefetch,
+) where
+    Radix<R>: HasButterfly,
+{
+    V::vectorize(
+        tile.token,
+        inlined!(move || {
+            let (pass, tile, mut progress) = (*pass, tile, *ahead);
+            let (starts, scale) =
+                (starts::<_, L>(rows.as_ptr(), rows.len()), V::splat(tile.token, scale));
+            for (site, inputs) in pass.sites.iter().zip(inputs.as_chunks::<R>().0) {
+                let legs = tile.legs(site.slot(), pass.stride);
+                // SAFETY: the inputs are within each row, and the span covers every leg.
+                unsafe {
+                    Radix::<R>::butterfly(
+                        inlined!(|j: usize| {
+                            let input = (&raw const inputs[j]).read_volatile() as usize;
+                            let x = ComplexVector::gather(
+                                tile.token,
+                                inlined!(|lane| starts[lane].add(input)),
+                            );
+                            if SCALED { x.scaled(scale) } else { x }
+                        }),
+                        inlined!(|k, y| legs.set(k, y)),
+                    );
+                }
+                progress.advance::<V, R>();
+            }
+            *ahead = progress;
+        }),
+    );
+}
+
+/// # Safety
+/// As for [`first_pass`].
+#[inline(never)]
+unsafe fn last_pass<V: Vector, const L: usize, const R: usize, const TWIDDLED: bool>(
+    tile: Tile<'_, V>,
+    pass: &Pass<'_, V::Real>,
+    outputs: &[u32],
+    rows: &mut [V::Real],
+    ahead: &mut Prefetch,
+) where
+    Radix<R>: HasButterfly,
+{
+    V::vectorize(
+        tile.token,
+        inlined!(move || {
+            let (pass, tile, mut progress) = (*pass, tile, *ahead);
+            let starts = starts::<_, L>(rows.as_mut_ptr(), rows.len());
+            for (site, outputs) in pass.sites.iter().zip(outputs.as_chunks::<R>().0) {
+                let legs = tile.legs(site.slot(), pass.stride);
+                // SAFETY: the outputs are within each row, the span covers every leg, and the schedule
+                // checked the twiddles.
+                unsafe {
+                    let w = pass.twiddles_at::<V>(tile.token, *site);
+                    Radix::<R>::butterfly(
+                        inlined!(|j| Twiddled(
+                            legs.get(j),
+                            if TWIDDLED && j > 0 { Some(w(j - 1)) } else { None }
+                        )),
+                        inlined!(|k: usize, y: ComplexVector<V>| {
+                            let output = (&raw const outputs[k]).read_volatile() as usize;
+                            y.scatter(inlined!(|lane| starts[lane].add(output).cast_mut()));
+                        }),
+                    );
+                }
+                progress.advance::<V, R>();
+            }
+            *ahead = progress;
+        }),
+    );
+}
