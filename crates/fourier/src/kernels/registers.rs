@@ -125,10 +125,10 @@ unsafe fn butterflies<V: Vector, const L: usize, const R: usize, const INVERSE: 
                 // SAFETY: each block is inside one of the rows that are left.
                 unsafe {
                     inlined!(let load = move |j: usize, step: usize, lane: usize| {
-                        V::load_blocks(token, inlined!(|block| from.add(row(block * step + lane) + j).cast()))
+                        V::load_blocks(token, inlined!(|block| from.add(row(block * step + lane)).add(j).cast()))
                     });
                     inlined!(let store = move |k: usize, step: usize, lane: usize, y: V| {
-                        y.store_blocks(inlined!(|block| to.add(row(block * step + lane) + k).cast()));
+                        y.store_blocks(inlined!(|block| to.add(row(block * step + lane)).add(k).cast()));
                     });
                     Radix::<R>::butterfly(
                         inlined!(|j: usize| {

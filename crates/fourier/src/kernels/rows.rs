@@ -10,7 +10,7 @@ use num_traits::{one, zero};
 
 use super::tile::Tile;
 use super::{Ends, Slots};
-use crate::simd::{Vector, load_transposed, store_transposed, strips, unroll};
+use crate::simd::{ComplexVector, Vector, inlined, load_transposed, store_transposed, unroll};
 
 pub fn load<V: Vector, const L: usize, const PARTS: usize>(
     token: V::Token,
@@ -20,31 +20,25 @@ pub fn load<V: Vector, const L: usize, const PARTS: usize>(
     swap: bool,
 ) {
     let tile = Tile::<V>::for_writing(token, tile, slots.span());
-    let (len, last_row) = (slots.len() * PARTS, last_row(rows, slots.len() * PARTS));
-    let (rows, slots) = (rows.as_ptr(), &slots[..]);
-    V::vectorize(
-        token,
-        #[inline(always)]
-        move || {
-            let (tile, slots, swap) = (tile, slots, swap);
-            let starts = row_starts::<L>(len, last_row);
-            // SAFETY: the starts are of whole rows, each square is inside its rows, and the tile
-            // has the span of the slots.
-            unsafe {
-                if len < L {
-                    let mut short = [V::splat(token, zero()); L];
-                    unroll!(lane in 0..L => short[lane] = V::load_first(token, rows.add(starts[lane]), len));
-                    let square = load_transposed(token, |lane| short.as_ptr().add(lane).cast());
-                    return put::<V, L, PARTS>(square, tile, slots, swap);
-                }
-                for first in strips(slots.len(), L / PARTS) {
-                    let corner = rows.add(first * PARTS);
-                    let square = load_transposed(token, |lane| corner.add(starts[lane]));
-                    put::<V, L, PARTS>(square, tile, &slots[first..][..L / PARTS], swap);
-                }
+    let rows = Lanes::<_, L>::new(rows.as_ptr().cast_mut(), rows.len(), slots.len() * PARTS);
+    V::vectorize(token, inlined!(move || {
+        let (tile, slots, starts) = (tile, &slots[..], rows.starts());
+        // SAFETY: the starts are of whole rows, each square is inside its rows, and the tile has
+        // the span of the slots.
+        unsafe {
+            if rows.len < L {
+                let mut short = [V::splat(token, zero()); L];
+                unroll!(lane in 0..L => short[lane] = V::load_first(token, starts[lane], rows.len));
+                let square = load_transposed(token, |lane| short.as_ptr().add(lane).cast());
+                return put::<V, L, PARTS>(square, tile, slots, swap);
             }
-        },
-    );
+            inlined!(let all = |swap| each_square(slots, L / PARTS, inlined!(|first, slots| {
+                let square = load_transposed(token, |lane| starts[lane].add(first * PARTS));
+                put::<V, L, PARTS>(square, tile, slots, swap);
+            })));
+            if swap { all(true) } else { all(false) }
+        }
+    }));
 }
 
 pub fn store<V: Vector, const L: usize, const PARTS: usize>(
@@ -55,34 +49,44 @@ pub fn store<V: Vector, const L: usize, const PARTS: usize>(
     ends: Ends<V::Real>,
 ) {
     let tile = Tile::<V>::for_reading(token, tile, slots.span());
-    let (len, last_row) = (slots.len() * PARTS, last_row(rows, slots.len() * PARTS));
-    let (rows, slots) = (rows.as_mut_ptr(), &slots[..]);
-    V::vectorize(
-        token,
-        #[inline(always)]
-        move || {
-            let (tile, slots, ends) = (tile, slots, ends);
-            let starts = row_starts::<L>(len, last_row);
-            // SAFETY: as for `load`.
-            unsafe {
-                if len < L {
-                    let mut short = [V::splat(token, zero()); L];
-                    let short_rows = short.as_mut_ptr();
-                    store_transposed(take::<V, L, PARTS>(tile, slots, ends), |lane| {
-                        short_rows.add(lane).cast()
-                    });
-                    return unroll!(lane in 0..L => short[lane].store_first(rows.add(starts[lane]), len));
-                }
-                for first in strips(slots.len(), L / PARTS) {
-                    let (corner, square) = (
-                        rows.add(first * PARTS),
-                        take::<V, L, PARTS>(tile, &slots[first..][..L / PARTS], ends),
-                    );
-                    store_transposed(square, |lane| corner.add(starts[lane]));
-                }
+    let rows = Lanes::<_, L>::new(rows.as_mut_ptr(), rows.len(), slots.len() * PARTS);
+    V::vectorize(token, inlined!(move || {
+        let (tile, slots, starts) = (tile, &slots[..], rows.starts());
+        let scale = V::splat(token, ends.scale);
+        // SAFETY: as for `load`.
+        unsafe {
+            if rows.len < L {
+                let mut short = [V::splat(token, zero()); L];
+                let short_rows = short.as_mut_ptr();
+                let square = take::<V, L, PARTS>(tile, slots, ends.swap, Some(scale));
+                store_transposed(square, |lane| short_rows.add(lane).cast());
+                return unroll!(lane in 0..L => short[lane].store_first(starts[lane], rows.len));
             }
-        },
-    );
+            inlined!(let all = |swap, scale| each_square(slots, L / PARTS, inlined!(|first, slots| {
+                let square = take::<V, L, PARTS>(tile, slots, swap, scale);
+                store_transposed(square, |lane| starts[lane].add(first * PARTS));
+            })));
+            match (ends.swap, ends.scale == one()) {
+                (false, true) => all(false, None),
+                (false, false) => all(false, Some(scale)),
+                (true, _) => all(true, Some(scale)),
+            }
+        }
+    }));
+}
+
+/// Visits each run of `width` slots, with the number of its first. The last overlaps the one before.
+#[inline(always)]
+fn each_square(slots: &[u32], width: usize, mut visit: impl FnMut(usize, &[u32])) {
+    let (last, mut first) = (slots.len().checked_sub(width).expect("there is a square"), 0);
+    loop {
+        // SAFETY: `first` is never past `last`.
+        visit(first, unsafe { core::slice::from_raw_parts(slots.as_ptr().add(first), width) });
+        if first == last {
+            return;
+        }
+        first = last.min(first + width);
+    }
 }
 
 /// Stores the first columns of a transposed square.
@@ -96,14 +100,11 @@ unsafe fn put<V: Vector, const L: usize, const PARTS: usize>(
     slots: &[u32],
     swap: bool,
 ) {
-    let (re, im) = part_offsets::<L>(swap);
     unroll!(column in 0..L / PARTS => if let Some(&slot) = slots.get(column) {
+        let im = if PARTS == 2 { square[PARTS * column + 1] } else { V::splat(tile.token, zero()) };
+        let value = ComplexVector { re: square[PARTS * column], im };
         // SAFETY: the caller's slots.
-        unsafe {
-            square[PARTS * column].store(tile.address(slot as usize).add(re));
-            let imaginary = if PARTS == 2 { square[PARTS * column + 1] } else { V::splat(tile.token, zero()) };
-            imaginary.store(tile.address(slot as usize).add(im));
-        }
+        unsafe { tile.store(slot as usize, value.swapped_if(swap)) };
     });
 }
 
@@ -115,40 +116,40 @@ unsafe fn put<V: Vector, const L: usize, const PARTS: usize>(
 unsafe fn take<V: Vector, const L: usize, const PARTS: usize>(
     tile: Tile<'_, V>,
     slots: &[u32],
-    ends: Ends<V::Real>,
+    swap: bool,
+    scale: Option<V>,
 ) -> [V; L] {
-    let (re, im) = part_offsets::<L>(ends.swap);
     let mut square = [V::splat(tile.token, zero()); L];
     unroll!(column in 0..L / PARTS => if let Some(&slot) = slots.get(column) {
-        let from = tile.address(slot as usize);
         // SAFETY: the caller's slots.
-        unsafe {
-            square[PARTS * column] = V::load(tile.token, from.add(re));
-            if PARTS == 2 {
-                square[PARTS * column + 1] = V::load(tile.token, from.add(im));
-            }
+        let value = unsafe { tile.load(slot as usize) }.swapped_if(swap);
+        let value = if let Some(scale) = scale { value.scaled(scale) } else { value };
+        square[PARTS * column] = value.re;
+        if PARTS == 2 {
+            square[PARTS * column + 1] = value.im;
         }
     });
-    if ends.scale != one() {
-        unroll!(part in 0..L => square[part] = square[part] * V::splat(tile.token, ends.scale));
-    }
     square
 }
 
-/// Panics unless there is a whole row.
-fn last_row<X>(rows: &[X], len: usize) -> usize {
-    rows.len().checked_sub(len).expect("a tile has at least one row")
+/// The rows of `len` reals that go to the `L` lanes.
+#[derive(Clone, Copy)]
+struct Lanes<T, const L: usize> {
+    first: *mut T,
+    len: usize,
+    last_row: usize,
 }
 
-#[inline(always)]
-fn row_starts<const L: usize>(len: usize, last_row: usize) -> [usize; L] {
-    let mut starts = [0; L];
-    unroll!(lane in 0..L => starts[lane] = last_row.min(lane * len));
-    starts
-}
+impl<T, const L: usize> Lanes<T, L> {
+    /// Panics unless there is a whole row among the `total` reals.
+    fn new(first: *mut T, total: usize, len: usize) -> Self {
+        Self { first, len, last_row: total.checked_sub(len).expect("a tile has at least one row") }
+    }
 
-/// Where in a slot the caller's real and imaginary parts are kept.
-#[inline(always)]
-fn part_offsets<const L: usize>(swap: bool) -> (usize, usize) {
-    if swap { (L, 0) } else { (0, L) }
+    #[inline(always)]
+    fn starts(&self) -> [*mut T; L] {
+        let mut starts = [self.first; L];
+        unroll!(lane in 0..L => starts[lane] = self.first.wrapping_add(self.last_row.min(lane * self.len)));
+        starts
+    }
 }
