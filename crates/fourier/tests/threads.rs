@@ -1,6 +1,6 @@
 //! Threads change no bit.
 
-use fourier::{Complex, Fft, FftNd, RealFft, RealFftNd, RealTransform, Transform, adhoc};
+use fourier::{Complex, Fft, FftNd, Float, RealFft, RealFftNd, RealTransform, Transform, adhoc};
 use fourier_testkit::{random_reals, random_signal};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
@@ -16,7 +16,7 @@ fn assert_same<R: PartialEq + Send + Sync>(name: &str, serial: R, parallel: impl
     }
 }
 
-fn check_complex<F: Transform<f32> + Clone>(fft: F, parallel: fn(F) -> F, rows: usize) {
+fn check_complex<T: Float, F: Transform<T> + Clone>(fft: F, parallel: fn(F) -> F, rows: usize) {
     let input = random_signal(rows * fft.len(), 1);
     let both_ways = |fft: &F| {
         let (mut there, mut back) = (input.clone(), input.clone());
@@ -40,9 +40,10 @@ fn check_real<F: RealTransform<f64> + Clone>(fft: F, parallel: fn(F) -> F, rows:
 }
 
 /// Many short rows, a few long ones, and one that is smooth, Bluestein's or Rader's.
-const ROWS: [(usize, usize); 10] = [
+const ROWS: [(usize, usize); 11] = [
     (100, 1301),
     (7, 20_003),
+    (48, 3001),
     (4099, 37),
     (50_000, 3),
     (1 << 18, 1),
@@ -65,16 +66,17 @@ const ARRAYS: [(&[usize], &[usize], usize); 6] = [
 #[test]
 fn rows() {
     for (len, rows) in ROWS {
-        check_complex(Fft::new(len).unwrap(), Fft::parallel, rows);
+        check_complex(Fft::<f32>::new(len).unwrap(), Fft::parallel, rows);
+        check_complex(Fft::<f64>::new(len).unwrap(), Fft::parallel, rows);
         check_real(RealFft::new(len).unwrap(), RealFft::parallel, rows);
     }
-    check_complex(adhoc::dit2(1024).unwrap(), Fft::parallel, 100);
+    check_complex(adhoc::dit2::<f32>(1024).unwrap(), Fft::parallel, 100);
 }
 
 #[test]
 fn arrays() {
     for (shape, axes, batch) in ARRAYS {
-        check_complex(FftNd::along(shape, axes).unwrap(), FftNd::parallel, batch);
+        check_complex(FftNd::<f32>::along(shape, axes).unwrap(), FftNd::parallel, batch);
         check_real(RealFftNd::along(shape, axes).unwrap(), RealFftNd::parallel, batch);
     }
 }

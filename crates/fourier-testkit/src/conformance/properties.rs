@@ -44,7 +44,8 @@ fn phase<T: Float>(k: usize, n: usize) -> Complex<T> {
 
 /// Each norm has its factor in each direction.
 pub fn every_norm_scales_as_it_says<T: Float>(backend: &impl Backend) {
-    for (len, rows) in [(1, 3), (12, 21), (107, 21), (1000, 1), (1024, 1), (4099, 1)] {
+    let batches = [(1, 3), (12, 21), (13, 101), (64, 21), (90, 35), (107, 21)];
+    for (len, rows) in batches.into_iter().chain([1000, 1024, 4099, 16_384].map(|len| (len, 1))) {
         let input = random_signal::<T>(rows * len, 2);
         let exact = Spectra::of(&input, len);
         for (norm, forward, inverse) in NORMS {

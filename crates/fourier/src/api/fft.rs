@@ -36,8 +36,8 @@ struct Shared<T: Float> {
     /// `None` in the `adhoc` tier.
     driver: Option<Rows<T>>,
     needs: Needs,
-    /// The driver's own for a lone row. The way to it would take as long as a short transform.
-    lone: Option<Arc<OneRow<T>>>,
+    /// The driver's own for up to so many rows: the way to it takes as long as a short transform.
+    few: Option<(Arc<OneRow<T>>, usize)>,
 }
 
 #[allow(clippy::len_without_is_empty, reason = "the length is never 0")]
@@ -54,8 +54,8 @@ impl<T: Float> Fft<T> {
         let plan = Plan::new::<T>(tier, algorithm, len)?;
         let driver = (tier != Tier::Adhoc).then(|| Rows::complex(&plan, None)).transpose()?;
         let needs = driver.as_ref().map(Rows::needs).unwrap_or_default();
-        let lone = driver.as_ref().and_then(Rows::for_lone_row);
-        let shared = Arc::new(Shared { plan, driver, needs, lone });
+        let few = driver.as_ref().and_then(Rows::for_few_rows);
+        let shared = Arc::new(Shared { plan, driver, needs, few });
         Ok(Self { shared, settings: Settings::new(len) })
     }
 
@@ -126,7 +126,8 @@ impl<T: Float> Fft<T> {
         scratch: Option<&mut Scratch<T>>,
     ) -> Result<(), Error> {
         let (rows, ends) = (check::rows(self.len(), &buffers)?, self.settings.ends(direction));
-        match self.shared.lone.as_deref().filter(|_| rows == 1) {
+        let few = self.shared.few.as_ref().filter(|(_, most)| (1..=*most).contains(&rows));
+        match few.map(|(driver, _)| &**driver) {
             // A row that fits in registers takes less time than finding scratch does.
             Some(OneRow::InRegisters(driver)) => {
                 driver.run(buffers, ends);

@@ -43,6 +43,13 @@ impl<'a, T> Buffers<'a, T> {
         }
     }
 
+    pub(crate) fn reborrow(&mut self) -> Buffers<'_, T> {
+        match self {
+            Self::InPlace(data) => Buffers::InPlace(data),
+            Self::OutOfPlace(input, output) => Buffers::OutOfPlace(input, output),
+        }
+    }
+
     pub(crate) fn input(&self) -> &[Complex<T>] {
         match self {
             Self::InPlace(data) => data,

@@ -5,11 +5,9 @@ use core::ops::Range;
 
 use super::spectral::Spectral;
 use super::{Sample, copy_padded};
-use crate::kernels::{self, Ends};
 use crate::plan::Plan;
-use crate::simd::Isa;
 use crate::tables::{Aligned, try_reserve};
-use crate::{Buffers, Error, MAX_LEN};
+use crate::{Error, MAX_LEN};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Blocks {
@@ -52,10 +50,11 @@ impl Blocks {
         kernel: &[S],
         window: Range<usize>,
     ) -> Result<Vec<S>, Error> {
-        let (Self { len, overlap }, kernels) = (self, kernels::select(Isa::best()));
+        let Self { len, overlap } = self;
         let mut fft = Spectral::<S>::new(len)?;
         let mut block = Aligned::zeros(len)?;
-        let (mut bins, mut response) = (Aligned::zeros(fft.bins())?, Aligned::zeros(fft.bins())?);
+        let (mut bins, mut response) =
+            (Aligned::zeros(fft.working_bins())?, Aligned::zeros(fft.bins())?);
         block[..kernel.len()].copy_from_slice(kernel);
         fft.forward(&block, &mut response);
 
@@ -67,9 +66,7 @@ impl Blocks {
             if inside.is_none() {
                 copy_padded(signal, start, overlap, &mut block);
             }
-            fft.forward(inside.unwrap_or(&block), &mut bins);
-            kernels.multiply(Buffers::InPlace(&mut bins), &response, false, Ends::plain());
-            fft.inverse(&bins, &mut block);
+            fft.filter(inside, &response, &mut bins, &mut block);
             let wanted =
                 window.start.saturating_sub(start)..(window.end - start).min(len - overlap);
             output.extend_from_slice(&block[overlap..][wanted]);

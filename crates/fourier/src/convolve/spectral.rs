@@ -5,12 +5,14 @@ use alloc::sync::Arc;
 use num_complex::Complex;
 
 use super::Sample;
+use super::sample::Parts;
 use crate::api::{check, nearest};
 use crate::drive::{Data, Needs, Rows};
-use crate::kernels::{Element, Ends, as_reals, as_reals_mut};
+use crate::kernels::{self, Element, Ends, as_reals, as_reals_mut};
 use crate::plan::{Algorithm, Plan, Tier};
+use crate::simd::Isa;
 use crate::tables::real::correction;
-use crate::{Direction, Error, Scratch};
+use crate::{Buffers, Direction, Error, Scratch};
 
 type Way<T> = (Arc<Rows<T>>, Ends<T>);
 
@@ -63,6 +65,30 @@ impl<S: Sample> Spectral<S> {
         let (driver, ends) = &self.ways[0];
         let data = Data::new((S::FOURIER_PARTS.of)(samples), as_reals_mut(bins));
         driver.run(data, *ends, self.scratch.lend(1));
+    }
+
+    /// The bins that [`Spectral::filter`] needs to work in.
+    pub fn working_bins(&self) -> usize {
+        if self.ways[0].0.for_even_row().is_some() { 0 } else { self.bins() }
+    }
+
+    /// Multiplies the spectrum of `samples`, or else of `block` itself, by `gains`.
+    pub fn filter(
+        &mut self,
+        samples: Option<&[S]>,
+        gains: &[Complex<S::Part>],
+        bins: &mut [Complex<S::Part>],
+        block: &mut [S],
+    ) {
+        let [(forward, there), (_, back)] = &self.ways;
+        if let Some(driver) = forward.for_even_row() {
+            let Parts { of, of_mut, .. } = S::FOURIER_PARTS;
+            let row = Data { separate_input: samples.map(of), output: of_mut(block) };
+            return driver.filter(row, gains, there.scale * back.scale, self.scratch.lend(1));
+        }
+        self.forward(samples.unwrap_or(block), bins);
+        kernels::select(Isa::best()).multiply(Buffers::InPlace(bins), gains, false, Ends::plain());
+        self.inverse(bins, block);
     }
 
     pub fn inverse(&mut self, bins: &[Complex<S::Part>], samples: &mut [S]) {

@@ -3,7 +3,7 @@
 use num_complex::Complex;
 
 use super::{Data, Extent, Needs, OneRow, Workspace};
-use crate::kernels::{self, Ends, Kernels, as_pairs, as_pairs_mut};
+use crate::kernels::{self, Ends, Kernels, Mirror, as_pairs, as_pairs_mut};
 use crate::plan::RowRecipe;
 use crate::simd::Isa;
 use crate::tables::Aligned;
@@ -44,6 +44,34 @@ impl<T: Float> RealRow<T> {
         }
     }
 
+    /// Forward, a product with `gains`, and inverse, for an even length. The spectrum is never
+    /// stored, which saves two trips through it.
+    pub fn filter(
+        &self,
+        row: Data<'_, T>,
+        gains: &[Complex<T>],
+        scale: T,
+        mut work: Workspace<'_, T>,
+    ) {
+        let (mut row, half, two) = (row.into_pairs(), self.len / 2, T::one() + T::one());
+        self.inner.run(row.reborrow(), Ends::plain(), work.reborrow());
+        let (first, rest) = row.output().split_first_mut().expect("a row is never empty");
+        let (dc, nyquist) =
+            ((first.re + first.im) * gains[0].re, (first.re - first.im) * gains[half].re);
+        *first = Complex::new(dc + nyquist, dc - nyquist) * two;
+        let pairs = self.twiddles.len();
+        let (low, rest) = rest.split_at_mut(pairs);
+        let (middle, high) = rest.split_at_mut(rest.len() - pairs);
+        middle.iter_mut().for_each(|z| *z *= gains[half / 2].conj() * (two * two));
+        let ends = [Buffers::InPlace(low), Buffers::InPlace(high)];
+        self.kernels.mirror(
+            ends,
+            &self.twiddles,
+            Mirror::Filter([&gains[1..], &gains[half - pairs..]]),
+        );
+        self.inner.run(Buffers::InPlace(row.output()), Ends::new(Direction::Inverse, scale), work);
+    }
+
     fn even_forward(
         &self,
         input: &[T],
@@ -55,7 +83,7 @@ impl<T: Float> RealRow<T> {
         self.inner.run(Data::new(input, half).into_pairs(), ends, work.reborrow());
         let [re, im] = [half[0], half[1]].map(|part| part + part);
         (half[0], half[1], nyquist[0], nyquist[1]) = (re + im, T::zero(), re - im, T::zero());
-        self.mirror(Data::in_place(&mut half[2..]), false, work);
+        self.mirror(Data::in_place(&mut half[2..]), Mirror::Forward, work);
     }
 
     fn even_inverse(
@@ -66,12 +94,16 @@ impl<T: Float> RealRow<T> {
         mut work: Workspace<'_, T>,
     ) {
         (output[0], output[1]) = (input[0] + input[self.len], input[0] - input[self.len]);
-        self.mirror(Data::new(&input[2..self.len], &mut output[2..]), true, work.reborrow());
+        self.mirror(
+            Data::new(&input[2..self.len], &mut output[2..]),
+            Mirror::Inverse,
+            work.reborrow(),
+        );
         self.inner.run(Buffers::InPlace(as_pairs_mut(output)), ends, work);
     }
 
     /// The step of `kernels/mirror.rs`, on the bins between the first and the last.
-    fn mirror(&self, bins: Data<'_, T>, inverse: bool, mut work: Workspace<'_, T>) {
+    fn mirror(&self, bins: Data<'_, T>, mirror: Mirror<'_, T>, mut work: Workspace<'_, T>) {
         let reals = |bins| Extent::PAIR * bins;
         let (low, rest) = bins.split_at(reals(self.twiddles.len()));
         let (middle, high) = rest.split_at(reals(usize::from(self.len.is_multiple_of(4))));
@@ -87,7 +119,7 @@ impl<T: Float> RealRow<T> {
             Some(([low.into_pairs(), last.into_pairs()], twiddles))
         });
         work.share(Needs::default(), pieces, |(ends, twiddles), _| {
-            self.kernels.mirror(ends, twiddles, inverse);
+            self.kernels.mirror(ends, twiddles, mirror);
         });
     }
 

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 
-use super::{Data, Extent, Line, ManyRows, Needs, OneRow, RealRow, Workspace};
+use super::{Data, Extent, Line, ManyRows, Needs, OneRow, POINTS_PER_PIECE, RealRow, Workspace};
 use crate::kernels::{self, Ends};
 use crate::plan::{Plan, Recipe, RowRecipe, Sharing};
 use crate::simd::Isa;
@@ -66,11 +66,32 @@ impl<T: Float> Rows<T> {
         Ok(Self { line, extent, sharing, many_rows: many_rows.transpose()?, one_row, lone })
     }
 
-    /// The driver that a lone complex row goes to, unless a tile takes it.
-    pub fn for_lone_row(&self) -> Option<Arc<OneRow<T>>> {
+    /// The driver that a lone complex row goes to, unless a tile takes it, and the most rows that
+    /// it can be handed at once with nothing to decide.
+    pub fn for_few_rows(&self) -> Option<(Arc<OneRow<T>>, usize)> {
+        let one_piece = POINTS_PER_PIECE / self.line.len;
         match (&self.one_row, &self.many_rows) {
-            (Some(Single::Complex(driver)), _) if self.lone => Some(driver.clone()),
-            (_, Some(Batch::InRegisters(driver))) => Some(driver.clone()),
+            (Some(single @ Single::Complex(driver)), tiles) if self.lone => {
+                let most = match (single.takes_many(), tiles) {
+                    (false, _) => 1,
+                    (true, None) => one_piece,
+                    (true, Some(_)) => (1..one_piece)
+                        .find(|rows| self.sharing.rows_in_tiles(rows + 1) > 0)
+                        .unwrap_or(one_piece),
+                };
+                Some((driver.clone(), most))
+            }
+            (one_row, Some(Batch::InRegisters(driver))) => {
+                Some((driver.clone(), if one_row.is_some() { 1 } else { one_piece }))
+            }
+            _ => None,
+        }
+    }
+
+    /// The driver for one real row, if there is one and the length is even.
+    pub fn for_even_row(&self) -> Option<&RealRow<T>> {
+        match &self.one_row {
+            Some(Single::Real(driver, _)) if self.line.len.is_multiple_of(2) => Some(driver),
             _ => None,
         }
     }

@@ -152,7 +152,10 @@ type FirstPass<V, T> = unsafe fn(*const T, usize, &[u32], &Pass<'_, T>, Tile<'_,
 
 #[inline(always)]
 pub fn first_pass<V: Vector>(radix: usize, swap: bool) -> FirstPass<V, V::Real> {
-    with_radix!(R = radix => if swap { first_pass_of::<V, R, true> } else { first_pass_of::<V, R, false> })
+    with_radix!(R = radix => match swap {
+        true => first_pass_of::<V, R, true>,
+        false => first_pass_of::<V, R, false>,
+    })
 }
 
 unsafe fn first_pass_of<V: Vector, const R: usize, const SWAP: bool>(

@@ -9,7 +9,7 @@ use num_complex::Complex;
 use super::Prefetch;
 use super::schedule::Pass;
 use super::tile::Tile;
-use crate::simd::{ComplexVector, Vector, unroll};
+use crate::simd::{ComplexVector, Vector, inlined, unroll};
 
 /// # Safety
 /// The pass must be a direct one, `tile` must have the span of its schedule, and `spare` must be
@@ -117,11 +117,12 @@ impl<V: Vector> Sum<'_, V> {
             let folded = self.tile.legs(self.spare + 2 * pair, 1);
             // SAFETY: spare slots only, and `start + N` is at most `half`.
             unsafe {
-                let roots = self.roots.as_ptr().add(start + pair);
+                let roots = &*self.roots.as_ptr().add(start + pair).cast::<[Complex<V::Real>; N]>();
+                inlined!(let splat = |part| V::splat(token, part));
                 let sum = folded.get(0);
-                unroll!(k in 0..N => even[k] = sum.scale_add(V::splat(token, (*roots.add(k)).re), even[k]));
+                unroll!(k in 0..N => even[k] = sum.scale_add(splat(roots[k].re), even[k]));
                 let difference = folded.get(1);
-                unroll!(k in 0..N => odd[k] = difference.scale_add(V::splat(token, (*roots.add(k)).im), odd[k]));
+                unroll!(k in 0..N => odd[k] = difference.scale_add(splat(roots[k].im), odd[k]));
             }
         }
         unroll!(k in 0..N => {

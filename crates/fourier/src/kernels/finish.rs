@@ -69,12 +69,9 @@ pub fn from_tile<V: Vector, const L: usize>(
     ahead: &mut Prefetch,
 ) {
     let band = band.reading();
-    assert!(
-        band.element() == Element::Complex
-            && band.height() == L
-            && band.stride() == 2 * outputs.len()
-    );
-    assert!(band.width() >= L / 2 && first + band.width() <= outputs.len());
+    let (columns, to) = (first..first + band.width(), band.row(0).cast_mut().cast());
+    assert!(band.element() == Element::Complex && band.stride() == 2 * outputs.len());
+    assert!(band.height() == L && columns.len() >= L / 2 && columns.end <= outputs.len());
     let tile = Tile::<V>::for_reading(token, tile, outputs.span());
     let fine = fine_twiddles::<V::Real>(outputs.len(), L);
     let slots = fine.map_or(outputs.len(), |fine| fine + outputs.len().div_ceil(FINE_TWIDDLES));
@@ -88,17 +85,7 @@ pub fn from_tile<V: Vector, const L: usize>(
         (true, _, true) => squares::<V, L, true, true, true>,
     };
     // SAFETY: the tile, the twiddles and the band were just checked.
-    unsafe {
-        squares(
-            tile,
-            outputs,
-            twiddles,
-            first..first + band.width(),
-            band.row(0).cast_mut().cast(),
-            ends.scale,
-            ahead,
-        )
-    }
+    unsafe { squares(tile, outputs, twiddles, columns, to, ends.scale, ahead) }
 }
 
 /// # Safety
@@ -129,29 +116,23 @@ unsafe fn squares<
             loop {
                 // SAFETY: the square ends within the outputs.
                 unsafe {
-                    let slots = outputs.as_ptr().add(first);
-                    let coarse = if LONG {
-                        Some(twiddles.load(FINE_TWIDDLES + L / 2 + first / FINE_TWIDDLES))
-                    } else {
-                        None
+                    // Volatile, or the addresses are computed in the vector unit.
+                    let slot = |first: usize, k: usize| {
+                        outputs.as_ptr().add(first).add(k).read_volatile() as usize
                     };
-                    let twiddles = twiddles.skip(if LONG { first % FINE_TWIDDLES } else { first });
-                    if LONG {
-                        let later = outputs.as_ptr().add(last.min(first + FETCHED_AHEAD));
-                        unroll!(k in 0..L / 2 => prefetch_vector::<V>(tile.address(later.add(k).read_volatile() as usize)));
-                    }
-                    inlined!(let twiddled = |k: usize| {
-                        // Volatile, or the addresses are computed in the vector unit.
-                        let output = tile.load(slots.add(k).read_volatile() as usize);
-                        output * if let Some(coarse) = coarse { coarse * twiddles.load(k) } else { twiddles.load(k) }
+                    let later = last.min(first + FETCHED_AHEAD);
+                    unroll!(k in 0..if LONG { L / 2 } else { 0 } => {
+                        prefetch_vector::<V>(tile.address(slot(later, k)));
                     });
-                    square::<V, L, SWAP>(
-                        tile.token,
-                        twiddled,
-                        scale,
-                        row.wrapping_add(first),
-                        outputs.len(),
-                    );
+                    let coarse = FINE_TWIDDLES + L / 2 + first / FINE_TWIDDLES;
+                    let coarse = if LONG { Some(twiddles.load(coarse)) } else { None };
+                    let fine = twiddles.skip(if LONG { first % FINE_TWIDDLES } else { first });
+                    inlined!(let twiddled = |k: usize| {
+                        let w = if let Some(w) = coarse { w * fine.load(k) } else { fine.load(k) };
+                        tile.load(slot(first, k)) * w
+                    });
+                    let to = row.wrapping_add(first);
+                    square::<V, L, SWAP>(tile.token, twiddled, scale, to, outputs.len());
                 }
                 progress.advance_by::<V, L>(L / 2);
                 if first == last {

@@ -13,7 +13,7 @@ use super::butterflies::{HasButterfly, Radix, Twiddled};
 use super::passes::{self, with_radix};
 use super::schedule::Pass;
 use super::tile::Tile;
-use super::{Butterfly, Ends, Kernel, Prefetch, Schedule};
+use super::{Ends, Kernel, Prefetch, Schedule};
 use crate::Error;
 use crate::simd::{BLOCK_BYTES, ComplexVector, Vector, inlined, unroll};
 use crate::tables::try_collect;
@@ -47,8 +47,9 @@ impl<T> Gathered<T> {
         Ok(Self { inputs, outputs: schedule.last_pass_outputs()?, schedule })
     }
 
-    pub(super) fn reads(&self) -> bool {
-        !self.inputs[0].is_empty()
+    /// Whether the first pass can read so many reals, which must fill every lane.
+    pub(super) fn reads(&self, reals: usize, lanes: usize) -> bool {
+        !self.inputs[0].is_empty() && reals == 2 * lanes * self.schedule.len()
     }
 }
 
@@ -63,11 +64,7 @@ pub fn run<V: Vector, const L: usize>(
     ahead: &mut Prefetch,
 ) -> bool {
     let (schedule, input) = (&by.schedule, input.unwrap_or(output));
-    assert!(
-        by.reads()
-            && input.len() == 2 * L * schedule.len()
-            && output.len() == 2 * L * schedule.outputs().len()
-    );
+    assert!(by.reads(input.len(), L) && output.len() == 2 * L * schedule.outputs().len());
     let (writes, count) = (!by.outputs.is_empty(), schedule.pass_count());
     let (first, last) = (schedule.pass(0), schedule.pass(count - 1));
     let first_pass = with_radix!(R = first.kernel.legs() => match ends.scale == one() {
@@ -81,12 +78,11 @@ pub fn run<V: Vector, const L: usize>(
     };
     passes::run::<V>(token, schedule, 1..count - usize::from(writes), tile, ahead);
     if writes {
-        let last_pass = match last.kernel {
-            Kernel::Butterfly { family: Butterfly::Dit, radix, twiddled: true } => {
-                with_radix!(R = radix => last_pass::<V, L, R, true>)
-            }
-            kernel => with_radix!(R = kernel.legs() => last_pass::<V, L, R, false>),
-        };
+        let twiddled = matches!(last.kernel, Kernel::Butterfly { twiddled: true, .. });
+        let last_pass = with_radix!(R = last.kernel.legs() => match twiddled {
+            true => last_pass::<V, L, R, true>,
+            false => last_pass::<V, L, R, false>,
+        });
         // SAFETY: as for the first pass.
         unsafe {
             last_pass(

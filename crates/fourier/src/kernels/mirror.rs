@@ -10,7 +10,7 @@ use super::schedule::Pass;
 use super::tile::Tile;
 use super::{Prefetch, pointers};
 use crate::Buffers;
-use crate::simd::{ComplexVector, Vector};
+use crate::simd::{ComplexVector, Vector, inlined};
 
 #[inline(always)]
 fn step<V: Vector>([a, b]: [ComplexVector<V>; 2], u: ComplexVector<V>) -> [ComplexVector<V>; 2] {
@@ -48,47 +48,69 @@ pub unsafe fn in_tile<V: Vector>(
     );
 }
 
+/// What is done to each pair of bins along a row.
+#[derive(Clone, Copy)]
+pub enum Mirror<'a, T> {
+    Forward,
+    Inverse,
+    /// Forward, a product with these gains for the low end and the high, and inverse.
+    Filter([&'a [Complex<T>]; 2]),
+}
+
 /// Along a row: `low` from its start, with `high` from its end, as far as there are twiddles.
 pub fn along_row<V: Vector>(
     token: V::Token,
     [low, high]: [Buffers<'_, V::Real>; 2],
     twiddles: &[Complex<V::Real>],
-    inverse: bool,
+    mirror: Mirror<'_, V::Real>,
 ) {
     let len = twiddles.len();
     let halves = [pointers(low, len), pointers(high, len)];
     V::vectorize(
         token,
-        #[inline(always)]
-        move || {
-            let row = Row { halves, twiddles, inverse };
-            // SAFETY: both halves were cut to `len`, and each run ends within it.
-            unsafe {
-                let Some(last) = len.checked_sub(V::LANES) else {
-                    for k in 0..len {
-                        row.store(k, 1, row.compute::<V>(token, k, 1));
-                    }
-                    return;
-                };
-                // The last run may overlap the one before, so it is read first and written last.
-                let last_run = row.compute::<V>(token, last, V::LANES);
-                for k in (0..last).step_by(V::LANES) {
-                    row.store(k, V::LANES, row.compute::<V>(token, k, V::LANES));
-                }
-                row.store(last, V::LANES, last_run);
+        inlined!(move || {
+            // SAFETY: both halves were cut to `len`, and so are any gains.
+            inlined!(let all = |mirror| unsafe {
+                Row { halves, twiddles, mirror }.run::<V>(token)
+            });
+            match mirror {
+                Mirror::Forward => all(Mirror::Forward),
+                Mirror::Inverse => all(Mirror::Inverse),
+                Mirror::Filter([low, high]) => all(Mirror::Filter([&low[..len], &high[..len]])),
             }
-        },
+        }),
     );
 }
 
-/// Its methods take a run of one element or of a whole vector, which must end within the twiddles.
+/// Its halves and any gains must be as long as its twiddles. A run is one element or a whole
+/// vector, and must end within them.
 struct Row<'a, T> {
     halves: [(*const Complex<T>, *mut Complex<T>); 2],
     twiddles: &'a [Complex<T>],
-    inverse: bool,
+    mirror: Mirror<'a, T>,
 }
 
 impl<T: crate::Float> Row<'_, T> {
+    #[inline(always)]
+    unsafe fn run<V: Vector<Real = T>>(&self, token: V::Token) {
+        let len = self.twiddles.len();
+        // SAFETY: each run ends within `len`.
+        unsafe {
+            let Some(last) = len.checked_sub(V::LANES) else {
+                for k in 0..len {
+                    self.store(k, 1, self.compute::<V>(token, k, 1));
+                }
+                return;
+            };
+            // The last run may overlap the one before, so it is read first and written last.
+            let last_run = self.compute::<V>(token, last, V::LANES);
+            for k in (0..last).step_by(V::LANES) {
+                self.store(k, V::LANES, self.compute::<V>(token, k, V::LANES));
+            }
+            self.store(last, V::LANES, last_run);
+        }
+    }
+
     #[inline(always)]
     unsafe fn compute<V: Vector<Real = T>>(
         &self,
@@ -98,16 +120,24 @@ impl<T: crate::Float> Row<'_, T> {
     ) -> [ComplexVector<V>; 2] {
         let ([(low, _), (high, _)], mirrored) = (self.halves, self.twiddles.len() - k - count);
         // SAFETY: the caller's run.
-        let [a, b, u] = unsafe {
-            [
-                ComplexVector::<V>::load_interleaved(token, low.add(k), count),
-                ComplexVector::load_interleaved(token, high.add(mirrored), count),
-                ComplexVector::load_interleaved(token, self.twiddles.as_ptr().add(k), count),
-            ]
+        inlined!(let load = |from: *const Complex<T>, at| unsafe {
+            ComplexVector::<V>::load_interleaved(token, from.add(at), count)
+        });
+        inlined!(let reversed = |x: ComplexVector<V>| if count > 1 { x.reversed() } else { x });
+        let (pair, u) =
+            ([load(low, k), reversed(load(high, mirrored))], load(self.twiddles.as_ptr(), k));
+        let [a, b] = match self.mirror {
+            Mirror::Forward => step(pair, u),
+            Mirror::Inverse => step(pair, u.conjugate()),
+            Mirror::Filter([low, high]) => {
+                let [a, b] = step(pair, u);
+                step(
+                    [a * load(low.as_ptr(), k), b * reversed(load(high.as_ptr(), mirrored))],
+                    u.conjugate(),
+                )
+            }
         };
-        let u = if self.inverse { u.conjugate() } else { u };
-        let [a, b] = step([a, if count > 1 { b.reversed() } else { b }], u);
-        [a, if count > 1 { b.reversed() } else { b }]
+        [a, reversed(b)]
     }
 
     #[inline(always)]

@@ -52,8 +52,10 @@ impl Prefetch {
             return;
         }
         for stream in &mut self.streams {
-            unroll!(line in 0..(MOST * size_of::<V>()).div_ceil(LINE_BYTES) => if line * LINE_BYTES < slots * size_of::<V>() {
-                prefetch(stream.wrapping_add(line * LINE_BYTES));
+            unroll!(line in 0..(MOST * size_of::<V>()).div_ceil(LINE_BYTES) => {
+                if line * LINE_BYTES < slots * size_of::<V>() {
+                    prefetch(stream.wrapping_add(line * LINE_BYTES));
+                }
             });
             *stream = stream.wrapping_add(slots * self.pace);
         }

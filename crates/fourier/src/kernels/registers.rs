@@ -125,10 +125,10 @@ unsafe fn butterflies<V: Vector, const L: usize, const R: usize, const INVERSE: 
                 // SAFETY: each block is inside one of the rows that are left.
                 unsafe {
                     inlined!(let load = move |j: usize, step: usize, lane: usize| {
-                        V::load_blocks(token, inlined!(|block| from.add(row(block * step + lane)).add(j).cast()))
+                        V::load_blocks(token, |block| from.add(row(block * step + lane)).add(j).cast())
                     });
                     inlined!(let store = move |k: usize, step: usize, lane: usize, y: V| {
-                        y.store_blocks(inlined!(|block| to.add(row(block * step + lane)).add(k).cast()));
+                        y.store_blocks(|block| to.add(row(block * step + lane)).add(k).cast());
                     });
                     Radix::<R>::butterfly(
                         inlined!(|j: usize| {
@@ -197,7 +197,8 @@ unsafe fn four_steps<V: Vector, const L: usize, const H: usize, const INVERSE: b
                         );
                         unroll!(index in 0..H.div_ceil(L / 2) => {
                             let first = (index * L / 2).min(H - L / 2);
-                            finish::square::<V, L, INVERSE>(token, inlined!(|k| down[first + k].assume_init()), scale, to.add(first), H);
+                            inlined!(let twiddled = |k: usize| down[first + k].assume_init());
+                            finish::square::<V, L, INVERSE>(token, twiddled, scale, to.add(first), H);
                         });
                         (from, to, left) = (from.add(H * L), to.add(H * L), left - H * L);
                     }

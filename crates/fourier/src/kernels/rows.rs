@@ -21,24 +21,27 @@ pub fn load<V: Vector, const L: usize, const PARTS: usize>(
 ) {
     let tile = Tile::<V>::for_writing(token, tile, slots.span());
     let rows = Lanes::<_, L>::new(rows.as_ptr().cast_mut(), rows.len(), slots.len() * PARTS);
-    V::vectorize(token, inlined!(move || {
-        let (tile, slots, starts) = (tile, &slots[..], rows.starts());
-        // SAFETY: the starts are of whole rows, each square is inside its rows, and the tile has
-        // the span of the slots.
-        unsafe {
-            if rows.len < L {
-                let mut short = [V::splat(token, zero()); L];
-                unroll!(lane in 0..L => short[lane] = V::load_first(token, starts[lane], rows.len));
-                let square = load_transposed(token, |lane| short.as_ptr().add(lane).cast());
-                return put::<V, L, PARTS>(square, tile, slots, swap);
+    V::vectorize(
+        token,
+        inlined!(move || {
+            let (tile, slots, starts) = (tile, &slots[..], rows.starts());
+            // SAFETY: the starts are of whole rows, each square is inside its rows, and the tile has
+            // the span of the slots.
+            unsafe {
+                if rows.len < L {
+                    let mut short = [V::splat(token, zero()); L];
+                    unroll!(i in 0..L => short[i] = V::load_first(token, starts[i], rows.len));
+                    let square = load_transposed(token, |lane| short.as_ptr().add(lane).cast());
+                    return put::<V, L, PARTS>(square, tile, slots, swap);
+                }
+                inlined!(let all = |swap| each_square(slots, L / PARTS, inlined!(|first, slots| {
+                    let square = load_transposed(token, |lane| starts[lane].add(first * PARTS));
+                    put::<V, L, PARTS>(square, tile, slots, swap);
+                })));
+                if swap { all(true) } else { all(false) }
             }
-            inlined!(let all = |swap| each_square(slots, L / PARTS, inlined!(|first, slots| {
-                let square = load_transposed(token, |lane| starts[lane].add(first * PARTS));
-                put::<V, L, PARTS>(square, tile, slots, swap);
-            })));
-            if swap { all(true) } else { all(false) }
-        }
-    }));
+        }),
+    );
 }
 
 pub fn store<V: Vector, const L: usize, const PARTS: usize>(
@@ -50,29 +53,32 @@ pub fn store<V: Vector, const L: usize, const PARTS: usize>(
 ) {
     let tile = Tile::<V>::for_reading(token, tile, slots.span());
     let rows = Lanes::<_, L>::new(rows.as_mut_ptr(), rows.len(), slots.len() * PARTS);
-    V::vectorize(token, inlined!(move || {
-        let (tile, slots, starts) = (tile, &slots[..], rows.starts());
-        let scale = V::splat(token, ends.scale);
-        // SAFETY: as for `load`.
-        unsafe {
-            if rows.len < L {
-                let mut short = [V::splat(token, zero()); L];
-                let short_rows = short.as_mut_ptr();
-                let square = take::<V, L, PARTS>(tile, slots, ends.swap, Some(scale));
-                store_transposed(square, |lane| short_rows.add(lane).cast());
-                return unroll!(lane in 0..L => short[lane].store_first(starts[lane], rows.len));
+    V::vectorize(
+        token,
+        inlined!(move || {
+            let (tile, slots, starts) = (tile, &slots[..], rows.starts());
+            let scale = V::splat(token, ends.scale);
+            // SAFETY: as for `load`.
+            unsafe {
+                if rows.len < L {
+                    let mut short = [V::splat(token, zero()); L];
+                    let short_rows = short.as_mut_ptr();
+                    let square = take::<V, L, PARTS>(tile, slots, ends.swap, Some(scale));
+                    store_transposed(square, |lane| short_rows.add(lane).cast());
+                    return unroll!(lane in 0..L => short[lane].store_first(starts[lane], rows.len));
+                }
+                inlined!(let all = |swap, scale| each_square(slots, L / PARTS, inlined!(|first, slots| {
+                    let square = take::<V, L, PARTS>(tile, slots, swap, scale);
+                    store_transposed(square, |lane| starts[lane].add(first * PARTS));
+                })));
+                match (ends.swap, ends.scale == one()) {
+                    (false, true) => all(false, None),
+                    (false, false) => all(false, Some(scale)),
+                    (true, _) => all(true, Some(scale)),
+                }
             }
-            inlined!(let all = |swap, scale| each_square(slots, L / PARTS, inlined!(|first, slots| {
-                let square = take::<V, L, PARTS>(tile, slots, swap, scale);
-                store_transposed(square, |lane| starts[lane].add(first * PARTS));
-            })));
-            match (ends.swap, ends.scale == one()) {
-                (false, true) => all(false, None),
-                (false, false) => all(false, Some(scale)),
-                (true, _) => all(true, Some(scale)),
-            }
-        }
-    }));
+        }),
+    );
 }
 
 /// Visits each run of `width` slots, with the number of its first. The last overlaps the one before.
@@ -149,7 +155,9 @@ impl<T, const L: usize> Lanes<T, L> {
     #[inline(always)]
     fn starts(&self) -> [*mut T; L] {
         let mut starts = [self.first; L];
-        unroll!(lane in 0..L => starts[lane] = self.first.wrapping_add(self.last_row.min(lane * self.len)));
+        unroll!(lane in 0..L => {
+            starts[lane] = self.first.wrapping_add(self.last_row.min(lane * self.len));
+        });
         starts
     }
 }

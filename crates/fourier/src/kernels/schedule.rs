@@ -148,7 +148,9 @@ impl<T> Pass<'_, T> {
     {
         let first = self.twiddles.as_ptr().wrapping_add(site.twiddles());
         // SAFETY: the schedule checked that each site has that many twiddles.
-        inlined!(let lookup = move |index: usize| ComplexVector::splat(token, unsafe { first.add(index).read() }));
+        inlined!(let lookup = move |index: usize| unsafe {
+            ComplexVector::splat(token, first.add(index).read())
+        });
         lookup
     }
 }

@@ -133,9 +133,13 @@ impl Model {
         }
     }
 
+    /// Without a fused multiply-add, products and copies take instructions of their own.
+    fn in_instructions(self, operations: u64) -> u64 {
+        if self.isa.has_fma() { operations } else { operations * 3 / 2 }
+    }
+
     fn butterfly(self, radix: usize, twiddled: bool) -> u64 {
-        let (r, operations) = (radix as u64, Self::operations(radix));
-        let operations = if self.isa.has_fma() { operations } else { operations * 4 / 3 };
+        let (r, operations) = (radix as u64, self.in_instructions(Self::operations(radix)));
         let spilled = (2 * r + 4).saturating_sub(self.isa.registers() as u64);
         operations + VISIT * r + if twiddled { 6 * (r - 1) } else { 0 } + 3 * spilled + SITE
     }
@@ -253,7 +257,7 @@ impl Model {
             return Cost::run(self.butterfly(radix, false) + 2 * VISIT * radix as u64);
         }
         let moving = len.next_multiple_of(self.lanes() / 2) as u64 * (self.transpose() + 2 * VISIT);
-        self.recipe(recipe) + Cost::run(2 * (moving + CALL) + 2 * self.misses(len))
+        self.recipe(recipe) + Cost::run(2 * moving + CALL + 2 * self.misses(len))
     }
 
     pub fn four_step(self, plan: &FourStep) -> Cost {
@@ -281,7 +285,7 @@ impl Model {
 
     /// Twiddling so many slots, and transforming them across the lanes.
     fn finish(self, height: usize) -> u64 {
-        let per_slot = 7 * u64::from(self.lanes().ilog2()) - 1;
+        let per_slot = self.in_instructions(7 * u64::from(self.lanes().ilog2()) - 1);
         height.next_multiple_of(self.lanes() / 2) as u64 * per_slot
     }
 
@@ -322,7 +326,7 @@ impl Model {
     /// Overlap-save: a transform for the kernel, and two for each block.
     pub fn blocks(self, transform: Cost, len: usize, blocks: usize) -> Cost {
         // The product, the copy, and the two mirror steps of real samples.
-        let moving = Cost::run(4 * self.pointwise(len));
+        let moving = Cost::run(3 * self.pointwise(len));
         // Fresh memory for the tables and the buffers costs about as much as the twiddles.
         transform * (2 * blocks + 1) + moving * blocks + Cost::tables(3 * ROOT * len as u64)
     }

@@ -82,48 +82,45 @@ impl Planner {
         })
     }
 
-    /// A chain for each prime power, but with two chains joined wherever it pays to start them with
-    /// one butterfly of both primes.
+    /// A chain for each prime power, with two joined wherever that saves the most.
     fn merged(self, mut powers: Vec<(usize, u32)>) -> Vec<Chain> {
-        let mut chains: Vec<_> =
-            powers.iter().map(|&(prime, exponent)| self.prime_power(prime, exponent)).collect();
-        let mut joined = Vec::new();
+        let chain = |&(prime, exponent): &(usize, u32)| self.prime_power(prime, exponent);
+        let (mut apart, mut joined): (Vec<_>, _) = (powers.iter().map(chain).collect(), Vec::new());
         loop {
-            let joins = PRODUCTS.into_iter().filter_map(|(radix, factors)| {
-                let [a, b] = factors.map(|factor| {
-                    powers.iter().position(|&(prime, exponent)| {
-                        factor % prime == 0 && prime.pow(exponent) % factor == 0
-                    })
-                });
-                let (places, stages) =
-                    ([a?, b?], [0, 1].map(|i| factors[i].ilog(powers[[a, b][i].unwrap_or(0)].0)));
-                let most = (powers[places[0]].1 / stages[0]).min(powers[places[1]].1 / stages[1]);
-                let chains_of = (1..=most).map(|count| {
-                    let rest = |i: usize| {
-                        let (prime, exponent) = powers[places[i]];
-                        self.butterflies(prime, exponent - count * stages[i], Decimation::Time)
-                    };
-                    repeat_n(Factor::Butterfly(radix), count as usize)
-                        .chain(rest(0))
-                        .chain(rest(1))
-                        .collect()
-                });
-                let chain: Chain =
-                    chains_of.min_by_key(|chain: &Chain| self.model.per_point(chain))?;
-                let apart = places.map(|place| self.model.per_point(&chains[place]));
-                let saving = (apart[0] + apart[1]).checked_sub(self.model.per_point(&chain))?;
-                Some((saving, places, chain))
+            let joins = PRODUCTS.into_iter().filter_map(|(_, factors)| {
+                let place =
+                    |factor: usize| powers.iter().position(|power| factor.is_multiple_of(power.0));
+                let [a, b] = [place(factors[0])?, place(factors[1])?];
+                let chain = self.joined(factors, [powers[a], powers[b]])?;
+                let before = self.model.per_point(&apart[a]) + self.model.per_point(&apart[b]);
+                Some((before.checked_sub(self.model.per_point(&chain))?, [a, b], chain))
             });
-            let Some((_, places, chain)) = joins.max_by_key(|&(saving, ..)| saving) else { break };
-            // The larger prime is the later of the two.
-            for place in places.into_iter().rev() {
+            let Some((_, [a, b], chain)) = joins.max_by_key(|&(saving, ..)| saving) else { break };
+            for place in [a.max(b), a.min(b)] {
                 powers.remove(place);
-                chains.remove(place);
+                apart.remove(place);
             }
             joined.push(chain);
         }
-        joined.extend(chains);
+        joined.extend(apart);
         joined
+    }
+
+    /// The cheapest chain for two prime powers that starts with butterflies of a factor of each.
+    fn joined(self, factors: [usize; 2], powers: [(usize, u32); 2]) -> Option<Chain> {
+        let stages = [0, 1].map(|side| factors[side].ilog(powers[side].0));
+        let chains = (1..=(powers[0].1 / stages[0]).min(powers[1].1 / stages[1])).map(|count| {
+            let rest = |side: usize| {
+                self.butterflies(
+                    powers[side].0,
+                    powers[side].1 - count * stages[side],
+                    Decimation::Time,
+                )
+            };
+            let both = Factor::Butterfly(factors[0] * factors[1]);
+            repeat_n(both, count as usize).chain(rest(0)).chain(rest(1)).collect()
+        });
+        chains.min_by_key(|chain: &Chain| self.model.per_point(chain))
     }
 
     fn prime_power(self, prime: usize, exponent: u32) -> Chain {

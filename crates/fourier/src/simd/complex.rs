@@ -64,7 +64,9 @@ impl<T: Float, V: Vector<Real = T>> ComplexVector<V> {
     /// In the order of memory.
     #[inline(always)]
     pub fn reversed(self) -> Self {
-        inlined!(let source = |lane| lane_holding::<T>(V::LANES, V::LANES - 1 - position_in_memory::<T>(V::LANES, lane)));
+        inlined!(let source = |lane| {
+            lane_holding::<T>(V::LANES, V::LANES - 1 - position_in_memory::<T>(V::LANES, lane))
+        });
         Self { re: self.re.shuffled(self.re, source), im: self.im.shuffled(self.im, source) }
     }
 

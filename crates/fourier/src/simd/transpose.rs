@@ -41,7 +41,9 @@ pub unsafe fn store_transposed<V: Vector, const L: usize>(
 #[inline(always)]
 pub fn transposed<V: Vector, const L: usize>(mut square: [V; L]) -> [V; L] {
     lower_rounds(&mut square);
-    unroll!(i in 0..L / 2 => (square[i], square[i + L / 2]) = square[i].trade_halves(square[i + L / 2]));
+    unroll!(i in 0..L / 2 => {
+        (square[i], square[i + L / 2]) = square[i].trade_halves(square[i + L / 2]);
+    });
     square
 }
 

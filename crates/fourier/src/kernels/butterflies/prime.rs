@@ -30,7 +30,9 @@ pub fn odd<W: Root, C: Arithmetic, X: Leg<C>, const R: usize>(
         let (sum, difference) = Power::<W, 2>::plus_minus(W::times(x(j).value()), x(R - j));
         differences[j] = difference;
         even[0] = even[0] + sum;
-        unroll!(k in 0..R / 2 => even[k + 1] = sum.times_add(roots[j * (k + 1) % R].re, even[k + 1]));
+        unroll!(k in 0..R / 2 => {
+            even[k + 1] = sum.times_add(roots[j * (k + 1) % R].re, even[k + 1]);
+        });
     });
     y(0, even[0]);
     unroll!(pair in 0..R / 2 => {
@@ -40,7 +42,9 @@ pub fn odd<W: Root, C: Arithmetic, X: Leg<C>, const R: usize>(
             3 => (differences[1], roots[1].im),
             _ => (differences[1].times(roots[k].im), 1.0),
         };
-        unroll!(j in 0..R / 2 - 1 => odd = differences[j + 2].times_add(roots[(j + 2) * k % R].im, odd));
+        unroll!(j in 0..R / 2 - 1 => {
+            odd = differences[j + 2].times_add(roots[(j + 2) * k % R].im, odd);
+        });
         y(k, odd.turn_add(-sine, even[k]));
         y(R - k, odd.turn_add(sine, even[k]));
     });

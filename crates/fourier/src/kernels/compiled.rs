@@ -1,0 +1,180 @@
+//! [`Kernels`] for each vector type: where the generic kernels are instantiated.
+
+use alloc::boxed::Box;
+
+use num_complex::Complex;
+
+use super::{Element, Ends, Grid, GridMut, InRegisters, Kernels, Mirror, OneTile, Partitions};
+use super::{Piece, Prefetch, RowTile, Schedule, Slots, Turn, as_reals, as_reals_mut};
+use super::{columns, filter, finish, gather, mirror, passes, pointwise, real_columns, rows, turn};
+use crate::simd::{Isa, Vector, VectorVisitor, VisitVector, strips};
+use crate::tables::Aligned;
+use crate::{Buffers, Float};
+
+/// Only two non-generic functions call this, so the kernels are compiled once.
+pub fn compile<T: Float + VisitVector>(isa: Isa) -> &'static dyn Kernels<T> {
+    struct Select;
+
+    impl<T: Float> VectorVisitor<T> for Select {
+        type Output = &'static dyn Kernels<T>;
+
+        fn visit<V: Vector<Real = T> + 'static, const L: usize>(
+            self,
+            token: V::Token,
+        ) -> Self::Output {
+            const { assert!(L == V::LANES && size_of::<V::Token>() == 0) };
+            // It has no size, so nothing is allocated or leaked.
+            Box::leak(Box::new(Compiled::<V, L>(token)))
+        }
+    }
+
+    T::visit_vector(isa, Select)
+}
+
+struct Compiled<V: Vector, const L: usize>(V::Token);
+
+impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L> {
+    fn lanes(&self) -> usize {
+        L
+    }
+
+    fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: &mut Prefetch) {
+        passes::run::<V>(self.0, schedule, 0..schedule.pass_count(), tile, ahead);
+    }
+
+    fn gathers(&self) -> bool {
+        gather::pays::<V>()
+    }
+
+    fn transform_rows(&self, input: Option<&[T]>, output: &mut [T], by: &mut RowTile<'_, T>) {
+        let RowTile { passes, elements: [from, to], ref mut tile, mut ends, ref mut ahead } = *by;
+        let (schedule, rows) = (&passes.schedule, input.unwrap_or(output));
+        if const { gather::pays::<V>() } && passes.reads(rows.len(), L) {
+            if gather::run::<V, L>(self.0, passes, (input, output), tile, ends, ahead) {
+                return;
+            }
+            ends = Ends::plain();
+        } else {
+            let load =
+                if from == Element::Real { rows::load::<V, L, 1> } else { rows::load::<V, L, 2> };
+            load(self.0, rows, schedule.inputs(), tile, ends.swap);
+            self.run(schedule, tile, ahead);
+        }
+        let store =
+            if to == Element::Real { rows::store::<V, L, 1> } else { rows::store::<V, L, 2> };
+        store(self.0, tile, schedule.outputs(), output, ends);
+    }
+
+    fn transform_columns(
+        &self,
+        columns: Grid<'_, T>,
+        schedule: &Schedule<T>,
+        tiles: &mut [T],
+        swap: bool,
+        ahead: &mut Prefetch,
+    ) {
+        let complex = columns.element() == Element::Complex;
+        let idle = &mut Prefetch::none();
+        let done = if complex {
+            columns::load::<V>(self.0, columns, schedule, tiles, swap, idle)
+        } else {
+            0
+        };
+        for (strip, first) in strips(columns.width(), L).enumerate() {
+            let tile = &mut tiles[strip * schedule.span_in_panel() * 2 * L..];
+            if !complex {
+                real_columns::load::<V>(self.0, columns.columns(first, L), schedule.inputs(), tile);
+            }
+            passes::run::<V>(self.0, schedule, done..schedule.pass_count(), tile, ahead);
+        }
+    }
+
+    fn store_columns(
+        &self,
+        tiles: &[T],
+        schedule: &Schedule<T>,
+        mut to: GridMut<'_, T>,
+        ends: Ends<T>,
+    ) {
+        if to.reading().element() == Element::Complex {
+            return columns::store::<V>(self.0, tiles, schedule, to, ends);
+        }
+        for (strip, first) in strips(to.reading().width(), L).enumerate() {
+            let tile = &tiles[strip * schedule.span_in_panel() * 2 * L..];
+            real_columns::store::<V>(
+                self.0,
+                tile,
+                schedule.outputs(),
+                to.columns(first, L),
+                ends.scale,
+            );
+        }
+    }
+
+    fn turn(&self, from: Turn<'_, T>, to_slots: &Slots, to: &mut [T]) {
+        turn::squares::<V, L>(self.0, from, to_slots, to);
+    }
+
+    fn transform_row(
+        &self,
+        input: Option<&[Complex<T>]>,
+        output: &mut [Complex<T>],
+        by: OneTile<'_, T>,
+    ) {
+        let OneTile { down, twiddles, tile, ends, ahead } = by;
+        let columns = Grid::new(as_reals(input.unwrap_or(output)), Element::Complex, down.len(), L);
+        let passes_done = columns::load::<V>(self.0, columns, down, tile, ends.swap, ahead);
+        passes::run::<V>(self.0, down, passes_done..down.pass_count(), tile, ahead);
+        let row = GridMut::new(as_reals_mut(output), Element::Complex, L, down.len());
+        finish::from_tile::<V, L>(self.0, tile, down.outputs(), twiddles, (0, row), ends, ahead);
+    }
+
+    fn run_piece(&self, piece: Piece<'_, T>) {
+        piece.run::<V>(self.0);
+    }
+
+    fn finish_band(
+        &self,
+        tile: &[T],
+        outputs: &Slots,
+        twiddles: &[T],
+        band: (usize, GridMut<'_, T>),
+        ends: Ends<T>,
+    ) {
+        finish::from_tile::<V, L>(
+            self.0,
+            tile,
+            outputs,
+            twiddles,
+            band,
+            ends,
+            &mut Prefetch::none(),
+        );
+    }
+
+    fn in_registers(&self, height: usize, twiddles: Option<Aligned<T>>) -> InRegisters<T> {
+        InRegisters::new::<V, L>(self.0, height, twiddles)
+    }
+
+    fn multiply(
+        &self,
+        buffers: Buffers<'_, T>,
+        factors: &[Complex<T>],
+        swap_first: bool,
+        ends: Ends<T>,
+    ) {
+        pointwise::multiply::<V>(self.0, buffers, factors, swap_first, ends);
+    }
+
+    fn mirror(&self, ends: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], mirror: Mirror<'_, T>) {
+        mirror::along_row::<V>(self.0, ends, twiddles, mirror);
+    }
+
+    fn correlate(&self, signal: &[T], taps: &[T], step: usize, output: &mut [T]) {
+        filter::correlate::<V>(self.0, signal, taps, step, output);
+    }
+
+    fn sum_partitions(&self, bins: &mut [Complex<T>], partitions: Partitions<'_, T>) {
+        filter::sum_partitions::<V>(self.0, bins, partitions);
+    }
+}
