@@ -142,3 +142,26 @@ impl<T: Float> FourStepRow<T> {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::{Algorithm, Plan, RowRecipe, Tier};
+    use crate::simd::Isa;
+
+    #[test]
+    fn threads_can_share_a_long_row() {
+        for cap in Isa::best().and_narrower() {
+            for len in [1 << 20, 1_000_000, 16 * 65_537] {
+                let plan = cap.cap(|| Plan::new::<f32>(Tier::Planned, Algorithm::Decompose, len));
+                let Some(RowRecipe::FourStep(plan)) = plan.unwrap().one_row_for(None).cloned()
+                else {
+                    panic!("{len} has factors");
+                };
+                let tables = FourStepRow::<f32>::new(&plan).unwrap().tables;
+                let shared = tables.across.is_some() || Divisible::new(&tables.down).is_some();
+                assert!(shared, "{len} on {cap}");
+            }
+        }
+    }
+}
