@@ -96,3 +96,12 @@ fn a_very_long_row_is_cut_into_tiles_that_threads_can_share() {
         assert_plan(cap.cap(|| Fft::new(1 << 24)), &["four-step"], &["finished in registers"]);
     }
 }
+
+#[test]
+fn one_short_row_fills_its_vectors_whatever_its_length() {
+    for cap in Isa::best().and_narrower() {
+        for len in [19, 30, 45, 250, 441] {
+            assert_plan(cap.cap(|| Fft::new(len)), &["interleaved"], &["four-step"]);
+        }
+    }
+}

@@ -133,6 +133,10 @@ impl<T: Float> Fft<T> {
                 driver.run(buffers, ends);
                 Ok(())
             }
+            Some(OneRow::Short(driver)) if driver.tile_len() == 0 => {
+                driver.run(buffers, ends, &mut [], false);
+                Ok(())
+            }
             Some(driver) => {
                 let (input, output) = buffers.into_parts();
                 self.execute_lone(driver, input, output, ends, scratch)

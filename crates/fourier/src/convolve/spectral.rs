@@ -7,7 +7,7 @@ use num_complex::Complex;
 use super::Sample;
 use super::sample::Parts;
 use crate::api::{check, nearest};
-use crate::drive::{Data, Needs, Rows};
+use crate::drive::{Data, Needs, Rows, Workspace};
 use crate::kernels::{self, Element, Ends, as_reals, as_reals_mut};
 use crate::plan::{Algorithm, Plan, Tier};
 use crate::simd::Isa;
@@ -84,7 +84,9 @@ impl<S: Sample> Spectral<S> {
         if let Some(driver) = forward.for_even_row() {
             let Parts { of, of_mut, .. } = S::FOURIER_PARTS;
             let row = Data { separate_input: samples.map(of), output: of_mut(block) };
-            return driver.filter(row, gains, there.scale * back.scale, self.scratch.lend(1));
+            // The next block's samples follow these.
+            let work = Workspace { streaming: samples.is_some(), ..self.scratch.lend(1) };
+            return driver.filter(row, gains, there.scale * back.scale, work);
         }
         self.forward(samples.unwrap_or(block), bins);
         kernels::select(Isa::best()).multiply(Buffers::InPlace(bins), gains, false, Ends::plain());

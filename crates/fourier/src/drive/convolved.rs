@@ -1,4 +1,4 @@
-//! One row by Rader's or Bluestein's algorithm, around two four-step transforms.
+//! One row by Rader's or Bluestein's algorithm, around two transforms of a smooth length.
 //!
 //! The formulas are in `tables/convolution.rs`.
 
@@ -6,15 +6,17 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use super::{Data, Extent, FourStepRow, Needs, Scratch, Workspace};
-use crate::kernels::Ends;
-use crate::plan::FourStep;
+use super::{Data, Extent, Needs, OneRow, Scratch, Workspace};
+use crate::kernels::{self, Ends, Kernels};
+use crate::plan::RowRecipe;
 use crate::plan::numbers::generator_powers;
+use crate::simd::Isa;
 use crate::tables::{Aligned, Hankel, chirp, try_collect};
 use crate::{Buffers, Error, Float};
 
 pub struct ConvolvedRow<T: 'static> {
-    inner: FourStepRow<T>,
+    inner: OneRow<T>,
+    kernels: &'static dyn Kernels<T>,
     spectrum: Aligned<Complex<T>>,
     wrapping: Wrapping<T>,
 }
@@ -27,8 +29,8 @@ enum Wrapping<T> {
 }
 
 impl<T: Float> ConvolvedRow<T> {
-    pub fn new(hankel: Hankel, plan: &FourStep) -> Result<Self, Error> {
-        let inner = FourStepRow::new(plan)?;
+    pub fn new(hankel: Hankel, plan: &RowRecipe) -> Result<Self, Error> {
+        let inner = OneRow::new(plan)?;
         let spectrum = hankel.spectrum(plan.len(), |row| {
             inner.run(Buffers::InPlace(row), Ends::plain(), Scratch::new(inner.needs())?.lend(1));
             Ok(())
@@ -44,7 +46,7 @@ impl<T: Float> ConvolvedRow<T> {
                 Wrapping::Chirp(factors)
             }
         };
-        Ok(Self { inner, spectrum, wrapping })
+        Ok(Self { inner, kernels: kernels::select(Isa::best()), spectrum, wrapping })
     }
 
     pub fn needs(&self) -> Needs {
@@ -66,20 +68,36 @@ impl<T: Float> ConvolvedRow<T> {
                     &mut work,
                 );
             }
-            Wrapping::Permutation(powers) => {
-                let swapped = |x: Complex<T>| if ends.swap { Complex::new(x.im, x.re) } else { x };
-                let input = row.input();
-                let x0 = swapped(input[0]);
-                for (a, &power) in padded.iter_mut().zip(powers) {
-                    *a = swapped(input[power as usize]);
-                }
-                let sum = self.convolve(padded, powers.len(), x0, &mut work);
-                let output = row.output();
-                output[0] = swapped(x0 + sum) * ends.scale;
-                for (&z, &power) in padded.iter().zip(powers) {
-                    output[power as usize] = swapped(z) * ends.scale;
-                }
+            Wrapping::Permutation(powers) if ends.swap => {
+                let swapped = |x: Complex<T>| Complex::new(x.im, x.re);
+                self.permuted(row, powers, padded, work, swapped, |y| swapped(y) * ends.scale);
             }
+            Wrapping::Permutation(powers) => {
+                self.permuted(row, powers, padded, work, |x| x, |y| y * ends.scale);
+            }
+        }
+    }
+
+    /// Rader's algorithm, with what is done to each input and to each output.
+    fn permuted(
+        &self,
+        mut row: Buffers<'_, T>,
+        powers: &[u32],
+        padded: &mut [Complex<T>],
+        mut work: Workspace<'_, T>,
+        inward: impl Fn(Complex<T>) -> Complex<T>,
+        outward: impl Fn(Complex<T>) -> Complex<T>,
+    ) {
+        let input = row.input();
+        let x0 = inward(input[0]);
+        for (a, &power) in padded.iter_mut().zip(powers) {
+            *a = inward(input[power as usize]);
+        }
+        let sum = self.convolve(padded, powers.len(), x0, &mut work);
+        let output = row.output();
+        output[0] = outward(x0 + sum);
+        for (&z, &power) in padded.iter().zip(powers) {
+            output[power as usize] = outward(z);
         }
     }
 
@@ -112,7 +130,7 @@ impl<T: Float> ConvolvedRow<T> {
         let count = work.per_piece(1);
         let pieces = factors.chunks(count).zip(Data::from(buffers).chunks(Extent::PAIR * count));
         work.share(Needs::default(), pieces, |(factors, data), _| {
-            self.inner.kernels.multiply(data.into_pairs(), factors, swap_first, ends);
+            self.kernels.multiply(data.into_pairs(), factors, swap_first, ends);
         });
     }
 }

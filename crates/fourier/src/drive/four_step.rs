@@ -16,7 +16,7 @@ use crate::{Buffers, Error, Float};
 const SHARED_BYTES: usize = 2 << 20;
 
 pub struct FourStepRow<T: 'static> {
-    pub kernels: &'static dyn Kernels<T>,
+    kernels: &'static dyn Kernels<T>,
     tables: FourStepTables<T>,
     lanes: usize,
     width: usize,

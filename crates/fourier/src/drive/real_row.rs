@@ -55,6 +55,7 @@ impl<T: Float> RealRow<T> {
     ) {
         let (mut row, half, two) = (row.into_pairs(), self.len / 2, T::one() + T::one());
         self.inner.run(row.reborrow(), Ends::plain(), work.reborrow());
+        work.streaming = false;
         let (first, rest) = row.output().split_first_mut().expect("a row is never empty");
         let (dc, nyquist) =
             ((first.re + first.im) * gains[0].re, (first.re - first.im) * gains[half].re);

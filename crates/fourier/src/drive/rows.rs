@@ -9,9 +9,6 @@ use crate::plan::{Plan, Recipe, RowRecipe, Sharing};
 use crate::simd::Isa;
 use crate::{Direction, Error, Float};
 
-/// In a smaller batch than this, fetching the next row ahead costs more than it saves.
-const STREAMING_BYTES: usize = 2 << 20;
-
 pub struct Rows<T: 'static> {
     line: Line,
     extent: Extent,
@@ -133,7 +130,7 @@ impl<T: Float> Rows<T> {
         }
         let Some(driver) = &self.one_row else { return };
         let at_once = if driver.takes_many() { Extent::EVERYTHING } else { row };
-        work.streaming = size_of_val(rest.output) > STREAMING_BYTES;
+        work.expect(rest.output);
         let pieces = rest.chunks(row * work.per_piece(self.line.len));
         work.share_or_lend(driver.needs(), pieces, |rows, mut work| {
             rows.chunks(at_once).for_each(|rows| driver.run(rows, ends, work.reborrow()));
@@ -181,7 +178,7 @@ impl<T: Float> Single<T> {
     }
 
     fn takes_many(&self) -> bool {
-        matches!(self, Self::Complex(driver) if matches!(**driver, OneRow::InRegisters(_)))
+        matches!(self, Self::Complex(driver) if driver.takes_many())
     }
 
     #[inline]

@@ -11,6 +11,9 @@ use crate::Float;
 /// Waking a thread pays for about this many points, and no smaller piece is worth handing out.
 pub const POINTS_PER_PIECE: usize = 1 << 14;
 
+/// In a smaller batch than this, fetching the next row ahead costs more than it saves.
+const STREAMING_BYTES: usize = 2 << 20;
+
 pub struct Workspace<'a, T> {
     pub tiles: &'a mut [T],
     pub row: &'a mut [Complex<T>],
@@ -22,6 +25,11 @@ pub struct Workspace<'a, T> {
 impl<'a, T: Float> Workspace<'a, T> {
     pub fn reborrow(&mut self) -> Workspace<'_, T> {
         Workspace { tiles: self.tiles, row: self.row, ..*self }
+    }
+
+    /// Notes that the rows to come are part of `batch`.
+    pub fn expect(&mut self, batch: &[T]) {
+        self.streaming |= size_of_val(batch) > STREAMING_BYTES;
     }
 
     /// Sets aside the `len` that [`Needs::and_row`] added.

@@ -10,10 +10,13 @@ use super::prefetch::prefetch_vector;
 use super::schedule::Pass;
 use super::tile::Tile;
 use super::{Element, Ends, Grid, GridMut, Prefetch, Schedule};
-use crate::simd::{ComplexVector, Vector, inlined, strips};
+use crate::simd::{ComplexVector, Vector, each_strip, inlined, strips};
 
 /// The rows that are taken across a panel together, while the next so many are fetched.
 const ROWS_AT_ONCE: usize = 16;
+
+/// How far ahead a plain copy asks for rows.
+const ROWS_AHEAD: usize = 3;
 
 /// Each strip of the columns, with its tile.
 #[inline(always)]
@@ -128,17 +131,20 @@ fn each_vector<V: Vector>(
     schedule: &Schedule<V::Real>,
     visit: impl Fn(*mut V::Real, usize, Tile<'_, V>, usize),
 ) {
-    let alone = columns.width() <= V::LANES;
-    let at_once = if alone { slots.len() } else { ROWS_AT_ONCE / 4 };
-    let mut first = 0;
-    for slots in slots.chunks(at_once) {
-        for (strip, tile) in panel(columns, tiles, schedule.span_in_panel()) {
-            for (row, &slot) in (first..).zip(slots) {
-                prefetch_vector::<V>(strip.row(row + ROWS_AT_ONCE));
-                visit(strip.row(row).cast_mut(), strip.width(), tile, slot as usize);
-            }
+    let (width, span) = (columns.width(), schedule.span_in_panel());
+    for (row, &slot) in slots.iter().enumerate() {
+        let (ahead, row) = (columns.row(row + ROWS_AHEAD), columns.row(row).cast_mut());
+        if width < V::LANES {
+            visit(row, width, tiles, slot as usize);
+            continue;
         }
-        first += at_once;
+        let mut tile = tiles;
+        inlined!(let strip = |first: usize| {
+            prefetch_vector::<V>(ahead.wrapping_add(2 * first));
+            visit(row.wrapping_add(2 * first), V::LANES, tile, slot as usize);
+            tile = tile.skip(span);
+        });
+        each_strip(0..width, V::LANES, strip);
     }
 }
 

@@ -5,11 +5,12 @@ use alloc::boxed::Box;
 use num_complex::Complex;
 
 use super::{Element, Ends, Grid, GridMut, InRegisters, Kernels, Mirror, OneTile, Partitions};
-use super::{Piece, Prefetch, RowTile, Schedule, Slots, Turn, as_reals, as_reals_mut};
+use super::{Piece, Prefetch, RowTile, Schedule, ShortRow, Slots, Turn, as_reals, as_reals_mut};
 use super::{columns, filter, finish, gather, mirror, passes, pointwise, real_columns, rows, turn};
+use crate::plan::Stages;
 use crate::simd::{Isa, Vector, VectorVisitor, VisitVector, strips};
 use crate::tables::Aligned;
-use crate::{Buffers, Float};
+use crate::{Buffers, Error, Float};
 
 /// Only two non-generic functions call this, so the kernels are compiled once.
 pub fn compile<T: Float + VisitVector>(isa: Isa) -> &'static dyn Kernels<T> {
@@ -154,6 +155,10 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
 
     fn in_registers(&self, height: usize, twiddles: Option<Aligned<T>>) -> InRegisters<T> {
         InRegisters::new::<V, L>(self.0, height, twiddles)
+    }
+
+    fn short_row(&self, stages: &Stages, twiddles: Aligned<T>) -> Result<ShortRow<T>, Error> {
+        ShortRow::new::<V, L>(self.0, stages, twiddles)
     }
 
     fn multiply(

@@ -14,7 +14,9 @@ use super::prefetch::prefetch_vector;
 use super::tile::Tile;
 use super::{Element, Ends, GridMut, Prefetch, Slots};
 use crate::plan::L2_BYTES;
-use crate::simd::{ComplexVector, Interleaved, Vector, inlined, lane_holding, transposed, unroll};
+use crate::simd::{
+    ComplexVector, Interleaved, Vector, each_strip, inlined, lane_holding, transposed, unroll,
+};
 
 /// In a long row, the twiddle of output k is the product of those of k mod this and of the rest.
 pub const FINE_TWIDDLES: usize = 64;
@@ -112,8 +114,8 @@ unsafe fn squares<
             let (tile, outputs, twiddles, mut progress) = (tile, outputs, twiddles, *ahead);
             let row = to.wrapping_sub(band.start);
             let scale = if SCALED { Some(V::splat(tile.token, scale)) } else { None };
-            let (last, mut first) = (band.end - L / 2, band.start);
-            loop {
+            let last = band.end - L / 2;
+            inlined!(let strip = |first: usize| {
                 // SAFETY: the square ends within the outputs.
                 unsafe {
                     // Volatile, or the addresses are computed in the vector unit.
@@ -135,11 +137,8 @@ unsafe fn squares<
                     square::<V, L, SWAP>(tile.token, twiddled, scale, to, outputs.len());
                 }
                 progress.advance_by::<V, L>(L / 2);
-                if first == last {
-                    break;
-                }
-                first = last.min(first + L / 2);
-            }
+            });
+            each_strip(band, L / 2, strip);
             *ahead = progress;
         }),
     );

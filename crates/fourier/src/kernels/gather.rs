@@ -26,8 +26,8 @@ pub const fn pays<V: Vector>() -> bool {
 /// A schedule, and where in a lane's part of the data each leg of its outer passes is.
 pub struct Gathered<T> {
     pub schedule: Schedule<T>,
-    /// Forward, and then inverse. Empty if the first pass cannot read the data.
-    inputs: [Vec<u32>; 2],
+    /// The inverse's `first_pass_inputs`. Empty if the first pass cannot read the data.
+    reversed: Vec<u32>,
     /// Empty if the last pass cannot write it.
     outputs: Vec<u32>,
 }
@@ -37,19 +37,19 @@ impl<T> Gathered<T> {
     pub fn new(schedule: Schedule<T>, row_len: Option<usize>) -> Result<Self, Error> {
         let forward = schedule.first_pass_inputs();
         let Some(len) = row_len.filter(|_| !forward.is_empty()) else {
-            return Ok(Self { schedule, inputs: Default::default(), outputs: Vec::new() });
+            return Ok(Self { schedule, reversed: Vec::new(), outputs: Vec::new() });
         };
         assert!(schedule.len().is_multiple_of(len));
         let len = len as u32;
         let reversed =
             forward.iter().map(|&j| if j % len == 0 { j } else { j + len - j % len * 2 });
-        let inputs = [try_collect(forward.iter().copied())?, try_collect(reversed)?];
-        Ok(Self { inputs, outputs: schedule.last_pass_outputs()?, schedule })
+        let reversed = try_collect(reversed)?;
+        Ok(Self { reversed, outputs: schedule.last_pass_outputs()?, schedule })
     }
 
     /// Whether the first pass can read so many reals, which must fill every lane.
     pub(super) fn reads(&self, reals: usize, lanes: usize) -> bool {
-        !self.inputs[0].is_empty() && reals == 2 * lanes * self.schedule.len()
+        !self.reversed.is_empty() && reals == 2 * lanes * self.schedule.len()
     }
 }
 
@@ -71,11 +71,10 @@ pub fn run<V: Vector, const L: usize>(
         true => first_pass::<V, L, R, false>,
         false => first_pass::<V, L, R, true>,
     });
+    let inputs = if ends.swap { &by.reversed } else { schedule.first_pass_inputs() };
     let slots = Tile::<V>::for_writing(token, tile, schedule.span());
     // SAFETY: the rows and the tile were just checked against the schedule.
-    unsafe {
-        first_pass(input, &by.inputs[usize::from(ends.swap)], &first, slots, ends.scale, ahead)
-    };
+    unsafe { first_pass(input, inputs, &first, slots, ends.scale, ahead) };
     passes::run::<V>(token, schedule, 1..count - usize::from(writes), tile, ahead);
     if writes {
         let twiddled = matches!(last.kernel, Kernel::Butterfly { twiddled: true, .. });

@@ -123,21 +123,20 @@ impl<T: crate::Float> Row<'_, T> {
         inlined!(let load = |from: *const Complex<T>, at| unsafe {
             ComplexVector::<V>::load_interleaved(token, from.add(at), count)
         });
-        inlined!(let reversed = |x: ComplexVector<V>| if count > 1 { x.reversed() } else { x });
-        let (pair, u) =
-            ([load(low, k), reversed(load(high, mirrored))], load(self.twiddles.as_ptr(), k));
-        let [a, b] = match self.mirror {
+        inlined!(let reversed = |from: *const Complex<T>| match count {
+            1 => load(from, mirrored),
+            // SAFETY: likewise.
+            _ => unsafe { ComplexVector::<V>::load_reversed(token, from.add(mirrored)) },
+        });
+        let (pair, u) = ([load(low, k), reversed(high)], load(self.twiddles.as_ptr(), k));
+        match self.mirror {
             Mirror::Forward => step(pair, u),
             Mirror::Inverse => step(pair, u.conjugate()),
             Mirror::Filter([low, high]) => {
                 let [a, b] = step(pair, u);
-                step(
-                    [a * load(low.as_ptr(), k), b * reversed(load(high.as_ptr(), mirrored))],
-                    u.conjugate(),
-                )
+                step([a * load(low.as_ptr(), k), b * reversed(high.as_ptr())], u.conjugate())
             }
-        };
-        [a, reversed(b)]
+        }
     }
 
     #[inline(always)]
@@ -151,7 +150,8 @@ impl<T: crate::Float> Row<'_, T> {
         // SAFETY: the caller's run.
         unsafe {
             a.store_interleaved(low.add(k), count);
-            b.store_interleaved(high.add(self.twiddles.len() - k - count), count);
+            let high = high.add(self.twiddles.len() - k - count);
+            if count > 1 { b.store_reversed(high) } else { b.store_interleaved(high, 1) }
         }
     }
 }

@@ -25,6 +25,7 @@ mod real_columns;
 mod registers;
 mod rows;
 mod schedule;
+mod short;
 mod tile;
 mod turn;
 
@@ -41,11 +42,13 @@ pub use pieces::{Divisible, Piece};
 pub use prefetch::Prefetch;
 pub use registers::InRegisters;
 pub use schedule::{Kernel, Schedule, Site, Slots};
+pub use short::ShortRow;
 pub use turn::Turn;
 
+use crate::plan::Stages;
 use crate::simd::{ComplexVector, Isa, Vector};
 use crate::tables::Aligned;
-use crate::{Buffers, Direction, Float};
+use crate::{Buffers, Direction, Error, Float};
 
 /// What the kernels that touch the caller's data do to it on its way in and out.
 #[derive(Clone, Copy, Debug)]
@@ -145,6 +148,9 @@ pub trait Kernels<T>: Sync {
 
     /// As [`InRegisters::new`].
     fn in_registers(&self, height: usize, twiddles: Option<Aligned<T>>) -> InRegisters<T>;
+
+    /// As [`ShortRow::new`].
+    fn short_row(&self, stages: &Stages, twiddles: Aligned<T>) -> Result<ShortRow<T>, Error>;
 
     /// Multiplies element by element. `swap_first` applies to the input, and `ends` to the output.
     fn multiply(

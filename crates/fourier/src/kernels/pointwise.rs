@@ -4,7 +4,7 @@ use num_complex::Complex;
 
 use super::{Ends, pointers};
 use crate::Buffers;
-use crate::simd::{ComplexVector, Vector};
+use crate::simd::{ComplexVector, Vector, inlined};
 
 /// Takes as many elements of the buffers as there are factors.
 pub fn multiply<V: Vector>(
@@ -21,8 +21,7 @@ pub fn multiply<V: Vector>(
         #[inline(always)]
         move || {
             let (from, to, factors, swap_first, ends) = (from, to, factors, swap_first, ends);
-            for start in (0..len).step_by(V::LANES) {
-                let count = V::LANES.min(len - start);
+            inlined!(let run = |start: usize, count: usize| {
                 // SAFETY: all three were cut to `len`, and `start + count` is within it.
                 unsafe {
                     let x = ComplexVector::<V>::load_interleaved(token, from.add(start), count);
@@ -31,6 +30,13 @@ pub fn multiply<V: Vector>(
                     let product = ends.applied_to(x.swapped_if(swap_first) * factor);
                     product.store_interleaved(to.add(start), count);
                 }
+            });
+            let whole = len - len % V::LANES;
+            for start in (0..whole).step_by(V::LANES) {
+                run(start, V::LANES);
+            }
+            if whole < len {
+                run(whole, len - whole);
             }
         },
     );

@@ -114,7 +114,9 @@ unsafe fn butterflies<V: Vector, const L: usize, const R: usize, const INVERSE: 
 {
     // SAFETY: a token has no size, and the caller vouches for what it proves.
     let token = unsafe { zeroed() };
-    let in_pairs = const { BLOCK_BYTES == 2 * size_of::<Complex<V::Real>>() };
+    let in_pairs = Interleaved::<V>::IN_PAIRS;
+    // Stores are what limits these, so they are whole vectors where that takes one more shuffle.
+    let whole = const { size_of::<V>() == 2 * BLOCK_BYTES && R.is_multiple_of(L / 2) };
     V::vectorize(
         token,
         inlined!(move || {
@@ -124,26 +126,28 @@ unsafe fn butterflies<V: Vector, const L: usize, const R: usize, const INVERSE: 
                 let mut outputs = [V::splat(token, zero()); R];
                 // SAFETY: each block is inside one of the rows that are left.
                 unsafe {
-                    inlined!(let load = move |j: usize, step: usize, lane: usize| {
-                        V::load_blocks(token, |block| from.add(row(block * step + lane)).add(j).cast())
-                    });
                     inlined!(let store = move |k: usize, step: usize, lane: usize, y: V| {
                         y.store_blocks(|block| to.add(row(block * step + lane)).add(k).cast());
                     });
                     Radix::<R>::butterfly(
-                        inlined!(|j: usize| {
-                            if !in_pairs {
-                                return Interleaved(load(j, 1, 0));
-                            }
-                            let first = (j - j % 2).min(R - 2);
-                            Interleaved(load(first, 2, 0).zip_pairs(load(first, 2, 1))[j - first])
-                        }),
+                        inlined!(|j| Interleaved::<V>::gather(
+                            token,
+                            inlined!(|lane| from.add(row(lane))),
+                            j,
+                            R
+                        )),
                         inlined!(|k: usize, Interleaved::<V>(y)| {
                             let (k, y) = if INVERSE { ((R - k) % R, y * scale) } else { (k, y) };
-                            if in_pairs { outputs[k] = y } else { store(k, 1, 0, y) }
+                            if in_pairs || whole { outputs[k] = y } else { store(k, 1, 0, y) }
                         }),
                     );
-                    if in_pairs {
+                    if whole {
+                        unroll!(square in 0..R / (L / 2) => {
+                            let first = square * L / 2;
+                            inlined!(let row = |lane| to.add(row(lane) + first));
+                            Interleaved::store_square(&outputs[first..], row);
+                        });
+                    } else if in_pairs {
                         unroll!(pair in 0..R.div_ceil(2) => {
                             let first = (2 * pair).min(R - 2);
                             let [even, odd] = outputs[first].zip_pairs(outputs[first + 1]);

@@ -10,7 +10,9 @@ use num_traits::{one, zero};
 
 use super::tile::Tile;
 use super::{Ends, Slots};
-use crate::simd::{ComplexVector, Vector, inlined, load_transposed, store_transposed, unroll};
+use crate::simd::{
+    ComplexVector, Vector, each_strip, inlined, load_transposed, store_transposed, unroll,
+};
 
 pub fn load<V: Vector, const L: usize, const PARTS: usize>(
     token: V::Token,
@@ -84,15 +86,12 @@ pub fn store<V: Vector, const L: usize, const PARTS: usize>(
 /// Visits each run of `width` slots, with the number of its first. The last overlaps the one before.
 #[inline(always)]
 fn each_square(slots: &[u32], width: usize, mut visit: impl FnMut(usize, &[u32])) {
-    let (last, mut first) = (slots.len().checked_sub(width).expect("there is a square"), 0);
-    loop {
-        // SAFETY: `first` is never past `last`.
-        visit(first, unsafe { core::slice::from_raw_parts(slots.as_ptr().add(first), width) });
-        if first == last {
-            return;
-        }
-        first = last.min(first + width);
-    }
+    assert!(slots.len() >= width);
+    // SAFETY: each strip is within the slots.
+    inlined!(let strip = |first| unsafe {
+        visit(first, core::slice::from_raw_parts(slots.as_ptr().add(first), width));
+    });
+    each_strip(0..slots.len(), width, strip);
 }
 
 /// Stores the first columns of a transposed square.

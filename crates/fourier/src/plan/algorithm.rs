@@ -1,6 +1,6 @@
 //! The named algorithms and tiers, and the recipes that each allows.
 
-use alloc::{vec, vec::Vec};
+use alloc::{boxed::Box, vec, vec::Vec};
 
 use super::cost::Model;
 use super::lanes::{LARGEST_DIRECT, Planner, Style};
@@ -113,13 +113,10 @@ impl Algorithm {
     /// The cheapest recipe for one row to all the lanes.
     pub fn one_row(self, tier: Tier, len: usize, model: Model) -> RowRecipe {
         let planner = Planner { model, style: self.style(tier) };
-        if let Some(recipe) = planner.in_registers(len).filter(|_| !self.is_chirp()) {
-            return recipe;
-        }
         let (lengths, style) = self.chirps(tier, planner, len, model.lanes());
         let chirps = (lengths.into_iter()).map(|padded| RowRecipe::Bluestein {
             len,
-            padded: planner.with_style(style).four_step(padded),
+            padded: Box::new(planner.with_style(style).factored(padded)),
         });
         let plain = if self.is_chirp() { Vec::new() } else { planner.decompositions(len) };
         model.cheapest(plain.into_iter().chain(chirps), |recipe| model.one_row(recipe))

@@ -8,9 +8,9 @@ use core::iter::Sum;
 use core::ops::{Add, Mul};
 
 use super::numbers::prime_powers;
-use super::recipe::{Factor, FourStep, Product, Recipe, RowRecipe};
+use super::recipe::{Factor, FourStep, Product, Recipe, RowRecipe, Stages};
 use crate::kernels::{LARGEST_RADIX, PRODUCTS};
-use crate::simd::Isa;
+use crate::simd::{BLOCK_BYTES, Isa};
 
 /// How much of each cache a tile can count on.
 pub const L1_BYTES: usize = 32 << 10;
@@ -102,6 +102,10 @@ impl Model {
 
     pub fn slot_bytes(self) -> usize {
         2 * self.isa.vector_bytes()
+    }
+
+    pub fn row_bytes(self, len: usize) -> usize {
+        len.saturating_mul(2 * self.real_bytes)
     }
 
     pub fn score(self, cost: Cost) -> u64 {
@@ -283,6 +287,31 @@ impl Model {
         down + twiddles + across * tiles_across + moving
     }
 
+    pub fn short(self, stages: &Stages) -> Cost {
+        let (model, width, height) =
+            (Self { isa: stages.isa, ..self }, stages.width, stages.height());
+        let (lanes, blocks) = (model.lanes() / 2, stages.isa.vector_bytes() / BLOCK_BYTES);
+        let vectors = height * width.div_ceil(lanes);
+        let butterfly = |radix: usize, per_leg: usize| {
+            let spilled = (radix + 3).saturating_sub(stages.isa.registers());
+            model.in_instructions(Self::operations(radix) * 5 / 8)
+                + (per_leg * radix + 3 * spilled) as u64
+        };
+        let down = stages
+            .radices
+            .iter()
+            .map(|&radix| CALL + (vectors / radix) as u64 * (butterfly(radix, 6) + SITE));
+        let across = if width > LARGEST_RADIX {
+            let (pairs, term) = (width / 2, model.in_instructions(10) as usize);
+            (height * (pairs * 24 + (pairs * term + 24) * pairs.div_ceil(2 * lanes))) as u64
+        } else {
+            height.div_ceil(lanes) as u64 * (butterfly(width, 1 + blocks) + SITE)
+        };
+        // The tile and the twiddles, beside the row.
+        let run = down.sum::<u64>() + across + 2 * CALL + model.misses(2 * vectors);
+        Cost { run, tables: TABLE + ROOT * (vectors * lanes) as u64 }
+    }
+
     /// Twiddling so many slots, and transforming them across the lanes.
     fn finish(self, height: usize) -> u64 {
         let per_slot = self.in_instructions(7 * u64::from(self.lanes().ilog2()) - 1);
@@ -291,11 +320,12 @@ impl Model {
 
     pub fn one_row(self, recipe: &RowRecipe) -> Cost {
         let (inner, ends) = match recipe {
-            &RowRecipe::InRegisters { height, isa } => {
+            &RowRecipe::InRegisters { height, isa, .. } => {
                 let model = Self { isa, ..self };
                 let run = model.butterfly(height, false) + model.finish(height);
                 return Cost { run, tables: ROOT * (height * model.lanes()) as u64 };
             }
+            RowRecipe::Short(stages) => return self.short(stages),
             RowRecipe::FourStep(plan) => return self.four_step(plan),
             RowRecipe::Bluestein { len, padded } => (padded, 2 * self.pointwise(*len)),
             // Its two permutations are scalar.
@@ -303,9 +333,10 @@ impl Model {
                 (inner, 10 * *prime as u64 + 16 * self.misses(prime.div_ceil(self.lanes())))
             }
         };
-        let transform = self.four_step(inner);
+        let transform = self.one_row(inner);
         let spectrum = TABLE + 2 * ROOT * inner.len() as u64 + transform.run;
-        transform * 2 + Cost { run: ends + self.pointwise(inner.len()), tables: spectrum }
+        transform * 2
+            + Cost { run: ends + self.pointwise(inner.len()) + 10 * CALL, tables: spectrum }
     }
 
     /// From a tile and a row of the complex transform inside a real one of `len` points, to theirs.

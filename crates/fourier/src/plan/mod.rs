@@ -11,12 +11,14 @@ mod print;
 mod recipe;
 mod row;
 mod sharing;
+mod short;
 
 pub use algorithm::{Algorithm, Tier};
 use cost::Model;
 pub use cost::{L1_BYTES, L2_BYTES};
+pub use lanes::LARGEST_DIRECT;
 use lanes::{Planner, Style};
-pub use recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe};
+pub use recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe, Stages};
 pub use sharing::Sharing;
 
 use crate::Error;

@@ -2,9 +2,9 @@
 
 use core::fmt::{self, Arguments, Display, Formatter};
 
-use super::recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe};
-use super::{Model, Plan};
-use crate::kernels::PRODUCTS;
+use super::Plan;
+use super::recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe, Stages};
+use crate::kernels::{LARGEST_RADIX, PRODUCTS};
 
 impl Display for Plan {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -17,7 +17,7 @@ impl Display for Plan {
             tree.node(format_args!("many rows, {lanes} at a time on {isa}"))?.recipe(recipe)?;
         }
         if let Some(recipe) = &self.one_row {
-            tree.node(format_args!("one row"))?.row(recipe, self.model)?;
+            tree.node(format_args!("one row"))?.row(recipe)?;
         }
         Ok(())
     }
@@ -48,22 +48,28 @@ impl<'f> Tree<'_, 'f> {
         self.node(format_args!("Rader {prime}, {how} {inner}"))
     }
 
-    fn row(&mut self, recipe: &RowRecipe, model: Model) -> fmt::Result {
+    fn row(&mut self, recipe: &RowRecipe) -> fmt::Result {
         match recipe {
-            RowRecipe::InRegisters { height, isa } => {
-                let lanes = Model { isa: *isa, ..model }.lanes();
+            RowRecipe::InRegisters { height, lanes, isa } => {
                 let mut halves = self.node(format_args!(
                     "four-step {height} x {lanes} on {isa}, all in registers"
                 ))?;
-                [*height, lanes]
+                [*height, *lanes]
                     .into_iter()
                     .try_for_each(|radix| halves.factor(&Factor::Butterfly(radix), 1))
             }
-            RowRecipe::FourStep(plan) => self.four_step(plan),
-            RowRecipe::Bluestein { len, padded } => {
-                self.bluestein(*len, padded.len())?.four_step(padded)
+            RowRecipe::Short(stages @ Stages { isa, radices, width }) => {
+                let height = stages.height();
+                let mut passes =
+                    self.node(format_args!("{height} x {width} on {isa}, interleaved"))?;
+                let last = if *width > LARGEST_RADIX { Factor::Direct } else { Factor::Butterfly };
+                let mut factors =
+                    radices.iter().copied().map(Factor::Butterfly).chain([last(*width)]);
+                factors.try_for_each(|factor| passes.factor(&factor, 1))
             }
-            RowRecipe::Rader { prime, inner } => self.rader(*prime, inner.len())?.four_step(inner),
+            RowRecipe::FourStep(plan) => self.four_step(plan),
+            RowRecipe::Bluestein { len, padded } => self.bluestein(*len, padded.len())?.row(padded),
+            RowRecipe::Rader { prime, inner } => self.rader(*prime, inner.len())?.row(inner),
         }
     }
 

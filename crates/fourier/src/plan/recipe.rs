@@ -1,5 +1,6 @@
 //! The algorithm tree: what a plan is, before any table exists.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use crate::simd::Isa;
@@ -54,17 +55,28 @@ pub enum RowRecipe {
     /// A four-step transform of `height` vectors, whose halves are one butterfly each.
     InRegisters {
         height: usize,
+        lanes: usize,
         isa: Isa,
     },
+    Short(Stages),
     FourStep(FourStep),
     Bluestein {
         len: usize,
-        padded: FourStep,
+        padded: Box<RowRecipe>,
     },
     Rader {
         prime: usize,
-        inner: FourStep,
+        inner: Box<RowRecipe>,
     },
+}
+
+/// The row as a matrix of interleaved numbers: a pass down its columns for each radix, and then one
+/// along its lines, which is a butterfly or, for a larger prime, the defining sum.
+#[derive(Clone, Debug)]
+pub struct Stages {
+    pub isa: Isa,
+    pub radices: Vec<usize>,
+    pub width: usize,
 }
 
 /// The row as a matrix: transform down its columns, twiddle, and transform across.
@@ -120,5 +132,26 @@ impl Factor {
 impl FourStep {
     pub fn len(&self) -> usize {
         self.down.len() * self.across.len()
+    }
+}
+
+impl Stages {
+    pub fn height(&self) -> usize {
+        self.radices.iter().product()
+    }
+
+    pub fn len(&self) -> usize {
+        self.height() * self.width
+    }
+}
+
+impl RowRecipe {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::InRegisters { height, lanes, .. } => height * lanes,
+            Self::Short(stages) => stages.len(),
+            Self::FourStep(plan) => plan.len(),
+            Self::Bluestein { len, .. } | Self::Rader { prime: len, .. } => *len,
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! Chooses how to spread one row over the lanes.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::cost::{Model, shortlist};
+use super::cost::{L1_BYTES, Model, shortlist};
 use super::lanes::{Planner, Style};
 use super::numbers::{divisors, largest_prime_factor};
 use super::recipe::{FourStep, RowRecipe};
@@ -12,15 +13,15 @@ use crate::simd::Isa;
 /// How many of the most nearly square matrices to try.
 const SHAPES_TRIED: usize = 8;
 /// One tile is the fastest way as far as it has been measured, but its tables grow with the row.
-const ONE_TILE_BYTES: u64 = 64 << 20;
+const ONE_TILE_BYTES: usize = 64 << 20;
 /// Unless its passes are butterflies by decimation in time, threads may not be able to share it.
-const UNSHARED_TILE_BYTES: u64 = 4 << 20;
+const UNSHARED_TILE_BYTES: usize = 4 << 20;
 
 impl Planner {
     /// The cheapest way to transform a row as a matrix. A prime is a matrix of one column.
     pub fn four_step(self, len: usize) -> FourStep {
         let on = |isa| Self { model: Model { isa, ..self.model }, ..self };
-        let (lanes, bytes) = (self.model.lanes(), 2 * self.model.real_bytes as u64 * len as u64);
+        let (lanes, bytes) = (self.model.lanes(), self.model.row_bytes(len));
         let smooth = self.fuses() && largest_prime_factor(len) <= LARGEST_RADIX;
         let limit = if smooth { ONE_TILE_BYTES } else { UNSHARED_TILE_BYTES };
         let one_tile = self.model.isa.and_narrower().map(|isa| (isa, on(isa).model.lanes())).find(
@@ -56,25 +57,39 @@ impl Planner {
         }
     }
 
-    /// Nothing beats this where it can be had at the full width.
-    pub fn in_registers(self, len: usize) -> Option<RowRecipe> {
+    /// Nothing beats this where it can be had.
+    fn in_registers(self, len: usize) -> Option<RowRecipe> {
         let lanes = |isa| Model { isa, ..self.model }.lanes();
-        let isa =
-            self.model.isa.and_narrower().find(|&isa| len / lanes(isa) >= 2.max(lanes(isa) / 2))?;
-        let height = len / lanes(isa);
-        let fits = len.is_multiple_of(lanes(isa)) && height <= LARGEST_RADIX;
-        (fits && self.fuses()).then_some(RowRecipe::InRegisters { height, isa })
+        let mut widths = self.model.isa.and_narrower().map(|isa| (isa, lanes(isa)));
+        let (isa, lanes) = widths.find(|&(_, lanes)| len / lanes >= 2.max(lanes / 2))?;
+        let height = len / lanes;
+        let fits = len.is_multiple_of(lanes) && height <= LARGEST_RADIX;
+        (fits && self.fuses()).then_some(RowRecipe::InRegisters { height, lanes, isa })
+    }
+
+    /// The cheapest way to transform a row by its factors alone.
+    pub fn factored(self, len: usize) -> RowRecipe {
+        if let Some(recipe) = self.in_registers(len) {
+            return recipe;
+        }
+        let short = self.short(len).map(RowRecipe::Short);
+        // A split tile has a chance against that only if the lanes divide the row, the row is long,
+        // or they can share its sums.
+        let splits = len.is_multiple_of(self.model.lanes())
+            || self.model.row_bytes(len) > L1_BYTES
+            || (LARGEST_RADIX..len / 2).contains(&largest_prime_factor(len));
+        let four_step =
+            (short.is_none() || splits).then(|| RowRecipe::FourStep(self.four_step(len)));
+        self.model.cheapest(short.into_iter().chain(four_step), |recipe| self.model.one_row(recipe))
     }
 
     /// Every way to transform a row without Bluestein's algorithm.
     pub fn decompositions(self, len: usize) -> Vec<RowRecipe> {
-        let mut recipes = Vec::from([RowRecipe::FourStep(self.four_step(len))]);
+        let mut recipes = Vec::from([self.factored(len)]);
         if len > LARGEST_RADIX && largest_prime_factor(len) == len {
             recipes.extend(self.rader_lengths(len, self.model.lanes()).into_iter().map(|inner| {
-                RowRecipe::Rader {
-                    prime: len,
-                    inner: self.with_style(Style::Smooth).four_step(inner),
-                }
+                let inner = Box::new(self.with_style(Style::Smooth).factored(inner));
+                RowRecipe::Rader { prime: len, inner }
             }));
         }
         recipes

@@ -61,12 +61,10 @@ impl<T: Float, V: Vector<Real = T>> ComplexVector<V> {
         Self { re: self.re, im: self.im.negated() }
     }
 
-    /// In the order of memory.
+    /// Moves each lane to where [`ComplexVector::store_interleaved`] puts it in its own position.
     #[inline(always)]
-    pub fn reversed(self) -> Self {
-        inlined!(let source = |lane| {
-            lane_holding::<T>(V::LANES, V::LANES - 1 - position_in_memory::<T>(V::LANES, lane))
-        });
+    pub fn in_lane_order(self) -> Self {
+        inlined!(let source = |lane| position_in_memory::<T>(V::LANES, lane));
         Self { re: self.re.shuffled(self.re, source), im: self.im.shuffled(self.im, source) }
     }
 
@@ -144,6 +142,34 @@ impl<T: Float, V: Vector<Real = T>> ComplexVector<V> {
         };
         let (re, im) = low.unzip_in_blocks(high);
         Self { re, im }
+    }
+
+    /// [`ComplexVector::load_interleaved`] of a whole vector, with the last number first.
+    ///
+    /// # Safety
+    /// As for that.
+    #[inline(always)]
+    pub unsafe fn load_reversed(token: V::Token, from: *const Complex<T>) -> Self {
+        // SAFETY: the caller's range.
+        inlined!(let half = |half: usize| unsafe {
+            V::load_reversed(token, from.cast::<T>().add(half * V::LANES))
+        });
+        let (re, im) = half(1).unzip_in_blocks(half(0));
+        Self { re, im }
+    }
+
+    /// The inverse of [`ComplexVector::load_reversed`].
+    ///
+    /// # Safety
+    /// `LANES` complex numbers must be writable at `to`.
+    #[inline(always)]
+    pub unsafe fn store_reversed(self, to: *mut Complex<T>) {
+        let (high, low) = self.re.zip_in_blocks(self.im);
+        // SAFETY: the caller's range.
+        unsafe {
+            low.store_reversed(to.cast());
+            high.store_reversed(to.cast::<T>().add(V::LANES));
+        }
     }
 
     /// Loads each lane from its own place.

@@ -13,7 +13,7 @@ mod transpose;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use core::ops::{Add, Mul, Sub};
+use core::ops::{Add, Mul, Range, Sub};
 
 pub use arithmetic::{Arithmetic, Interleaved};
 pub use complex::{ComplexVector, lane_holding, position_in_memory};
@@ -216,6 +216,40 @@ pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = 
         unsafe { self.store(to(0)) }
     }
 
+    /// Loads pairs of lanes from the last to the first.
+    ///
+    /// # Safety
+    /// As for [`Vector::load`].
+    #[inline(always)]
+    unsafe fn load_reversed(token: Self::Token, from: *const Self::Real) -> Self {
+        let part = reversed_at_once::<Self>();
+        // SAFETY: the caller's range.
+        let loaded = unsafe {
+            match part == Self::LANES {
+                true => Self::load(token, from),
+                false => Self::load_blocks(token, inlined!(|block| from.add((block ^ 1) * part))),
+            }
+        };
+        loaded.shuffled(loaded, inlined!(|lane| lane ^ (part - 2)))
+    }
+
+    /// The inverse of [`Vector::load_reversed`].
+    ///
+    /// # Safety
+    /// As for [`Vector::store`].
+    #[inline(always)]
+    unsafe fn store_reversed(self, to: *mut Self::Real) {
+        let part = reversed_at_once::<Self>();
+        let reversed = self.shuffled(self, inlined!(|lane| lane ^ (part - 2)));
+        // SAFETY: the caller's range.
+        unsafe {
+            match part == Self::LANES {
+                true => reversed.store(to),
+                false => reversed.store_blocks(inlined!(|block| to.add((block ^ 1) * part))),
+            }
+        }
+    }
+
     /// Loads the first `count` lanes, and zeroes the rest.
     ///
     /// # Safety
@@ -243,12 +277,30 @@ pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = 
     }
 }
 
+/// The lanes that one shuffle reverses. Two blocks are cheaper to exchange in memory than by one.
+const fn reversed_at_once<V: Vector>() -> usize {
+    if size_of::<V>() == 2 * BLOCK_BYTES { V::LANES / 2 } else { V::LANES }
+}
+
 /// The start of each run of `width`, a power of two, among `count` things. The last overlaps the
 /// one before it, so that every run is full unless `count` is less than `width`.
 #[inline(always)]
 pub fn strips(count: usize, width: usize) -> impl ExactSizeIterator<Item = usize> {
     let runs = (count + width - 1) >> width.trailing_zeros();
     (0..runs).map(move |run| (run * width).min(count.saturating_sub(width)))
+}
+
+/// Visits the [`strips`] of a range that fills one, in fewer instructions than an iterator takes.
+#[inline(always)]
+pub fn each_strip(range: Range<usize>, width: usize, mut visit: impl FnMut(usize)) {
+    let (last, mut first) = (range.end - width, range.start);
+    loop {
+        visit(first);
+        if first == last {
+            return;
+        }
+        first = last.min(first + width);
+    }
 }
 
 /// Asks for the line at `address`, which need not be valid, to be brought into the outer caches.

@@ -6,6 +6,7 @@ mod memory;
 mod product;
 pub mod real;
 mod roots;
+mod short;
 mod split_radix;
 
 use alloc::vec::Vec;
@@ -16,6 +17,7 @@ pub use four_step::{FourStepTables, lane_twiddles};
 pub use memory::{Aligned, try_collect, try_extend, try_reserve};
 use product::{Axes, Order};
 pub use roots::{Roots, root, rounded};
+pub use short::stage_twiddles;
 
 use crate::kernels::Schedule;
 use crate::plan::Recipe;

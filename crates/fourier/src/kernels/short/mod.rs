@@ -1,0 +1,145 @@
+//! One short row of any length, by decimation in frequency on interleaved vectors.
+//!
+//! The row is a matrix of `width` columns. Each pass but the last takes butterflies down the
+//! columns, a strip of neighbours to a vector, and leaves the matrix in a tile. The last strip of a
+//! line overlaps the one before it in the input, but has its own place in the tile, so every vector
+//! is full and the passes work in place. The last pass transforms each line, and stores the outputs
+//! in order.
+//!
+//! It shuffles more than a split tile does, but wastes no lanes and starts in a few instructions.
+
+mod across;
+mod down;
+mod prime;
+
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
+
+use num_complex::Complex;
+
+use super::{Ends, LARGEST_RADIX, Prefetch, pointers};
+use crate::plan::Stages;
+use crate::simd::{LINE_BYTES, Vector};
+use crate::tables::{Aligned, try_collect};
+use crate::{Buffers, Error, Float};
+
+/// A tile of up to this size is on the stack, since finding scratch takes as long as a pass.
+const STACK_BYTES: usize = 3968;
+
+#[repr(align(64))]
+struct Stack(MaybeUninit<[u8; STACK_BYTES]>);
+
+pub struct ShortRow<T> {
+    len: usize,
+    /// In reals.
+    tile_len: usize,
+    passes: Vec<down::Pass<T>>,
+    twiddles: Aligned<T>,
+    /// Where in the tile the line of each of the first outputs starts.
+    lines: Vec<u32>,
+    last: Last<T>,
+    /// Of fetching the next row of a batch.
+    pace: usize,
+}
+
+enum Last<T> {
+    /// Forward with no scaling, and inverse with it.
+    Butterflies([across::Kernel<T>; 2]),
+    Sum(prime::Sum<T>),
+}
+
+impl<T: Float> ShortRow<T> {
+    /// Takes the twiddles of `tables::stage_twiddles`.
+    pub(super) fn new<V: Vector<Real = T>, const L: usize>(
+        _token: V::Token,
+        stages: &Stages,
+        twiddles: Aligned<T>,
+    ) -> Result<Self, Error> {
+        let (width, height, lanes) = (stages.width, stages.height(), L / 2);
+        let pitch = width.next_multiple_of(lanes);
+        let (mut passes, mut lines) = (Vec::new(), Vec::from([0]));
+        let (mut below, mut used) = (height, 0);
+        for &radix in &stages.radices {
+            below /= radix;
+            passes.push(down::Pass::new::<V>(radix, width, below, &lines, used)?);
+            used += below * pitch / lanes * (radix - 1);
+            let starts = (0..radix).map(|k| (k * below * pitch) as u32);
+            lines = try_collect(starts.flat_map(|start| lines.iter().map(move |at| at + start)))?;
+        }
+        assert!(width >= lanes && twiddles.len() == used * 2 * L);
+        let last = if width > LARGEST_RADIX {
+            Last::Sum(prime::Sum::new::<V, L>(width, height)?)
+        } else {
+            assert!(height >= lanes.max(2));
+            Last::Butterflies(across::kernels::<V, L>(width))
+        };
+        let tile_len = if passes.is_empty() { 0 } else { 2 * height * pitch };
+        let (len, visits) = (width * height, (passes.len() + 1) * height * pitch / L);
+        let pace = Prefetch::pace(V::ISA, len * size_of::<Complex<T>>(), visits);
+        Ok(Self { len, tile_len, passes, twiddles, lines, last, pace })
+    }
+
+    /// The reals of scratch that [`ShortRow::run`] needs.
+    pub fn tile_len(&self) -> usize {
+        const { assert!(align_of::<Stack>() == LINE_BYTES) };
+        if self.tile_len * size_of::<T>() <= STACK_BYTES { 0 } else { self.tile_len }
+    }
+
+    /// Panics unless the buffers are the same whole number of rows.
+    #[inline(always)]
+    pub fn run(&self, rows: Buffers<'_, T>, ends: Ends<T>, tile: &mut [T], streaming: bool) {
+        let len = rows.input().len();
+        assert!(len == self.len || len.is_multiple_of(self.len));
+        let (from, to) = pointers(rows, len);
+        let (tile, pace) =
+            (tile[..self.tile_len()].as_mut_ptr(), if streaming { self.pace } else { 0 });
+        // SAFETY: these are whole rows, and any tile was cut to size.
+        unsafe { self.run_on(from, to, len, ends, tile, pace) }
+    }
+
+    /// # Safety
+    /// `len` must be whole rows of both buffers, and the tile [`ShortRow::tile_len`] long.
+    #[inline(never)]
+    unsafe fn run_on(
+        &self,
+        from: *const Complex<T>,
+        to: *mut Complex<T>,
+        len: usize,
+        ends: Ends<T>,
+        tile: *mut T,
+        pace: usize,
+    ) {
+        let mut stack = Stack(MaybeUninit::uninit());
+        let tile = if self.tile_len() == 0 { stack.0.as_mut_ptr().cast() } else { tile.cast() };
+        let mut start = 0;
+        while start < len {
+            // SAFETY: the constructor took a token, and made the passes for this length and tile.
+            // The first pass writes all that the others read.
+            unsafe {
+                let (mut from, to) = (from.add(start), to.add(start));
+                let next = [from, to].map(|row| row.wrapping_add(self.len));
+                let ahead = &mut Prefetch::new(next, pace);
+                for pass in &self.passes {
+                    pass.run(from, tile, &self.twiddles, ends.swap, ahead);
+                    from = tile;
+                }
+                match &self.last {
+                    Last::Sum(sum) => sum.run(from, &self.lines, to, ends),
+                    Last::Butterflies(kernels) => {
+                        kernels[usize::from(ends.swap)](from, &self.lines, to, ends.scale, ahead);
+                        if !ends.swap && ends.scale != T::one() {
+                            let row = core::slice::from_raw_parts_mut(to, self.len);
+                            row.iter_mut().for_each(|y| *y *= ends.scale);
+                        }
+                    }
+                }
+            }
+            start += self.len;
+        }
+    }
+}
+
+/// Where in a line of the tile a column is, if the last strip of `lanes` overlaps the one before.
+const fn place(column: usize, width: usize, lanes: usize) -> usize {
+    if column < width - width % lanes { column } else { column + lanes - width % lanes }
+}
