@@ -4,11 +4,14 @@ mod bench;
 mod bindgen;
 mod cargo;
 mod cuda_check;
+mod dependent;
 mod gpu_bundle;
 // Sharing the benchmark's options refuses a malformed flag before the long build, not after it.
 #[path = "../../benches/src/options.rs"]
 mod options;
+mod package_check;
 mod peers;
+mod portability;
 mod read;
 #[path = "../../benches/reports/src/arguments.rs"]
 mod reader_options;
@@ -34,6 +37,10 @@ enum Task {
     CudaCheck,
     /// Make a folder that tests and measures the GPU code on a machine with no Rust.
     GpuBundle,
+    /// Use each crate from another project, by git URL and from its package.
+    PackageCheck,
+    /// Check other processors, systems and compilers, where their tools are installed.
+    Portability(portability::Options),
 }
 
 fn main() -> ExitCode {
@@ -44,6 +51,8 @@ fn main() -> ExitCode {
         Task::Bindgen => bindgen::run(),
         Task::CudaCheck => cuda_check::run(),
         Task::GpuBundle => gpu_bundle::run(),
+        Task::PackageCheck => package_check::run(),
+        Task::Portability(options) => portability::run(&options),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

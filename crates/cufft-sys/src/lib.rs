@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![allow(clippy::needless_doctest_main, reason = "the README's example is a whole program")]
 #![allow(unsafe_code, reason = "bindings to a C library")]
 
 #[allow(missing_docs, nonstandard_style, clippy::all, clippy::undocumented_unsafe_blocks)]

@@ -85,3 +85,7 @@ pub mod internal {
     pub use crate::tables::{Aligned, Roots, root, rounded, try_collect, try_reserve};
     pub use crate::{impl_real_transform, impl_transform, transform_shorthands};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,0 +1,168 @@
+//! `cargo xtask portability`: other processors, systems and compilers, where their tools are installed.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use xshell::{Shell, cmd};
+
+use crate::dependent::Dependent;
+use crate::workspace;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The checks to run [default: all]
+    checks: Vec<Check>,
+    /// The rustup toolchain for `oldest`
+    #[arg(long, default_value = "1.89")]
+    oldest: String,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Check {
+    /// Each library with every feature alone, and with none: for `fourier`, that is no_std
+    Features,
+    /// The libraries, checked by the oldest Rust that they support
+    Oldest,
+    /// The libraries, checked for Windows
+    Windows,
+    /// The libraries, checked for macOS
+    Macos,
+    /// Transforms in WebAssembly with SIMD, run by Node
+    Wasm,
+    /// The tests under qemu, with no AVX
+    Nehalem,
+    /// The tests under qemu, with AVX2
+    Haswell,
+    /// The tests under qemu, with NEON
+    Aarch64,
+    /// The tests under AddressSanitizer
+    Asan,
+}
+
+const X86: &str = "x86_64-unknown-linux-gnu";
+const ARM: &str = "aarch64-unknown-linux-gnu";
+const WASM: &str = "wasm32-unknown-unknown";
+const WINDOWS: &str = "x86_64-pc-windows-msvc";
+const MACOS: &str = "aarch64-apple-darwin";
+
+/// The libraries that build no C.
+const IN_RUST: [&str; 4] = ["-pfourier", "-pfourier-cuda", "-pkl-divergence", "-pperf-cycles"];
+
+/// cudarc does not build without a loading mode and a version, so those two go together.
+const FEATURES: [(&str, &[&str]); 5] = [
+    ("fourier", &["", "std", "rayon", "ndarray"]),
+    ("fourier-cuda", &["dynamic-loading,cuda-13000"]),
+    ("fourier-fftw", &["bundled", "system", "system,threads"]),
+    ("kl-divergence", &["", "rayon", "cuda,dynamic-loading,cuda-13000"]),
+    ("perf-cycles", &["", "serde"]),
+];
+
+pub fn run(options: &Options) -> Result<ExitCode> {
+    let shell = workspace::shell()?;
+    let checks = if options.checks.is_empty() { Check::value_variants() } else { &options.checks };
+    let (mut outcomes, mut status) = (Vec::new(), ExitCode::SUCCESS);
+    for &check in checks {
+        let outcome = match check.lacks(&shell, options) {
+            Some(tool) => format!("skipped: it needs {tool}"),
+            None => match check.run(&shell, options) {
+                Ok(()) => "passed".into(),
+                Err(error) => {
+                    status = ExitCode::FAILURE;
+                    format!("FAILED: {error:#}")
+                }
+            },
+        };
+        outcomes.push(format!("{:9}{outcome}", format!("{check:?}").to_lowercase()));
+    }
+    println!("{}", outcomes.join("\n"));
+    Ok(status)
+}
+
+impl Check {
+    /// The first thing that it needs and the machine does not have.
+    fn lacks(self, shell: &Shell, options: &Options) -> Option<String> {
+        let answer = |command: xshell::Cmd<'_>| command.ignore_stderr().read().ok();
+        let program = |name: &str, package: &str| {
+            let missing = answer(cmd!(shell, "{name} --version")).is_none();
+            missing.then(|| format!("{name} (Debian: {package})"))
+        };
+        let target = |name: &str| {
+            let folder = answer(cmd!(shell, "rustc --print target-libdir --target {name}"));
+            let missing = !folder.is_some_and(|folder| Path::new(&folder).exists());
+            missing.then(|| format!("a standard library (rustup target add {name})"))
+        };
+        let toolchain = |name: &str| {
+            let missing = answer(cmd!(shell, "rustup run {name} rustc --version")).is_none();
+            missing.then(|| format!("another Rust (rustup toolchain install {name})"))
+        };
+        match self {
+            Self::Features => None,
+            Self::Oldest => toolchain(&options.oldest),
+            Self::Windows => target(WINDOWS),
+            Self::Macos => target(MACOS),
+            Self::Wasm => target(WASM).or_else(|| program("node", "nodejs")),
+            Self::Nehalem | Self::Haswell => {
+                target(X86).or_else(|| program("qemu-x86_64", "qemu-user"))
+            }
+            Self::Aarch64 => target(ARM)
+                .or_else(|| program("qemu-aarch64", "qemu-user"))
+                .or_else(|| program("aarch64-linux-gnu-gcc", "gcc-aarch64-linux-gnu")),
+            Self::Asan => target(X86).or_else(|| toolchain("nightly")),
+        }
+    }
+
+    fn run(self, shell: &Shell, options: &Options) -> Result<()> {
+        let oldest = &options.oldest;
+        let check =
+            |target| cmd!(shell, "cargo check --all-features {IN_RUST...} --target {target}");
+        // The shim compiles kernels for the host, which an emulated program cannot load.
+        let emulated = |target: &str, runner: &str| {
+            let runner = format!("target.{target}.runner={runner:?}");
+            cmd!(shell, "cargo test -pfourier -pkl-divergence --tests --target {target}")
+                .args(["--config", &runner, "--", "--skip", "cuda::"])
+        };
+        let command = match self {
+            Self::Features => return features(shell),
+            Self::Wasm => return wasm(shell),
+            Self::Oldest => {
+                cmd!(shell, "rustup run {oldest} cargo check --all-features {IN_RUST...}")
+            }
+            Self::Windows => check(WINDOWS),
+            Self::Macos => check(MACOS),
+            Self::Nehalem => emulated(X86, "qemu-x86_64 -cpu Nehalem"),
+            Self::Haswell => emulated(X86, "qemu-x86_64 -cpu Haswell"),
+            Self::Aarch64 => emulated(ARM, "qemu-aarch64 -L /usr/aarch64-linux-gnu")
+                .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc"),
+            Self::Asan => cmd!(shell, "rustup run nightly cargo test --tests --target {X86}")
+                .args(["-pfourier", "-pkl-divergence", "-pperf-cycles"])
+                .args(["--", "--skip", "cuda::"])
+                .env("RUSTFLAGS", "-Zsanitizer=address"),
+        };
+        Ok(command.run()?)
+    }
+}
+
+fn features(shell: &Shell) -> Result<()> {
+    for (package, sets) in FEATURES {
+        for set in sets {
+            cmd!(shell, "cargo check -p {package} --no-default-features --features={set}").run()?;
+        }
+    }
+    Ok(())
+}
+
+fn wasm(shell: &Shell) -> Result<()> {
+    let (root, target) = (shell.current_dir(), workspace::target()?);
+    let project = Dependent::new(&format!(
+        "[lib]\npath = {:?}\ncrate-type = [\"cdylib\"]\n[dependencies]\nfourier.path = {:?}\n",
+        root.join("xtask/fixtures/wasm.rs"),
+        root.join("crates/fourier"),
+    ))?;
+    cmd!(project.shell, "cargo build --release --target {WASM}")
+        .env("RUSTFLAGS", "-Ctarget-feature=+simd128")
+        .run()?;
+    Ok(cmd!(shell, "node xtask/fixtures/wasm.mjs {target}/dependent/{WASM}/release/dependent.wasm")
+        .run()?)
+}
