@@ -22,6 +22,9 @@ pub enum Isa {
 #[cfg(feature = "std")]
 std::thread_local!(static CAP: core::cell::Cell<Isa> = const { core::cell::Cell::new(Isa::Avx512) });
 
+/// An unoptimised build has only the baseline: the others would take minutes to compile.
+const WIDE: bool = cfg!(optimised);
+
 fn level() -> Level {
     Level::try_detect().unwrap_or(Level::baseline())
 }
@@ -30,10 +33,11 @@ impl Isa {
     /// Every instruction set, whether or not this processor has it.
     pub const ALL: [Self; 3] = [Self::Baseline, Self::Avx2, Self::Avx512];
 
-    /// Whether this processor has it.
+    /// Whether this processor, and this build, have it.
     pub fn is_available(self) -> bool {
         match self {
             Self::Baseline => true,
+            _ if !WIDE => false,
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => level().as_avx2().is_some(),
             #[cfg(target_arch = "x86_64")]
@@ -120,6 +124,7 @@ macro_rules! vectors {
                 let visited = match isa {
                     Isa::Baseline => (level().as_sse2())
                         .map(|token| visitor.visit::<$narrow<_>, BLOCK>(token)),
+                    _ if const { !WIDE } => None,
                     Isa::Avx2 => (level().as_avx2())
                         .map(|token| visitor.visit::<fearless_simd::$avx2<_>, { 2 * BLOCK }>(token)),
                     Isa::Avx512 => Avx512::detect()

@@ -53,10 +53,10 @@ pub(crate) use unroll;
 macro_rules! inlined {
     (let $name:ident = $($closure:tt)*) => {
         #[allow(unused_mut, reason = "only some closures change anything")]
-        let mut $name = core::convert::identity(#[inline(always)] $($closure)*);
+        let mut $name = core::convert::identity(#[cfg_attr(optimised, inline(always))] $($closure)*);
     };
     ($($closure:tt)*) => {
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         $($closure)*
     };
 }
