@@ -235,3 +235,18 @@ fn small_parallel_work_stays_on_the_calling_thread() {
     fft.forward(&mut data).unwrap();
     assert_eq!(usage(|| fft.inverse(&mut data).unwrap()).allocations, 0);
 }
+
+#[test]
+fn even_adhoc_work_stays_on_the_thread_that_brings_scratch() {
+    let (alone, mut data) = (adhoc::dit2::<f32>(256).unwrap(), random_signal(1 << 17, 1));
+    let mut allocations = |fft: Fft<f32>| {
+        let (buffers, mut scratch) = (Buffers::InPlace(&mut data), fft.make_scratch().clone());
+        usage(|| fft.run_with_scratch(Direction::Inverse, buffers, &mut scratch).unwrap())
+            .allocations
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    pool.install(|| {
+        allocations(alone.clone());
+        assert_eq!(allocations(alone.clone().parallel()), allocations(alone));
+    });
+}

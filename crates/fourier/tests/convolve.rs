@@ -191,7 +191,7 @@ fn bad_arguments_are_errors_that_leave_the_buffers_and_the_stream_alone() {
     assert!(message(convolve::cyclic(&[1.0], &[])).contains("`b` has 0"));
     assert!(message(convolve::cyclic(&[1.0; 2], &[1.0; 3])).contains("2 and 3"));
     assert!(matches!(Filter::<f32>::new(&[], 64), Err(Error::EmptyOperand { .. })));
-    assert!(matches!(Filter::new(&[1.0], 0), Err(Error::ZeroLength)));
+    assert!(matches!(Filter::new(&[1.0], 0), Err(Error::ZeroBlock)));
 
     let (mut delay, mut output) = (Filter::new(&[0.0, 1.0], 2).unwrap(), [9.0; 3]);
     delay.process(&[5.0], &mut [0.0]).unwrap();

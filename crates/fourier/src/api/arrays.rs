@@ -2,10 +2,12 @@
 
 use alloc::vec::Vec;
 use core::cmp::Reverse;
+use core::iter::repeat_n;
 
 use ndarray::{Array, ArrayRef, Dimension};
 use num_complex::Complex;
 
+use crate::tables::try_collect;
 use crate::{Buffers, Direction, Error, FftNd, Float, RealFftNd};
 
 fn check_shape(expected: &[usize], found: &[usize]) -> Result<(), Error> {
@@ -21,9 +23,12 @@ fn mapped<I: Clone, O: Clone + Default, D: Dimension>(
 ) -> Result<Array<O, D>, Error> {
     let mut dimension = input.raw_dim();
     dimension.as_array_view_mut().iter_mut().zip(shape).for_each(|(side, &len)| *side = len);
-    let (input, mut output) = (input.as_standard_layout(), Array::default(dimension));
-    let (from, to) = input.as_slice().zip(output.as_slice_mut()).expect("both are row-major");
-    work(from, to).map(|()| output)
+    let mut output = try_collect(repeat_n(O::default(), dimension.size()))?;
+    match input.as_slice() {
+        Some(input) => work(input, &mut output),
+        None => work(&try_collect(input.iter().cloned())?, &mut output),
+    }?;
+    Ok(Array::from_shape_vec(dimension, output).expect("it has an element for each place"))
 }
 
 impl<T: Float> FftNd<T> {
@@ -81,8 +86,10 @@ impl<T: Float> FftNd<T> {
             let fft = Self { settings: self.settings.clone(), ..Self::along(&shape, &axes)? };
             return fft.run(direction, Buffers::InPlace(data));
         }
-        let mut copy = array.as_standard_layout().into_owned();
-        self.run_array(direction, &mut copy).map(|()| array.assign(&copy))
+        let mut copy = try_collect(array.iter().copied())?;
+        self.run(direction, Buffers::InPlace(&mut copy))?;
+        array.iter_mut().zip(copy).for_each(|(element, bin)| *element = bin);
+        Ok(())
     }
 }
 
@@ -120,5 +127,18 @@ impl<T: Float> RealFftNd<T> {
     ) -> Result<Array<T, D>, Error> {
         check_shape(self.spectrum_shape(), spectrum.shape())?;
         mapped(spectrum, self.shape(), |from, to| self.inverse_into(from, to))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_view_too_large_to_copy_is_an_error() {
+        let (row, shape) = (ndarray::arr1(&[1.0_f32, 2.0]), [1 << (usize::BITS - 8), 2]);
+        let fft = RealFftNd::along(&shape, &[1]).unwrap();
+        let result = fft.forward_array(&row.broadcast(shape).unwrap());
+        assert!(matches!(result, Err(Error::OutOfMemory { .. })));
     }
 }

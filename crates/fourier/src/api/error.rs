@@ -90,6 +90,8 @@ pub enum Error {
         /// The length of the second.
         second_len: usize,
     },
+    /// A filter was asked for with a `max_block` of 0.
+    ZeroBlock,
     /// A block is longer than the filter was made for.
     #[non_exhaustive]
     BlockTooLong {
@@ -121,14 +123,15 @@ impl fmt::Display for Error {
         match self {
             Self::ZeroLength => write!(f, "a transform's length must be at least 1, not 0"),
             Self::TooLong { len, limit } => {
-                write!(f, "length {len} is over the limit of {limit} points in a row")
+                write!(f, "length {len} is over the limit of {limit}; work on shorter parts")
             }
             Self::UnsupportedLength { algorithm, len, needs } => {
                 write!(f, "{algorithm} needs {needs}, not {len}; `transform` takes any length")
             }
             Self::PartialRow { buffer_len, row_len } => write!(
                 f,
-                "a buffer of {buffer_len} elements is not a whole number of rows of {row_len}"
+                "a buffer of {buffer_len} elements is not a whole number of rows of {row_len}; pad \
+                 or trim it"
             ),
             Self::UnequalBuffers { input_len, output_len } => write!(
                 f,
@@ -151,7 +154,11 @@ impl fmt::Display for Error {
                  each below {rank}"
             ),
             Self::WrongShape { expected, found } => {
-                write!(f, "the array has shape {found:?}, and this transform is for {expected:?}")
+                write!(
+                    f,
+                    "the array has shape {found:?}, and this transform is for {expected:?}; make one \
+                 for that shape"
+                )
             }
             Self::EmptyOperand { name } => {
                 write!(f, "`{name}` has 0 elements, and a convolution needs at least 1")
@@ -161,6 +168,7 @@ impl fmt::Display for Error {
                 "a cyclic convolution needs equal lengths, not {first_len} and {second_len}; pad \
                  the shorter with zeros"
             ),
+            Self::ZeroBlock => write!(f, "a filter's `max_block` must be at least 1, not 0"),
             Self::BlockTooLong { len, limit } => write!(
                 f,
                 "a block of {len} samples is over this filter's limit of {limit}; pass it in parts"
@@ -176,7 +184,11 @@ impl fmt::Display for Error {
                  transform ({needed_bytes} bytes) from its own `make_scratch`"
             ),
             Self::OutOfMemory { bytes } => {
-                write!(f, "could not allocate {bytes} bytes for a transform's tables or scratch")
+                write!(
+                    f,
+                    "could not allocate {bytes} bytes for a transform's tables or scratch; free \
+                 some memory, or work on shorter parts"
+                )
             }
             Self::Backend(error) => error.fmt(f),
         }

@@ -7,7 +7,7 @@ use num_complex::Complex;
 
 use super::check;
 use super::settings::{Call, Settings, setters};
-use crate::drive::{Needs, OneRow, Rows};
+use crate::drive::{Needs, OneRow, Rows, Shortcut};
 use crate::kernels::Ends;
 use crate::plan::{Algorithm, Tier};
 use crate::{Buffers, Direction, Error, Float, Plan, Scratch};
@@ -36,8 +36,7 @@ struct Shared<T: Float> {
     /// `None` in the `adhoc` tier.
     driver: Option<Rows<T>>,
     needs: Needs,
-    /// The driver's own for up to so many rows: the way to it takes as long as a short transform.
-    few: Option<(Arc<OneRow<T>>, usize)>,
+    shortcut: Option<Shortcut<T>>,
 }
 
 #[allow(clippy::len_without_is_empty, reason = "the length is never 0")]
@@ -54,8 +53,8 @@ impl<T: Float> Fft<T> {
         let plan = Plan::new::<T>(tier, algorithm, len)?;
         let driver = (tier != Tier::Adhoc).then(|| Rows::complex(&plan, None)).transpose()?;
         let needs = driver.as_ref().map(Rows::needs).unwrap_or_default();
-        let few = driver.as_ref().and_then(Rows::for_few_rows);
-        let shared = Arc::new(Shared { plan, driver, needs, few });
+        let shortcut = driver.as_ref().and_then(Rows::shortcut);
+        let shared = Arc::new(Shared { plan, driver, needs, shortcut });
         Ok(Self { shared, settings: Settings::new(len) })
     }
 
@@ -118,6 +117,7 @@ impl<T: Float> Fft<T> {
         self.execute(direction, buffers, Some(scratch))
     }
 
+    /// Every call comes here. A few rows take the shortcut, and a batch goes to [`Rows`].
     #[inline(always)]
     fn execute(
         &self,
@@ -126,8 +126,7 @@ impl<T: Float> Fft<T> {
         scratch: Option<&mut Scratch<T>>,
     ) -> Result<(), Error> {
         let (rows, ends) = (check::rows(self.len(), &buffers)?, self.settings.ends(direction));
-        let few = self.shared.few.as_ref().filter(|(_, most)| (1..=*most).contains(&rows));
-        match few.map(|(driver, _)| &**driver) {
+        match self.shared.shortcut.as_ref().and_then(|shortcut| shortcut.driver_for(rows)) {
             // A row that fits in registers takes less time than finding scratch does.
             Some(OneRow::InRegisters(driver)) => {
                 driver.run(buffers, ends);
@@ -174,7 +173,8 @@ impl<T: Float> Fft<T> {
         let buffers = Buffers::from_parts(input, output);
         let Some(driver) = &self.shared.driver else {
             let driver = Rows::complex(self.plan(), Some(rows))?;
-            let (settings, call) = (self.settings.for_one_call(), self.call(rows, driver.needs()));
+            let settings = self.settings.for_one_call(scratch.is_some());
+            let call = self.call(rows, driver.needs());
             return settings.run(call, None, |work| driver.run(buffers.into(), ends, work));
         };
         let call = self.call(rows, self.shared.needs);

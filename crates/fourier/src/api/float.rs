@@ -49,7 +49,7 @@ macro_rules! precision {
                 // Inlined, this would compile every kernel again in the user's crate.
                 #[inline(never)]
                 fn kernels(isa: Isa) -> &'static dyn Kernels<$real> {
-                    kernels::compile(isa)
+                    kernels::instantiate(isa)
                 }
                 #[cfg(feature = "std")]
                 std::thread_local! {

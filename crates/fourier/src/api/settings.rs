@@ -57,8 +57,8 @@ impl<T: Float> Settings<T> {
     }
 
     /// The same settings, with a store that is freed when they are.
-    pub fn for_one_call(&self) -> Self {
-        Self { store: Arc::default(), ..*self }
+    pub fn for_one_call(&self, on_this_thread: bool) -> Self {
+        Self { store: Arc::default(), parallel: self.parallel && !on_this_thread, ..*self }
     }
 
     /// Runs `job` in the caller's scratch, on this thread, or else in our own.

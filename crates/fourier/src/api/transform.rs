@@ -25,6 +25,24 @@ pub enum Buffers<'a, T> {
 }
 
 impl<'a, T> Buffers<'a, T> {
+    /// The number of rows of `row_len`: the check for your own [`Transform`] to start with.
+    ///
+    /// ```
+    /// use fourier::{Buffers, Complex};
+    ///
+    /// let mut data = [Complex::<f32>::ZERO; 12];
+    /// assert_eq!(Buffers::InPlace(&mut data).rows(4)?, 3);
+    /// assert!(Buffers::InPlace(&mut data).rows(5).is_err());
+    /// assert!(Buffers::InPlace(&mut data).rows(0).is_err());
+    /// # Ok::<(), fourier::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `row_len` is 0, or the buffers differ in length or are not a whole number of rows.
+    pub fn rows(&self, row_len: usize) -> Result<usize, Error> {
+        if row_len == 0 { Err(Error::ZeroLength) } else { super::check::rows(row_len, self) }
+    }
+
     /// Any separate input, and the output. Unlike the whole, these are passed in registers.
     pub(crate) fn into_parts(self) -> (Option<&'a [Complex<T>]>, &'a mut [Complex<T>]) {
         match self {

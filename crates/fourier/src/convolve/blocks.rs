@@ -9,6 +9,15 @@ use crate::plan::Plan;
 use crate::tables::{Aligned, try_reserve};
 use crate::{Error, MAX_LEN};
 
+/// Planning and weighing the candidates costs about this much, in the model's units.
+const COST_OF_CHOOSING: u64 = 100_000;
+
+/// Three to an octave, up from the kernel's length. Beyond them, the overlap no longer matters.
+const LENGTHS_TRIED: usize = 16;
+
+/// One block for everything is weighed only if it is at most this many kernels long.
+const MOST_KERNELS_IN_ONE: usize = 32;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Blocks {
     pub len: usize,
@@ -24,16 +33,17 @@ impl Blocks {
         taps: usize,
         window: &Range<usize>,
     ) -> Option<Self> {
-        // Choosing takes time too.
-        if limit < 100_000 {
+        if limit < COST_OF_CHOOSING {
             return None;
         }
         let whole = signal + taps - 1;
         let lengths = (taps.ilog2().max(5)..).flat_map(|bits| [4, 5, 6].map(|n| n << (bits - 2)));
         let lengths = lengths.filter(|&len| len > taps + taps / 4).take_while(|&len| len < whole);
-        let overlapping = lengths.take(16).map(|len| Self { len, overlap: taps - 1 });
-        let one = (whole <= (32 * taps).min(MAX_LEN))
-            .then(|| Self { len: 2 * Plan::fastest_len::<S::Part>(whole.div_ceil(2)), overlap: 0 });
+        let overlapping = lengths.take(LENGTHS_TRIED).map(|len| Self { len, overlap: taps - 1 });
+        let one = (whole <= (MOST_KERNELS_IN_ONE * taps).min(MAX_LEN)).then(|| Self {
+            len: 2 * Plan::fastest_len::<S::FourierPart>(whole.div_ceil(2)),
+            overlap: 0,
+        });
         let candidates = overlapping.chain(one).filter(|blocks| blocks.len <= MAX_LEN);
         let costed = candidates.map(|blocks| (blocks.cost::<S>(window.len()), blocks));
         costed.min_by_key(|&(cost, _)| cost).filter(|&(cost, _)| cost < limit).map(|(_, best)| best)
@@ -41,7 +51,7 @@ impl Blocks {
 
     fn cost<S: Sample>(self, outputs: usize) -> u64 {
         let points = self.len * S::FOURIER_PARTS.element.reals() / 2;
-        Plan::convolution_cost::<S::Part>(points, outputs.div_ceil(self.len - self.overlap))
+        Plan::convolution_cost::<S::FourierPart>(points, outputs.div_ceil(self.len - self.overlap))
     }
 
     pub fn convolve<S: Sample>(

@@ -21,7 +21,7 @@ pub fn cost<S: Sample>(taps: usize, outputs: usize) -> u64 {
         return u64::MAX;
     }
     let products = (taps * S::FOURIER_PARTS.element.reals().pow(2)) as u64;
-    let vectors = outputs.div_ceil(Isa::best().vector_bytes() / size_of::<S::Part>()) as u64;
+    let vectors = outputs.div_ceil(Isa::best().vector_bytes() / size_of::<S::FourierPart>()) as u64;
     // A load that straddles two cache lines feeds each multiply-add.
     (3 * products).saturating_mul(vectors)
 }
@@ -52,9 +52,9 @@ pub fn convolve<S: Sample>(
 pub struct Taps<S: Sample> {
     isa: Isa,
     /// The real parts in reverse, and then any imaginary parts likewise.
-    reversed: Vec<S::Part>,
+    reversed: Vec<S::FourierPart>,
     /// For complex samples: their sum against the imaginary parts.
-    turned: Vec<S::Part>,
+    turned: Vec<S::FourierPart>,
 }
 
 impl<S: Sample> Taps<S> {
@@ -62,13 +62,13 @@ impl<S: Sample> Taps<S> {
     pub fn new(kernel: &[S], outputs: usize) -> Result<Self, Error> {
         let (step, reals) = (S::FOURIER_PARTS.element.reals(), (S::FOURIER_PARTS.of)(kernel));
         let part = |part| reals[part..].iter().step_by(step).rev().copied();
-        let turned = try_collect((0..2 * outputs * (step - 1)).map(|_| S::Part::default()))?;
+        let turned = try_collect((0..2 * outputs * (step - 1)).map(|_| S::FourierPart::default()))?;
         Ok(Self { isa: Isa::best(), reversed: try_collect((0..step).flat_map(part))?, turned })
     }
 
     /// The signal starts one less than the number of taps before the first output's place.
     pub fn apply(&mut self, signal: &[S], output: &mut [S]) {
-        let (kernels, parts) = (kernels::select::<S::Part>(self.isa), S::FOURIER_PARTS);
+        let (kernels, parts) = (kernels::select::<S::FourierPart>(self.isa), S::FOURIER_PARTS);
         let (signal, output) = ((parts.of)(signal), (parts.of_mut)(output));
         if parts.element == Element::Real {
             return kernels.correlate(signal, &self.reversed, 1, output);

@@ -56,7 +56,7 @@ impl<S: Sample> Filter<S> {
     pub fn new(kernel: &[S], max_block: usize) -> Result<Self, Error> {
         check_not_empty("kernel", kernel).and(check_kernel(kernel.len()))?;
         if max_block == 0 {
-            return Err(Error::ZeroLength);
+            return Err(Error::ZeroBlock);
         }
         let tick = max_block.clamp(64, 256).next_power_of_two();
         let head = if kernel.len() <= 2 * tick { kernel } else { &kernel[..tick] };

@@ -13,10 +13,10 @@ pub trait Sample: Copy + Default + Debug + AddAssign + Send + Sync + Sealed {}
 
 /// Users cannot name this, so they cannot add a type.
 pub trait Sealed: Sized + 'static {
-    type Part: Float;
+    type FourierPart: Float;
 
     /// One opaque item, because whatever is here is in scope wherever [`Sample`] is a bound.
-    const FOURIER_PARTS: Parts<Self, Self::Part>;
+    const FOURIER_PARTS: Parts<Self, Self::FourierPart>;
 }
 
 /// How samples are made of reals.
@@ -29,14 +29,14 @@ pub struct Parts<S, T> {
 impl<T: Float> Sample for T {}
 
 impl<T: Float> Sealed for T {
-    type Part = T;
+    type FourierPart = T;
     const FOURIER_PARTS: Parts<T, T> = Parts { element: Element::Real, of: |x| x, of_mut: |x| x };
 }
 
 impl<T: Float> Sample for Complex<T> {}
 
 impl<T: Float> Sealed for Complex<T> {
-    type Part = T;
+    type FourierPart = T;
     const FOURIER_PARTS: Parts<Self, T> =
         Parts { element: Element::Complex, of: as_reals, of_mut: as_reals_mut };
 }

@@ -19,9 +19,9 @@ type Way<T> = (Arc<Rows<T>>, Ends<T>);
 /// Only its inverse is scaled.
 pub struct Spectral<S: Sample> {
     /// Forward, and then inverse.
-    ways: [Way<S::Part>; 2],
+    ways: [Way<S::FourierPart>; 2],
     needs: Needs,
-    scratch: Scratch<S::Part>,
+    scratch: Scratch<S::FourierPart>,
 }
 
 impl<S: Sample> Clone for Spectral<S> {
@@ -47,7 +47,7 @@ impl<S: Sample> Spectral<S> {
                 ]
             }
             Element::Complex => {
-                let plan = Plan::new::<S::Part>(Tier::Planned, Algorithm::Fastest, len)?;
+                let plan = Plan::new::<S::FourierPart>(Tier::Planned, Algorithm::Fastest, len)?;
                 let driver = Arc::new(Rows::complex(&plan, Some(1))?);
                 let inverse = Ends::new(Direction::Inverse, nearest(1.0 / len as f64));
                 [(driver.clone(), Ends::plain()), (driver, inverse)]
@@ -61,7 +61,7 @@ impl<S: Sample> Spectral<S> {
         self.ways[0].0.extent().output / 2
     }
 
-    pub fn forward(&mut self, samples: &[S], bins: &mut [Complex<S::Part>]) {
+    pub fn forward(&mut self, samples: &[S], bins: &mut [Complex<S::FourierPart>]) {
         let (driver, ends) = &self.ways[0];
         let data = Data::new((S::FOURIER_PARTS.of)(samples), as_reals_mut(bins));
         driver.run(data, *ends, self.scratch.lend(1));
@@ -76,8 +76,8 @@ impl<S: Sample> Spectral<S> {
     pub fn filter(
         &mut self,
         samples: Option<&[S]>,
-        gains: &[Complex<S::Part>],
-        bins: &mut [Complex<S::Part>],
+        gains: &[Complex<S::FourierPart>],
+        bins: &mut [Complex<S::FourierPart>],
         block: &mut [S],
     ) {
         let [(forward, there), (_, back)] = &self.ways;
@@ -93,7 +93,7 @@ impl<S: Sample> Spectral<S> {
         self.inverse(bins, block);
     }
 
-    pub fn inverse(&mut self, bins: &[Complex<S::Part>], samples: &mut [S]) {
+    pub fn inverse(&mut self, bins: &[Complex<S::FourierPart>], samples: &mut [S]) {
         let (driver, ends) = &self.ways[1];
         let data = Data::new(as_reals(bins), (S::FOURIER_PARTS.of_mut)(samples));
         driver.run(data, *ends, self.scratch.lend(1));

@@ -22,13 +22,13 @@ pub struct Stage<S: Sample> {
     input: Aligned<S>,
     filled: usize,
     /// Padded to whole vectors.
-    bins: Aligned<Complex<S::Part>>,
+    bins: Aligned<Complex<S::FourierPart>>,
     /// Its second half is the block that is being played.
     output: Aligned<S>,
     /// As in [`Partitions`].
-    blocks: Aligned<S::Part>,
+    blocks: Aligned<S::FourierPart>,
     newest: usize,
-    kernel: Aligned<S::Part>,
+    kernel: Aligned<S::FourierPart>,
     count: usize,
 }
 
@@ -36,7 +36,7 @@ impl<S: Sample> Stage<S> {
     pub fn new(taps: &[S], partition: usize, tick: usize) -> Result<Self, Error> {
         let (isa, mut fft) = (Isa::best(), Spectral::<S>::new(2 * partition)?);
         let (lanes, count) =
-            (kernels::select::<S::Part>(isa).lanes(), taps.len().div_ceil(partition));
+            (kernels::select::<S::FourierPart>(isa).lanes(), taps.len().div_ceil(partition));
         let mut bins = Aligned::zeros(fft.bins().next_multiple_of(lanes))?;
         let (mut input, mut kernel) =
             (Aligned::zeros(2 * partition)?, Aligned::zeros(2 * bins.len() * count)?);
@@ -48,7 +48,7 @@ impl<S: Sample> Stage<S> {
             let slots = kernel.chunks_mut(2 * lanes).skip(index).step_by(count);
             for (slot, vector) in slots.zip(bins.chunks(lanes)) {
                 for lane in 0..lanes {
-                    let bin = vector[position_in_memory::<S::Part>(lanes, lane)];
+                    let bin = vector[position_in_memory::<S::FourierPart>(lanes, lane)];
                     (slot[lane], slot[lanes + lane]) = (bin.re, bin.im);
                 }
             }
@@ -121,7 +121,7 @@ impl<S: Sample> Stage<S> {
         self.input.fill(S::default());
         self.output.fill(S::default());
         self.bins.fill(Complex::default());
-        self.blocks.fill(S::Part::default());
+        self.blocks.fill(S::FourierPart::default());
         self.filled = 0;
     }
 }

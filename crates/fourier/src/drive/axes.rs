@@ -79,7 +79,7 @@ impl<T: Float> Axes<T> {
 
     fn run_all(&self, mut data: Data<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
         let unscaled = Ends { scale: T::one(), ..ends };
-        work.expect(data.output);
+        work.note_batch(data.output);
         let chunks = data.reborrow().chunks(self.chunk);
         work.share_or_lend(self.chunk_needs, chunks, |mut chunk, mut work| {
             self.first.run(chunk.reborrow(), ends, work.reborrow());

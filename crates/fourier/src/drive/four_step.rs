@@ -1,4 +1,4 @@
-//! The one-row driver: the row is a matrix, and the lanes take its columns, and then its rows.
+//! The four-step driver: the row is a matrix, and the lanes take its columns, and then its rows.
 //!
 //! All the input is in tiles before any output is written, so working in place costs nothing.
 
@@ -72,7 +72,7 @@ impl<T: Float> FourStepRow<T> {
         let streams = [row.output().as_ptr_range().end, row.input().as_ptr_range().end];
         let ahead = &mut Prefetch::new(streams, if work.streaming { self.pace } else { 0 });
         let (input, output) = row.into_parts();
-        self.kernels.transform_row(
+        self.kernels.four_step_in_tile(
             input,
             output,
             OneTile { down, twiddles, tile: work.tiles, ends, ahead },

@@ -4,7 +4,7 @@
 //! the cost of starting each pass. The arithmetic on a row is the same either way.
 
 use super::{Data, Extent, Line, Needs, Workspace};
-use crate::kernels::{self, Element, Ends, Gathered, Kernels, Prefetch, RowTile, Schedule};
+use crate::kernels::{self, Element, Ends, Kernels, Prefetch, RowSchedule, RowTile, Schedule};
 use crate::plan::{L1_BYTES, Recipe};
 use crate::simd::Isa;
 use crate::{Error, Float};
@@ -21,7 +21,7 @@ pub struct ManyRows<T: 'static> {
 /// One way to fill a tile.
 struct Tiling<T: 'static> {
     kernels: &'static dyn Kernels<T>,
-    passes: Gathered<T>,
+    passes: RowSchedule<T>,
     /// Of all the rows in a tile.
     extent: Extent,
     /// The passes fetch the next tile's input and output.
@@ -73,7 +73,7 @@ impl<T: Float> Tiling<T> {
         let gathers = kernels.gathers()
             && bytes <= L1_BYTES / 2
             && line.slot_elements() == [Element::Complex; 2];
-        let passes = Gathered::new(schedule, gathers.then(|| line.complex_len()))?;
+        let passes = RowSchedule::new(schedule, gathers.then(|| line.complex_len()))?;
         Ok(Self { kernels, passes, extent: lane * kernels.lanes(), pace })
     }
 
@@ -86,7 +86,7 @@ impl<T: Float> Tiling<T> {
                 [rows.output.as_ptr_range().end, rows.input().as_ptr_range().end],
                 pace,
             );
-            kernels.transform_rows(rows.separate_input, rows.output, &mut by);
+            kernels.rows_in_lanes(rows.separate_input, rows.output, &mut by);
         }
     }
 }

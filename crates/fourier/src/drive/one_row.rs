@@ -5,13 +5,18 @@ use alloc::boxed::Box;
 use super::{ConvolvedRow, FourStepRow, Needs, Workspace};
 use crate::kernels::{self, Ends, InRegisters, ShortRow};
 use crate::plan::RowRecipe;
-use crate::tables::{Hankel, lane_twiddles, stage_twiddles};
+use crate::tables::{Hankel, lane_twiddles, short_twiddles};
 use crate::{Buffers, Error, Float};
 
+/// A driver that needs no other row to fill its vectors. The first two also loop over many rows.
 pub enum OneRow<T: 'static> {
+    /// Up to 16 vectors, with no tile.
     InRegisters(InRegisters<T>),
+    /// Any length that fits in the cache, on interleaved vectors.
     Short(ShortRow<T>),
+    /// A matrix, on split tiles.
     FourStep(Box<FourStepRow<T>>),
+    /// Rader's or Bluestein's algorithm, around two of the others.
     Convolved(Box<ConvolvedRow<T>>),
 }
 
@@ -23,10 +28,10 @@ impl<T: Float> OneRow<T> {
                 let twiddles = lane_twiddles(height, lanes)?;
                 return Ok(Self::InRegisters(kernels.in_registers(height, Some(twiddles))));
             }
-            RowRecipe::Short(stages) => {
-                let kernels = kernels::select(stages.isa);
-                let twiddles = stage_twiddles(stages, kernels.lanes() / 2)?;
-                return kernels.short_row(stages, twiddles).map(Self::Short);
+            RowRecipe::Short(short) => {
+                let kernels = kernels::select(short.isa);
+                let twiddles = short_twiddles(short, kernels.lanes() / 2)?;
+                return kernels.short_row(short, twiddles).map(Self::Short);
             }
             RowRecipe::FourStep(plan) => {
                 return FourStepRow::new(plan).map(Box::new).map(Self::FourStep);

@@ -7,6 +7,9 @@ use crate::plan::L2_BYTES;
 /// A run of this many bytes from each row is long enough for the processor to fetch ahead.
 const RUN_BYTES: usize = 1024;
 
+/// The second-level cache, with an eighth to spare so that padding does not cost a panel a tile.
+const PANEL_BYTES: usize = L2_BYTES + L2_BYTES / 8;
+
 /// The tiles that are filled, transformed and emptied together.
 #[derive(Clone, Copy, Default)]
 pub struct Panel {
@@ -23,8 +26,7 @@ impl Panel {
         let (strips, tile_bytes) = (width.div_ceil(lanes), tile_len * size_of::<T>());
         let cached = strips.saturating_mul(tile_bytes) <= L2_BYTES;
         let wanted = RUN_BYTES / (2 * lanes * size_of::<T>());
-        let tiles =
-            if cached { 1 } else { wanted.min((L2_BYTES + L2_BYTES / 8) / tile_bytes).max(1) };
+        let tiles = if cached { 1 } else { wanted.min(PANEL_BYTES / tile_bytes).max(1) };
         let overlapping = usize::from(!width.is_multiple_of(lanes));
         Self { width: tiles * lanes, tile_len, tiles: strips.min(tiles + overlapping) }
     }

@@ -19,6 +19,20 @@ pub struct Rows<T: 'static> {
     lone: bool,
 }
 
+/// The way past [`Rows`] for a call with few rows, since going through it takes as long as a short
+/// transform does.
+pub struct Shortcut<T: 'static> {
+    driver: Arc<OneRow<T>>,
+    most_rows: usize,
+}
+
+impl<T> Shortcut<T> {
+    #[inline(always)]
+    pub fn driver_for(&self, rows: usize) -> Option<&OneRow<T>> {
+        (1..=self.most_rows).contains(&rows).then_some(&*self.driver)
+    }
+}
+
 enum Batch<T: 'static> {
     InTiles(Box<ManyRows<T>>),
     /// Rows that are one butterfly each.
@@ -63,23 +77,23 @@ impl<T: Float> Rows<T> {
         Ok(Self { line, extent, sharing, many_rows: many_rows.transpose()?, one_row, lone })
     }
 
-    /// The driver that a lone complex row goes to, unless a tile takes it, and the most rows that
-    /// it can be handed at once with nothing to decide.
-    pub fn for_few_rows(&self) -> Option<(Arc<OneRow<T>>, usize)> {
+    /// For as many complex rows as would all go to one driver, on one thread, and need no tile.
+    pub fn shortcut(&self) -> Option<Shortcut<T>> {
         let one_piece = POINTS_PER_PIECE / self.line.len;
         match (&self.one_row, &self.many_rows) {
             (Some(single @ Single::Complex(driver)), tiles) if self.lone => {
-                let most = match (single.takes_many(), tiles) {
+                let most_rows = match (single.takes_many(), tiles) {
                     (false, _) => 1,
                     (true, None) => one_piece,
                     (true, Some(_)) => (1..one_piece)
                         .find(|rows| self.sharing.rows_in_tiles(rows + 1) > 0)
                         .unwrap_or(one_piece),
                 };
-                Some((driver.clone(), most))
+                Some(Shortcut { driver: driver.clone(), most_rows })
             }
             (one_row, Some(Batch::InRegisters(driver))) => {
-                Some((driver.clone(), if one_row.is_some() { 1 } else { one_piece }))
+                let most_rows = if one_row.is_some() { 1 } else { one_piece };
+                Some(Shortcut { driver: driver.clone(), most_rows })
             }
             _ => None,
         }
@@ -130,7 +144,7 @@ impl<T: Float> Rows<T> {
         }
         let Some(driver) = &self.one_row else { return };
         let at_once = if driver.takes_many() { Extent::EVERYTHING } else { row };
-        work.expect(rest.output);
+        work.note_batch(rest.output);
         let pieces = rest.chunks(row * work.per_piece(self.line.len));
         work.share_or_lend(driver.needs(), pieces, |rows, mut work| {
             rows.chunks(at_once).for_each(|rows| driver.run(rows, ends, work.reborrow()));

@@ -12,6 +12,7 @@ use crate::{Error, Float};
 ///
 /// [`Fft::make_scratch`](crate::Fft::make_scratch) makes one. It carries nothing from one call to
 /// the next.
+#[derive(Clone)]
 pub struct Scratch<T> {
     tiles: Aligned<T>,
     row: Aligned<Complex<T>>,

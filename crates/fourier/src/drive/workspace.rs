@@ -28,7 +28,7 @@ impl<'a, T: Float> Workspace<'a, T> {
     }
 
     /// Notes that the rows to come are part of `batch`.
-    pub fn expect(&mut self, batch: &[T]) {
+    pub fn note_batch(&mut self, batch: &[T]) {
         self.streaming |= size_of_val(batch) > STREAMING_BYTES;
     }
 

@@ -58,7 +58,7 @@ pub fn load<V: Vector>(
         unsafe { copy_in(from, schedule, tiles, swap) };
         return 0;
     };
-    let kernel = first_pass::<V>(pass.kernel.legs(), swap);
+    let kernel = first_pass::<V>(pass.operation.legs(), swap);
     let mut first_pass =
         |strip: Grid<'_, _>, inputs: &[u32], pass: &Pass<'_, _>, tile: Tile<'_, V>| {
             // SAFETY: as above, and each strip is full.
@@ -81,7 +81,7 @@ fn across_panel<V: Vector>(
     pass: &Pass<'_, V::Real>,
     mut first_pass: impl FnMut(Grid<'_, V::Real>, &[u32], &Pass<'_, V::Real>, Tile<'_, V>),
 ) {
-    let (radix, inputs) = (pass.kernel.legs(), schedule.first_pass_inputs());
+    let (radix, inputs) = (pass.operation.legs(), schedule.first_pass_inputs());
     let sites = ROWS_AT_ONCE.div_ceil(radix);
     let mut blocks = inputs.chunks(sites * radix).zip(pass.sites.chunks(sites)).peekable();
     while let Some((inputs, sites)) = blocks.next() {

@@ -6,14 +6,15 @@ use num_complex::Complex;
 
 use super::{Element, Ends, Grid, GridMut, InRegisters, Kernels, Mirror, OneTile, Partitions};
 use super::{Piece, Prefetch, RowTile, Schedule, ShortRow, Slots, Turn, as_reals, as_reals_mut};
-use super::{columns, filter, finish, gather, mirror, passes, pointwise, real_columns, rows, turn};
-use crate::plan::Stages;
+use super::{columns, finish, gather, mirror, partitions, passes, pointwise, real_columns};
+use super::{rows, taps, turn};
+use crate::plan::ShortRecipe;
 use crate::simd::{Isa, Vector, VectorVisitor, VisitVector, strips};
 use crate::tables::Aligned;
 use crate::{Buffers, Error, Float};
 
 /// Only two non-generic functions call this, so the kernels are compiled once.
-pub fn compile<T: Float + VisitVector>(isa: Isa) -> &'static dyn Kernels<T> {
+pub fn instantiate<T: Float + VisitVector>(isa: Isa) -> &'static dyn Kernels<T> {
     struct Select;
 
     impl<T: Float> VectorVisitor<T> for Select {
@@ -23,7 +24,7 @@ pub fn compile<T: Float + VisitVector>(isa: Isa) -> &'static dyn Kernels<T> {
             self,
             token: V::Token,
         ) -> Self::Output {
-            const { assert!(L == V::LANES && size_of::<V::Token>() == 0) };
+            const { assert!(L == V::LANES && size_of::<Compiled<V, L>>() == 0) };
             // It has no size, so nothing is allocated or leaked.
             Box::leak(Box::new(Compiled::<V, L>(token)))
         }
@@ -47,7 +48,7 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         gather::pays::<V>()
     }
 
-    fn transform_rows(&self, input: Option<&[T]>, output: &mut [T], by: &mut RowTile<'_, T>) {
+    fn rows_in_lanes(&self, input: Option<&[T]>, output: &mut [T], by: &mut RowTile<'_, T>) {
         let RowTile { passes, elements: [from, to], ref mut tile, mut ends, ref mut ahead } = *by;
         let (schedule, rows) = (&passes.schedule, input.unwrap_or(output));
         if const { gather::pays::<V>() } && passes.reads(rows.len(), L) {
@@ -116,7 +117,7 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         turn::squares::<V, L>(self.0, from, to_slots, to);
     }
 
-    fn transform_row(
+    fn four_step_in_tile(
         &self,
         input: Option<&[Complex<T>]>,
         output: &mut [Complex<T>],
@@ -157,8 +158,8 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         InRegisters::new::<V, L>(self.0, height, twiddles)
     }
 
-    fn short_row(&self, stages: &Stages, twiddles: Aligned<T>) -> Result<ShortRow<T>, Error> {
-        ShortRow::new::<V, L>(self.0, stages, twiddles)
+    fn short_row(&self, recipe: &ShortRecipe, twiddles: Aligned<T>) -> Result<ShortRow<T>, Error> {
+        ShortRow::new::<V, L>(self.0, recipe, twiddles)
     }
 
     fn multiply(
@@ -171,15 +172,15 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         pointwise::multiply::<V>(self.0, buffers, factors, swap_first, ends);
     }
 
-    fn mirror(&self, ends: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], mirror: Mirror<'_, T>) {
-        mirror::along_row::<V>(self.0, ends, twiddles, mirror);
+    fn mirror(&self, halves: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], mirror: Mirror<'_, T>) {
+        mirror::along_row::<V>(self.0, halves, twiddles, mirror);
     }
 
     fn correlate(&self, signal: &[T], taps: &[T], step: usize, output: &mut [T]) {
-        filter::correlate::<V>(self.0, signal, taps, step, output);
+        taps::correlate::<V>(self.0, signal, taps, step, output);
     }
 
     fn sum_partitions(&self, bins: &mut [Complex<T>], partitions: Partitions<'_, T>) {
-        filter::sum_partitions::<V>(self.0, bins, partitions);
+        partitions::sum_partitions::<V>(self.0, bins, partitions);
     }
 }

@@ -26,7 +26,7 @@ pub unsafe fn run<V: Vector>(
         #[inline(always)]
         move || {
             let (pass, mut progress) = (*pass, *ahead);
-            let half = pass.kernel.legs() / 2;
+            let half = pass.operation.legs() / 2;
             assert!(half >= 6, "smaller primes have butterflies");
             for site in pass.sites {
                 let roots = &pass.twiddles[site.twiddles()..][..2 * half - 1];
@@ -133,6 +133,7 @@ impl<V: Vector> Sum<'_, V> {
                 self.tile.store(high, even[k] + odd[k].times_minus_i());
             }
         });
+        // Once for the low slots, and once for the high.
         ahead.advance::<V, N>();
         ahead.advance::<V, N>();
         N

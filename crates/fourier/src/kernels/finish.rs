@@ -1,5 +1,7 @@
 //! The second half of a four-step transform whose matrix has one column to each of the L lanes.
 //!
+//! Output k₁ + k₂·height is Σ exp(−2πi·(jk₁/n + jk₂/L))·y[k₁] over the columns j.
+//!
 //! L/2 outputs of the columns, twiddled, are a square of reals. Its transpose has a column to each
 //! vector, already interleaved, and one butterfly on those vectors gives L·L/2 of the row's
 //! outputs. The last square may overlap the one before it.

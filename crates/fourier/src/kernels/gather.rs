@@ -13,7 +13,7 @@ use super::butterflies::{HasButterfly, Radix, Twiddled};
 use super::passes::{self, with_radix};
 use super::schedule::Pass;
 use super::tile::Tile;
-use super::{Ends, Kernel, Prefetch, Schedule};
+use super::{Ends, Operation, Prefetch, Schedule};
 use crate::Error;
 use crate::simd::{BLOCK_BYTES, ComplexVector, Vector, inlined, unroll};
 use crate::tables::try_collect;
@@ -24,7 +24,7 @@ pub const fn pays<V: Vector>() -> bool {
 }
 
 /// A schedule, and where in a lane's part of the data each leg of its outer passes is.
-pub struct Gathered<T> {
+pub struct RowSchedule<T> {
     pub schedule: Schedule<T>,
     /// The inverse's `first_pass_inputs`. Empty if the first pass cannot read the data.
     reversed: Vec<u32>,
@@ -32,7 +32,7 @@ pub struct Gathered<T> {
     outputs: Vec<u32>,
 }
 
-impl<T> Gathered<T> {
+impl<T> RowSchedule<T> {
     /// For rows of `row_len` inputs. With `None`, no pass touches the data.
     pub fn new(schedule: Schedule<T>, row_len: Option<usize>) -> Result<Self, Error> {
         let forward = schedule.first_pass_inputs();
@@ -57,7 +57,7 @@ impl<T> Gathered<T> {
 #[inline(always)]
 pub fn run<V: Vector, const L: usize>(
     token: V::Token,
-    by: &Gathered<V::Real>,
+    by: &RowSchedule<V::Real>,
     (input, output): (Option<&[V::Real]>, &mut [V::Real]),
     tile: &mut [V::Real],
     ends: Ends<V::Real>,
@@ -67,7 +67,7 @@ pub fn run<V: Vector, const L: usize>(
     assert!(by.reads(input.len(), L) && output.len() == 2 * L * schedule.outputs().len());
     let (writes, count) = (!by.outputs.is_empty(), schedule.pass_count());
     let (first, last) = (schedule.pass(0), schedule.pass(count - 1));
-    let first_pass = with_radix!(R = first.kernel.legs() => match ends.scale == one() {
+    let first_pass = with_radix!(R = first.operation.legs() => match ends.scale == one() {
         true => first_pass::<V, L, R, false>,
         false => first_pass::<V, L, R, true>,
     });
@@ -77,8 +77,8 @@ pub fn run<V: Vector, const L: usize>(
     unsafe { first_pass(input, inputs, &first, slots, ends.scale, ahead) };
     passes::run::<V>(token, schedule, 1..count - usize::from(writes), tile, ahead);
     if writes {
-        let twiddled = matches!(last.kernel, Kernel::Butterfly { twiddled: true, .. });
-        let last_pass = with_radix!(R = last.kernel.legs() => match twiddled {
+        let twiddled = matches!(last.operation, Operation::Butterfly { twiddled: true, .. });
+        let last_pass = with_radix!(R = last.operation.legs() => match twiddled {
             true => last_pass::<V, L, R, true>,
             false => last_pass::<V, L, R, false>,
         });
@@ -129,6 +129,7 @@ unsafe fn first_pass<V: Vector, const L: usize, const R: usize, const SCALED: bo
                 unsafe {
                     Radix::<R>::butterfly(
                         inlined!(|j: usize| {
+                            // Volatile, or the addresses are computed in the vector unit.
                             let input = (&raw const inputs[j]).read_volatile() as usize;
                             let x = ComplexVector::gather(
                                 tile.token,
@@ -175,6 +176,7 @@ unsafe fn last_pass<V: Vector, const L: usize, const R: usize, const TWIDDLED: b
                             if TWIDDLED && j > 0 { Some(w(j - 1)) } else { None }
                         )),
                         inlined!(|k: usize, y: ComplexVector<V>| {
+                            // Volatile, or the addresses are computed in the vector unit.
                             let output = (&raw const outputs[k]).read_volatile() as usize;
                             y.scatter(inlined!(|lane| starts[lane].add(output).cast_mut()));
                         }),

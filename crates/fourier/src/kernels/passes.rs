@@ -1,4 +1,4 @@
-//! Runs a [`Schedule`] on a tile: each pass loads the legs of a site, applies its kernel with
+//! Runs a [`Schedule`] on a tile: each pass loads the legs of a site, applies its operation with
 //! twiddles that are the same in every lane, and stores the results where the legs were.
 
 use core::ops::Range;
@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::butterflies::{HasButterfly, Radix, Twiddled, split_radix, split_radix_step};
 use super::schedule::Pass;
 use super::tile::{Legs, Tile};
-use super::{Butterfly, Kernel, Prefetch, Schedule, Site, direct, mirror};
+use super::{Butterfly, Operation, Prefetch, Schedule, Site, direct, mirror};
 use crate::simd::{ComplexVector, Vector, inlined};
 
 /// Evaluates `$body` with the constant `$name` equal to `$radix`, which must be one of the list.
@@ -49,14 +49,14 @@ pub unsafe fn run_on<V: Vector>(
 ) {
     let token = tile.token;
     for pass in passes.map(|index| schedule.pass(index)) {
-        /// Evaluates the body at each site of the pass, whose kernel has `$count` legs.
+        /// Evaluates the body at each site of the pass, whose operation has `$count` legs.
         macro_rules! at_sites {
             ($count:expr, |$x:pat_param, $w:pat_param| => $outputs:expr) => {
                 at_sites!($count, |legs, $w| legs.map::<$count>(inlined!(|$x| $outputs)))
             };
             ($count:expr, |$legs:ident, $w:pat_param| $body:expr) => {
                 // SAFETY: the tile has the schedule's span, and each arm below uses the legs and
-                // the twiddles that its kernel declares.
+                // the twiddles that its operation declares.
                 unsafe {
                     apply::<V, $count>(
                         tile,
@@ -70,56 +70,60 @@ pub unsafe fn run_on<V: Vector>(
                 }
             };
         }
-        match pass.kernel {
-            Kernel::Butterfly { family: Butterfly::Dit, radix, twiddled: false } => {
+        match pass.operation {
+            Operation::Butterfly { family: Butterfly::Dit, radix, twiddled: false } => {
                 with_radix!(R = radix => at_sites!(R, |legs, _| Radix::<R>::butterfly(
                     inlined!(|j| legs.get(j)),
                     inlined!(|k, y| legs.set(k, y)),
                 )))
             }
-            Kernel::Butterfly { family: Butterfly::Dit, radix, twiddled: true } => {
+            Operation::Butterfly { family: Butterfly::Dit, radix, twiddled: true } => {
                 with_radix!(R = radix => at_sites!(R, |legs, w| Radix::<R>::butterfly(
                     inlined!(|j| Twiddled(legs.get(j), if j > 0 { Some(w(j - 1)) } else { None })),
                     inlined!(|k, y| legs.set(k, y)),
                 )))
             }
-            Kernel::Butterfly { family: Butterfly::Dif, radix, twiddled: true } => {
+            Operation::Butterfly { family: Butterfly::Dif, radix, twiddled: true } => {
                 with_radix!(R = radix, in [2, 4, 8] => at_sites!(R, |legs, w| Radix::<R>::butterfly(
                     inlined!(|j| legs.get(j)),
                     inlined!(|k, y| legs.set(k, if k > 0 { y * w(k - 1) } else { y })),
                 )))
             }
-            Kernel::Butterfly { family: Butterfly::SplitRadix, radix, twiddled: false } => {
+            Operation::Butterfly { family: Butterfly::SplitRadix, radix, twiddled: false } => {
                 with_radix!(R = radix, in [2, 4, 8, 16] => at_sites!(R, |x, _| => split_radix(x)))
             }
-            Kernel::Butterfly { .. } => unreachable!("no such kernel: {:?}", pass.kernel),
-            Kernel::SplitRadixStep => {
+            Operation::Butterfly { .. } => unreachable!("no such operation: {:?}", pass.operation),
+            Operation::SplitRadixStep => {
                 at_sites!(4, |x, w| => split_radix_step(x, Some([w(0), w(1)])))
             }
-            Kernel::Multiply => at_sites!(1, |[x], w| => [x * w(0)]),
-            Kernel::Zero => at_sites!(1, |_, _| => [ComplexVector::zero(token)]),
-            Kernel::RaderSum => at_sites!(2, |[sum, x0], w| => [sum.mul_add(w(0), x0), sum + x0]),
-            Kernel::Copy => at_sites!(2, |[x, _], _| => [x, x]),
-            Kernel::Conjugate => at_sites!(1, |[x], _| => [x.conjugate()]),
-            Kernel::RealPart => at_sites!(1, |[x], w| => [ComplexVector {
+            Operation::Multiply => at_sites!(1, |[x], w| => [x * w(0)]),
+            Operation::Zero => at_sites!(1, |_, _| => [ComplexVector::zero(token)]),
+            Operation::RaderSum => {
+                at_sites!(2, |[sum, x0], w| => [sum.mul_add(w(0), x0), sum + x0])
+            }
+            Operation::Copy => at_sites!(2, |[x, _], _| => [x, x]),
+            Operation::Conjugate => at_sites!(1, |[x], _| => [x.conjugate()]),
+            Operation::RealPart => at_sites!(1, |[x], w| => [ComplexVector {
                 re: x.re * w(0).re,
                 ..ComplexVector::zero(token)
             }]),
             // SAFETY: the tile has the schedule's span.
-            Kernel::Mirror => unsafe { mirror::in_tile(tile, &pass, ahead) },
+            Operation::Mirror => unsafe { mirror::in_tile(tile, &pass, ahead) },
             // SAFETY: the tile has the schedule's span, which includes the spare slots.
-            Kernel::Direct { .. } => unsafe { direct::run(tile, &pass, schedule.spare(), ahead) },
+            Operation::Direct { .. } => unsafe {
+                direct::run(tile, &pass, schedule.spare(), ahead)
+            },
         }
     }
 }
 
-/// Applies a kernel of `R` legs.
+/// Applies an operation of `R` legs.
 #[inline(never)]
 fn apply<V: Vector, const R: usize>(
     tile: Tile<'_, V>,
     pass: &Pass<'_, V::Real>,
     ahead: &mut Prefetch,
-    kernel: impl Fn(Legs<'_, V>, &Pass<'_, V::Real>, Site),
+    operation: impl Fn(Legs<'_, V>, &Pass<'_, V::Real>, Site),
 ) {
     V::vectorize(
         tile.token,
@@ -128,7 +132,7 @@ fn apply<V: Vector, const R: usize>(
             // Copies, so that the stores to the tile cannot be taken to change them.
             let (pass, mut progress) = (*pass, *ahead);
             for site in pass.sites {
-                kernel(tile.legs(site.slot(), pass.stride), &pass, *site);
+                operation(tile.legs(site.slot(), pass.stride), &pass, *site);
                 progress.advance::<V, R>();
             }
             *ahead = progress;

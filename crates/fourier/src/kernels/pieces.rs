@@ -25,7 +25,8 @@ enum Work<'a, T> {
     Passes(Range<usize>),
 }
 
-// SAFETY: no two pieces that exist at once touch the same slot, and all else is only read.
+// SAFETY: no two pieces that exist at once touch the same slot, as `Divisible::new` and the
+// schedule's `elements_at_legs` check. All else is only read.
 unsafe impl<T: Send + Sync> Send for Piece<'_, T> {}
 
 /// A schedule that can be cut up.
@@ -65,7 +66,7 @@ impl<'a, T: Float> Divisible<'a, T> {
         slots: usize,
     ) -> impl Iterator<Item = Piece<'a, T>> + Send {
         let pass = self.0.pass(0);
-        let (count, step) = (pass.sites.len(), slots.div_ceil(pass.kernel.legs()));
+        let (count, step) = (pass.sites.len(), slots.div_ceil(pass.operation.legs()));
         let firsts = (0..count).step_by(step);
         self.pieces(
             tile,
@@ -106,9 +107,9 @@ impl<T: Float> Piece<'_, T> {
             Work::FirstPass { columns, swap, sites } => {
                 assert!(columns.is_strip(schedule.len(), V::LANES));
                 let pass = schedule.pass(0);
-                let inputs = &schedule.first_pass_inputs()[sites.start * pass.kernel.legs()..];
+                let inputs = &schedule.first_pass_inputs()[sites.start * pass.operation.legs()..];
                 let (kernel, pass) = (
-                    columns::first_pass(pass.kernel.legs(), swap),
+                    columns::first_pass(pass.operation.legs(), swap),
                     Pass { sites: &pass.sites[sites], ..pass },
                 );
                 // SAFETY: the columns and the tile were just checked against the schedule.

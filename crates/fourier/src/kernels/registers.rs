@@ -5,14 +5,14 @@
 //!
 //! Each is compiled twice: forward with no scaling, and inverse with it.
 
-use core::mem::{MaybeUninit, zeroed};
+use core::mem::MaybeUninit;
 
 use num_complex::Complex;
 use num_traits::zero;
 
 use super::butterflies::{HasButterfly, Radix};
 use super::passes::with_radix;
-use super::{Ends, finish, pointers};
+use super::{Ends, finish, rescale, whole_rows};
 use crate::simd::{BLOCK_BYTES, ComplexVector, Interleaved, Vector, inlined, unroll};
 use crate::tables::Aligned;
 use crate::{Buffers, Float};
@@ -22,7 +22,7 @@ use crate::{Buffers, Float};
 /// # Safety
 /// The processor must have the kernel's vectors, the length must be whole rows of both buffers, and
 /// there must be a twiddle for each point of a row that takes any.
-type Kernel<T> = unsafe fn(*const Complex<T>, *mut Complex<T>, usize, *const T, T);
+type KernelFn<T> = unsafe fn(*const Complex<T>, *mut Complex<T>, usize, *const T, T);
 
 /// The points that are scaled at a time, while they are still in the first-level cache.
 const SCALED_AT_ONCE: usize = 512;
@@ -30,7 +30,7 @@ const SCALED_AT_ONCE: usize = 512;
 /// The kernels for one length. They are chosen ahead, since choosing takes as long as a row does.
 pub struct InRegisters<T> {
     /// Forward, and then inverse.
-    kernels: [Kernel<T>; 2],
+    kernels: [KernelFn<T>; 2],
     len: usize,
     twiddles: Aligned<T>,
 }
@@ -44,13 +44,13 @@ impl<T: Float> InRegisters<T> {
     ) -> Self {
         let Some(twiddles) = twiddles else {
             let kernels = with_radix!(R = height => {
-                [butterflies::<V, L, R, false> as Kernel<T>, butterflies::<V, L, R, true>]
+                [butterflies::<V, L, R, false> as KernelFn<T>, butterflies::<V, L, R, true>]
             });
             return Self { kernels, len: height, twiddles: Aligned::default() };
         };
         assert!(height >= L / 2 && twiddles.len() == 2 * height * L);
         let kernels = with_radix!(H = height => {
-            [four_steps::<V, L, H, false> as Kernel<T>, four_steps::<V, L, H, true>]
+            [four_steps::<V, L, H, false> as KernelFn<T>, four_steps::<V, L, H, true>]
         });
         Self { kernels, len: height * L, twiddles }
     }
@@ -58,9 +58,7 @@ impl<T: Float> InRegisters<T> {
     /// Panics unless the buffers are the same whole number of rows.
     #[inline(always)]
     pub fn run(&self, rows: Buffers<'_, T>, ends: Ends<T>) {
-        let len = rows.input().len();
-        assert!(len == self.len || len.is_multiple_of(self.len));
-        let (from, to) = pointers(rows, len);
+        let (from, to, len) = whole_rows(rows, self.len);
         let kernel = self.kernels[usize::from(ends.swap)];
         // SAFETY: the constructor took a token and checked the twiddles, and these are whole rows.
         unsafe {
@@ -73,7 +71,7 @@ impl<T: Float> InRegisters<T> {
     }
 
     /// # Safety
-    /// As for a [`Kernel`].
+    /// As for a [`KernelFn`].
     #[inline(never)]
     unsafe fn forward_scaled(
         &self,
@@ -94,15 +92,13 @@ impl<T: Float> InRegisters<T> {
                     self.twiddles.as_ptr(),
                     scale,
                 );
-                core::slice::from_raw_parts_mut(to.add(start), count)
-                    .iter_mut()
-                    .for_each(|y| *y *= scale);
+                rescale(to.add(start), count, scale);
             }
         }
     }
 }
 
-/// A [`Kernel`] for rows of `R` points. Spare lanes repeat the last row.
+/// A [`KernelFn`] for rows of `R` points. Spare lanes repeat the last row.
 unsafe fn butterflies<V: Vector, const L: usize, const R: usize, const INVERSE: bool>(
     from: *const Complex<V::Real>,
     to: *mut Complex<V::Real>,
@@ -112,8 +108,8 @@ unsafe fn butterflies<V: Vector, const L: usize, const R: usize, const INVERSE: 
 ) where
     Radix<R>: HasButterfly,
 {
-    // SAFETY: a token has no size, and the caller vouches for what it proves.
-    let token = unsafe { zeroed() };
+    // SAFETY: the caller vouches for the processor.
+    let token = unsafe { V::assume_token() };
     let in_pairs = Interleaved::<V>::IN_PAIRS;
     // Stores are what limits these, so they are whole vectors where that takes one more shuffle.
     let whole = const { size_of::<V>() == 2 * BLOCK_BYTES && R.is_multiple_of(L / 2) };
@@ -164,7 +160,7 @@ unsafe fn butterflies<V: Vector, const L: usize, const R: usize, const INVERSE: 
     );
 }
 
-/// A [`Kernel`] for rows of `H` vectors.
+/// A [`KernelFn`] for rows of `H` vectors.
 unsafe fn four_steps<V: Vector, const L: usize, const H: usize, const INVERSE: bool>(
     from: *const Complex<V::Real>,
     to: *mut Complex<V::Real>,
@@ -175,8 +171,8 @@ unsafe fn four_steps<V: Vector, const L: usize, const H: usize, const INVERSE: b
     Radix<H>: HasButterfly,
 {
     if const { H >= L / 2 } {
-        // SAFETY: a token has no size, and the caller vouches for what it proves.
-        let token = unsafe { zeroed() };
+        // SAFETY: the caller vouches for the processor.
+        let token = unsafe { V::assume_token() };
         V::vectorize(
             token,
             inlined!(move || {

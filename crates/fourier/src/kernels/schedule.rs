@@ -1,6 +1,6 @@
 //! A transform as plain data: a list of passes over the slots of a tile.
 //!
-//! A pass applies one kernel at each of its sites, in place. No data is ever reordered: the
+//! A pass applies one operation at each of its sites, in place. No data is ever reordered: the
 //! schedule says which slot takes each input and which holds each output, and whatever fills and
 //! empties the tile follows that at no extra cost.
 //!
@@ -18,7 +18,7 @@ use crate::tables::{try_collect, try_extend, try_reserve};
 
 /// What a pass does at each site, to slots (its *legs*) that are the pass's stride apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kernel {
+pub enum Operation {
     Butterfly {
         family: Butterfly,
         radix: usize,
@@ -44,7 +44,7 @@ pub enum Kernel {
     RealPart,
 }
 
-impl Kernel {
+impl Operation {
     pub fn legs(self) -> usize {
         match self {
             Self::Butterfly { radix, .. } => radix,
@@ -66,7 +66,7 @@ impl Kernel {
     }
 }
 
-/// One application of a kernel: the slot of its first leg, and the index of its first twiddle.
+/// One application of an operation: the slot of its first leg, and the index of its first twiddle.
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
     slot: u32,
@@ -120,23 +120,23 @@ impl Deref for Slots {
 /// A pass, with the tables that it reads.
 #[derive(Clone, Copy)]
 pub struct Pass<'a, T> {
-    pub kernel: Kernel,
+    pub operation: Operation,
     pub stride: usize,
     pub sites: &'a [Site],
     pub twiddles: &'a [Complex<T>],
 }
 
 impl<T> Pass<'_, T> {
-    /// The slots that the kernel works on at `site`.
+    /// The slots that the operation works on at `site`.
     pub fn legs(&self, site: Site) -> impl Iterator<Item = usize> + Clone + use<T> {
         let stride = self.stride;
-        (0..self.kernel.legs()).map(move |leg| site.slot() + leg * stride)
+        (0..self.operation.legs()).map(move |leg| site.slot() + leg * stride)
     }
 
     /// Looks up the twiddles of one of its sites.
     ///
     /// # Safety
-    /// The result may be called only with indices below the kernel's twiddle count.
+    /// The result may be called only with indices below the operation's twiddle count.
     #[inline(always)]
     pub unsafe fn twiddles_at<V: Vector<Real = T>>(
         &self,
@@ -157,7 +157,7 @@ impl<T> Pass<'_, T> {
 
 #[derive(Debug)]
 struct StoredPass {
-    kernel: Kernel,
+    operation: Operation,
     stride: usize,
     sites: Range<usize>,
     /// All its legs are within these.
@@ -191,7 +191,7 @@ impl<T> Schedule<T> {
     /// Appends a pass. Panics if it names a twiddle that has not been added.
     pub fn add_pass(
         &mut self,
-        kernel: Kernel,
+        operation: Operation,
         stride: usize,
         sites: impl Iterator<Item = Site>,
     ) -> Result<(), Error> {
@@ -200,23 +200,23 @@ impl<T> Schedule<T> {
         let added = &self.sites[first..];
         let Some(first_slot) = added.iter().map(|site| site.slot).min() else { return Ok(()) };
         let last_slot = added.iter().fold(0, |last, site| site.slot.max(last));
-        let slots = first_slot as usize..last_slot as usize + (kernel.legs() - 1) * stride + 1;
-        let twiddle_count = kernel.twiddle_count();
+        let slots = first_slot as usize..last_slot as usize + (operation.legs() - 1) * stride + 1;
+        let twiddle_count = operation.twiddle_count();
         let last_set = added.iter().map(|site| site.twiddles()).max().unwrap_or(0);
         assert!(twiddle_count == 0 || last_set + twiddle_count <= self.twiddles.len());
         self.data_span = self.data_span.max(slots.end);
-        self.visits += added.len() * kernel.legs();
-        if let Kernel::Direct { prime } = kernel {
+        self.visits += added.len() * operation.legs();
+        if let Operation::Direct { prime } = operation {
             self.spare_span = self.spare_span.max(prime - 1);
         }
         try_extend(
             &mut self.passes,
-            [StoredPass { kernel, stride, sites: first..self.sites.len(), slots }].into_iter(),
+            [StoredPass { operation, stride, sites: first..self.sites.len(), slots }].into_iter(),
         )
     }
 
     /// Says where each input goes and each output is found, once all the passes are added.
-    pub fn with_ends(mut self, inputs: Vec<u32>, outputs: Vec<u32>) -> Result<Self, Error> {
+    pub fn with_slots(mut self, inputs: Vec<u32>, outputs: Vec<u32>) -> Result<Self, Error> {
         (self.inputs, self.outputs) = (Slots::new(inputs), Slots::new(outputs));
         self.data_span = self.data_span.max(self.inputs.span).max(self.outputs.span);
         self.first_pass_inputs = self.find_first_pass_inputs()?;
@@ -234,17 +234,18 @@ impl<T> Schedule<T> {
         for pass in self.passes() {
             let shifted =
                 |by| pass.sites.iter().map(move |&site| Site { slot: site.slot + by, ..site });
-            all.add_pass(pass.kernel, pass.stride, offsets.clone().flat_map(shifted))?;
+            all.add_pass(pass.operation, pass.stride, offsets.clone().flat_map(shifted))?;
         }
         let [inputs, outputs] = [&self.inputs, &self.outputs].map(|slots| {
             try_collect(offsets.clone().flat_map(|by| slots.iter().map(move |slot| slot + by)))
         });
-        all.with_ends(inputs?, outputs?)
+        all.with_slots(inputs?, outputs?)
     }
 
     fn find_first_pass_inputs(&self) -> Result<Vec<u32>, Error> {
-        let untwiddled =
-            |pass: &Pass<'_, T>| matches!(pass.kernel, Kernel::Butterfly { twiddled: false, .. });
+        let untwiddled = |pass: &Pass<'_, T>| {
+            matches!(pass.operation, Operation::Butterfly { twiddled: false, .. })
+        };
         self.elements_at_legs(self.passes().next().filter(untwiddled), &self.inputs)
     }
 
@@ -253,14 +254,17 @@ impl<T> Schedule<T> {
         self.elements_at_legs(self.passes().skip(1).next_back(), &self.outputs)
     }
 
-    /// Empty unless the pass is decimation-in-time butterflies, with a leg for each of the slots.
+    /// Empty unless the pass is decimation-in-time butterflies, with just one leg at each of the slots.
     fn elements_at_legs(
         &self,
         pass: Option<Pass<'_, T>>,
         slots: &Slots,
     ) -> Result<Vec<u32>, Error> {
         let Some(
-            pass @ Pass { kernel: Kernel::Butterfly { family: Butterfly::Dit, radix, .. }, .. },
+            pass @ Pass {
+                operation: Operation::Butterfly { family: Butterfly::Dit, radix, .. },
+                ..
+            },
         ) = pass
         else {
             return Ok(Vec::new());
@@ -268,16 +272,19 @@ impl<T> Schedule<T> {
         if pass.sites.len() * radix != slots.len() {
             return Ok(Vec::new());
         }
-        let mut element_at = try_collect((0..self.data_span).map(|_| 0))?;
+        const NONE: u32 = u32::MAX;
+        let mut element_at = try_collect((0..self.data_span).map(|_| NONE))?;
         for (element, &slot) in (0..).zip(slots.iter()) {
             element_at[slot as usize] = element;
         }
         let mut elements = Vec::new();
         try_reserve(&mut elements, slots.len())?;
-        pass.sites
-            .iter()
-            .for_each(|&site| elements.extend(pass.legs(site).map(|slot| element_at[slot])));
-        Ok(elements)
+        for &site in pass.sites {
+            elements.extend(
+                pass.legs(site).map(|slot| core::mem::replace(&mut element_at[slot], NONE)),
+            );
+        }
+        Ok(if elements.contains(&NONE) { Vec::new() } else { elements })
     }
 
     /// The number of inputs.
@@ -309,7 +316,7 @@ impl<T> Schedule<T> {
         self.visits
     }
 
-    /// The first of the slots that [`Kernel::Direct`] may use as it likes.
+    /// The first of the slots that [`Operation::Direct`] may use as it likes.
     pub(super) fn spare(&self) -> usize {
         self.data_span
     }
@@ -338,7 +345,7 @@ impl<T> Schedule<T> {
 
     #[inline(always)]
     pub(super) fn pass(&self, index: usize) -> Pass<'_, T> {
-        let StoredPass { kernel, stride, ref sites, .. } = self.passes[index];
-        Pass { kernel, stride, sites: &self.sites[sites.clone()], twiddles: &self.twiddles }
+        let StoredPass { operation, stride, ref sites, .. } = self.passes[index];
+        Pass { operation, stride, sites: &self.sites[sites.clone()], twiddles: &self.twiddles }
     }
 }

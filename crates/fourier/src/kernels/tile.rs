@@ -1,4 +1,6 @@
 //! Unchecked access to the slots of a tile.
+//!
+//! Slot s is the 2L reals from 2Ls on: L real parts, and then L imaginary parts.
 
 use core::marker::PhantomData;
 
@@ -72,7 +74,7 @@ impl<'a, V: Vector> Tile<'a, V> {
     }
 }
 
-/// The slots that a kernel works on at one site.
+/// The slots that an operation works on at one site.
 #[derive(Clone, Copy)]
 pub struct Legs<'a, V: Vector> {
     first: Tile<'a, V>,
@@ -102,20 +104,20 @@ impl<V: Vector> Legs<'_, V> {
         unsafe { value.store_split(self.address(leg)) }
     }
 
-    /// Replaces the first `R` legs with what `kernel` makes of them.
+    /// Replaces the first `R` legs with what `operation` makes of them.
     ///
     /// # Safety
     /// As for [`Tile::store`].
     #[inline(always)]
     pub unsafe fn map<const R: usize>(
         self,
-        kernel: impl FnOnce([ComplexVector<V>; R]) -> [ComplexVector<V>; R],
+        operation: impl FnOnce([ComplexVector<V>; R]) -> [ComplexVector<V>; R],
     ) {
         let mut values = [ComplexVector::zero(self.first.token); R];
         // SAFETY: the caller's slots.
         unsafe {
             unroll!(leg in 0..R => values[leg] = self.get(leg));
-            values = kernel(values);
+            values = operation(values);
             unroll!(leg in 0..R => self.set(leg, values[leg]));
         }
     }

@@ -2,7 +2,8 @@
 //!
 //! The lanes of a tile hold L columns, each transformed down its length. L of its outputs are a
 //! square, whose transpose has one output to a lane and one column to a vector. The twiddles that
-//! come next differ from lane to lane, so they are stored as split vectors.
+//! come next, exp(−2πi·jk/n) for column j and output k, differ from lane to lane, so they are
+//! stored as split vectors.
 
 use super::prefetch::prefetch_vector;
 use super::tile::Tile;

@@ -7,6 +7,7 @@ use super::lanes::{LARGEST_DIRECT, Planner, Style};
 use super::numbers::{largest_prime_factor, smooth_lengths};
 use super::recipe::{Decimation, Recipe, RowRecipe};
 use crate::Error;
+use crate::kernels::LARGEST_RADIX;
 
 /// `decompose` promises Rader's algorithm for large primes, even where the sum is a little faster.
 const LARGEST_DIRECT_IN_DECOMPOSE: usize = 31;
@@ -87,7 +88,7 @@ impl Algorithm {
         match self {
             Self::Chirp2 => (vec![least.next_power_of_two()], self.style(tier)),
             Self::Chirp235 => (vec![smooth_lengths(least, &[3, 5])[0]], self.style(tier)),
-            Self::Fastest if largest_prime_factor(len) > 13 => {
+            Self::Fastest if largest_prime_factor(len) > LARGEST_RADIX => {
                 (planner.padded_lengths(least, unit), Style::Smooth)
             }
             _ => (Vec::new(), Style::Smooth),

@@ -18,7 +18,7 @@ use cost::Model;
 pub use cost::{L1_BYTES, L2_BYTES};
 pub use lanes::LARGEST_DIRECT;
 use lanes::{Planner, Style};
-pub use recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe, Stages};
+pub use recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe, ShortRecipe};
 pub use sharing::Sharing;
 
 use crate::Error;

@@ -3,7 +3,7 @@
 use core::fmt::{self, Arguments, Display, Formatter};
 
 use super::Plan;
-use super::recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe, Stages};
+use super::recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe, ShortRecipe};
 use crate::kernels::{LARGEST_RADIX, PRODUCTS};
 
 impl Display for Plan {
@@ -58,8 +58,8 @@ impl<'f> Tree<'_, 'f> {
                     .into_iter()
                     .try_for_each(|radix| halves.factor(&Factor::Butterfly(radix), 1))
             }
-            RowRecipe::Short(stages @ Stages { isa, radices, width }) => {
-                let height = stages.height();
+            RowRecipe::Short(short @ ShortRecipe { isa, radices, width }) => {
+                let height = short.height();
                 let mut passes =
                     self.node(format_args!("{height} x {width} on {isa}, interleaved"))?;
                 let last = if *width > LARGEST_RADIX { Factor::Direct } else { Factor::Butterfly };

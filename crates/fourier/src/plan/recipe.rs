@@ -58,7 +58,7 @@ pub enum RowRecipe {
         lanes: usize,
         isa: Isa,
     },
-    Short(Stages),
+    Short(ShortRecipe),
     FourStep(FourStep),
     Bluestein {
         len: usize,
@@ -73,7 +73,7 @@ pub enum RowRecipe {
 /// The row as a matrix of interleaved numbers: a pass down its columns for each radix, and then one
 /// along its lines, which is a butterfly or, for a larger prime, the defining sum.
 #[derive(Clone, Debug)]
-pub struct Stages {
+pub struct ShortRecipe {
     pub isa: Isa,
     pub radices: Vec<usize>,
     pub width: usize,
@@ -135,7 +135,7 @@ impl FourStep {
     }
 }
 
-impl Stages {
+impl ShortRecipe {
     pub fn height(&self) -> usize {
         self.radices.iter().product()
     }

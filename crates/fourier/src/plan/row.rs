@@ -12,7 +12,7 @@ use crate::simd::Isa;
 
 /// How many of the most nearly square matrices to try.
 const SHAPES_TRIED: usize = 8;
-/// One tile is the fastest way as far as it has been measured, but its tables grow with the row.
+/// One tile is the fastest way, but its tables grow with the row, so longer rows take several.
 const ONE_TILE_BYTES: usize = 64 << 20;
 /// Unless its passes are butterflies by decimation in time, threads may not be able to share it.
 const UNSHARED_TILE_BYTES: usize = 4 << 20;
@@ -57,7 +57,7 @@ impl Planner {
         }
     }
 
-    /// Nothing beats this where it can be had.
+    /// It touches no tile, so it is taken without asking the model.
     fn in_registers(self, len: usize) -> Option<RowRecipe> {
         let lanes = |isa| Model { isa, ..self.model }.lanes();
         let mut widths = self.model.isa.and_narrower().map(|isa| (isa, lanes(isa)));
@@ -73,8 +73,8 @@ impl Planner {
             return recipe;
         }
         let short = self.short(len).map(RowRecipe::Short);
-        // A split tile has a chance against that only if the lanes divide the row, the row is long,
-        // or they can share its sums.
+        // Planning a four-step takes time, and it can win only if the lanes divide the row, the row
+        // overflows the cache, or there are enough lines of a large prime to put one in each lane.
         let splits = len.is_multiple_of(self.model.lanes())
             || self.model.row_bytes(len) > L1_BYTES
             || (LARGEST_RADIX..len / 2).contains(&largest_prime_factor(len));

@@ -5,12 +5,12 @@ use alloc::vec::Vec;
 use super::cost::{L2_BYTES, Model};
 use super::lanes::{Planner, Style};
 use super::numbers::largest_prime_factor;
-use super::recipe::Stages;
+use super::recipe::ShortRecipe;
 use crate::kernels::LARGEST_RADIX;
 
 impl Planner {
     /// The cheapest matrix of interleaved numbers, if the style and the factors allow one.
-    pub fn short(self, len: usize) -> Option<Stages> {
+    pub fn short(self, len: usize) -> Option<ShortRecipe> {
         let largest_direct = match self.style {
             Style::Decompose { largest_direct } => largest_direct,
             Style::Smooth => LARGEST_RADIX,
@@ -28,9 +28,9 @@ impl Planner {
             let radices = (0..=height.ilog2()).find_map(|passes| even_radices(height, passes))?;
             let side = if summed { width } else { width.min(height) };
             let fills = |&isa: &_| Model { isa, ..self.model }.lanes() / 2 <= side && side > 1;
-            Some(Stages { isa: self.model.isa.and_narrower().find(fills)?, radices, width })
+            Some(ShortRecipe { isa: self.model.isa.and_narrower().find(fills)?, radices, width })
         });
-        shapes.min_by_key(|stages| self.model.score(self.model.short(stages)))
+        shapes.min_by_key(|recipe| self.model.score(self.model.short(recipe)))
     }
 }
 

@@ -2,9 +2,7 @@
 
 use core::ops::{Add, Sub};
 
-use num_complex::Complex;
-
-use super::{BLOCK_BYTES, ComplexVector, Vector, inlined, unroll};
+use super::{ComplexVector, Vector};
 use crate::api::nearest;
 
 /// Sums, and products with real numbers that are constant once inlined.
@@ -32,101 +30,5 @@ impl<V: Vector> Arithmetic for ComplexVector<V> {
     #[inline(always)]
     fn turn_add(self, factor: f64, term: Self) -> Self {
         self.times_minus_i().times_add(factor, term)
-    }
-}
-
-/// Complex numbers as the caller has them, each real part beside its imaginary one.
-///
-/// Turning them takes a shuffle, but a butterfly needs only half as many registers.
-#[derive(Clone, Copy)]
-pub struct Interleaved<V>(pub V);
-
-impl<V: Vector> Interleaved<V> {
-    /// Whether a block holds two complex numbers, and not one.
-    pub const IN_PAIRS: bool = BLOCK_BYTES == 2 * size_of::<Complex<V::Real>>();
-
-    /// Takes element `j` of `len` from each lane's row. Where numbers go in pairs, the compiler
-    /// shares the loads between this call and that for its neighbour.
-    ///
-    /// # Safety
-    /// The rows must be readable, and at least a block long.
-    #[inline(always)]
-    pub unsafe fn gather(
-        token: V::Token,
-        row: impl Fn(usize) -> *const Complex<V::Real>,
-        j: usize,
-        len: usize,
-    ) -> Self {
-        // SAFETY: each block is inside a row.
-        inlined!(let load = |j: usize, step: usize, lane: usize| unsafe {
-            V::load_blocks(token, inlined!(|block| row(block * step + lane).add(j).cast()))
-        });
-        if const { !Self::IN_PAIRS } {
-            return Self(load(j, 1, 0));
-        }
-        let first = (j - j % 2).min(len - 2);
-        Self(load(first, 2, 0).zip_pairs(load(first, 2, 1))[j - first])
-    }
-
-    /// For vectors of two blocks: stores each lane of the first few, as a whole vector, at its row.
-    ///
-    /// # Safety
-    /// A vector must be writable at each row.
-    #[inline(always)]
-    pub unsafe fn store_square(y: &[V], row: impl Fn(usize) -> *mut Complex<V::Real>) {
-        unroll!(lane in 0..V::LANES / 4 => {
-            let (low, high) = match Self::IN_PAIRS {
-                true => y[0].zip_pairs(y[1])[lane].trade_halves(y[2].zip_pairs(y[3])[lane]),
-                false => y[0].trade_halves(y[1]),
-            };
-            // SAFETY: the caller's rows.
-            unsafe {
-                low.store(row(lane).cast());
-                high.store(row(lane + V::LANES / 4).cast());
-            }
-        });
-    }
-
-    /// The product with roots c + is, which are given as pairs of lanes: (c, c), and (−s, s).
-    #[inline(always)]
-    pub fn twiddled(self, roots: ComplexVector<V>) -> Self {
-        Self(self.0.swap_pairs().mul_add(roots.im, self.0 * roots.re))
-    }
-}
-
-impl<V: Vector> Arithmetic for Interleaved<V> {
-    #[inline(always)]
-    fn times(self, factor: f64) -> Self {
-        Self(self.0 * V::splat(self.0.token(), nearest(factor)))
-    }
-
-    #[inline(always)]
-    fn times_add(self, factor: f64, term: Self) -> Self {
-        Self(self.0.mul_add(V::splat(self.0.token(), nearest(factor)), term.0))
-    }
-
-    #[inline(always)]
-    fn turn_add(self, factor: f64, term: Self) -> Self {
-        let size = V::splat(self.0.token(), nearest(factor.abs()));
-        let (swapped, signs) = (self.0.swap_pairs(), size.zip_in_blocks(size.negated()).0);
-        Self(if factor < 0.0 { swapped.negated() } else { swapped }.mul_add(signs, term.0))
-    }
-}
-
-impl<V: Vector> Add for Interleaved<V> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0)
-    }
-}
-
-impl<V: Vector> Sub for Interleaved<V> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 - other.0)
     }
 }

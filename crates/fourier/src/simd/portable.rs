@@ -33,7 +33,8 @@ pub(super) use fearless_arithmetic;
 
 macro_rules! one_block {
     ($vector:ident of $real:ty) => {
-        impl<S: Simd> Vector for $vector<S> {
+        // SAFETY: it is a register and a token of no size.
+        unsafe impl<S: Simd> Vector for $vector<S> {
             type Real = $real;
             type Token = S;
             const ISA: Isa = Isa::Baseline;

@@ -10,11 +10,11 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use super::product::{Axes, Order};
+use super::product::{Digits, Order};
 use super::{Aligned, Builder, Layout, Roots, rounded, try_collect};
 use crate::api::widened;
 use crate::kernels::{
-    self, Element, Ends, Gathered, Kernel, Prefetch, RowTile, Site, as_reals_mut,
+    self, Element, Ends, Operation, Prefetch, RowSchedule, RowTile, Site, as_reals_mut,
 };
 use crate::plan::numbers::generator_powers;
 use crate::plan::{Product, Recipe};
@@ -75,7 +75,7 @@ impl Hankel {
 /// The sum over h, down the lanes of a tile.
 pub struct LaneConvolution {
     hankel: Hankel,
-    axes: Axes,
+    axes: Digits,
     layout: Layout,
     /// The twiddle of slot 0. Each slot has one.
     spectrum: usize,
@@ -89,7 +89,7 @@ impl LaneConvolution {
         inner: &Product,
         builder: &mut Builder<T>,
     ) -> Result<Self, Error> {
-        let mut axes = Axes::new(inner, &[Order::MajorFirst, Order::MajorLast], builder)?;
+        let mut axes = Digits::new(inner, &[Order::MajorFirst, Order::MajorLast], builder)?;
         let (layout, bins) = (
             axes.layout()?,
             hankel.spectrum(inner.len(), |row| transform_in_one_lane(inner, row))?,
@@ -129,9 +129,9 @@ impl LaneConvolution {
         let first = builder.schedule.add_twiddles(chirp(len).take(len).map(|h| h.conj()))?;
         let slots = &this.layout.inputs[..len];
         let sites = slots.iter().zip(first..).map(|(&slot, chirp)| Site::new(slot as usize, chirp));
-        builder.schedule.add_pass(Kernel::Multiply, 1, sites.clone())?;
+        builder.schedule.add_pass(Operation::Multiply, 1, sites.clone())?;
         this.emit(&[0], 1, builder)?;
-        builder.schedule.add_pass(Kernel::Multiply, 1, sites)?;
+        builder.schedule.add_pass(Operation::Multiply, 1, sites)?;
         Layout::symmetric(try_collect(slots.iter().copied())?, this.span())
     }
 
@@ -151,7 +151,7 @@ impl LaneConvolution {
         for starts in starts.chunks((builder.cached_slots() / span).max(1)) {
             let (schedule, origins) = (&mut builder.schedule, starts.iter().copied());
             schedule.add_pass(
-                Kernel::Zero,
+                Operation::Zero,
                 1,
                 self.sites(origins.clone(), &inputs[self.hankel.len()..], stride),
             )?;
@@ -160,8 +160,12 @@ impl LaneConvolution {
             let (sum, bins) =
                 self.apart.split_at(usize::from(matches!(self.hankel, Hankel::Rader(_))));
             let (schedule, to_x0) = (&mut builder.schedule, (span - outputs[0] as usize) * stride);
-            schedule.add_pass(Kernel::RaderSum, to_x0, self.sites(origins.clone(), sum, stride))?;
-            schedule.add_pass(Kernel::Multiply, 1, self.sites(origins, bins, stride))?;
+            schedule.add_pass(
+                Operation::RaderSum,
+                to_x0,
+                self.sites(origins.clone(), sum, stride),
+            )?;
+            schedule.add_pass(Operation::Multiply, 1, self.sites(origins, bins, stride))?;
             self.axes.emit(Order::MajorLast, starts, stride, builder)?;
         }
         Ok(())
@@ -187,7 +191,7 @@ fn transform_in_one_lane(product: &Product, row: &mut [Complex<f64>]) -> Result<
     let kernels = kernels::select(Isa::Baseline);
     let schedule = super::schedule(&Recipe::Product(product.clone()), Isa::Baseline)?;
     let mut tile = Aligned::zeros(schedule.span() * 2 * kernels.lanes())?;
-    let (passes, tile) = (&Gathered::new(schedule, None)?, &mut tile);
+    let (passes, tile) = (&RowSchedule::new(schedule, None)?, &mut tile);
     let mut by = RowTile {
         passes,
         elements: [Element::Complex; 2],
@@ -195,6 +199,6 @@ fn transform_in_one_lane(product: &Product, row: &mut [Complex<f64>]) -> Result<
         ends: Ends::plain(),
         ahead: Prefetch::none(),
     };
-    kernels.transform_rows(None, as_reals_mut(row), &mut by);
+    kernels.rows_in_lanes(None, as_reals_mut(row), &mut by);
     Ok(())
 }

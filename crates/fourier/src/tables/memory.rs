@@ -45,18 +45,26 @@ impl<X: Copy + Default> Aligned<X> {
         }
         let mut items = Vec::new();
         try_reserve(&mut items, len.saturating_add(LINE_BYTES / size_of::<X>()))?;
-        let start = (items.as_ptr() as usize).wrapping_neg() % LINE_BYTES / size_of::<X>();
+        let start = first_on_a_line(&items);
         items.resize(start + len, X::default());
         Ok(Self { items, start })
     }
 }
 
-impl<X: Copy + Default> Clone for Aligned<X> {
+/// `Clone` has no way to fail, so like a `Vec`'s this one cannot report a lack of memory.
+impl<X: Clone> Clone for Aligned<X> {
     fn clone(&self) -> Self {
-        let mut copy = Self::zeros(self.len()).expect("there is memory for a clone");
-        copy.copy_from_slice(self);
-        copy
+        let Some(first) = self.first() else { return Self { items: Vec::new(), start: 0 } };
+        let mut items = Vec::with_capacity(self.len() + LINE_BYTES / size_of::<X>());
+        let start = first_on_a_line(&items);
+        items.resize(start, first.clone());
+        items.extend_from_slice(self);
+        Self { items, start }
     }
+}
+
+fn first_on_a_line<X>(items: &[X]) -> usize {
+    items.as_ptr().addr().wrapping_neg() % LINE_BYTES / size_of::<X>()
 }
 
 impl<X> Deref for Aligned<X> {

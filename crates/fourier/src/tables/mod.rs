@@ -15,9 +15,9 @@ use convolution::LaneConvolution;
 pub use convolution::{Hankel, chirp};
 pub use four_step::{FourStepTables, lane_twiddles};
 pub use memory::{Aligned, try_collect, try_extend, try_reserve};
-use product::{Axes, Order};
+use product::{Digits, Order};
 pub use roots::{Roots, root, rounded};
-pub use short::stage_twiddles;
+pub use short::short_twiddles;
 
 use crate::kernels::Schedule;
 use crate::plan::Recipe;
@@ -66,7 +66,7 @@ fn schedule_in_order<T: Float>(
     let mut builder = Builder { schedule: Schedule::default(), slot_bytes: 2 * isa.vector_bytes() };
     let layout = match recipe {
         Recipe::Product(product) => {
-            let axes = Axes::new(product, &[order], &mut builder)?;
+            let axes = Digits::new(product, &[order], &mut builder)?;
             axes.emit(order, &[0], 1, &mut builder)?;
             let Layout { inputs, outputs, span } = axes.layout()?;
             match order {
@@ -79,5 +79,5 @@ fn schedule_in_order<T: Float>(
             LaneConvolution::bluestein(*len, padded, &mut builder)?
         }
     };
-    builder.schedule.with_ends(layout.inputs, layout.outputs)
+    builder.schedule.with_slots(layout.inputs, layout.outputs)
 }

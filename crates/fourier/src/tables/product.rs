@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use super::convolution::LaneConvolution;
 use super::{Builder, Layout, Roots, try_collect};
-use crate::kernels::{Butterfly, Kernel, Site};
+use crate::kernels::{Butterfly, Operation, Site};
 use crate::plan::numbers::generator_powers;
 use crate::plan::{Decimation, Factor, Product};
 use crate::{Error, Float};
@@ -26,14 +26,14 @@ pub enum Order {
     MajorLast,
 }
 
-pub struct Axes {
-    axes: Vec<Axis>,
+pub struct Digits {
+    axes: Vec<Digit>,
     decimation: Decimation,
     /// Where a twiddle for each slot starts, if [`Order::MajorLast`] is to multiply by those first.
     weights: Option<usize>,
 }
 
-struct Axis {
+struct Digit {
     step: Step,
     /// In units of `stride`.
     layout: Layout,
@@ -61,7 +61,7 @@ struct Block {
     frequency: usize,
 }
 
-impl Axes {
+impl Digits {
     /// Lays out `product`, and adds the twiddles for each of `orders`.
     pub fn new<T: Float>(
         product: &Product,
@@ -80,7 +80,7 @@ impl Axes {
                     span + usize::from(span.is_multiple_of(CONFLICT_BYTES / builder.slot_bytes));
                 span = stride * layout.span;
                 let earlier = len / later / factor.len();
-                let mut axis = Axis { step, layout, stride, earlier, later, twiddles: [0; 2] };
+                let mut axis = Digit { step, layout, stride, earlier, later, twiddles: [0; 2] };
                 for &order in orders {
                     if let Some(roots) = &roots {
                         axis.add_twiddles(roots, product.decimation, order, builder)?;
@@ -97,7 +97,7 @@ impl Axes {
     /// Has the first pass of [`Order::MajorLast`] take its twiddles from `weights`, by slot, if it
     /// is butterflies. Returns the slots that it leaves unmultiplied, starting with output 0.
     pub fn weigh_way_back(&mut self, weights: usize) -> Result<Vec<u32>, Error> {
-        let twiddles = |axis: &Axis| matches!(axis.step, Step::Butterfly);
+        let twiddles = |axis: &Digit| matches!(axis.step, Step::Butterfly);
         let fused = self.decimation == Decimation::Time && self.axes.last().is_some_and(twiddles);
         self.weights = fused.then_some(weights);
         offsets(self.axes[..self.axes.len() - usize::from(fused)].iter(), |layout| &layout.outputs)
@@ -145,7 +145,7 @@ impl Axes {
 
 /// The offset of every combination of digits on `axes`, of which the first varies slowest.
 fn offsets<'a>(
-    mut axes: impl Iterator<Item = &'a Axis>,
+    mut axes: impl Iterator<Item = &'a Digit>,
     side: impl Fn(&Layout) -> &Vec<u32>,
 ) -> Result<Vec<u32>, Error> {
     axes.try_fold(Vec::from([0]), |majors, axis| {
@@ -176,7 +176,7 @@ impl Step {
     }
 }
 
-impl Axis {
+impl Digit {
     fn len(&self) -> usize {
         self.layout.inputs.len()
     }
@@ -211,7 +211,7 @@ impl Axis {
 
 /// One walk over the axes, depth first, so that a block is finished while it is in the cache.
 struct Sweep<'a, T> {
-    axes: &'a Axes,
+    axes: &'a Digits,
     /// For each axis, the offsets of the lines along it within one block.
     columns: Vec<Vec<u32>>,
     order: Order,
@@ -262,7 +262,7 @@ impl<T: Float> Sweep<'_, T> {
             // Only the digits in this axis's own chain bear on its twiddles.
             columns.chunks(columns.len() / axis.later).enumerate().flat_map(
                 move |(digits, columns)| {
-                    let set = if Axis::twiddles_by_block(decimation, order) {
+                    let set = if Digit::twiddles_by_block(decimation, order) {
                         block.frequency
                     } else {
                         digits
@@ -286,17 +286,17 @@ impl<T: Float> Sweep<'_, T> {
                     Site::new(site.slot() + leg as usize * stride, site.twiddles() + index)
                 })
             });
-            schedule.add_pass(Kernel::Multiply, 1, legs)?;
+            schedule.add_pass(Operation::Multiply, 1, legs)?;
         }
         match &axis.step {
             Step::Butterfly => {
                 let family =
                     if decimation == Decimation::Time { Butterfly::Dit } else { Butterfly::Dif };
-                schedule.add_pass(Kernel::Butterfly { family, radix, twiddled }, stride, sites)
+                schedule.add_pass(Operation::Butterfly { family, radix, twiddled }, stride, sites)
             }
             Step::Direct { roots } => {
                 let sites = sites.map(|site| Site::new(site.slot(), *roots));
-                schedule.add_pass(Kernel::Direct { prime: radix }, stride, sites)
+                schedule.add_pass(Operation::Direct { prime: radix }, stride, sites)
             }
             Step::Rader(convolution) => {
                 convolution.emit(&try_collect(sites.map(Site::slot))?, stride, self.builder)

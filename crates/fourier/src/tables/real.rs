@@ -15,7 +15,7 @@ use num_complex::Complex;
 
 use super::product::Order;
 use super::{Roots, schedule, schedule_in_order, try_collect, try_extend};
-use crate::kernels::{Kernel, Schedule, Site};
+use crate::kernels::{Operation, Schedule, Site};
 use crate::plan::Recipe;
 use crate::simd::Isa;
 use crate::{Direction, Error, Float};
@@ -55,9 +55,9 @@ pub fn real_schedule<T: Float>(
 fn even_forward<T: Float>(mut half: Schedule<T>) -> Result<Schedule<T>, Error> {
     let (inputs, nyquist) = (copied(half.inputs())?, half.span() as u32);
     let bins = try_collect(half.outputs().iter().copied().chain([nyquist]))?;
-    half.add_pass(Kernel::Copy, (nyquist - bins[0]) as usize, sites(&bins[..1], 0))?;
+    half.add_pass(Operation::Copy, (nyquist - bins[0]) as usize, sites(&bins[..1], 0))?;
     add_mirror(&mut half, &bins, |u| u)?;
-    half.with_ends(inputs, bins)
+    half.with_slots(inputs, bins)
 }
 
 fn even_inverse<T: Float>(half: &Schedule<T>) -> Result<Schedule<T>, Error> {
@@ -68,7 +68,7 @@ fn even_inverse<T: Float>(half: &Schedule<T>) -> Result<Schedule<T>, Error> {
     add_real_part(&mut real, &[dc[0], nyquist], T::one())?;
     add_mirror(&mut real, &bins, |u| u.conj())?;
     add_sites(&mut real, half, core::iter::repeat(true))?;
-    real.with_ends(bins, copied(half.outputs())?)
+    real.with_slots(bins, copied(half.outputs())?)
 }
 
 fn odd_forward<T: Float>(full: &Schedule<T>) -> Result<Schedule<T>, Error> {
@@ -82,9 +82,9 @@ fn odd_forward<T: Float>(full: &Schedule<T>) -> Result<Schedule<T>, Error> {
     }
     let mut real = with_twiddles_of(full)?;
     add_sites(&mut real, full, kept.into_iter().rev())?;
-    real.add_pass(Kernel::Conjugate, 1, sites(&conjugated, 0))?;
+    real.add_pass(Operation::Conjugate, 1, sites(&conjugated, 0))?;
     add_real_part(&mut real, &bins[..1], T::one())?;
-    real.with_ends(copied(full.inputs())?, bins)
+    real.with_slots(copied(full.inputs())?, bins)
 }
 
 fn odd_inverse<T: Float>(full: &Schedule<T>) -> Result<Schedule<T>, Error> {
@@ -99,12 +99,12 @@ fn odd_inverse<T: Float>(full: &Schedule<T>) -> Result<Schedule<T>, Error> {
     }
     let zeros = (0..full.span()).filter(|&slot| nonzero[slot] && !loaded[slot]);
     let mut real = with_twiddles_of(full)?;
-    real.add_pass(Kernel::Zero, 1, zeros.map(|slot| Site::new(slot, 0)))?;
-    real.add_pass(Kernel::Conjugate, 1, sites(&conjugated, 0))?;
+    real.add_pass(Operation::Zero, 1, zeros.map(|slot| Site::new(slot, 0)))?;
+    real.add_pass(Operation::Conjugate, 1, sites(&conjugated, 0))?;
     // Every other bin stands for two.
     add_real_part(&mut real, &bins[..1], (T::one() + T::one()).recip())?;
     add_sites(&mut real, full, kept.into_iter())?;
-    real.with_ends(bins, copied(full.outputs())?)
+    real.with_slots(bins, copied(full.outputs())?)
 }
 
 /// For each bin k up to n/2 the lower of the slots of k and n − k, and then those of them that
@@ -153,13 +153,13 @@ fn add_sites<T>(
 ) -> Result<(), Error> {
     from.passes().try_for_each(|pass| {
         let sites = pass.sites.iter().copied().filter(|_| kept.next() == Some(true));
-        to.add_pass(pass.kernel, pass.stride, sites)
+        to.add_pass(pass.operation, pass.stride, sites)
     })
 }
 
 fn add_real_part<T: Float>(to: &mut Schedule<T>, slots: &[u32], factor: T) -> Result<(), Error> {
     let factor = to.add_twiddles([factor.into()].into_iter())?;
-    to.add_pass(Kernel::RealPart, 1, sites(slots, factor))
+    to.add_pass(Operation::RealPart, 1, sites(slots, factor))
 }
 
 fn add_mirror<T: Float>(
@@ -170,5 +170,5 @@ fn add_mirror<T: Float>(
     let half = bins.len() - 1;
     let first = to.add_twiddles(mirror_twiddles(2 * half).map(twiddle))?;
     let pair = |k| [k, half - k].map(|bin| Site::new(bins[bin] as usize, first + k));
-    to.add_pass(Kernel::Mirror, 1, (0..=half / 2).flat_map(pair))
+    to.add_pass(Operation::Mirror, 1, (0..=half / 2).flat_map(pair))
 }

@@ -1,21 +1,21 @@
 //! The twiddles of a short row.
 
 use super::{Aligned, Roots};
-use crate::plan::Stages;
+use crate::plan::ShortRecipe;
 use crate::simd::strips;
 use crate::{Error, Float};
 
 /// For each pass, each strip of a leg and each output but the first, the two vectors that
 /// `Interleaved::twiddled` takes. A vector has `lanes` complex numbers.
-pub fn stage_twiddles<T: Float>(stages: &Stages, lanes: usize) -> Result<Aligned<T>, Error> {
-    let (len, width) = (stages.len(), stages.width);
-    if stages.radices.is_empty() {
+pub fn short_twiddles<T: Float>(recipe: &ShortRecipe, lanes: usize) -> Result<Aligned<T>, Error> {
+    let (len, width) = (recipe.len(), recipe.width);
+    if recipe.radices.is_empty() {
         return Ok(Aligned::default());
     }
     // The passes have one twiddle fewer than the matrix has lines, for each strip.
-    let mut twiddles = Aligned::zeros((stages.height() - 1) * width.div_ceil(lanes) * 4 * lanes)?;
+    let mut twiddles = Aligned::zeros((recipe.height() - 1) * width.div_ceil(lanes) * 4 * lanes)?;
     let (roots, mut slots, mut blocks) = (Roots::new(len), twiddles.chunks_exact_mut(4 * lanes), 1);
-    for &radix in &stages.radices {
+    for &radix in &recipe.radices {
         let lines = (0..len / blocks / radix).step_by(width);
         for first in lines.flat_map(|line| strips(width, lanes).map(move |j| line + j)) {
             for (k, slot) in (1..radix).zip(&mut slots) {

@@ -7,7 +7,7 @@
 use alloc::{vec, vec::Vec};
 
 use super::{Builder, Layout, Roots, try_collect};
-use crate::kernels::{Butterfly, Kernel, Site};
+use crate::kernels::{Butterfly, Operation, Site};
 use crate::{Error, Float};
 
 pub fn emit<T: Float>(len: usize, leaf: usize, builder: &mut Builder<T>) -> Result<Layout, Error> {
@@ -70,7 +70,7 @@ impl<T: Float> Recursion<'_, T> {
         let (len, twiddles) = (1 << level, self.twiddles[level]);
         if len <= self.leaf {
             let leaf =
-                Kernel::Butterfly { family: Butterfly::SplitRadix, radix: len, twiddled: false };
+                Operation::Butterfly { family: Butterfly::SplitRadix, radix: len, twiddled: false };
             return self.builder.schedule.add_pass(
                 leaf,
                 1,
@@ -79,7 +79,7 @@ impl<T: Float> Recursion<'_, T> {
         }
         let steps = |&start| (0..len / 4).map(move |k| Site::new(start + k, twiddles + 2 * k));
         self.builder.schedule.add_pass(
-            Kernel::SplitRadixStep,
+            Operation::SplitRadixStep,
             len / 4,
             starts.iter().flat_map(steps),
         )

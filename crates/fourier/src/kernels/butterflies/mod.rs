@@ -19,7 +19,7 @@ use crate::simd::Arithmetic;
 /// Every radix from 2 up to this has a butterfly.
 pub const LARGEST_RADIX: usize = 16;
 
-/// Each radix that is not a prime power, with its two coprime factors.
+/// Each radix that is not a prime power, with its two coprime factors in either order.
 pub const PRODUCTS: [(usize, [usize; 2]); 5] =
     [(6, [2, 3]), (10, [2, 5]), (12, [4, 3]), (14, [2, 7]), (15, [3, 5])];
 
@@ -37,7 +37,10 @@ pub enum Butterfly {
 pub struct Radix<const R: usize>;
 
 /// A radix that has a butterfly.
-pub trait HasButterfly {
+///
+/// # Safety
+/// It must ask only for inputs below the radix, and give each output below it and no other.
+pub unsafe trait HasButterfly {
     /// The butterfly of x[j]·Wʲ.
     fn turned<W: Root, C: Arithmetic, X: Leg<C>>(x: impl Fn(usize) -> X, y: impl FnMut(usize, C));
 
@@ -49,7 +52,8 @@ pub trait HasButterfly {
 
 macro_rules! butterflies {
     ($($radix:literal => $module:ident::$function:ident($($factor:literal),*),)*) => {$(
-        impl HasButterfly for Radix<$radix> {
+        // SAFETY: each function visits just the product of its factors, which is the radix.
+        unsafe impl HasButterfly for Radix<$radix> {
             #[inline(always)]
             fn turned<W: Root, C: Arithmetic, X: Leg<C>>(
                 x: impl Fn(usize) -> X,

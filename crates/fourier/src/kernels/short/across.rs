@@ -1,6 +1,6 @@
 //! The last pass of a short row whose lines are one butterfly each, with a line to each lane.
-
-use core::mem::zeroed;
+//!
+//! Output k of line k₁ is output k₁ + k·height of the row, so neighbouring lines store one vector.
 
 use num_complex::Complex;
 
@@ -15,10 +15,10 @@ use crate::simd::{Interleaved, Vector, each_strip, inlined, unroll};
 /// # Safety
 /// The processor must have the kernel's vectors. The lines must fill one, and be whole lines of the
 /// tile, and the output must have room for all their points.
-pub type Kernel<T> = unsafe fn(*const Complex<T>, &[u32], *mut Complex<T>, T, &mut Prefetch);
+pub type KernelFn<T> = unsafe fn(*const Complex<T>, &[u32], *mut Complex<T>, T, &mut Prefetch);
 
-pub fn kernels<V: Vector, const L: usize>(width: usize) -> [Kernel<V::Real>; 2] {
-    with_radix!(R = width => [run::<V, L, R, false> as Kernel<V::Real>, run::<V, L, R, true>])
+pub fn kernels<V: Vector, const L: usize>(width: usize) -> [KernelFn<V::Real>; 2] {
+    with_radix!(R = width => [run::<V, L, R, false> as KernelFn<V::Real>, run::<V, L, R, true>])
 }
 
 unsafe fn run<V: Vector, const L: usize, const R: usize, const INVERSE: bool>(
@@ -31,8 +31,8 @@ unsafe fn run<V: Vector, const L: usize, const R: usize, const INVERSE: bool>(
     Radix<R>: HasButterfly,
 {
     if const { R >= L / 2 } {
-        // SAFETY: a token has no size, and the caller vouches for what it proves.
-        let token = unsafe { zeroed() };
+        // SAFETY: the caller vouches for the processor.
+        let token = unsafe { V::assume_token() };
         V::vectorize(
             token,
             inlined!(move || {

@@ -1,7 +1,9 @@
 //! Butterflies down the columns of a short row, with the twiddles on their outputs.
+//!
+//! In a block of m points, with legs m/R apart, y[k] = exp(−2πi·jk/m)·Σ x[r]·exp(−2πi·rk/R), where j
+//! is the place of the first leg. A vector holds neighbouring j, and y[k] goes where x[k] was.
 
 use alloc::vec::Vec;
-use core::mem::zeroed;
 
 use num_complex::Complex;
 
@@ -12,24 +14,25 @@ use crate::kernels::passes::with_radix;
 use crate::simd::{ComplexVector, Interleaved, Vector, inlined, strips};
 use crate::tables::try_collect;
 
-type Kernel<T> = unsafe fn(&Pass<T>, *const Complex<T>, *mut Complex<T>, *const T, &mut Prefetch);
+type KernelFn<T> =
+    unsafe fn(&DownPass<T>, *const Complex<T>, *mut Complex<T>, *const T, &mut Prefetch);
 
-pub struct Pass<T> {
+pub struct DownPass<T> {
     /// Forward, and then inverse.
-    kernels: [Kernel<T>; 2],
+    kernels: [KernelFn<T>; 2],
     /// From one leg to the next, where they are read and where they are written.
     strides: [usize; 2],
-    sites: Vec<Site>,
+    strips: Vec<Strip>,
 }
 
-struct Site {
+struct Strip {
     from: u32,
     to: u32,
     /// In reals.
     twiddles: u32,
 }
 
-impl<T> Pass<T> {
+impl<T> DownPass<T> {
     /// For legs that are `below` lines apart, in each of `blocks`, with twiddles from the slot
     /// `twiddles` on. A pass with one block is the first, and reads the row itself.
     pub fn new<V: Vector<Real = T>>(
@@ -41,24 +44,34 @@ impl<T> Pass<T> {
     ) -> Result<Self, Error> {
         let (lanes, first) = (V::LANES / 2, blocks.len() == 1);
         let pitch = width.next_multiple_of(lanes);
-        let sites = blocks.iter().flat_map(|&block| {
+        let all = blocks.iter().flat_map(|&block| {
             let inputs =
                 (0..below).flat_map(|line| strips(width, lanes).map(move |j| line * width + j));
             inputs.enumerate().map(move |(vector, input)| {
                 let to = block + (vector * lanes) as u32;
                 let twiddles = ((twiddles + vector * (radix - 1)) * 2 * V::LANES) as u32;
-                Site { from: if first { input as u32 } else { to }, to, twiddles }
+                Strip { from: if first { input as u32 } else { to }, to, twiddles }
             })
         });
         Ok(Self {
-            kernels: with_radix!(R = radix => [run::<V, R, false> as Kernel<T>, run::<V, R, true>]),
+            kernels: with_radix!(R = radix => [run::<V, R, false> as KernelFn<T>, run::<V, R, true>]),
             strides: [below * if first { width } else { pitch }, below * pitch],
-            sites: try_collect(sites)?,
+            strips: try_collect(all)?,
+        })
+    }
+
+    /// Whether it keeps within so many points read, points written and reals of twiddles.
+    pub fn fits<V: Vector>(&self, radix: usize, points: [usize; 2], twiddles: usize) -> bool {
+        let reach = self.strides.map(|stride| (radix - 1) * stride + V::LANES / 2);
+        self.strips.iter().all(|strip| {
+            strip.from as usize + reach[0] <= points[0]
+                && strip.to as usize + reach[1] <= points[1]
+                && strip.twiddles as usize + (radix - 1) * 2 * V::LANES <= twiddles
         })
     }
 
     /// # Safety
-    /// The processor must have its vectors, and all three must be what it was made for.
+    /// The processor must have its vectors, and it must [fit](Self::fits) all three.
     #[inline(always)]
     pub unsafe fn run(
         &self,
@@ -74,7 +87,7 @@ impl<T> Pass<T> {
 }
 
 unsafe fn run<V: Vector, const R: usize, const INVERSE: bool>(
-    pass: &Pass<V::Real>,
+    pass: &DownPass<V::Real>,
     from: *const Complex<V::Real>,
     to: *mut Complex<V::Real>,
     twiddles: *const V::Real,
@@ -82,17 +95,17 @@ unsafe fn run<V: Vector, const R: usize, const INVERSE: bool>(
 ) where
     Radix<R>: HasButterfly,
 {
-    // SAFETY: a token has no size, and the caller vouches for what it proves.
-    let token = unsafe { zeroed() };
+    // SAFETY: the caller vouches for the processor.
+    let token = unsafe { V::assume_token() };
     V::vectorize(
         token,
         inlined!(move || {
             let (from, to, twiddles, [from_stride, to_stride]) = (from, to, twiddles, pass.strides);
-            for site in &pass.sites {
-                // SAFETY: the sites were made for these buffers.
+            for strip in &pass.strips {
+                // SAFETY: the caller checked that every strip fits these buffers.
                 unsafe {
-                    let (from, to) = (from.add(site.from as usize), to.add(site.to as usize));
-                    let twiddles = twiddles.add(site.twiddles as usize);
+                    let (from, to) = (from.add(strip.from as usize), to.add(strip.to as usize));
+                    let twiddles = twiddles.add(strip.twiddles as usize);
                     Radix::<R>::butterfly(
                         inlined!(|j| Interleaved(V::load(token, from.add(j * from_stride).cast()))),
                         inlined!(|k: usize, y: Interleaved<V>| {

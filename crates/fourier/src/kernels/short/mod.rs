@@ -1,10 +1,12 @@
 //! One short row of any length, by decimation in frequency on interleaved vectors.
 //!
-//! The row is a matrix of `width` columns. Each pass but the last takes butterflies down the
-//! columns, a strip of neighbours to a vector, and leaves the matrix in a tile. The last strip of a
-//! line overlaps the one before it in the input, but has its own place in the tile, so every vector
-//! is full and the passes work in place. The last pass transforms each line, and stores the outputs
-//! in order.
+//! With n = height·width, input j₁·width + j₂ is in line j₁ and column j₂ of a matrix, and output
+//! k₁ + k₂·height is Σ exp(−2πi·(j₁k₁/height + j₂k₁/n + j₂k₂/width))·x.
+//!
+//! Each pass but the last takes butterflies down the columns, a strip of neighbours to a vector,
+//! and leaves the matrix in a tile. The last strip of a line overlaps the one before it in the
+//! input, but has its own place in the tile, so every vector is full and the passes work in place.
+//! The last pass transforms each line, and stores the outputs in order.
 //!
 //! It shuffles more than a split tile does, but wastes no lanes and starts in a few instructions.
 
@@ -17,14 +19,17 @@ use core::mem::MaybeUninit;
 
 use num_complex::Complex;
 
-use super::{Ends, LARGEST_RADIX, Prefetch, pointers};
-use crate::plan::Stages;
+use down::DownPass;
+
+use super::{Ends, LARGEST_RADIX, Prefetch, rescale, whole_rows};
+use crate::plan::ShortRecipe;
 use crate::simd::{LINE_BYTES, Vector};
 use crate::tables::{Aligned, try_collect};
 use crate::{Buffers, Error, Float};
 
-/// A tile of up to this size is on the stack, since finding scratch takes as long as a pass.
-const STACK_BYTES: usize = 3968;
+/// A tile of up to this size is on the stack, since finding scratch takes as long as a pass. With the
+/// rest of the frame it stays within a page, beyond which each call would probe the stack.
+const STACK_BYTES: usize = 4096 - 2 * LINE_BYTES;
 
 #[repr(align(64))]
 struct Stack(MaybeUninit<[u8; STACK_BYTES]>);
@@ -33,7 +38,7 @@ pub struct ShortRow<T> {
     len: usize,
     /// In reals.
     tile_len: usize,
-    passes: Vec<down::Pass<T>>,
+    passes: Vec<DownPass<T>>,
     twiddles: Aligned<T>,
     /// Where in the tile the line of each of the first outputs starts.
     lines: Vec<u32>,
@@ -44,24 +49,27 @@ pub struct ShortRow<T> {
 
 enum Last<T> {
     /// Forward with no scaling, and inverse with it.
-    Butterflies([across::Kernel<T>; 2]),
+    Butterflies([across::KernelFn<T>; 2]),
     Sum(prime::Sum<T>),
 }
 
 impl<T: Float> ShortRow<T> {
-    /// Takes the twiddles of `tables::stage_twiddles`.
+    /// Takes the twiddles of `tables::short_twiddles`.
     pub(super) fn new<V: Vector<Real = T>, const L: usize>(
         _token: V::Token,
-        stages: &Stages,
+        recipe: &ShortRecipe,
         twiddles: Aligned<T>,
     ) -> Result<Self, Error> {
-        let (width, height, lanes) = (stages.width, stages.height(), L / 2);
+        let (width, height, lanes) = (recipe.width, recipe.height(), L / 2);
         let pitch = width.next_multiple_of(lanes);
         let (mut passes, mut lines) = (Vec::new(), Vec::from([0]));
         let (mut below, mut used) = (height, 0);
-        for &radix in &stages.radices {
+        for &radix in &recipe.radices {
             below /= radix;
-            passes.push(down::Pass::new::<V>(radix, width, below, &lines, used)?);
+            let pass = DownPass::new::<V>(radix, width, below, &lines, used)?;
+            let source = height * if passes.is_empty() { width } else { pitch };
+            assert!(pass.fits::<V>(radix, [source, height * pitch], twiddles.len()));
+            passes.push(pass);
             used += below * pitch / lanes * (radix - 1);
             let starts = (0..radix).map(|k| (k * below * pitch) as u32);
             lines = try_collect(starts.flat_map(|start| lines.iter().map(move |at| at + start)))?;
@@ -88,9 +96,7 @@ impl<T: Float> ShortRow<T> {
     /// Panics unless the buffers are the same whole number of rows.
     #[inline(always)]
     pub fn run(&self, rows: Buffers<'_, T>, ends: Ends<T>, tile: &mut [T], streaming: bool) {
-        let len = rows.input().len();
-        assert!(len == self.len || len.is_multiple_of(self.len));
-        let (from, to) = pointers(rows, len);
+        let (from, to, len) = whole_rows(rows, self.len);
         let (tile, pace) =
             (tile[..self.tile_len()].as_mut_ptr(), if streaming { self.pace } else { 0 });
         // SAFETY: these are whole rows, and any tile was cut to size.
@@ -128,8 +134,7 @@ impl<T: Float> ShortRow<T> {
                     Last::Butterflies(kernels) => {
                         kernels[usize::from(ends.swap)](from, &self.lines, to, ends.scale, ahead);
                         if !ends.swap && ends.scale != T::one() {
-                            let row = core::slice::from_raw_parts_mut(to, self.len);
-                            row.iter_mut().for_each(|y| *y *= ends.scale);
+                            rescale(to, self.len, ends.scale);
                         }
                     }
                 }

@@ -3,7 +3,7 @@
 //! It is the sum of `direct.rs`, but of one line at a time, with an output to each lane.
 
 use alloc::vec::Vec;
-use core::mem::{MaybeUninit, zeroed};
+use core::mem::MaybeUninit;
 
 use num_complex::Complex;
 
@@ -11,16 +11,17 @@ use super::place;
 use crate::kernels::Ends;
 use crate::plan::LARGEST_DIRECT;
 use crate::plan::numbers::generator_powers;
-use crate::simd::{Arithmetic, ComplexVector, Vector, inlined};
+use crate::simd::{Arithmetic, ComplexVector, LINE_BYTES, Vector, inlined};
 use crate::tables::{Roots, try_collect};
 use crate::{Error, Float};
 
-const MOST_PAIRS: usize = LARGEST_DIRECT.div_ceil(2);
+/// In whole vectors of any width, since that is how the results are stored.
+const MOST_PAIRS: usize = (LARGEST_DIRECT / 2).next_multiple_of(LINE_BYTES / size_of::<f32>());
 
-type Kernel<T> = unsafe fn(&Sum<T>, *const Complex<T>, &[u32], *mut Complex<T>, Ends<T>);
+type KernelFn<T> = unsafe fn(&Sum<T>, *const Complex<T>, &[u32], *mut Complex<T>, Ends<T>);
 
 pub struct Sum<T> {
-    kernel: Kernel<T>,
+    kernel: KernelFn<T>,
     /// Where elements gᵃ and −gᵃ are in a line, and how far from its first output theirs are.
     inputs: Vec<[u32; 2]>,
     outputs: Vec<[u32; 2]>,
@@ -74,8 +75,8 @@ unsafe fn run<V: Vector, const L: usize>(
     to: *mut Complex<V::Real>,
     ends: Ends<V::Real>,
 ) {
-    // SAFETY: a token has no size, and the caller vouches for what it proves.
-    let token = unsafe { zeroed() };
+    // SAFETY: the caller vouches for the processor.
+    let token = unsafe { V::assume_token() };
     V::vectorize(
         token,
         inlined!(move || {

@@ -22,7 +22,8 @@ fn first_bytes(_token: Avx2, bytes: usize) -> __m256i {
 
 macro_rules! two_blocks {
     ($vector:ident of $real:ty; $($shuffle:ident: $low:expr, $high:expr;)*) => {
-        impl Vector for $vector<Avx2> {
+        // SAFETY: it is a register and a token of no size.
+        unsafe impl Vector for $vector<Avx2> {
             type Real = $real;
             type Token = Avx2;
             const ISA: Isa = Isa::Avx2;

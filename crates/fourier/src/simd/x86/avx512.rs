@@ -46,7 +46,8 @@ macro_rules! four_blocks {
             }
         })*
 
-        impl Vector for $vector {
+        // SAFETY: it is a register and nothing else.
+        unsafe impl Vector for $vector {
             type Real = $real;
             type Token = Avx512;
             const ISA: Isa = Isa::Avx512;

@@ -1,10 +1,8 @@
-//! The two sums that a convolution is made of: over taps, and over partitions of a long kernel.
+//! The defining sum of a convolution, with neighbouring outputs in the lanes.
 
-use num_complex::Complex;
 use num_traits::zero;
 
-use super::tile::Tile;
-use crate::simd::{ComplexVector, Vector, unroll};
+use crate::simd::{Vector, unroll};
 
 /// The vectors of output that are summed at once, enough to hide the latency of a multiply-add.
 const SUMS: usize = 8;
@@ -76,50 +74,4 @@ unsafe fn run<V: Vector, const N: usize>(
         }
         unroll!(i in 0..N => if N > 1 { sums[i].store(to.add(i * V::LANES)) } else { sums[i].store_first(to, count) });
     }
-}
-
-/// The spectra of a stream's last blocks and of a kernel's partitions, `count` of each.
-///
-/// Each is a tile with `count` slots for each vector of bins, so that a sum reads straight through.
-pub struct Partitions<'a, T> {
-    /// A ring, from the newest block to the oldest.
-    pub blocks: &'a mut [T],
-    pub newest: usize,
-    pub kernel: &'a [T],
-    pub count: usize,
-}
-
-/// Keeps `bins`, which are whole vectors, as the newest block, and replaces them with
-/// Σ blocks[newest + p]·kernel[p].
-pub fn sum_partitions<V: Vector>(
-    token: V::Token,
-    bins: &mut [Complex<V::Real>],
-    partitions: Partitions<'_, V::Real>,
-) {
-    let Partitions { blocks, newest, kernel, count } = partitions;
-    assert!(newest < count);
-    let span = (bins.len() / V::LANES).saturating_mul(count);
-    let blocks = Tile::<V>::for_writing(token, blocks, span);
-    let kernel = Tile::<V>::for_reading(token, kernel, span);
-    V::vectorize(
-        token,
-        #[inline(always)]
-        move || {
-            for (vector, bins) in bins.chunks_exact_mut(V::LANES).enumerate() {
-                let first = vector * count;
-                // Two sums, so that each waits for half as many products.
-                let mut sums = [ComplexVector::zero(token); 2];
-                // SAFETY: both tiles have `count` slots for each whole vector of bins.
-                unsafe {
-                    let block = ComplexVector::load_interleaved(token, bins.as_ptr(), V::LANES);
-                    blocks.store(first + newest, block);
-                    for (partition, age) in (newest..count).chain(0..newest).enumerate() {
-                        let (x, h) = (blocks.load(first + age), kernel.load(first + partition));
-                        sums = [sums[1], x.mul_add(h, sums[0])];
-                    }
-                    (sums[0] + sums[1]).store_interleaved(bins.as_mut_ptr(), V::LANES);
-                }
-            }
-        },
-    );
 }

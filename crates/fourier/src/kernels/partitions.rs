@@ -1,0 +1,52 @@
+//! The sum over the partitions of a long kernel, in the frequency domain.
+
+use num_complex::Complex;
+
+use super::tile::Tile;
+use crate::simd::{ComplexVector, Vector};
+
+/// The spectra of a stream's last blocks and of a kernel's partitions, `count` of each.
+///
+/// Each is a tile with `count` slots for each vector of bins, so that a sum reads straight through.
+pub struct Partitions<'a, T> {
+    /// A ring, from the newest block to the oldest.
+    pub blocks: &'a mut [T],
+    pub newest: usize,
+    pub kernel: &'a [T],
+    pub count: usize,
+}
+
+/// Keeps `bins`, which are whole vectors, as the newest block, and replaces them with
+/// Σ blocks[newest + p]·kernel[p].
+pub fn sum_partitions<V: Vector>(
+    token: V::Token,
+    bins: &mut [Complex<V::Real>],
+    partitions: Partitions<'_, V::Real>,
+) {
+    let Partitions { blocks, newest, kernel, count } = partitions;
+    assert!(newest < count);
+    let span = (bins.len() / V::LANES).saturating_mul(count);
+    let blocks = Tile::<V>::for_writing(token, blocks, span);
+    let kernel = Tile::<V>::for_reading(token, kernel, span);
+    V::vectorize(
+        token,
+        #[inline(always)]
+        move || {
+            for (vector, bins) in bins.chunks_exact_mut(V::LANES).enumerate() {
+                let first = vector * count;
+                // Two sums, so that each waits for half as many products.
+                let mut sums = [ComplexVector::zero(token); 2];
+                // SAFETY: both tiles have `count` slots for each whole vector of bins.
+                unsafe {
+                    let block = ComplexVector::load_interleaved(token, bins.as_ptr(), V::LANES);
+                    blocks.store(first + newest, block);
+                    for (partition, age) in (newest..count).chain(0..newest).enumerate() {
+                        let (x, h) = (blocks.load(first + age), kernel.load(first + partition));
+                        sums = [sums[1], x.mul_add(h, sums[0])];
+                    }
+                    (sums[0] + sums[1]).store_interleaved(bins.as_mut_ptr(), V::LANES);
+                }
+            }
+        },
+    );
+}

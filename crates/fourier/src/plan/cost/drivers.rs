@@ -1,0 +1,127 @@
+//! The cost of each way to take rows through the kernels.
+
+use super::{CALL, Cost, Model, ROOT, SITE, TABLE, VISIT};
+use crate::kernels::LARGEST_RADIX;
+use crate::plan::{FourStep, Recipe, RowRecipe, ShortRecipe};
+use crate::simd::BLOCK_BYTES;
+
+impl Model {
+    /// The shuffles that transpose one slot's share of a square.
+    fn transpose(self) -> u64 {
+        2 * u64::from(self.lanes().ilog2())
+    }
+
+    /// One tile of whole rows.
+    pub fn many_rows(self, recipe: &Recipe) -> Cost {
+        let len = recipe.len();
+        if let Some(radix) = recipe.only_radix() {
+            return Cost::run(self.butterfly(radix, false) + 2 * VISIT * radix as u64);
+        }
+        let moving = len.next_multiple_of(self.lanes() / 2) as u64 * (self.transpose() + 2 * VISIT);
+        self.recipe(recipe) + Cost::run(2 * moving + CALL + 2 * self.misses(len))
+    }
+
+    pub fn four_step(self, plan: &FourStep) -> Cost {
+        let model = Self { isa: plan.isa, ..self };
+        let (lanes, height, width) = (model.lanes(), plan.down.len(), plan.across.len());
+        let (tiles_down, tiles_across) = (width.div_ceil(lanes), height.div_ceil(lanes));
+        let fused = plan.down.first_radix().is_some() && width >= lanes;
+        let loading = height as u64 * if fused { 3 } else { 2 * VISIT } + 2 * CALL;
+        let down = (model.recipe(&plan.down) + Cost::run(loading + CALL)) * tiles_down;
+        let twiddles = if plan.in_registers { lanes } else { lanes + tiles_down };
+        let twiddles = Cost::tables(ROOT * (twiddles * tiles_across * lanes) as u64);
+        let across = if plan.in_registers {
+            Cost::run(model.finish(lanes) + VISIT * lanes as u64)
+        } else {
+            let turning = lanes as u64 * (2 * model.transpose() + 2 * VISIT);
+            let storing = width as u64 * 2 * VISIT + 3 * CALL + model.misses(width);
+            model.recipe(&plan.across) + Cost::run(tiles_down as u64 * turning + storing)
+        };
+        // Several tiles read and write the row in strides, which the processor does not fetch ahead.
+        let trips = if tiles_down > 1 { 4 } else { 1 };
+        // They also start a kernel for each step of each panel.
+        let calls = if plan.in_registers { 2 } else { 12 };
+        let moving = Cost::run(trips * model.misses(height * tiles_down) + calls * CALL);
+        down + twiddles + across * tiles_across + moving
+    }
+
+    pub fn short(self, recipe: &ShortRecipe) -> Cost {
+        let (model, width, height) =
+            (Self { isa: recipe.isa, ..self }, recipe.width, recipe.height());
+        let (lanes, blocks) = (model.lanes() / 2, recipe.isa.vector_bytes() / BLOCK_BYTES);
+        let vectors = height * width.div_ceil(lanes);
+        let butterfly = |radix: usize, per_leg: usize| {
+            let spilled = (radix + 3).saturating_sub(recipe.isa.registers());
+            model.in_instructions(Self::operations(radix) * 5 / 8)
+                + (per_leg * radix + 3 * spilled) as u64
+        };
+        let down = recipe
+            .radices
+            .iter()
+            .map(|&radix| CALL + (vectors / radix) as u64 * (butterfly(radix, 6) + SITE));
+        let across = if width > LARGEST_RADIX {
+            let (pairs, term) = (width / 2, model.in_instructions(10) as usize);
+            (height * (pairs * 24 + (pairs * term + 24) * pairs.div_ceil(2 * lanes))) as u64
+        } else {
+            height.div_ceil(lanes) as u64 * (butterfly(width, 1 + blocks) + SITE)
+        };
+        // The tile and the twiddles, beside the row.
+        let run = down.sum::<u64>() + across + 2 * CALL + model.misses(2 * vectors);
+        Cost { run, tables: TABLE + ROOT * (vectors * lanes) as u64 }
+    }
+
+    /// Twiddling so many slots, and transforming them across the lanes.
+    fn finish(self, height: usize) -> u64 {
+        let per_slot = self.in_instructions(7 * u64::from(self.lanes().ilog2()) - 1);
+        height.next_multiple_of(self.lanes() / 2) as u64 * per_slot
+    }
+
+    pub fn one_row(self, recipe: &RowRecipe) -> Cost {
+        let (inner, ends) = match recipe {
+            &RowRecipe::InRegisters { height, isa, .. } => {
+                let model = Self { isa, ..self };
+                let run = model.butterfly(height, false) + model.finish(height);
+                return Cost { run, tables: ROOT * (height * model.lanes()) as u64 };
+            }
+            RowRecipe::Short(stages) => return self.short(stages),
+            RowRecipe::FourStep(plan) => return self.four_step(plan),
+            RowRecipe::Bluestein { len, padded } => (padded, 2 * self.pointwise(*len)),
+            // Its two permutations are scalar.
+            RowRecipe::Rader { prime, inner } => {
+                (inner, 10 * *prime as u64 + 16 * self.misses(prime.div_ceil(self.lanes())))
+            }
+        };
+        let transform = self.one_row(inner);
+        let spectrum = TABLE + 2 * ROOT * inner.len() as u64 + transform.run;
+        transform * 2
+            + Cost { run: ends + self.pointwise(inner.len()) + 10 * CALL, tables: spectrum }
+    }
+
+    /// From a tile and a row of the complex transform inside a real one of `len` points, to theirs.
+    pub fn real(self, len: usize, tile: Option<Cost>, row: Cost) -> (Option<Cost>, Cost) {
+        if len.is_multiple_of(2) {
+            let mirror = Cost::run(3 * VISIT * len as u64 / 2 + 2 * CALL);
+            (
+                tile.map(|tile| tile + mirror),
+                row + Cost::run(self.pointwise(len * 3 / 4) + 6 * CALL),
+            )
+        } else {
+            // A tile leaves out the work for the conjugate bins.
+            let tile = tile.map(|tile| Cost { run: tile.run / 3 * 2 + 2 * CALL, ..tile });
+            (tile, row + Cost::run(self.pointwise(len) + 4 * CALL))
+        }
+    }
+
+    /// Overlap-save: a transform for the kernel, and two for each block.
+    pub fn blocks(self, transform: Cost, len: usize, blocks: usize) -> Cost {
+        // The product, the copy, and the two mirror steps of real samples.
+        let moving = Cost::run(3 * self.pointwise(len));
+        // Fresh memory for the tables and the buffers costs about as much as the twiddles.
+        transform * (2 * blocks + 1) + moving * blocks + Cost::tables(3 * ROOT * len as u64)
+    }
+
+    fn pointwise(self, len: usize) -> u64 {
+        let slots = len.div_ceil(self.lanes());
+        16 * slots as u64 + CALL + self.misses(2 * slots)
+    }
+}

@@ -1,0 +1,158 @@
+//! The cost model. Its unit is one instruction, about a third of a cycle.
+//!
+//! It only has to rank the candidates for one length, so it counts operations and trips through
+//! the caches, and knows nothing of the processor but its instruction set.
+
+mod drivers;
+mod passes;
+
+use alloc::vec::Vec;
+use core::iter::Sum;
+use core::ops::{Add, Mul};
+
+use crate::kernels::PRODUCTS;
+use crate::simd::Isa;
+
+/// How much of each cache a tile can count on.
+pub const L1_BYTES: usize = 32 << 10;
+pub const L2_BYTES: usize = 512 << 10;
+
+/// How many shapes or padded lengths are planned in full, of those that look cheapest.
+const SHORTLISTED: usize = 2;
+
+/// Starting a kernel.
+const CALL: u64 = 60;
+/// Loading and storing one slot, when nothing hides it.
+const VISIT: u64 = 4;
+/// Finding the legs and twiddles of one butterfly.
+const SITE: u64 = 8;
+/// Making one twiddle, and one entry of an index table.
+const ROOT: u64 = 24;
+const INDEX: u64 = 8;
+/// The allocations and series that any set of tables starts with.
+const TABLE: u64 = 2000;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    /// Of one run.
+    pub run: u64,
+    /// Of making the tables.
+    pub tables: u64,
+}
+
+impl Cost {
+    fn run(run: u64) -> Self {
+        Self { run, tables: 0 }
+    }
+
+    fn tables(tables: u64) -> Self {
+        Self { run: 0, tables }
+    }
+}
+
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { run: self.run + other.run, tables: self.tables + other.tables }
+    }
+}
+
+/// Several runs on the same tables.
+impl Mul<usize> for Cost {
+    type Output = Self;
+
+    fn mul(self, runs: usize) -> Self {
+        let tables = if runs == 0 { 0 } else { self.tables };
+        Self { run: self.run.saturating_mul(runs as u64), tables }
+    }
+}
+
+impl Sum for Cost {
+    fn sum<I: Iterator<Item = Self>>(costs: I) -> Self {
+        costs.fold(Self::default(), Add::add)
+    }
+}
+
+/// The few candidates that are worth planning in full.
+pub fn shortlist<X>(mut candidates: Vec<X>, guess: impl Fn(&X) -> u64) -> Vec<X> {
+    if candidates.len() > SHORTLISTED {
+        candidates.sort_by_cached_key(guess);
+        candidates.truncate(SHORTLISTED);
+    }
+    candidates
+}
+
+/// The vectors that a plan is for, and whether it pays for its tables on every call.
+#[derive(Clone, Copy, Debug)]
+pub struct Model {
+    pub isa: Isa,
+    pub real_bytes: usize,
+    pub counts_tables: bool,
+}
+
+impl Model {
+    pub fn of<T>(isa: Isa) -> Self {
+        Self { isa, real_bytes: size_of::<T>(), counts_tables: false }
+    }
+
+    pub fn lanes(self) -> usize {
+        // As a shift, so that dividing by it on every call is one too.
+        1 << (self.isa.vector_bytes().ilog2() - self.real_bytes.trailing_zeros())
+    }
+
+    pub fn slot_bytes(self) -> usize {
+        2 * self.isa.vector_bytes()
+    }
+
+    pub fn row_bytes(self, len: usize) -> usize {
+        len.saturating_mul(2 * self.real_bytes)
+    }
+
+    pub fn score(self, cost: Cost) -> u64 {
+        cost.run.saturating_add(if self.counts_tables { cost.tables } else { 0 })
+    }
+
+    /// The candidate with the lowest score. Panics if there is none.
+    pub fn cheapest<X>(
+        self,
+        candidates: impl IntoIterator<Item = X>,
+        cost: impl Fn(&X) -> Cost,
+    ) -> X {
+        let best = candidates.into_iter().min_by_key(|candidate| self.score(cost(candidate)));
+        best.expect("every choice has a candidate")
+    }
+
+    /// The sums and products in an untwiddled butterfly.
+    fn operations(radix: usize) -> u64 {
+        if let Some(&(_, [a, b])) = PRODUCTS.iter().find(|product| product.0 == radix) {
+            return b as u64 * Self::operations(a) + a as u64 * Self::operations(b);
+        }
+        let (r, stages, half) = (radix as u64, u64::from(radix.ilog2()), radix as u64 / 2);
+        match radix {
+            3 => 12,
+            9 => 6 * 12 + 12,
+            _ if radix.is_power_of_two() => 2 * r * stages + r * stages.saturating_sub(2) / 2,
+            // Most products also load their constant.
+            _ => 10 * half + 5 * half * half,
+        }
+    }
+
+    /// Without a fused multiply-add, products and copies take instructions of their own.
+    fn in_instructions(self, operations: u64) -> u64 {
+        if self.isa.has_fma() { operations } else { operations * 3 / 2 }
+    }
+
+    fn butterfly(self, radix: usize, twiddled: bool) -> u64 {
+        let (r, operations) = (radix as u64, self.in_instructions(Self::operations(radix)));
+        let spilled = (2 * r + 4).saturating_sub(self.isa.registers() as u64);
+        operations + VISIT * r + if twiddled { 6 * (r - 1) } else { 0 } + 3 * spilled + SITE
+    }
+
+    /// The extra cost of one trip through so many slots, if they overflow a cache.
+    fn misses(self, slots: usize) -> u64 {
+        let bytes = slots as u64 * self.slot_bytes() as u64;
+        let beyond = |cache: usize| bytes.saturating_sub(cache as u64 / 2);
+        beyond(L1_BYTES) / 12 + beyond(L2_BYTES) / 3
+    }
+}

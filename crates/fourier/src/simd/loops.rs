@@ -1,0 +1,59 @@
+//! Loops and closures in forms that keep vectors in registers.
+
+use core::ops::Range;
+
+/// Repeats a body for `$index` in `0..$count`, where `$count` is a constant of at most 16.
+///
+/// Arrays of vectors stay in registers only if every loop over them unrolls, and the optimiser
+/// gives up on loops with large bodies.
+macro_rules! unroll {
+    ($index:ident in 0..$count:expr => $body:expr) => {{
+        const { assert!($count <= 16) };
+        // One closure, or the compiler would see 16 types for each closure in the body.
+        $crate::simd::inlined!(let body = |$index: usize| { $body; });
+        $crate::simd::unroll!(@each [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] $count, body)
+    }};
+    (@each [$($value:literal)*] $count:expr, $body:ident) => {{
+        $(if const { $value < $count } {
+            $body($value);
+        })*
+    }};
+}
+pub(crate) use unroll;
+
+/// A closure that is always inlined, as any that computes on vectors must be. With no optimiser to
+/// fold the copies, that would take gigabytes to compile, so there it is called.
+///
+/// Only an argument can have the attribute, so `let` is needed for one that is to be kept.
+macro_rules! inlined {
+    (let $name:ident = $($closure:tt)*) => {
+        #[allow(unused_mut, reason = "only some closures change anything")]
+        let mut $name = core::convert::identity(#[cfg_attr(optimised, inline(always))] $($closure)*);
+    };
+    ($($closure:tt)*) => {
+        #[cfg_attr(optimised, inline(always))]
+        $($closure)*
+    };
+}
+pub(crate) use inlined;
+
+/// The start of each run of `width`, a power of two, among `count` things. The last overlaps the
+/// one before it, so that every run is full unless `count` is less than `width`.
+#[inline(always)]
+pub fn strips(count: usize, width: usize) -> impl ExactSizeIterator<Item = usize> {
+    let runs = (count + width - 1) >> width.trailing_zeros();
+    (0..runs).map(move |run| (run * width).min(count.saturating_sub(width)))
+}
+
+/// Visits the [`strips`] of a range that fills one, in fewer instructions than an iterator takes.
+#[inline(always)]
+pub fn each_strip(range: Range<usize>, width: usize, mut visit: impl FnMut(usize)) {
+    let (last, mut first) = (range.end - width, range.start);
+    loop {
+        visit(first);
+        if first == last {
+            return;
+        }
+        first = last.min(first + width);
+    }
+}

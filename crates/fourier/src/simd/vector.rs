@@ -1,0 +1,245 @@
+//! What an instruction set has to provide.
+
+use core::ops::{Add, Mul, Sub};
+
+use super::{BLOCK_BYTES, Isa, inlined, unroll};
+use crate::Float;
+
+/// One register of real numbers.
+///
+/// # Safety
+/// In memory it must be exactly its lanes, and any bits must be valid for them.
+pub unsafe trait Vector:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
+{
+    /// The type of each lane.
+    type Real: Float;
+    /// Proof that the processor has this vector's instructions.
+    type Token: Copy + Send + Sync + 'static;
+
+    const LANES: usize = size_of::<Self>() / size_of::<Self::Real>();
+    const ISA: Isa;
+
+    /// Calls `body` from a function that has this instruction set's features.
+    fn with_features<R>(token: Self::Token, body: impl FnOnce() -> R) -> R;
+
+    /// Compiles `body` for this instruction set. Whatever `body` does to vectors must be inlined.
+    ///
+    /// `body` arrives by reference, so a store through a raw pointer might change what it captured.
+    /// Kernels start with `let x = x` to keep such values in registers.
+    #[inline(always)]
+    fn vectorize<R>(token: Self::Token, body: impl FnOnce() -> R) -> R {
+        Self::with_features(
+            token,
+            #[inline(always)]
+            move || {
+                // The compiler aligns the stack for a variable, but not for spilled registers,
+                // which would then straddle cache lines.
+                core::hint::black_box(&core::mem::MaybeUninit::<Self>::uninit());
+                body()
+            },
+        )
+    }
+
+    fn token(self) -> Self::Token;
+
+    /// For kernels behind a function pointer, which has no place for a token.
+    ///
+    /// # Safety
+    /// The processor must have this vector's instructions.
+    #[inline(always)]
+    unsafe fn assume_token() -> Self::Token {
+        const { assert!(size_of::<Self::Token>() == 0) };
+        // SAFETY: it has no bytes, and the caller vouches for what it proves.
+        unsafe { core::mem::zeroed() }
+    }
+
+    fn splat(token: Self::Token, value: Self::Real) -> Self;
+
+    /// `self * factor + term`
+    fn mul_add(self, factor: Self, term: Self) -> Self;
+
+    /// Within each block, alternates the lanes of the two: first their low halves, then their high.
+    fn zip_in_blocks(self, other: Self) -> (Self, Self);
+
+    /// The inverse of [`Vector::zip_in_blocks`].
+    fn unzip_in_blocks(self, other: Self) -> (Self, Self);
+
+    /// Trades the odd blocks of `self` for the even blocks of `other`. Only vectors of four blocks
+    /// are asked to.
+    #[inline(always)]
+    fn trade_blocks(self, _other: Self) -> (Self, Self) {
+        unreachable!("loads and stores trade the blocks of a shorter vector")
+    }
+
+    /// Trades the high half of `self` for the low half of `other`, if they have several blocks.
+    #[inline(always)]
+    fn trade_halves(self, other: Self) -> (Self, Self) {
+        (self, other)
+    }
+
+    /// Exchanges each even lane with the next.
+    #[inline(always)]
+    fn swap_pairs(self) -> Self {
+        self.shuffled(self, inlined!(|lane| lane ^ 1))
+    }
+
+    /// Within each block of two pairs of lanes: the first pair of both, and the second pair of both.
+    #[inline(always)]
+    fn zip_pairs(self, other: Self) -> [Self; 2] {
+        let source =
+            |lane: usize, pair: usize| lane / 2 % 2 * Self::LANES + (lane & !2 | (2 * pair));
+        [
+            self.shuffled(other, inlined!(|lane| source(lane, 0))),
+            self.shuffled(other, inlined!(|lane| source(lane, 1))),
+        ]
+    }
+
+    /// Takes each lane from `source(lane)`, counting through `self` and on into `other`. That must be
+    /// constant once inlined, for the compiler to make one shuffle of all the moves.
+    #[inline(always)]
+    fn shuffled(self, other: Self, source: impl Fn(usize) -> usize) -> Self {
+        let mut picked = self;
+        unroll!(lane in 0..Self::LANES => {
+            let from = if source(lane) < Self::LANES { &raw const self } else { &raw const other };
+            // SAFETY: a vector is exactly its lanes.
+            unsafe {
+                let value = from.cast::<Self::Real>().add(source(lane) % Self::LANES).read();
+                (&raw mut picked).cast::<Self::Real>().add(lane).write(value);
+            }
+        });
+        picked
+    }
+
+    /// Exact, and free wherever it can be folded into the next sum or product.
+    #[inline(always)]
+    fn negated(self) -> Self {
+        Self::splat(self.token(), num_traits::Float::neg_zero()) - self
+    }
+
+    /// # Safety
+    /// `LANES` numbers must be readable at `from`.
+    #[inline(always)]
+    unsafe fn load(_token: Self::Token, from: *const Self::Real) -> Self {
+        // SAFETY: a vector is its lanes and a token of no size, and the caller gave us a token.
+        unsafe { from.cast::<Self>().read_unaligned() }
+    }
+
+    /// # Safety
+    /// `LANES` numbers must be writable at `to`.
+    #[inline(always)]
+    unsafe fn store(self, to: *mut Self::Real) {
+        // SAFETY: a vector is exactly its lanes.
+        unsafe { to.cast::<Self>().write_unaligned(self) }
+    }
+
+    /// Loads two vectors as [`Vector::trade_halves`] would leave them.
+    ///
+    /// # Safety
+    /// `LANES` numbers must be readable at both.
+    #[inline(always)]
+    unsafe fn load_pair(
+        token: Self::Token,
+        a: *const Self::Real,
+        b: *const Self::Real,
+    ) -> (Self, Self) {
+        // SAFETY: the caller's ranges.
+        unsafe { (Self::load(token, a), Self::load(token, b)) }
+    }
+
+    /// The inverse of [`Vector::load_pair`].
+    ///
+    /// # Safety
+    /// `LANES` numbers must be writable at both.
+    #[inline(always)]
+    unsafe fn store_pair(self, other: Self, a: *mut Self::Real, b: *mut Self::Real) {
+        // SAFETY: the caller's ranges.
+        unsafe {
+            self.store(a);
+            other.store(b);
+        }
+    }
+
+    /// Loads each block from its own place.
+    ///
+    /// # Safety
+    /// A block must be readable at each.
+    #[inline(always)]
+    unsafe fn load_blocks(token: Self::Token, from: impl Fn(usize) -> *const Self::Real) -> Self {
+        // SAFETY: the caller's block is the whole vector.
+        unsafe { Self::load(token, from(0)) }
+    }
+
+    /// # Safety
+    /// A block must be writable at each place.
+    #[inline(always)]
+    unsafe fn store_blocks(self, to: impl Fn(usize) -> *mut Self::Real) {
+        // SAFETY: the caller's block is the whole vector.
+        unsafe { self.store(to(0)) }
+    }
+
+    /// Loads pairs of lanes from the last to the first.
+    ///
+    /// # Safety
+    /// As for [`Vector::load`].
+    #[inline(always)]
+    unsafe fn load_reversed(token: Self::Token, from: *const Self::Real) -> Self {
+        let part = reversed_at_once::<Self>();
+        // SAFETY: the caller's range.
+        let loaded = unsafe {
+            match part == Self::LANES {
+                true => Self::load(token, from),
+                false => Self::load_blocks(token, inlined!(|block| from.add((block ^ 1) * part))),
+            }
+        };
+        loaded.shuffled(loaded, inlined!(|lane| lane ^ (part - 2)))
+    }
+
+    /// The inverse of [`Vector::load_reversed`].
+    ///
+    /// # Safety
+    /// As for [`Vector::store`].
+    #[inline(always)]
+    unsafe fn store_reversed(self, to: *mut Self::Real) {
+        let part = reversed_at_once::<Self>();
+        let reversed = self.shuffled(self, inlined!(|lane| lane ^ (part - 2)));
+        // SAFETY: the caller's range.
+        unsafe {
+            match part == Self::LANES {
+                true => reversed.store(to),
+                false => reversed.store_blocks(inlined!(|block| to.add((block ^ 1) * part))),
+            }
+        }
+    }
+
+    /// Loads the first `count` lanes, and zeroes the rest.
+    ///
+    /// # Safety
+    /// `count <= LANES`, and that many numbers must be readable at `from`.
+    #[inline(always)]
+    unsafe fn load_first(token: Self::Token, from: *const Self::Real, count: usize) -> Self {
+        let mut vector = Self::splat(token, num_traits::zero());
+        let lanes = (&raw mut vector).cast::<Self::Real>();
+        for lane in (0..Self::LANES).filter(|&lane| lane < count) {
+            // SAFETY: the lane is inside both the vector and the caller's range.
+            unsafe { lanes.add(lane).write(from.add(lane).read()) };
+        }
+        vector
+    }
+
+    /// # Safety
+    /// `count <= LANES`, and that many numbers must be writable at `to`.
+    #[inline(always)]
+    unsafe fn store_first(self, to: *mut Self::Real, count: usize) {
+        let lanes = (&raw const self).cast::<Self::Real>();
+        for lane in (0..Self::LANES).filter(|&lane| lane < count) {
+            // SAFETY: the lane is inside both the vector and the caller's range.
+            unsafe { to.add(lane).write(lanes.add(lane).read()) };
+        }
+    }
+}
+
+/// The lanes that one shuffle reverses. Two blocks are cheaper to exchange in memory than by one.
+const fn reversed_at_once<V: Vector>() -> usize {
+    if size_of::<V>() == 2 * BLOCK_BYTES { V::LANES / 2 } else { V::LANES }
+}
