@@ -13,8 +13,11 @@ fn main() {
     let native = env::var("HOST") == env::var("TARGET") && cfg!(unix);
     if native && found.is_ok_and(|output| output.status.success()) {
         println!("cargo::rustc-cfg=can_emulate");
-    } else {
-        // A file that does not exist makes Cargo ask again, so that installing one is enough.
-        println!("cargo::rerun-if-changed=no-compiler-was-found");
+    } else if native {
+        // It would be installed beside the C compiler, and then Cargo asks again.
+        let path = env::var_os("PATH").unwrap_or_default();
+        for folder in env::split_paths(&path).filter(|folder| folder.join("cc").exists()) {
+            println!("cargo::rerun-if-changed={}", folder.display());
+        }
     }
 }

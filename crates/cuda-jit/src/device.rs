@@ -101,7 +101,8 @@ impl Device {
     /// Waits for the work on the stream, and copies `from` to the host.
     ///
     /// # Errors
-    /// If the lengths differ, or the copy or any work before it fails.
+    /// If the lengths differ, the buffer is from another context, or the copy or any work before
+    /// it fails.
     pub fn download<T: DeviceRepr>(
         &self,
         from: &impl DevicePtr<T>,
@@ -110,6 +111,7 @@ impl Device {
         if from.len() != to.len() {
             return Err(Error::UnequalLengths { device_len: from.len(), host_len: to.len() });
         }
+        self.check_ordered_with(from.stream())?;
         self.stream.memcpy_dtoh(from, to)?;
         Ok(self.stream.synchronize()?)
     }
@@ -142,6 +144,7 @@ impl Device {
     ///
     /// # Errors
     /// If `address` is null or not a multiple of the size of `T`.
+    #[doc(hidden)]
     pub fn check_address<T>(address: u64) -> Result<(), Error> {
         let alignment = size_of::<T>();
         let sound = address != 0 && address.is_multiple_of(alignment as u64);

@@ -69,7 +69,9 @@ pub enum Error {
     )]
     ForeignBuffer,
     /// A copy's two ends differ in length.
-    #[error("cannot copy {device_len} elements on the GPU to {host_len} on the host")]
+    #[error(
+        "cannot copy {device_len} elements on the GPU to {host_len} on the host: they must be equal"
+    )]
     UnequalLengths {
         /// The elements on the device.
         device_len: usize,

@@ -26,7 +26,8 @@
 //! # Features
 //!
 //! `dynamic-loading` and `cuda-13000` (default) are cudarc's. Turn them off if your program has
-//! chosen others.
+//! chosen others, but keep `dynamic-loading` if cudarc loads its libraries at run time: without it,
+//! a missing library is cudarc's panic and not our [`Error`].
 
 #[allow(unsafe_code, reason = "launches kernels and calls cuFFT")]
 mod api;

@@ -1,7 +1,8 @@
 //! The measures of numbers as they are given, which the crate's root exports.
 
 use crate::input::Input;
-use crate::measures::scale::{Form, divide_by_total};
+use crate::measures::form::Form;
+use crate::measures::scale::divide_by_total;
 use crate::measures::{alpha, entropy, f, kl, symmetric};
 use crate::{Error, Float};
 

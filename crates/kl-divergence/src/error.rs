@@ -30,20 +30,22 @@ impl fmt::Display for Argument {
 /// let error = kl_divergence::entropy(&[0.5, -1.0]).unwrap_err();
 /// assert_eq!(
 ///     error.to_string(),
-///     "the first argument has -1 at index 1, but a weight must be finite and not negative"
+///     "the first argument has -1.0 at index 1, but a weight must be finite and not negative"
 /// );
 /// ```
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A distribution has no values.
-    #[error("{argument} is empty")]
+    #[error("{argument} is empty, but a distribution needs at least 1 value")]
     Empty {
         /// The empty argument.
         argument: Argument,
     },
     /// The two distributions, or their rows, differ in length.
-    #[error("the first argument has length {first}, but the second has length {second}")]
+    #[error(
+        "the first argument has length {first}, but the second has length {second}; they must be equal"
+    )]
     UnequalLengths {
         /// The length of the first.
         first: usize,
@@ -52,7 +54,7 @@ pub enum Error {
     },
     /// A weight is negative, NaN or infinite.
     #[error(
-        "{argument} has {value} at index {index}, but a weight must be finite and not negative"
+        "{argument} has {value:?} at index {index}, but a weight must be finite and not negative"
     )]
     BadWeight {
         /// The argument that holds it.
@@ -63,7 +65,7 @@ pub enum Error {
         value: f64,
     },
     /// Weights that have to be scaled are all zero.
-    #[error("{argument} sums to zero, so it cannot be scaled")]
+    #[error("{argument} sums to zero, so it cannot be scaled: it needs a weight above 0")]
     ZeroTotal {
         /// The argument that is all zero.
         argument: Argument,
@@ -89,7 +91,7 @@ pub enum Error {
         row: Option<usize>,
     },
     /// A slice cannot be read as [`Rows`](crate::Rows) of the given shape.
-    #[error("{values} values are not whole rows of length {len} and stride {stride}")]
+    #[error("{values} values are not whole rows of length {len} and stride {stride}: {}", shape_rule(*.len, *.stride))]
     BadShape {
         /// The length of the slice.
         values: usize,
@@ -99,7 +101,7 @@ pub enum Error {
         stride: usize,
     },
     /// The two arguments have different numbers of rows.
-    #[error("the first argument has {first} rows, but the second has {second}")]
+    #[error("the first argument has {first} rows, but the second has {second}; they must be equal")]
     UnequalRows {
         /// The rows in the first.
         first: usize,
@@ -107,7 +109,7 @@ pub enum Error {
         second: usize,
     },
     /// The output does not have one place for each row.
-    #[error("there are {rows} rows, but the output has length {len}")]
+    #[error("there are {rows} rows, but the output has length {len}; they must be equal")]
     OutputLength {
         /// The number of rows.
         rows: usize,
@@ -143,4 +145,11 @@ impl Error {
 
 fn in_row(row: Option<usize>) -> String {
     row.map_or_else(String::new, |row| format!(" in row {row}"))
+}
+
+fn shape_rule(len: usize, stride: usize) -> &'static str {
+    match (1..=stride).contains(&len) {
+        true => "the slice must end where a row or its padding does",
+        false => "the length must be from 1 to the stride",
+    }
 }

@@ -13,29 +13,30 @@ pub trait Float: Sealed + Copy + Send + Sync + Into<f64> {}
 impl Float for f32 {}
 impl Float for f64 {}
 
+/// The names have a prefix, because they are in scope wherever [`Float`] is a bound.
 pub trait Sealed: Sized {
-    fn erase<const M: usize>(slices: [&[Self]; M]) -> Input<'_, M>;
-    fn round_from(value: f64) -> Self;
+    fn kl_erase<const M: usize>(slices: [&[Self]; M]) -> Input<'_, M>;
+    fn kl_round(value: f64) -> Self;
 }
 
 impl Sealed for f32 {
-    fn erase<const M: usize>(slices: [&[Self]; M]) -> Input<'_, M> {
+    fn kl_erase<const M: usize>(slices: [&[Self]; M]) -> Input<'_, M> {
         Input::F32(slices)
     }
 
     #[inline]
-    fn round_from(value: f64) -> Self {
+    fn kl_round(value: f64) -> Self {
         value as f32
     }
 }
 
 impl Sealed for f64 {
-    fn erase<const M: usize>(slices: [&[Self]; M]) -> Input<'_, M> {
+    fn kl_erase<const M: usize>(slices: [&[Self]; M]) -> Input<'_, M> {
         Input::F64(slices)
     }
 
     #[inline]
-    fn round_from(value: f64) -> Self {
+    fn kl_round(value: f64) -> Self {
         value
     }
 }
@@ -50,7 +51,7 @@ pub enum Input<'a, const M: usize> {
 impl<'a, const M: usize> Input<'a, M> {
     pub(crate) fn new<T: Float>(slices: [&'a [T]; M]) -> Result<Self, Error> {
         common_length(slices.map(<[T]>::len))?;
-        Ok(T::erase(slices))
+        Ok(T::kl_erase(slices))
     }
 
     pub(crate) fn len(self) -> usize {

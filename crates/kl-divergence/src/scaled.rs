@@ -7,7 +7,7 @@
 //! Those of the [crate's root](crate#errors), and [`Error::ZeroTotal`] for weights that are all 0.
 
 use crate::input::Input;
-use crate::measures::scale::Form;
+use crate::measures::form::Form;
 use crate::measures::{alpha, entropy, f, kl, symmetric};
 use crate::{Error, Float};
 

@@ -17,6 +17,7 @@ const NOISE: f64 = 1.01;
 
 /// What [`compare`] found. It prints as one line.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Comparison {
     /// The first function's time over the second's.
     pub ratio: Ratio,

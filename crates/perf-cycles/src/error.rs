@@ -13,7 +13,7 @@ pub enum Error {
         least: usize,
     },
     /// The samples of this many runs cannot be allocated.
-    #[error("there is no memory for the samples of {0} runs")]
+    #[error("there is no memory for the samples of {0} runs: ask for fewer")]
     TooManyRuns(usize),
     /// This sample is infinite or NaN.
     #[error("a sample must be finite, and {0} is not")]

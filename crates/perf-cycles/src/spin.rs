@@ -3,8 +3,8 @@
 use crate::error::room_for;
 use crate::{Cycles, Error, tick_empty};
 
-/// What any of the `tick` functions returns: a sample, and the value that was computed.
-pub trait Tick {
+/// What any of the `tick` functions returns: a sample, and the value that was computed. It is sealed.
+pub trait Tick: Sealed {
     /// [`Cycles`] or, from [`tick_fa`](crate::tick_fa), [`Both`](crate::Both).
     type Sample;
     /// What the timed function returned.
@@ -13,6 +13,10 @@ pub trait Tick {
     /// The two parts.
     fn split(self) -> (Self::Sample, Self::Value);
 }
+
+pub trait Sealed {}
+impl<S, V> Sealed for (S, V) {}
+impl Sealed for Cycles {}
 
 impl<S, V> Tick for (S, V) {
     type Sample = S;

@@ -42,7 +42,7 @@ pub struct Fft<T> {
 }
 
 /// What went wrong in cuFFT. It is boxed in an [`Error::Backend`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum CufftError {
     /// The library could not be loaded.
@@ -50,12 +50,27 @@ pub enum CufftError {
         "cuFFT was not found (libcufft): install the CUDA toolkit or the wheel nvidia-cufft, and \
          put its library folder on LD_LIBRARY_PATH (on Windows, PATH)"
     )]
-    Missing,
+    #[non_exhaustive]
+    Missing {
+        /// The loader's complaint.
+        #[source]
+        cause: &'static (dyn std::error::Error + Send + Sync),
+    },
     /// A plan needs more device memory than is free.
-    #[error("cuFFT ran out of device memory: pass fewer rows in each call, or free some memory")]
-    OutOfMemory,
+    #[error(
+        "cuFFT has no device memory to plan {rows} rows of {len}: pass fewer rows in each call, or \
+         free some memory"
+    )]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The rows in the call.
+        rows: usize,
+        /// The points in each.
+        len: usize,
+    },
     /// Any other failure.
-    #[error("{function} failed with cufftResult {code}")]
+    #[error("{function} failed with cufftResult {code}, which NVIDIA's cuFFT manual explains")]
+    #[non_exhaustive]
     Failed {
         /// cuFFT's name for the call.
         function: &'static str,
@@ -104,21 +119,15 @@ impl<T: Float> Fft<T> {
         Ok(plans)
     }
 
-    /// # Safety
-    /// As for [`Engine::queue`].
-    unsafe fn scale(&self, Work { scale, buffers, rows, .. }: Work) -> Result<(), Error> {
-        let (points, point_bytes) = (rows * self.len(), size_of::<Complex<T>>());
-        let scaler = match self.scaler.get() {
-            Some(scaler) => scaler,
-            None => {
-                let program = Program { kernels: vec![source::scale(point_bytes)], tables: vec![] };
-                let loaded = self.caller.device.load(program).map_err(backend)?;
-                self.scaler.get_or_init(|| loaded)
-            }
-        };
-        // SAFETY: the kernel keeps within the points, and the caller vouches for them.
-        unsafe { scaler.run(&scaling(points, point_bytes, scale), &buffers[1..], None) }
-            .map_err(backend)
+    /// The kernel that scales, compiled when it is first needed.
+    fn scaler(&self) -> Result<&Loaded, Error> {
+        if let Some(scaler) = self.scaler.get() {
+            return Ok(scaler);
+        }
+        let kernels = vec![source::scale(size_of::<Complex<T>>())];
+        let loaded =
+            self.caller.device.load(Program { kernels, tables: vec![] }).map_err(backend)?;
+        Ok(self.scaler.get_or_init(|| loaded))
     }
 }
 
@@ -135,6 +144,8 @@ calls!(Fft);
 
 impl<T: Float> Engine for Fft<T> {
     unsafe fn queue(&self, work: Work) -> Result<(), Error> {
+        // First, so that the lack of NVRTC is an error that leaves the buffers alone.
+        let scaler = (work.scale != 1.0).then(|| self.scaler()).transpose()?;
         let (cufft, plans) = (library()?, self.plans_led_by(work.rows)?);
         let (plan, [input, output]) = (plans[0].handle, work.buffers);
         let sign = if work.direction == Direction::Forward { CUFFT_FORWARD } else { CUFFT_INVERSE };
@@ -154,8 +165,10 @@ impl<T: Float> Engine for Fft<T> {
             // Nothing else would keep another thread's queue out of the plan's work area.
             self.stream().synchronize().map_err(driver)?;
         }
-        // SAFETY: the caller vouches for the output.
-        if work.scale == 1.0 { Ok(()) } else { unsafe { self.scale(work) } }
+        let Some(scaler) = scaler else { return Ok(()) };
+        let schedule = scaling(work.rows * self.len(), size_of::<Complex<T>>(), work.scale);
+        // SAFETY: the kernel keeps within the points, and the caller vouches for the output.
+        unsafe { scaler.run(&schedule, &[output], None) }.map_err(backend)
     }
 }
 
@@ -170,9 +183,8 @@ struct Batch {
 impl Batch {
     fn new<T>(stream: &Arc<CudaStream>, len: usize, rows: usize) -> Result<Self, Error> {
         let bytes = rows.checked_mul(len * size_of::<Complex<T>>());
-        bytes
-            .and_then(|bytes| i64::try_from(bytes).ok())
-            .ok_or(backend(CufftError::OutOfMemory))?;
+        let no_memory = || backend(CufftError::OutOfMemory { rows, len });
+        bytes.and_then(|bytes| i64::try_from(bytes).ok()).ok_or_else(no_memory)?;
         let cufft = library()?;
         let kind = if size_of::<T>() == 4 { cufftType::CUFFT_C2C } else { cufftType::CUFFT_Z2Z };
         let (mut handle, mut shape, mut work_bytes) = (0, [len as i64], 0);
@@ -196,6 +208,9 @@ impl Batch {
                 rows as i64,
                 &mut work_bytes,
             );
+            if made == cufftResult::CUFFT_ALLOC_FAILED {
+                return Err(no_memory());
+            }
             checked("cufftMakePlanMany64", made)?;
             checked("cufftSetStream", cufft.cufftSetStream(handle, stream.cu_stream().cast()))?;
             Ok(batch)
@@ -215,13 +230,12 @@ impl Drop for Batch {
 }
 
 fn library() -> Result<&'static Cufft, Error> {
-    cufft_sys::load().map_err(|_| backend(CufftError::Missing))
+    cufft_sys::load().map_err(|cause| backend(CufftError::Missing { cause }))
 }
 
 fn checked(function: &'static str, result: cufftResult) -> Result<(), Error> {
     match result {
         cufftResult::CUFFT_SUCCESS => Ok(()),
-        cufftResult::CUFFT_ALLOC_FAILED => Err(backend(CufftError::OutOfMemory)),
         _ => Err(backend(CufftError::Failed { function, code: result.0 })),
     }
 }

@@ -8,7 +8,7 @@ use super::{Block, Memory, Method, Pass, Place, Plan, Port, Step, Target, Wrap};
 
 /// The points of a composite butterfly take at most this much of a thread's registers.
 const BUTTERFLY_BYTES: usize = 256;
-/// Likewise for a prime, since the alternative is a correlation.
+/// Likewise for a prime, since the alternative is a correlation: 53 points of `f32`.
 const PRIME_BUTTERFLY_BYTES: usize = 424;
 /// `decompose` promises Rader's algorithm above this, as on the CPU.
 const LARGEST_DIRECT_IN_DECOMPOSE: usize = 31;

@@ -38,6 +38,10 @@ pub struct Target {
 }
 
 impl Plan {
+    pub(crate) fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        self.preparation.iter().chain(&self.steps)
+    }
+
     #[doc(hidden)]
     pub fn new<T: Float>(
         tier: Tier,
@@ -55,8 +59,7 @@ impl Plan {
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let steps: Vec<_> =
-            self.preparation.iter().chain(&self.steps).map(Step::to_string).collect();
+        let steps: Vec<_> = self.all_steps().map(Step::to_string).collect();
         f.write_str(&steps.join("\n"))
     }
 }

@@ -11,7 +11,7 @@ use fourier::{Error, Float};
 pub use schedule::real_argument;
 use tables::Table;
 
-use crate::plan::{Plan, Step};
+use crate::plan::Plan;
 
 impl Plan {
     /// A kernel for each step, and the tables that they read.
@@ -24,10 +24,6 @@ impl Plan {
     #[doc(hidden)]
     pub fn kernels(&self) -> Vec<cuda_jit::Kernel> {
         self.all_steps().map(|step| source::transform(step, self.target)).collect()
-    }
-
-    fn all_steps(&self) -> impl Iterator<Item = &Step> {
-        self.preparation.iter().chain(&self.steps)
     }
 
     /// Each one once, however many steps read it.

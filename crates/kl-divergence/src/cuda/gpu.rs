@@ -10,7 +10,7 @@ use cuda_jit::{Device, Loaded, Profiler, Schedule};
 use super::reduction::Reduction;
 use super::resident::Resident;
 use crate::input::common_length;
-use crate::measures::scale::Form;
+use crate::measures::form::Form;
 use crate::{Error, Float};
 
 /// A GPU, and the kernels that have been compiled for it. Keep it between calls, since the first

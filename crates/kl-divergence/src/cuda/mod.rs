@@ -28,5 +28,5 @@ pub use gpu::Gpu;
 pub mod internal {
     pub use super::reduction::Reduction;
     pub use super::resident::{Resident, Run};
-    pub use crate::measures::scale::Form;
+    pub use crate::measures::form::Form;
 }

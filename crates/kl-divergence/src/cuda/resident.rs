@@ -5,7 +5,7 @@ use cuda_jit::Schedule;
 use super::reduction::Reduction;
 use crate::Error;
 use crate::input::common_length;
-use crate::measures::scale::Form;
+use crate::measures::form::Form;
 use crate::measures::{entropy, kl};
 use crate::reduce::{Kernel, Source, Total};
 

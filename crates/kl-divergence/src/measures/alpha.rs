@@ -6,8 +6,8 @@
 //! - (q − p) − (p·eˣ − p)/b, which cancels for small x, and
 //! - (p·ln(p/q) − p + q) − p·(eˣ − 1 − x)/b, which cancels for large x, and has a limit at b = 0.
 
+use super::form::Form;
 use super::pair::Scales;
-use super::scale::Form;
 use crate::Error;
 use crate::input::Input;
 use crate::reduce::Kernel;

@@ -3,7 +3,8 @@
 //! Where the first pass gives up, the sum is made again from scaled weights, in `f64`.
 
 use super::first_pass::FirstPass;
-use super::scale::{Form, Scale};
+use super::form::Form;
+use super::scale::Scale;
 use crate::Error;
 use crate::input::Input;
 use crate::reduce::{Kernel, Source};

@@ -1,7 +1,7 @@
 //! Csiszár's f-divergence, Σ q·f(p/q), for a caller's f.
 
+use super::form::Form;
 use super::pair::Scales;
-use super::scale::Form;
 use crate::Error;
 use crate::input::{Input, Sealed};
 use crate::reduce::Kernel;
@@ -47,7 +47,7 @@ impl Kernel<2, 1> for Perspective<'_> {
             // Bad weights are found only at the end of the block, and f must not see their ratios.
             let t: f64 = (*value).into();
             let defined = (0.0..f64::INFINITY).contains(&t);
-            *value = Sealed::round_from(if defined { (self.f)(t) } else { 0.0 });
+            *value = Sealed::kl_round(if defined { (self.f)(t) } else { 0.0 });
         }
 
         let slope = p.constant(self.slope_at_infinity);

@@ -3,8 +3,9 @@
 //! Where the first pass gives up, a second sums terms that cannot cancel, in `f64`.
 
 use super::first_pass::FirstPass;
+use super::form::Form;
 use super::pair::Scales;
-use super::scale::{Form, Scale};
+use super::scale::Scale;
 use crate::Error;
 use crate::input::Input;
 use crate::reduce::{Kernel, Source};

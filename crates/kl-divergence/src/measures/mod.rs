@@ -4,6 +4,7 @@ pub mod alpha;
 pub mod entropy;
 pub mod f;
 mod first_pass;
+pub mod form;
 pub mod kl;
 mod pair;
 pub mod scale;

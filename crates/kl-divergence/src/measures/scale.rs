@@ -24,7 +24,7 @@ pub struct Scale {
 impl Scale {
     pub const ONE: Self = Self::shift(0);
 
-    const fn shift(exponent: i32) -> Self {
+    pub const fn shift(exponent: i32) -> Self {
         Self { exponent, total: Sum { high: 1.0, low: 0.0 }, reciprocal: 1.0 }
     }
 
@@ -64,7 +64,7 @@ impl Scale {
 }
 
 /// The power of two that brings `sum` back to safety.
-fn rescue(sum: f64) -> i32 {
+pub fn rescue(sum: f64) -> i32 {
     match sum.abs() {
         size if SAFE.contains(&size) => 0,
         size if size < SAFE.start => RESCUE,
@@ -92,60 +92,12 @@ impl<const M: usize> Kernel<M, M> for Totals<M> {
     }
 }
 
-/// Which numbers a measure is of.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
-    /// The numbers themselves.
-    AsGiven,
-    /// Each over its argument's total.
-    Scaled,
-}
-
-impl Form {
-    /// Evaluates a `measure` that is proportional to the scale of its input.
-    pub fn evaluate<const M: usize>(
-        self,
-        input: impl Source<M>,
-        measure: impl Fn([Scale; M]) -> Result<f64, Error>,
-    ) -> Result<Shifted, Error> {
-        if self == Self::Scaled {
-            return Ok(Shifted { sum: measure(Scale::normalising(input)?)?, exponent: 0 });
-        }
-        let sum = measure([Scale::ONE; M])?;
-        let exponent = rescue(sum);
-        if exponent != 0 {
-            let sum = measure([Scale::shift(exponent); M])?;
-            // Raising the smallest weights can overflow the largest.
-            if exponent < 0 || sum.is_finite() {
-                return Ok(Shifted { sum, exponent });
-            }
-        }
-        Ok(Shifted { sum, exponent: 0 })
-    }
-}
-
-/// A measure times 2^exponent. Its square root may be a double even when it is not.
-pub struct Shifted {
-    sum: f64,
-    exponent: i32,
-}
-
-impl Shifted {
-    pub fn value(self) -> f64 {
-        self.sum * power_of_two(-self.exponent)
-    }
-
-    pub fn sqrt(self) -> f64 {
-        self.sum.sqrt() * power_of_two(-self.exponent / 2)
-    }
-}
-
 pub fn divide_by_total<T: Float>(weights: &mut [T]) -> Result<(), Error> {
     let scale = normalising_one(Input::new([weights])?)?;
     let (shift, total) = (power_of_two(scale.exponent), scale.total.high);
     let Ok(()) = threads::for_each_chunk::<_, Infallible>(weights, 1, |_, chunk| {
         for weight in chunk {
-            *weight = T::round_from((*weight).into() * shift / total);
+            *weight = T::kl_round((*weight).into() * shift / total);
         }
         Ok(())
     });

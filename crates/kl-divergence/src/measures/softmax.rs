@@ -117,6 +117,7 @@ impl<const NATIVE: bool> Divergence<NATIVE> {
         let noise = (2.0 * totals[3].squares.sqrt()).max(0.5 * excess) / a_total;
         let (mean, excess) = (moment / a_total, excess / a_total);
         let z = mean + excess;
+        // The logarithm of a ratio near 1 would cancel against the mean, so a series takes its place.
         Ok(if (b_total / a_total - 1.0).abs() < 0.3 {
             let correction = x_minus_ln_1p(z);
             Estimate { value: excess - correction, magnitude: noise, ln_ratio: z - correction }

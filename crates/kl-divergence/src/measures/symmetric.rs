@@ -2,8 +2,8 @@
 
 use std::f64::consts::LN_2;
 
+use super::form::{Form, Shifted};
 use super::pair::Scales;
-use super::scale::{Form, Shifted};
 use crate::Error;
 use crate::input::Input;
 use crate::reduce::Kernel;

@@ -26,7 +26,7 @@ pub fn for_each_vector<T: Float, V: Load<T>, const M: usize>(
     }
     if !len.is_multiple_of(V::LEN) {
         for (vector, slice) in vectors.iter_mut().zip(slices) {
-            let mut padded = [T::round_from(padding); MOST_LANES];
+            let mut padded = [T::kl_round(padding); MOST_LANES];
             padded[..len % V::LEN].copy_from_slice(&slice[whole * V::LEN..]);
             *vector = V::load(simd, &padded[..V::LEN]);
         }

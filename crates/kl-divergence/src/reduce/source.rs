@@ -18,6 +18,7 @@ pub trait Source<const M: usize>: Copy {
 
     /// Whether a sum made in the input's own precision is clear of its overflow and underflow.
     fn holds(self, sum: f64) -> bool {
+        // So far above the least normal number, the terms that underflowed cannot matter.
         let least = if self.is_f32() { 1e-20 } else { 1e-270 };
         (least..1e300).contains(&sum.abs())
     }

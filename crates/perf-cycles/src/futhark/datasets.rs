@@ -15,6 +15,7 @@ use crate::profile::Profile;
 
 /// One entry point of one program.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Program {
     /// How it did on each data set, by name.
     #[serde(deserialize_with = "all_named")]
@@ -33,6 +34,7 @@ pub enum Dataset {
 
 /// What was measured on a data set.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Runs {
     /// The whole microseconds that each run took.
     pub runtimes: Vec<u64>,

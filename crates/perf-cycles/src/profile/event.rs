@@ -16,6 +16,7 @@ use super::{Detail, Summaries};
 /// assert!(event.provenance.starts_with(file!()));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Event {
     /// What happened. Events of one kind share it.
     pub name: String,
