@@ -76,7 +76,9 @@ fn id(heat: &Heat, case: &Case, contender: Contender) -> String {
             label
         }
         Work::Divergence(_) => format!("{label}/{name}"),
-        _ if heat.one_job() || case.rows == 1 => format!("{name}/{label}"),
+        _ if case.rows == 1 || heat.cases.iter().all(|other| other.rows == case.rows) => {
+            format!("{name}/{label}")
+        }
         _ => format!("{name}/{label} ({} rows)", case.rows),
     }
 }

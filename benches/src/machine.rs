@@ -1,6 +1,5 @@
 //! What this machine is, and what it can hold.
 
-use std::collections::BTreeMap;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -9,20 +8,10 @@ use indicatif::HumanBytes;
 use reports::record::Setting;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
-use crate::contenders::{ipp, mkl, our_kl};
+use crate::contenders::{our_kl, versions};
 use crate::gpu;
 use crate::options::{IsaName, Precision};
 use crate::suites::Heat;
-
-/// Each one's name, and its package.
-const RUST_PEERS: [(&str, &str); 6] = [
-    ("RustFFT", "rustfft"),
-    ("PhastFT", "phastft"),
-    ("realfft", "realfft"),
-    ("ndrustfft", "ndrustfft"),
-    ("fft-convolver", "fft-convolver"),
-    ("NumKong", "numkong"),
-];
 
 pub struct Machine(System);
 
@@ -59,8 +48,6 @@ impl Machine {
 
     pub fn setting(&self) -> Setting {
         let cpu = self.0.cpus().first().map_or("unknown", |cpu| cpu.brand().trim());
-        let source = if cfg!(feature = "bundled") { "bundled" } else { "installed" };
-        let fftw = format!("{} ({source}), planned with MEASURE", fourier_fftw::version());
         let fft = Isa::best();
         let kl = our_kl::cap()
             .cap(kl_divergence::Isa::in_use)
@@ -68,38 +55,15 @@ impl Machine {
         let isa = format!(
             "fourier on {fft}, kl-divergence on {kl}; peers use the widest vectors that they can"
         );
-        let crates =
-            RUST_PEERS.map(|(name, package)| (name.into(), locked_version(package).into()));
-        let (mut libraries, mut absent) = (BTreeMap::from(crates), Vec::new());
-        for (name, version) in
-            [("FFTW", Some(fftw)), ("IPP", ipp::version()), ("MKL", mkl::version())]
-        {
-            match version {
-                Some(version) => libraries.extend([(name.into(), version)]),
-                None => absent.push(name),
-            }
-        }
-        let absence = format!(
-            "Not racing Intel's {}: `cargo xtask peers` installs them, on x86-64 Linux.",
-            absent.join(" and ")
-        );
         Setting {
             cpu: cpu.into(),
             threads: rayon::current_num_threads(),
             isa,
             gpu: gpu::device().and_then(|device| device.name()).ok(),
-            libraries,
-            notes: gpu::absence()
-                .into_iter()
-                .chain((!absent.is_empty()).then_some(absence))
-                .collect(),
+            libraries: versions::present(),
+            notes: gpu::absence().into_iter().chain(versions::absences()).collect(),
         }
     }
-}
-
-fn locked_version(package: &str) -> &'static str {
-    let entry = include_str!("../../Cargo.lock").split(&format!("name = \"{package}\"")).nth(1);
-    entry.and_then(|entry| entry.split('"').nth(1)).unwrap_or("unknown")
 }
 
 /// What git calls the source, if it is in a repository.

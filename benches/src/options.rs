@@ -148,6 +148,8 @@ pub enum Fftw {
     Bundled,
     /// The installed one
     System,
+    /// No FFTW, which is the default on Windows
+    None,
 }
 
 fn count(text: &str) -> Result<NonZeroUsize, String> {

@@ -129,13 +129,14 @@ pub fn race<J: Job, C>(
         }
     }
 
-    let mut rounds = lanes.into_iter().map(|lane| lane.rounds);
-    for outcome in &mut outcomes {
-        if let Outcome::Timed(timing) = outcome {
-            timing.rounds = rounds.next().unwrap_or_default();
-        }
-    }
-    Ok((rounds.next().unwrap_or_default(), outcomes))
+    let floor = lanes.pop().expect("the floor has the last lane").rounds;
+    let timings = outcomes.iter_mut().filter_map(|outcome| match outcome {
+        Outcome::Timed(timing) => Some(timing),
+        _ => None,
+    });
+    // `admit` gave a lane to just these, in this order.
+    timings.zip(lanes).for_each(|(timing, lane)| timing.rounds = lane.rounds);
+    Ok((floor, outcomes))
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 
 use reports::files;
 
+const HAS_FFTW: bool = cfg!(any(feature = "system", all(feature = "bundled", not(windows))));
+
 /// Whether it succeeded, and what it printed to each stream.
 fn bench(arguments: &str) -> (bool, String, String) {
     bench_in(tempfile::tempdir().unwrap().path(), &format!("{arguments} --out ."))
@@ -14,6 +16,8 @@ fn bench(arguments: &str) -> (bool, String, String) {
 fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_comparison"));
     command.current_dir(folder).env("CRITERION_HOME", folder).args(arguments.split(' '));
+    // These tests are of the report, which a GPU would add heats to.
+    command.env("CUDA_VISIBLE_DEVICES", "-1");
     command
 }
 
@@ -29,8 +33,9 @@ fn every_suite_runs_and_fits_100_columns() {
         "pow2 any short single rows planning real nd convolve threads algorithms kl --quick --len 16 --rows 3",
     );
     assert!(success, "{report}{errors}");
+    let fftw = if HAS_FFTW { "fftw-3." } else { "Not racing FFTW" };
     for words in
-        ["fftw-3.", "RustFFT", "pow2: f64, 3 rows", "K-L (16) (scaled)", "real 16x16x16", "Verdict"]
+        [fftw, "RustFFT", "pow2: f64, 3 rows", "K-L (16) (scaled)", "real 16x16x16", "Verdict"]
     {
         assert!(report.contains(words), "no {words:?} in {report}");
     }
@@ -136,7 +141,10 @@ fn an_interrupted_run_keeps_the_cases_that_it_finished() {
 fn criterion_runs_the_same_suites() {
     let folder = tempfile::tempdir().unwrap();
     for (arguments, id) in [
-        ("pow2 --precision f32 --contender fftw", "float/2^n/FFTW/16"),
+        match HAS_FFTW {
+            true => ("pow2 --precision f32 --contender fftw", "float/2^n/FFTW/16"),
+            false => ("pow2 --precision f32 --contender rustfft", "float/2^n/RustFFT/16"),
+        },
         ("algorithms --contender dif2", "2^n/dif2 preprocessed/16"),
         ("kl --precision f64 --contender one", "CPU/K-L (16) (scaled)"),
     ] {
@@ -145,4 +153,7 @@ fn criterion_runs_the_same_suites() {
         let timed = report.lines().any(|line| line.starts_with(id)) && report.contains("time:");
         assert!(success && timed, "{report}{errors}");
     }
+    let in_two_batches = "real --criterion --quick --len 16 --precision f32 --contender realfft";
+    let (success, report, errors) = bench_in(folder.path(), in_two_batches);
+    assert!(success && report.contains("realfft/16 (3000 rows)"), "{report}{errors}");
 }

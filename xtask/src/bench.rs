@@ -9,13 +9,7 @@ use crate::options::{Fftw, Options, SuiteName};
 use crate::{cargo, peers};
 
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let fftw = match (options.fftw, system_fftw_links()) {
-        (Some(Fftw::System), false) => bail!(
-            "no installed FFTW links with `cc`: install one (Debian: libfftw3-dev) or use --fftw bundled"
-        ),
-        (Some(Fftw::System) | None, true) => "system",
-        _ => "bundled",
-    };
+    let fftw = fftw_feature(options.fftw)?;
     let num_kong = options.runs(SuiteName::Kl) && options.wants("NumKong");
     let features = if num_kong { format!("{fftw},numkong") } else { fftw.into() };
 
@@ -33,6 +27,21 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     cargo::hand_over(cargo.args(["--no-default-features", "--features", &features]), 2)
 }
 
+/// The feature of `comparison` that gives the FFTW that was asked for, or the usual one.
+pub fn fftw_feature(asked: Option<Fftw>) -> Result<&'static str> {
+    Ok(match (asked, cfg!(windows)) {
+        (Some(Fftw::None), _) | (None, true) => "",
+        (Some(Fftw::Bundled), true) => bail!("FFTW cannot be built on Windows: use --fftw system"),
+        (Some(Fftw::System), true) => "system",
+        (Some(Fftw::System) | None, false) if system_fftw_links() => "system",
+        (Some(Fftw::System), false) => bail!(
+            "no installed FFTW with threads links with `cc`: install one (Debian: libfftw3-dev), \
+             put its folder on LIBRARY_PATH, or use --fftw bundled"
+        ),
+        (Some(Fftw::Bundled) | None, false) => "bundled",
+    })
+}
+
 /// Whether a library has been built in release mode, in the target folder that we run from.
 fn is_built(name: &str) -> bool {
     let libraries =
@@ -46,8 +55,10 @@ fn is_built(name: &str) -> bool {
 }
 
 /// Asks the linker that Rust will use, by linking an empty library against both precisions.
-pub fn system_fftw_links() -> bool {
-    let flags = ["-shared", "-x", "c", "/dev/null", "-o", "/dev/null", "-lfftw3", "-lfftw3f"];
-    let status = Command::new("cc").args(flags).stderr(Stdio::null()).status();
+fn system_fftw_links() -> bool {
+    let mut cc = Command::new("cc");
+    cc.args(["-shared", "-x", "c", "/dev/null", "-o", "/dev/null"]);
+    cc.args(["-lfftw3", "-lfftw3f", "-lfftw3_threads", "-lfftw3f_threads"]);
+    let status = cc.stderr(Stdio::null()).status();
     status.is_ok_and(|status| status.success())
 }

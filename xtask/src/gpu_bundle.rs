@@ -19,7 +19,7 @@ pub fn run() -> Result<ExitCode> {
 
     // Cargo hands each program that it builds to this runner, which strips and copies it.
     let runner = format!("target.'cfg(all())'.runner=['install', '--strip', '-t', {programs:?}]");
-    let fftw = if bench::system_fftw_links() { "system" } else { "bundled" };
+    let fftw = bench::fftw_feature(None)?;
     cmd!(shell, "cargo test --config {runner} {GPU_TESTS...}").run()?;
     cmd!(shell, "cargo run --config {runner} --release --package comparison --no-default-features --features {fftw}").run()?;
     copy_fftw(&shell, &programs)?;

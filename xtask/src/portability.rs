@@ -25,7 +25,7 @@ enum Check {
     Features,
     /// The libraries, checked by the oldest Rust that they support
     Oldest,
-    /// The libraries, checked for Windows
+    /// The whole workspace, checked for Windows
     Windows,
     /// The libraries, checked for macOS
     Macos,
@@ -51,7 +51,8 @@ const MACOS: &str = "aarch64-apple-darwin";
 const IN_RUST: [&str; 4] = ["-pfourier", "-pfourier-cuda", "-pkl-divergence", "-pperf-cycles"];
 
 /// cudarc does not build without a loading mode and a version, so those two go together.
-const FEATURES: [(&str, &[&str]); 5] = [
+const FEATURES: [(&str, &[&str]); 6] = [
+    ("comparison", &[""]),
     ("fourier", &["", "std", "rayon", "ndarray"]),
     ("fourier-cuda", &["dynamic-loading,cuda-13000"]),
     ("fourier-fftw", &["bundled", "system", "system,threads"]),
@@ -115,8 +116,6 @@ impl Check {
 
     fn run(self, shell: &Shell, options: &Options) -> Result<()> {
         let oldest = &options.oldest;
-        let check =
-            |target| cmd!(shell, "cargo check --all-features {IN_RUST...} --target {target}");
         // The shim compiles kernels for the host, which an emulated program cannot load.
         let emulated = |target: &str, runner: &str| {
             let runner = format!("target.{target}.runner={runner:?}");
@@ -129,8 +128,12 @@ impl Check {
             Self::Oldest => {
                 cmd!(shell, "rustup run {oldest} cargo check --all-features {IN_RUST...}")
             }
-            Self::Windows => check(WINDOWS),
-            Self::Macos => check(MACOS),
+            // Nothing is linked, so the little C that criterion brings need not be compiled.
+            Self::Windows => {
+                cmd!(shell, "cargo check --workspace --all-targets --target {WINDOWS}")
+                    .envs(["CC", "AR"].map(|tool| (format!("{tool}_{WINDOWS}"), "true")))
+            }
+            Self::Macos => cmd!(shell, "cargo check --all-features {IN_RUST...} --target {MACOS}"),
             Self::Nehalem => emulated(X86, "qemu-x86_64 -cpu Nehalem"),
             Self::Haswell => emulated(X86, "qemu-x86_64 -cpu Haswell"),
             Self::Aarch64 => emulated(ARM, "qemu-aarch64 -L /usr/aarch64-linux-gnu")

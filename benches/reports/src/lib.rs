@@ -1,4 +1,4 @@
-//! Steps 5 and 6 of the race: its [`record`]s, and the reports that are made from them alone.
+//! The race's [`record`]s, and the reports that are made from them alone.
 //!
 //! This package links no FFT, so reading a record or a profile never waits for one to build.
 

@@ -6,7 +6,8 @@ use std::time::Duration;
 use perf_cycles::futhark::{Dataset, Document, Runs};
 use perf_cycles::profile::Profile;
 
-use crate::tables::Table;
+use crate::record::LONGEST_NAME;
+use crate::tables::{Table, shortened};
 use crate::terminal::{aligned, printable};
 
 /// A table for each data set.
@@ -56,6 +57,7 @@ fn micros(duration: Duration) -> String {
     format!("{:.2}", duration.as_nanos() as f64 / 1e3)
 }
 
+/// A long one is cut, since every row is padded to the longest.
 fn one_line(name: &str) -> String {
-    printable(name).replace('\n', "\\n")
+    printable(&shortened(name, LONGEST_NAME)).replace('\n', "\\n")
 }

@@ -138,6 +138,10 @@ pub struct Timing {
 /// The seconds that a clock could give. Any ratio of two is finite.
 const TIMES: RangeInclusive<f64> = 1e-15..=1e9;
 
+/// Reports compare a heat's contenders in pairs, and repeat names on every line.
+const MOST_CONTENDERS: usize = 64;
+pub(crate) const LONGEST_NAME: usize = 200;
+
 impl Record {
     /// Reads JSON, and checks all that the reports rely on.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
@@ -156,7 +160,7 @@ impl Record {
         );
         let record: Self = from_json(&text)?;
         for (index, heat) in record.heats.iter().enumerate() {
-            ensure!(!heat.contenders.is_empty(), "heats[{index}] has no contenders");
+            heat.check().with_context(|| format!("in heats[{index}]"))?;
             for (number, case) in heat.cases.iter().enumerate() {
                 case.check(heat.contenders.len())
                     .with_context(|| format!("in heats[{index}].cases[{number}]"))?;
@@ -180,6 +184,26 @@ fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     })?;
     json.end().context("more follows the record")?;
     Ok(value)
+}
+
+impl HeatRecord {
+    fn check(&self) -> Result<()> {
+        let count = self.contenders.len();
+        ensure!(
+            (1..=MOST_CONTENDERS).contains(&count),
+            "it has {count} contenders, and a heat has 1 to {MOST_CONTENDERS}"
+        );
+        let names = [&self.suite, &self.precision].into_iter().chain(&self.timed);
+        let names = names.chain(self.contenders.iter().map(|entrant| &entrant.name));
+        for name in names.chain(self.cases.iter().map(|case| &case.label)) {
+            let bytes = name.len();
+            ensure!(
+                bytes <= LONGEST_NAME,
+                "a name has {bytes} bytes, and the limit is {LONGEST_NAME}"
+            );
+        }
+        Ok(())
+    }
 }
 
 impl CaseRecord {

@@ -34,7 +34,8 @@ pub fn header(record: &Record) -> String {
     let lines = lines.iter().map(|(title, value)| {
         format!("{:width$} {value}", format!("{title}:"), width = width.min(20))
     });
-    printable(&(Vec::from_iter(lines.chain(record.setting.notes.clone())).join("\n") + "\n"))
+    let notes = record.setting.notes.iter().map(|note| textwrap::fill(note, 100));
+    printable(&(Vec::from_iter(lines.chain(notes)).join("\n") + "\n"))
 }
 
 /// The table of one heat.

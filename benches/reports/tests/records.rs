@@ -1,5 +1,8 @@
 //! Records and their reports, on made-up times.
 
+use std::time::Duration;
+
+use perf_cycles::profile::{Event, Profile};
 use reports::baseline::Changes;
 use reports::files::{self, Folder};
 use reports::record::{CaseRecord, Entrant, HeatRecord, Outcome, Record, Side, Timing, Unit};
@@ -153,6 +156,8 @@ fn a_record_reads_the_same_however_it_was_saved() {
 #[test]
 fn a_bad_record_gets_its_cause_and_place() {
     let json = serde_json::to_string(&mixed()).unwrap();
+    let long_name = "x".repeat(201);
+    let crowd = format!("\"contenders\":[{}", r#"{"name":"C","side":"peer"},"#.repeat(61));
     let edit = |from, to| json.replacen(from, to, 1);
     for (text, expected) in [
         (String::new(), "cut short"),
@@ -165,6 +170,8 @@ fn a_bad_record_gets_its_cause_and_place() {
         (edit("\"version\":1", "\"version\":2"), "a version 2 record"),
         (edit("\"rows\":1", "\"rows\":\"1\""), "heats[0].cases[0].rows: invalid type"),
         (edit("\"rows\":1", "\"rows\":0"), "cases[0]: its shape and rows come to 0"),
+        (edit("demo", &long_name), "heats[0]: a name has 201 bytes"),
+        (edit("\"contenders\":[", &crowd), "heats[0]: it has 65 contenders"),
         (edit("[1e-9,", "[-1.0,"), "cases[0]: -1.0 seconds is no possible time"),
         (edit("[1e-9,", "["), "a contender has 9 rounds, and the floor has 8"),
         (edit("{\"wrong\":null},", ""), "cases[2]: 3 outcomes, not 4"),
@@ -184,4 +191,12 @@ fn a_new_record_never_replaces_an_earlier_one() {
     assert!(!files::open(&second).unwrap().finished);
     assert_eq!(place.path().read_dir().unwrap().count(), 2);
     assert!(folder.baseline_path("../escape").is_err());
+}
+
+#[test]
+fn one_long_name_does_not_widen_every_row_of_a_profile() {
+    let names = (0..100).map(|number| number.to_string()).chain(["x".repeat(60_000)]);
+    let events = names.map(|name| Event::new(name, Duration::from_micros(1))).collect();
+    let table = reports::profile::table(&Profile { events, ..Profile::default() });
+    assert!(table.contains("x…") && table.lines().all(|line| line.len() < 400), "{table}");
 }

@@ -1,7 +1,6 @@
 //! Our CUDA kernels and cuFFT, on device memory. The job adds the copies where they are timed.
 
 use anyhow::{Result, bail};
-use fourier::internal;
 use fourier_cuda::{Fft, cufft};
 use kl_divergence::cuda::Gpu;
 
@@ -12,28 +11,10 @@ use crate::runner::Runner;
 
 pub fn name(tier: Tier, algorithm: Algorithm) -> String {
     match (tier, algorithm) {
-        (Tier::Planned, Algorithm::Auto) => "CUDA generic".into(),
-        (Tier::Planned, Algorithm::SplitRadix) => "CUDA split-radix".into(),
+        (Tier::Planned, Algorithm::Fastest) => "CUDA generic".into(),
+        (Tier::Planned, Algorithm::DitSplitRadix) => "CUDA split-radix".into(),
         _ => our_fft::name(tier, algorithm).replace("ours", "CUDA"),
     }
-}
-
-fn in_library_terms(tier: Tier, algorithm: Algorithm) -> (internal::Tier, internal::Algorithm) {
-    let tier = match tier {
-        Tier::Adhoc => internal::Tier::Adhoc,
-        Tier::Preprocessed => internal::Tier::Preprocessed,
-        Tier::Planned => internal::Tier::Planned,
-    };
-    let algorithm = match algorithm {
-        Algorithm::Auto => internal::Algorithm::Fastest,
-        Algorithm::Dit2 => internal::Algorithm::Dit2,
-        Algorithm::Dif2 => internal::Algorithm::Dif2,
-        Algorithm::SplitRadix => internal::Algorithm::DitSplitRadix,
-        Algorithm::Chirp2 => internal::Algorithm::Chirp2,
-        Algorithm::Chirp235 => internal::Algorithm::Chirp235,
-        Algorithm::Decompose => internal::Algorithm::Decompose,
-    };
-    (tier, algorithm)
 }
 
 impl Contender {
@@ -52,7 +33,6 @@ impl Contender {
         }
         Ok(match self {
             Self::CudaFft(tier, algorithm) => {
-                let (tier, algorithm) = in_library_terms(tier, algorithm);
                 runner!(Fft::<T>::named(None, tier, algorithm, job.host.len)?)
             }
             Self::Cufft => runner!(cufft::Fft::<T>::new(job.host.len)?),

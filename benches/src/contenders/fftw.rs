@@ -4,21 +4,29 @@ use anyhow::Result;
 use fourier::Complex;
 use fourier::internal::{Data, Geometry, as_reals_mut};
 use fourier_fftw::internal::{Call, Plan};
+pub use fourier_fftw::wisdom::forget;
 use fourier_fftw::{Direction, Effort};
 
-use super::overlap_save::Spectral;
-use crate::jobs::{Point, Precise, Transforms};
+use super::Contender;
+use super::overlap_save::{self, Spectral};
+use crate::jobs::{Convolution, Point, Precise, Transforms};
 use crate::runner::Runner;
+
+pub fn version() -> Option<String> {
+    let source = if cfg!(all(feature = "bundled", not(windows))) { "bundled" } else { "installed" };
+    Some(format!("{} ({source}), planned with MEASURE", fourier_fftw::version()))
+}
 
 fn data<T: Precise, S: Point<T>>(job: &mut Transforms<T, S>) -> Data<'_, T> {
     Data::new(S::reals(&job.input), as_reals_mut(&mut job.output))
 }
 
 pub fn get_ready<T: Precise, S: Point<T>>(
-    effort: Effort,
-    threads: usize,
+    who: Contender,
     job: &mut Transforms<T, S>,
 ) -> Result<Runner<Transforms<T, S>>> {
+    let effort = if who == Contender::FftwEstimate { Effort::Estimate } else { Effort::Measure };
+    let threads = if who == Contender::FftwThreads { rayon::current_num_threads() } else { 1 };
     let call = Call { threads, ..Call::of(job.rows(), Direction::Forward, &data(job)) };
     let plan = Plan::new(&job.geometry, call, effort)?;
     Ok(Box::new(move |job: &mut Transforms<T, S>| {
@@ -27,8 +35,12 @@ pub fn get_ready<T: Precise, S: Point<T>>(
     }))
 }
 
+pub fn convolution<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
+    overlap_save::get_ready::<T, Pair<T>>(job)
+}
+
 /// Measured plans, which are free to overwrite their inputs.
-pub struct Pair<T: Precise>([Plan<T>; 2]);
+struct Pair<T: Precise>([Plan<T>; 2]);
 
 impl<T: Precise> Spectral<T> for Pair<T> {
     fn new(len: usize) -> Result<Self> {

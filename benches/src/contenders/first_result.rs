@@ -3,7 +3,7 @@
 use anyhow::Result;
 use perf_cycles::{Cycles, tick};
 
-use super::Contender;
+use super::{Contender, fftw};
 use crate::jobs::{Precise, Transforms};
 use crate::runner::Run;
 
@@ -21,7 +21,7 @@ impl<T: Precise> Run<Transforms<T>> for FirstResult {
             runner.run(job, 1).map(|()| runner)
         };
         let times = (0..calls).map(|_| {
-            fourier_fftw::wisdom::forget::<T>();
+            fftw::forget::<T>();
             let (cycles, runner) = tick(plan_and_run, &mut *job);
             runner.map(|_| cycles)
         });

@@ -2,10 +2,14 @@
 
 mod cuda;
 mod fft_convolver;
+#[cfg_attr(
+    not(any(feature = "system", all(feature = "bundled", not(windows)))),
+    path = "no_fftw.rs"
+)]
 mod fftw;
 mod first_result;
-pub mod ipp;
-pub mod mkl;
+mod ipp;
+mod mkl;
 mod nd_rust_fft;
 mod num_kong;
 mod our_convolution;
@@ -16,12 +20,12 @@ mod phast_ft;
 mod plain_loop;
 mod real_fft;
 mod rust_fft;
+pub mod versions;
 
 use anyhow::{Result, bail};
-use fourier_fftw::Effort;
 use reports::record::Side;
 
-pub use our_fft::{Algorithm, Tier};
+pub use fourier::internal::{Algorithm, Tier};
 
 use crate::jobs::{Convolution, Divergences, Precise, RealTransforms, Transforms};
 use crate::runner::Runner;
@@ -55,7 +59,7 @@ pub enum Contender {
 }
 
 /// What `fourier` does unless it is told otherwise.
-pub const OURS: Contender = Contender::OurFft(Tier::Planned, Algorithm::Auto);
+pub const OURS: Contender = Contender::OurFft(Tier::Planned, Algorithm::Fastest);
 
 impl Contender {
     pub fn name(self) -> String {
@@ -95,6 +99,7 @@ impl Contender {
 
     pub fn is_installed(self) -> bool {
         match self {
+            Self::Fftw | Self::FftwEstimate | Self::FftwThreads => fftw::version().is_some(),
             Self::Ipp => ipp::version().is_some(),
             Self::Mkl => mkl::version().is_some(),
             _ => true,
@@ -117,12 +122,9 @@ impl Contender {
     ) -> Result<Runner<Transforms<T>>> {
         match self {
             Self::OurParallelFft => our_fft::array(true, job),
-            Self::Fftw => fftw::get_ready(Effort::Measure, 1, job),
-            Self::FftwEstimate => fftw::get_ready(Effort::Estimate, 1, job),
-            Self::FftwThreads => {
-                fftw::get_ready(Effort::Measure, rayon::current_num_threads(), job)
-            }
+            Self::Fftw | Self::FftwEstimate | Self::FftwThreads => fftw::get_ready(self, job),
             Self::NdRustFft { parallel } => Ok(nd_rust_fft::complex(parallel, job)),
+            // The contenders above take any shape. Of those below, only our default does.
             OURS if job.geometry.shape().len() > 1 => our_fft::array(false, job),
             _ if job.geometry.shape().len() > 1 => bail!("it has no transforms of several axes"),
             Self::OurFft(tier, algorithm) => our_fft::named(tier, algorithm, job),
@@ -148,7 +150,7 @@ impl Contender {
     ) -> Result<Runner<RealTransforms<T>>> {
         match self {
             OURS => our_fft::real(job),
-            Self::Fftw => fftw::get_ready(Effort::Measure, 1, job),
+            Self::Fftw => fftw::get_ready(self, job),
             Self::RealFft => real_fft::get_ready(job),
             Self::NdRustFft { parallel: false } => Ok(nd_rust_fft::real(job)),
             _ => bail!("it has no real transforms"),
@@ -161,7 +163,7 @@ impl Contender {
     ) -> Result<Runner<Convolution<T>>> {
         match self {
             OURS => our_convolution::get_ready(job),
-            Self::Fftw => overlap_save::get_ready::<T, fftw::Pair<T>>(job),
+            Self::Fftw => fftw::convolution(job),
             Self::RealFft => overlap_save::get_ready::<T, real_fft::Pair<T>>(job),
             Self::FftConvolver => fft_convolver::get_ready(job),
             _ => bail!("it has no convolution"),

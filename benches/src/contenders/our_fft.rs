@@ -4,29 +4,13 @@ use anyhow::{Result, bail};
 use fourier::{Fft, FftNd, RealFft, RealFftNd, RealTransform, Transform};
 use fourier::{adhoc, planned, preprocessed};
 
+use super::{Algorithm, Tier};
 use crate::jobs::{Precise, RealTransforms, Transforms};
 use crate::runner::Runner;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tier {
-    Adhoc,
-    Preprocessed,
-    Planned,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Algorithm {
-    Auto,
-    Dit2,
-    Dif2,
-    SplitRadix,
-    Chirp2,
-    Chirp235,
-    Decompose,
-}
-
 pub fn name(tier: Tier, algorithm: Algorithm) -> String {
-    format!("ours {algorithm:?} {tier:?}").replace("SplitRadix", "split-radix").to_lowercase()
+    let name = format!("ours {algorithm:?} {tier:?}").to_lowercase();
+    name.replace("fastest", "auto").replace("ditsplitradix", "split-radix")
 }
 
 pub fn named<T: Precise>(
@@ -37,15 +21,15 @@ pub fn named<T: Precise>(
     use {Algorithm::*, Tier::*};
 
     let make = match (algorithm, tier) {
-        (Auto, Adhoc) => adhoc::transform,
-        (Auto, Planned) => planned::transform,
+        (Fastest, Adhoc) => adhoc::transform,
+        (Fastest, Planned) => planned::transform,
         (Dit2, Adhoc) => adhoc::dit2,
         (Dit2, Preprocessed) => preprocessed::dit2,
         (Dit2, Planned) => planned::dit2,
         (Dif2, Preprocessed) => preprocessed::dif2,
-        (SplitRadix, Adhoc) => adhoc::dit_split_radix,
-        (SplitRadix, Preprocessed) => preprocessed::dit_split_radix,
-        (SplitRadix, Planned) => planned::dit_split_radix,
+        (DitSplitRadix, Adhoc) => adhoc::dit_split_radix,
+        (DitSplitRadix, Preprocessed) => preprocessed::dit_split_radix,
+        (DitSplitRadix, Planned) => planned::dit_split_radix,
         (Chirp2, Adhoc) => adhoc::chirp2,
         (Chirp2, Planned) => planned::chirp2,
         (Chirp235, Adhoc) => adhoc::chirp235,

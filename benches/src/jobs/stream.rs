@@ -76,6 +76,8 @@ impl<T: Precise, F: Filter<T>> Run<Convolution<T>> for Stream<F> {
             Statistic::Mean => summary.mean(),
             Statistic::Tail => summary.quantile(0.999),
         };
-        Ok(Cycles(ticks.context("no block was timed")?.round() as u64).to_duration().as_secs_f64())
+        // A block can take less than one tick of a slow counter, so the fraction is kept.
+        let seconds_per_tick = Cycles(1_000_000_000).to_duration().as_secs_f64() / 1e9;
+        Ok(ticks.context("no block was timed")? * seconds_per_tick)
     }
 }

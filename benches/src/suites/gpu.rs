@@ -8,8 +8,8 @@ use crate::gpu::{self, Place};
 use crate::jobs::Measure;
 use crate::options::Precision;
 
-const GENERIC: Contender = CudaFft(Planned, Auto);
-const SPLIT_RADIX: Contender = CudaFft(Planned, SplitRadix);
+const GENERIC: Contender = CudaFft(Planned, Fastest);
+const SPLIT_RADIX: Contender = CudaFft(Planned, DitSplitRadix);
 
 /// The counterparts of a suite's heats on the CPU. With the copies, the CPU is a rival too.
 pub fn counterparts(heats: &[Heat]) -> Vec<Heat> {

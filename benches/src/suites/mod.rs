@@ -22,7 +22,7 @@ const PEERS: [Contender; 5] = [Fftw, RustFft, PhastFt, Ipp, Mkl];
 fn suite(name: SuiteName, options: &Options) -> Vec<Heat> {
     match name {
         SuiteName::Pow2 => {
-            let contenders = [&[OURS, OurFft(Planned, SplitRadix)][..], &PEERS].concat();
+            let contenders = [&[OURS, OurFft(Planned, DitSplitRadix)][..], &PEERS].concat();
             Heat { family: "2^n", ..Heat::new("pow2", &powers_of_two(), &contenders) }
                 .in_both_precisions()
         }
@@ -131,8 +131,8 @@ fn threads() -> Vec<Heat> {
 fn algorithms(precision: Precision) -> Vec<Heat> {
     let for_powers_of_two = [
         OURS,
-        OurFft(Adhoc, SplitRadix),
-        OurFft(Preprocessed, SplitRadix),
+        OurFft(Adhoc, DitSplitRadix),
+        OurFft(Preprocessed, DitSplitRadix),
         OurFft(Adhoc, Dit2),
         OurFft(Preprocessed, Dit2),
         OurFft(Planned, Dit2),
@@ -143,7 +143,7 @@ fn algorithms(precision: Precision) -> Vec<Heat> {
         OurFft(Planned, Decompose),
         OurFft(Planned, Chirp235),
         OurFft(Planned, Chirp2),
-        OurFft(Adhoc, Auto),
+        OurFft(Adhoc, Fastest),
         OurFft(Adhoc, Chirp235),
         OurFft(Adhoc, Chirp2),
     ];

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::{Case, Heat, Work, custom, gpu, suite};
+use crate::contenders::versions;
 use crate::options::{Options, SuiteName, is_in_name};
 
 /// The heats that the options ask for.
@@ -21,13 +22,14 @@ pub fn select(options: &Options) -> Result<Vec<Heat>> {
     keep_contenders(&mut heats, options)?;
     gpu::drop_if_absent(&mut heats)?;
     for heat in &mut heats {
-        if !options.len.is_empty() {
-            heat.cases = at_lengths(&heat.cases, options);
-        } else if options.quick {
+        if options.quick && options.len.is_empty() {
             heat.cases = sample(&heat.cases);
         }
         for case in heat.cases.iter_mut().filter(|case| case.has_rows()) {
             case.rows = options.rows.map_or(case.rows, usize::from);
+        }
+        if !options.len.is_empty() {
+            heat.cases = at_lengths(&heat.cases, options);
         }
     }
     Ok(heats)
@@ -45,6 +47,7 @@ fn keep_contenders(heats: &mut Vec<Heat>, options: &Options) -> Result<()> {
             .retain(|contender| options.wants(&contender.name()) && contender.is_installed());
     }
     heats.retain(|heat| !heat.contenders.is_empty());
+    ensure!(!heats.is_empty(), "no contender is left. {}", versions::absences().join(" "));
     Ok(())
 }
 
@@ -77,4 +80,17 @@ fn sample(cases: &[Case]) -> Vec<Case> {
     // An odd step meets odd and even lengths alike.
     let step = small.len().div_ceil(6) | 1;
     small.into_iter().step_by(step).cloned().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[test]
+    fn no_case_is_raced_twice() {
+        let options = Options::parse_from("bench rows real --len 16,16 --rows 3".split(' '));
+        assert!(select(&options).unwrap().iter().all(|heat| heat.cases.len() == 1));
+    }
 }

@@ -24,6 +24,8 @@ pub fn lock() -> MutexGuard<'static, ()> {
 /// assert!(fourier_fftw::version().starts_with("fftw-3."));
 /// ```
 pub fn version() -> &'static str {
+    // Data in a DLL is found only if its block names the library.
+    #[cfg_attr(windows, link(name = "fftw3f"))]
     unsafe extern "C" {
         /// The first byte of the string. `fftw-sys` does not declare it.
         static fftwf_version: c_char;

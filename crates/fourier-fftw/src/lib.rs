@@ -1,4 +1,12 @@
-#![doc = include_str!("../README.md")]
+#![cfg_attr(any(not(windows), feature = "system"), doc = include_str!("../README.md"))]
+#![cfg_attr(
+    all(windows, not(feature = "system")),
+    doc = "On Windows, turn on the feature `system`."
+)]
+#![cfg(any(not(windows), feature = "system"))]
+
+#[cfg(all(feature = "bundled", not(windows)))]
+extern crate fftw_src as _;
 
 mod ffi;
 mod plan;

@@ -120,7 +120,10 @@ impl<T: Float> Plan<T> {
         let raw =
             unsafe { (kind.plan)([&along, &batch], input, output, sign, effort | keep_input) };
         if raw.is_null() {
-            return Err(backend_error(format!("FFTW has no plan for {} of {signal:?}", call.rows)));
+            return Err(backend_error(format!(
+                "FFTW could not plan {} arrays of shape {signal:?}: pass fewer in each call",
+                call.rows
+            )));
         }
         Ok(Self { raw, kind, call, lens: [array.input, array.output], precision: PhantomData })
     }

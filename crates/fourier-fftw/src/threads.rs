@@ -4,8 +4,9 @@
 
 use std::sync::{MutexGuard, Once};
 
-// An installed FFTW keeps them in libraries of their own, which `fftw-sys` does not link.
-#[cfg(all(feature = "system", not(feature = "bundled")))]
+// An installed FFTW keeps them in libraries of their own, which `fftw-sys` does not link. On
+// Windows they are in the main one.
+#[cfg(all(feature = "system", not(feature = "bundled"), not(windows)))]
 #[link(name = "fftw3_threads")]
 #[link(name = "fftw3f_threads")]
 unsafe extern "C" {}

@@ -1,5 +1,7 @@
 //! The suite that every back end runs, and the faults that are FFTW's own.
 
+#![cfg(any(not(windows), feature = "system"))]
+
 use fourier_fftw::{Effort, Error, Fft, Float, Norm, Transform};
 use fourier_testkit::conformance::{ArrayBackend, Backend, Sample, check_real};
 use fourier_testkit::{array_backend, array_conformance_tests, conformance_tests};

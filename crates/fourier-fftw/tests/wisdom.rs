@@ -1,5 +1,7 @@
 //! Wisdom belongs to the process, so this is one test in a process of its own.
 
+#![cfg(any(not(windows), feature = "system"))]
+
 use std::collections::BTreeSet;
 
 use fourier_fftw::{Fft, wisdom};

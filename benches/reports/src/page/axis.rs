@@ -5,6 +5,8 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
+use crate::tables::shortened;
+
 const MOST_TICKS: usize = 7;
 /// The most characters of a name that fit beside a chart.
 const NAME_WIDTH: usize = 26;
@@ -14,6 +16,7 @@ pub struct Axis {
     /// After the logarithm, if it takes one.
     span: Range<f64>,
     logarithmic: bool,
+    /// In ascending order.
     ticks: Vec<(f64, String)>,
 }
 
@@ -61,10 +64,8 @@ impl Axis {
     /// Name number k lies at −k, so that the first is on top.
     pub fn names(names: Vec<String>) -> Self {
         let span = 0.5 - names.len() as f64..0.5;
-        let ticks = names.into_iter().enumerate().map(|(index, name)| {
-            let ending = if name.chars().count() > NAME_WIDTH { "…" } else { "" };
-            (-(index as f64), name.chars().take(NAME_WIDTH).chain(ending.chars()).collect())
-        });
+        let ticks = names.iter().enumerate().rev();
+        let ticks = ticks.map(|(index, name)| (-(index as f64), shortened(name, NAME_WIDTH)));
         Self { span, logarithmic: false, ticks: ticks.collect() }
     }
 
@@ -114,7 +115,7 @@ impl Ranged for Axis {
 
 impl ValueFormatter<f64> for Axis {
     fn format_ext(&self, value: &f64) -> String {
-        let tick = self.ticks.iter().find(|(tick, _)| tick == value);
-        tick.map(|(_, label)| label.clone()).unwrap_or_default()
+        let found = self.ticks.binary_search_by(|(tick, _)| tick.total_cmp(value));
+        found.map(|index| self.ticks[index].1.clone()).unwrap_or_default()
     }
 }
