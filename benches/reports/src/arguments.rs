@@ -15,6 +15,9 @@ pub enum Reader {
         /// The folder for the page, and of the baselines [default: target/bench]
         #[arg(long, value_name = "FOLDER")]
         out: Option<PathBuf>,
+        /// Also draw the verdict as an SVG file, beside the page
+        #[arg(long)]
+        chart: bool,
     },
     /// Print where the time went in a JSON profile.
     Profile {

@@ -17,7 +17,9 @@ use arguments::Reader;
 
 fn main() -> ExitCode {
     let text = match Reader::parse() {
-        Reader::Report { file, baseline, out } => report(&file, baseline, out.as_deref()),
+        Reader::Report { file, baseline, out, chart } => {
+            report(&file, baseline, out.as_deref(), chart)
+        }
         Reader::Profile { file } => Document::open(&file)
             .map(|document| profile::document(&document))
             .with_context(|| format!("cannot read {}", file.display())),
@@ -25,7 +27,12 @@ fn main() -> ExitCode {
     reports::exit_code(text.and_then(|text| Ok(stdout().write_all(text.as_bytes())?)))
 }
 
-fn report(file: &Path, baseline: Option<String>, out: Option<&Path>) -> Result<String> {
+fn report(
+    file: &Path,
+    baseline: Option<String>,
+    out: Option<&Path>,
+    chart: bool,
+) -> Result<String> {
     let (record, folder) = (files::open(file)?, Folder::new(out)?);
     let compare = |name: String| {
         folder.baseline(&name).map(|baseline| Changes::since(&name, &baseline, &record))
@@ -37,5 +44,9 @@ fn report(file: &Path, baseline: Option<String>, out: Option<&Path>) -> Result<S
     parts.extend(record.heats.iter().map(terminal::heat));
     parts.push(terminal::verdict(&record, changes.as_ref()));
     parts.push(format!("Page:    {}\n", page.display()));
+    if chart {
+        let chart = folder.add_for(file, "svg", page::overview(&record)?.as_bytes())?;
+        parts.push(format!("Chart:   {}\n", chart.display()));
+    }
     Ok(parts.join("\n"))
 }

@@ -200,3 +200,12 @@ fn one_long_name_does_not_widen_every_row_of_a_profile() {
     let table = reports::profile::table(&Profile { events, ..Profile::default() });
     assert!(table.contains("x…") && table.lines().all(|line| line.len() < 400), "{table}");
 }
+
+#[test]
+fn the_overview_has_each_mean_and_needs_a_peer() {
+    let mut record = mixed();
+    record.heats[0].suite = "<demo>".into();
+    assert_says(&page::overview(&record).unwrap(), "&lt;demo&gt;: f32, 1 row");
+    assert_says(&page::overview(&record).unwrap(), "2.00");
+    assert!(page::overview(&self::record([])).is_err());
+}

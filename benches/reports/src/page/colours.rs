@@ -6,6 +6,8 @@ use plotters::style::RGBColor;
 
 use crate::record::Record;
 
+pub const OURS: RGBColor = PALETTE[0].0;
+pub const LOSS: RGBColor = PALETTE[3].0;
 pub const FLOOR: RGBColor = RGBColor(170, 170, 170);
 
 /// Okabe and Ito's colour-blind-safe set without its yellow, then three of Paul Tol's. A name

@@ -3,6 +3,7 @@
 mod axis;
 mod chart;
 mod colours;
+mod overview;
 
 use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -15,6 +16,7 @@ use crate::standings::standings;
 use crate::tables::{self, LEGEND, Table, VERDICT};
 use chart::{Chart, Mark, Series};
 use colours::{Colours, FLOOR};
+pub use overview::overview;
 
 /// The page of a record, with its `changes` from a baseline if there are any.
 pub fn draw(record: &Record, changes: Option<&Changes>) -> Result<String> {
