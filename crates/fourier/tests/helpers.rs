@@ -78,3 +78,11 @@ mod arrays {
         assert!(fft.forward_array(&array).is_err());
     }
 }
+
+#[test]
+fn a_view_too_large_to_copy_is_an_error() {
+    let (row, shape) = (fourier::ndarray::arr1(&[1.0_f32, 2.0]), [1 << (usize::BITS - 8), 2]);
+    let fft = fourier::RealFftNd::along(&shape, &[1]).unwrap();
+    let result = fft.forward_array(&row.broadcast(shape).unwrap());
+    assert!(matches!(result, Err(Error::OutOfMemory { .. })));
+}

@@ -129,16 +129,3 @@ impl<T: Float> RealFftNd<T> {
         mapped(spectrum, self.shape(), |from, to| self.inverse_into(from, to))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_view_too_large_to_copy_is_an_error() {
-        let (row, shape) = (ndarray::arr1(&[1.0_f32, 2.0]), [1 << (usize::BITS - 8), 2]);
-        let fft = RealFftNd::along(&shape, &[1]).unwrap();
-        let result = fft.forward_array(&row.broadcast(shape).unwrap());
-        assert!(matches!(result, Err(Error::OutOfMemory { .. })));
-    }
-}

@@ -152,13 +152,17 @@ mod tests {
     #[test]
     fn threads_can_share_a_long_row() {
         for cap in Isa::best().and_narrower() {
-            for len in [1 << 20, 1_000_000, 16 * 65_537] {
+            // A prime's own transform is never cut up, so there must be more of them than lanes.
+            let primes = [16, 32, 48].into_iter().filter(|&count| 4 * count > cap.vector_bytes());
+            for len in primes.map(|count| count * 65_537).chain([1 << 20, 1_000_000]) {
                 let plan = cap.cap(|| Plan::new::<f32>(Tier::Planned, Algorithm::Decompose, len));
                 let Some(RowRecipe::FourStep(plan)) = plan.unwrap().one_row_for(None).cloned()
                 else {
                     panic!("{len} has factors");
                 };
-                let tables = FourStepRow::<f32>::new(&plan).unwrap().tables;
+                // Only the tables: a driver would have the unit tests compile every kernel again.
+                let tables =
+                    FourStepTables::<f32>::new(&plan, plan.isa.vector_bytes() / 4).unwrap();
                 let shared = tables.across.is_some() || Divisible::new(&tables.down).is_some();
                 assert!(shared, "{len} on {cap}");
             }

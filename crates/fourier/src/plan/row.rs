@@ -22,7 +22,8 @@ impl Planner {
     pub fn four_step(self, len: usize) -> FourStep {
         let on = |isa| Self { model: Model { isa, ..self.model }, ..self };
         let (lanes, bytes) = (self.model.lanes(), self.model.row_bytes(len));
-        let smooth = self.fuses() && largest_prime_factor(len) <= LARGEST_RADIX;
+        let prime = largest_prime_factor(len);
+        let smooth = self.fuses() && prime <= LARGEST_RADIX;
         let limit = if smooth { ONE_TILE_BYTES } else { UNSHARED_TILE_BYTES };
         let one_tile = self.model.isa.and_narrower().map(|isa| (isa, on(isa).model.lanes())).find(
             |&(_, lanes)| bytes <= limit && len.is_multiple_of(lanes) && len / lanes >= lanes / 2,
@@ -36,7 +37,12 @@ impl Planner {
         let fills_vectors = len >= 2 * lanes * lanes && widths[0].min(len / widths[0]) >= lanes;
         let isas =
             self.model.isa.and_narrower().take(if fills_vectors { 1 } else { Isa::ALL.len() });
-        let shapes = isas.flat_map(|isa| widths.iter().map(move |&width| (isa, width))).collect();
+        let shapes = isas.flat_map(|isa| widths.iter().map(move |&width| (isa, width)));
+        // Past the limit there is one tile only if it takes all the prime's transforms to fill it.
+        let allowed = |&(isa, width): &(Isa, usize)| {
+            bytes <= limit || width != on(isa).model.lanes() || len / prime <= width
+        };
+        let shapes = shapes.filter(allowed).collect();
         let shapes =
             shortlist(shapes, |&(isa, width)| on(isa).model.guess_matrix(len / width, width));
         let candidates = shapes
