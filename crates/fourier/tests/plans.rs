@@ -105,3 +105,8 @@ fn one_short_row_fills_its_vectors_whatever_its_length() {
         }
     }
 }
+
+#[test]
+fn a_row_of_one_butterfly_keeps_off_the_widest_vectors() {
+    assert!((1..=16).all(|len| !text(Fft::new(len)).contains("avx512")));
+}

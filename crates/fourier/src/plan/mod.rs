@@ -23,6 +23,7 @@ pub use sharing::Sharing;
 
 use crate::Error;
 use crate::api::check;
+use crate::kernels::LARGEST_RADIX;
 use crate::simd::Isa;
 
 /// The algorithms that a transform runs. Print it to see them; the text may change.
@@ -59,7 +60,10 @@ impl Plan {
         check::length(len)?;
         algorithm.check_supports(len)?;
         let counts_tables = tier == Tier::Adhoc;
-        let model = Model { counts_tables, ..Model::of::<T>(Isa::best()) };
+        // A row of one butterfly moves a block at a time, so four blocks would only add shuffles.
+        let widest = if len <= LARGEST_RADIX && reals.is_none() { Isa::Avx2 } else { Isa::Avx512 };
+        let isa = Isa::best().and_narrower().find(|&isa| isa <= widest).unwrap_or(Isa::Baseline);
+        let model = Model { counts_tables, ..Model::of::<T>(isa) };
 
         let one_row = algorithm.one_row(tier, len, model);
         let tiles_may_win = len <= L2_BYTES / model.slot_bytes();
