@@ -17,6 +17,9 @@ pub struct Options {
     /// The rustup toolchain for `oldest`
     #[arg(long, default_value = "1.89")]
     oldest: String,
+    /// Leave out the tests whose names contain these. Under qemu, all of them take hours
+    #[arg(long, value_name = "WORD", value_delimiter = ',')]
+    skip: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -68,6 +71,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         let outcome = match check.lacks(&shell, options) {
             Some(tool) => format!("skipped: it needs {tool}"),
             None => match check.run(&shell, options) {
+                Ok(()) if check.runs_tests() && !options.skip.is_empty() => {
+                    format!("passed, without the tests named {}", options.skip.join(", "))
+                }
                 Ok(()) => "passed".into(),
                 Err(error) => {
                     status = ExitCode::FAILURE;
@@ -82,6 +88,10 @@ pub fn run(options: &Options) -> Result<ExitCode> {
 }
 
 impl Check {
+    fn runs_tests(self) -> bool {
+        matches!(self, Self::Nehalem | Self::Haswell | Self::Aarch64 | Self::Asan)
+    }
+
     /// The first thing that it needs and the machine does not have.
     fn lacks(self, shell: &Shell, options: &Options) -> Option<String> {
         let answer = |command: xshell::Cmd<'_>| command.ignore_stderr().read().ok();
@@ -116,11 +126,15 @@ impl Check {
 
     fn run(self, shell: &Shell, options: &Options) -> Result<()> {
         let oldest = &options.oldest;
-        // The shim compiles kernels for the host, which an emulated program cannot load.
+        // The shim compiles kernels for the host, and runs them on stacks of its own. Neither an
+        // emulated program nor the sanitizer can follow.
+        let skipped = options.skip.iter().map(String::as_str).chain(["cuda::"]);
+        let skips = Vec::from_iter(skipped.map(|word| format!("--skip={word}")));
         let emulated = |target: &str, runner: &str| {
             let runner = format!("target.{target}.runner={runner:?}");
             cmd!(shell, "cargo test -pfourier -pkl-divergence --tests --target {target}")
-                .args(["--config", &runner, "--", "--skip", "cuda::"])
+                .args(["--config", &runner, "--no-fail-fast", "--"])
+                .args(&skips)
         };
         let command = match self {
             Self::Features => return features(shell),
@@ -128,19 +142,18 @@ impl Check {
             Self::Oldest => {
                 cmd!(shell, "rustup run {oldest} cargo check --all-features {IN_RUST...}")
             }
-            // Nothing is linked, so the little C that criterion brings need not be compiled.
-            Self::Windows => {
-                cmd!(shell, "cargo check --workspace --all-targets --target {WINDOWS}")
-                    .envs(["CC", "AR"].map(|tool| (format!("{tool}_{WINDOWS}"), "true")))
-            }
+            Self::Windows => return windows(shell),
             Self::Macos => cmd!(shell, "cargo check --all-features {IN_RUST...} --target {MACOS}"),
             Self::Nehalem => emulated(X86, "qemu-x86_64 -cpu Nehalem"),
             Self::Haswell => emulated(X86, "qemu-x86_64 -cpu Haswell"),
             Self::Aarch64 => emulated(ARM, "qemu-aarch64 -L /usr/aarch64-linux-gnu")
                 .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc"),
             Self::Asan => cmd!(shell, "rustup run nightly cargo test --tests --target {X86}")
-                .args(["-pfourier", "-pkl-divergence", "-pperf-cycles"])
-                .args(["--", "--skip", "cuda::"])
+                .args(["-pfourier", "-pkl-divergence", "-pperf-cycles", "-pfourier-fftw"])
+                .args(["--no-fail-fast", "--"])
+                .args(&skips)
+                // Some tests ask for more memory than there is.
+                .env("ASAN_OPTIONS", "allocator_may_return_null=1")
                 .env("RUSTFLAGS", "-Zsanitizer=address"),
         };
         Ok(command.run()?)
@@ -154,6 +167,16 @@ fn features(shell: &Shell) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn windows(shell: &Shell) -> Result<()> {
+    let mut check = cmd!(shell, "cargo check --workspace --all-targets --target {WINDOWS}");
+    if !cfg!(windows) {
+        // Nothing is linked, so the little C in other people's crates need not be compiled.
+        let librarian = shell.current_dir().join("xtask/fixtures/empty-lib.sh");
+        check = check.env(format!("CC_{WINDOWS}"), "true").env(format!("AR_{WINDOWS}"), librarian);
+    }
+    Ok(check.run()?)
 }
 
 fn wasm(shell: &Shell) -> Result<()> {
