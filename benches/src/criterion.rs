@@ -69,6 +69,8 @@ fn group(heat: &Heat) -> String {
 fn id(heat: &Heat, case: &Case, contender: Contender) -> String {
     let (name, label) = (contender.name(), case.label());
     let name = name.trim_start_matches("ours ");
+    let is_only_one_of_its_shape =
+        heat.cases.iter().all(|its| its == case || its.shape != case.shape);
     match case.work {
         Work::Divergence(_)
             if matches!(contender, Contender::OurKl { parallel: false } | Contender::CudaKl) =>
@@ -76,7 +78,7 @@ fn id(heat: &Heat, case: &Case, contender: Contender) -> String {
             label
         }
         Work::Divergence(_) => format!("{label}/{name}"),
-        _ if case.rows == 1 || heat.cases.iter().all(|other| other.rows == case.rows) => {
+        _ if case.rows == 1 || heat.one_job() && is_only_one_of_its_shape => {
             format!("{name}/{label}")
         }
         _ => format!("{name}/{label} ({} rows)", case.rows),
