@@ -4,7 +4,7 @@ mod common;
 
 use common::{functions, supports};
 use fourier::internal::Isa;
-use fourier::{Fft, Float};
+use fourier::{Fft, Float, planned};
 use fourier_testkit::conformance::Sample;
 
 fn check<T: Float>(lengths: impl IntoIterator<Item = usize>) {
@@ -45,6 +45,18 @@ in_both_precisions! {
     awkward: [17 * 17 * 17, 37 * 37, 131 * 131, 131 * 137, 2 * 2879, 2879, 4099, 16_087, 65_537];
     // The product of two indices passes 2³¹.
     long_and_awkward: [46_500, 112_501];
+}
+
+/// Lengths whose convolution is a matrix: by Rader's algorithm, unpadded and padded, and Bluestein's.
+#[test]
+fn convolutions_of_millions_of_bytes() {
+    for len in [786_433, 500_009] {
+        let sample = Sample::<f32>::new(len);
+        for isa in Isa::best().and_narrower() {
+            sample.check(&isa.cap(|| planned::decompose(len)).unwrap(), false);
+            sample.check(&isa.cap(|| planned::chirp2(len)).unwrap(), true);
+        }
+    }
 }
 
 #[test]

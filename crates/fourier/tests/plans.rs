@@ -98,6 +98,15 @@ fn a_very_long_row_is_cut_into_tiles_that_threads_can_share() {
 }
 
 #[test]
+fn only_a_convolution_that_overflows_the_cache_is_a_matrix() {
+    for cap in Isa::best().and_narrower() {
+        assert_plan(cap.cap(|| Fft::new(65_537)), &[], &["in place"]);
+        assert_plan(cap.cap(|| planned::chirp2(500_009)), &["Bluestein", "in place"], &[]);
+        assert_plan(cap.cap(|| planned::decompose(786_433)), &["Rader", "in place"], &[]);
+    }
+}
+
+#[test]
 fn one_short_row_fills_its_vectors_whatever_its_length() {
     for cap in Isa::best().and_narrower() {
         for len in [19, 30, 45, 250, 441] {

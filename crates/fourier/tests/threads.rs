@@ -40,7 +40,7 @@ fn check_real<F: RealTransform<f64> + Clone>(fft: F, parallel: fn(F) -> F, rows:
 }
 
 /// Many short rows, a few long ones, and one that is smooth, Bluestein's or Rader's.
-const ROWS: [(usize, usize); 11] = [
+const ROWS: [(usize, usize); 12] = [
     (100, 1301),
     (7, 20_003),
     (48, 3001),
@@ -52,6 +52,7 @@ const ROWS: [(usize, usize); 11] = [
     (3 * 59_049, 1),
     (2 * 50_021, 1),
     (65_537, 1),
+    (350_003, 1),
 ];
 
 const ARRAYS: [(&[usize], &[usize], usize); 6] = [

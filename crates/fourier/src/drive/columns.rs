@@ -2,7 +2,8 @@
 
 use super::{Data, Extent, Line, Needs, Panel, Workspace};
 use crate::kernels::{self, Ends, Grid, GridMut, Kernels, Prefetch, Schedule};
-use crate::plan::Plan;
+use crate::plan::{Plan, Recipe};
+use crate::simd::Isa;
 use crate::{Error, Float};
 
 pub struct Columns<T: 'static> {
@@ -17,7 +18,11 @@ pub struct Columns<T: 'static> {
 impl<T: Float> Columns<T> {
     pub fn new(line: Line, width: usize) -> Result<Self, Error> {
         let (isa, recipe) = Plan::for_columns::<T>(line.complex_len(), width);
-        let schedule = line.schedule(&recipe, isa)?;
+        Self::by(isa, &recipe, line, width)
+    }
+
+    pub fn by(isa: Isa, recipe: &Recipe, line: Line, width: usize) -> Result<Self, Error> {
+        let schedule = line.schedule(recipe, isa)?;
         let kernels = kernels::select(isa);
         let panel = Panel::new(&schedule, kernels.lanes(), width);
         Ok(Self { kernels, schedule, line, width, panel })

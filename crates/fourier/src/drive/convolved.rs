@@ -6,18 +6,15 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use super::{Data, Extent, Needs, OneRow, Scratch, Workspace};
-use crate::kernels::{self, Ends, Kernels};
-use crate::plan::RowRecipe;
+use super::{Cyclic, Needs, Workspace};
+use crate::kernels::Ends;
+use crate::plan::CyclicRecipe;
 use crate::plan::numbers::generator_powers;
-use crate::simd::Isa;
 use crate::tables::{Aligned, Hankel, chirp, try_collect};
 use crate::{Buffers, Error, Float};
 
 pub struct ConvolvedRow<T: 'static> {
-    inner: OneRow<T>,
-    kernels: &'static dyn Kernels<T>,
-    spectrum: Aligned<Complex<T>>,
+    inner: Cyclic<T>,
     wrapping: Wrapping<T>,
 }
 
@@ -29,12 +26,8 @@ enum Wrapping<T> {
 }
 
 impl<T: Float> ConvolvedRow<T> {
-    pub fn new(hankel: Hankel, plan: &RowRecipe) -> Result<Self, Error> {
-        let inner = OneRow::new(plan)?;
-        let spectrum = hankel.spectrum(plan.len(), |row| {
-            inner.run(Buffers::InPlace(row), Ends::plain(), Scratch::new(inner.needs())?.lend(1));
-            Ok(())
-        })?;
+    pub fn new(hankel: Hankel, recipe: &CyclicRecipe) -> Result<Self, Error> {
+        let inner = Cyclic::new(hankel, recipe)?;
         let wrapping = match hankel {
             Hankel::Rader(prime) => {
                 let powers = generator_powers(prime).take(prime - 1);
@@ -46,21 +39,21 @@ impl<T: Float> ConvolvedRow<T> {
                 Wrapping::Chirp(factors)
             }
         };
-        Ok(Self { inner, kernels: kernels::select(Isa::best()), spectrum, wrapping })
+        Ok(Self { inner, wrapping })
     }
 
     pub fn needs(&self) -> Needs {
-        self.inner.needs().and_row(self.spectrum.len())
+        self.inner.needs().and_row(self.inner.len())
     }
 
     pub fn run(&self, mut row: Buffers<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
-        let (padded, mut work) = work.take_row(self.spectrum.len());
+        let (padded, mut work) = work.take_row(self.inner.len());
         match &self.wrapping {
             Wrapping::Chirp(chirp) => {
                 let inward = Buffers::OutOfPlace(row.input(), padded);
-                self.multiply(inward, chirp, ends.swap, Ends::plain(), &mut work);
+                self.inner.multiply(inward, chirp, ends.swap, Ends::plain(), &mut work);
                 self.convolve(padded, chirp.len(), Complex::default(), &mut work);
-                self.multiply(
+                self.inner.multiply(
                     Buffers::OutOfPlace(padded, row.output()),
                     chirp,
                     false,
@@ -101,8 +94,7 @@ impl<T: Float> ConvolvedRow<T> {
         }
     }
 
-    /// Convolves the first `len` of `padded`, adds `offset` to every result, and returns the sum of
-    /// the inputs.
+    /// As [`Cyclic::run`], on the first `len` of `padded`.
     fn convolve(
         &self,
         padded: &mut [Complex<T>],
@@ -111,26 +103,6 @@ impl<T: Float> ConvolvedRow<T> {
         work: &mut Workspace<'_, T>,
     ) -> Complex<T> {
         padded[len..].fill(Complex::default());
-        self.inner.run(Buffers::InPlace(padded), Ends::plain(), work.reborrow());
-        let sum = padded[0];
-        self.multiply(Buffers::InPlace(padded), &self.spectrum, false, Ends::plain(), work);
-        padded[0] += offset;
-        self.inner.run(Buffers::InPlace(padded), Ends::plain(), work.reborrow());
-        sum
-    }
-
-    fn multiply(
-        &self,
-        buffers: Buffers<'_, T>,
-        factors: &[Complex<T>],
-        swap_first: bool,
-        ends: Ends<T>,
-        work: &mut Workspace<'_, T>,
-    ) {
-        let count = work.per_piece(1);
-        let pieces = factors.chunks(count).zip(Data::from(buffers).chunks(Extent::PAIR * count));
-        work.share(Needs::default(), pieces, |(factors, data), _| {
-            self.kernels.multiply(data.into_pairs(), factors, swap_first, ends);
-        });
+        self.inner.run(padded, offset, work)
     }
 }

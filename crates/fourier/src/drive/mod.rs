@@ -5,6 +5,7 @@
 mod axes;
 mod columns;
 mod convolved;
+mod cyclic;
 mod data;
 mod four_step;
 mod line;
@@ -19,6 +20,7 @@ mod workspace;
 pub use axes::Axes;
 use columns::Columns;
 use convolved::ConvolvedRow;
+use cyclic::Cyclic;
 pub use data::{Data, Extent};
 use four_step::FourStepRow;
 use line::Line;

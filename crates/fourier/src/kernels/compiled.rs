@@ -172,6 +172,10 @@ impl<T: Float, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L
         pointwise::multiply::<V>(self.0, buffers, factors, swap_first, ends);
     }
 
+    fn twiddle(&self, row: &mut [Complex<T>], fine: &[Complex<T>], coarse: &[Complex<T>]) {
+        pointwise::twiddle::<V>(self.0, row, fine, coarse);
+    }
+
     fn mirror(&self, halves: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], mirror: Mirror<'_, T>) {
         mirror::along_row::<V>(self.0, halves, twiddles, mirror);
     }

@@ -174,6 +174,9 @@ pub trait Kernels<T>: Sync {
         ends: Ends<T>,
     );
 
+    /// Multiplies each run of `fine.len()` elements by `fine`, and by its own one of `coarse`.
+    fn twiddle(&self, row: &mut [Complex<T>], fine: &[Complex<T>], coarse: &[Complex<T>]);
+
     /// Takes the two halves of a row between a real transform and a complex one of half the length.
     fn mirror(&self, halves: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], mirror: Mirror<'_, T>);
 

@@ -1,4 +1,4 @@
-//! The product of two interleaved rows, element by element.
+//! Products of an interleaved row, element by element.
 
 use num_complex::Complex;
 
@@ -37,6 +37,33 @@ pub fn multiply<V: Vector>(
             }
             if whole < len {
                 run(whole, len - whole);
+            }
+        },
+    );
+}
+
+/// Panics unless `fine` is whole vectors.
+pub fn twiddle<V: Vector>(
+    token: V::Token,
+    row: &mut [Complex<V::Real>],
+    fine: &[Complex<V::Real>],
+    coarse: &[Complex<V::Real>],
+) {
+    assert!(fine.len().is_multiple_of(V::LANES));
+    V::vectorize(
+        token,
+        #[inline(always)]
+        move || {
+            for (run, &coarse) in row.chunks_exact_mut(fine.len()).zip(coarse) {
+                let coarse = ComplexVector::<V>::splat(token, coarse);
+                for (x, fine) in run.chunks_exact_mut(V::LANES).zip(fine.chunks_exact(V::LANES)) {
+                    // SAFETY: each chunk is one vector.
+                    unsafe {
+                        let fine = ComplexVector::load_interleaved(token, fine.as_ptr(), V::LANES);
+                        let value = ComplexVector::load_interleaved(token, x.as_ptr(), V::LANES);
+                        (value * (coarse * fine)).store_interleaved(x.as_mut_ptr(), V::LANES);
+                    }
+                }
             }
         },
     );

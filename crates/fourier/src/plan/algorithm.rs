@@ -114,10 +114,10 @@ impl Algorithm {
     /// The cheapest recipe for one row to all the lanes.
     pub fn one_row(self, tier: Tier, len: usize, model: Model) -> RowRecipe {
         let planner = Planner { model, style: self.style(tier) };
-        let (lengths, style) = self.chirps(tier, planner, len, model.lanes());
+        let (lengths, style) = self.chirps(tier, planner, len, planner.cyclic_unit(2 * len - 1));
         let chirps = (lengths.into_iter()).map(|padded| RowRecipe::Bluestein {
             len,
-            padded: Box::new(planner.with_style(style).factored(padded)),
+            padded: Box::new(planner.with_style(style).cyclic(padded)),
         });
         let plain = if self.is_chirp() { Vec::new() } else { planner.decompositions(len) };
         model.cheapest(plain.into_iter().chain(chirps), |recipe| model.one_row(recipe))

@@ -18,7 +18,9 @@ use cost::Model;
 pub use cost::{L1_BYTES, L2_BYTES};
 pub use lanes::LARGEST_DIRECT;
 use lanes::{Planner, Style};
-pub use recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe, ShortRecipe};
+pub use recipe::{
+    CyclicRecipe, Decimation, Factor, FourStep, Product, Recipe, RowRecipe, ShortRecipe,
+};
 pub use sharing::Sharing;
 
 use crate::Error;

@@ -3,7 +3,9 @@
 use core::fmt::{self, Arguments, Display, Formatter};
 
 use super::Plan;
-use super::recipe::{Decimation, Factor, FourStep, Product, Recipe, RowRecipe, ShortRecipe};
+use super::recipe::{
+    CyclicRecipe, Decimation, Factor, FourStep, Product, Recipe, RowRecipe, ShortRecipe,
+};
 use crate::kernels::{LARGEST_RADIX, PRODUCTS};
 
 impl Display for Plan {
@@ -68,9 +70,19 @@ impl<'f> Tree<'_, 'f> {
                 factors.try_for_each(|factor| passes.factor(&factor, 1))
             }
             RowRecipe::FourStep(plan) => self.four_step(plan),
-            RowRecipe::Bluestein { len, padded } => self.bluestein(*len, padded.len())?.row(padded),
-            RowRecipe::Rader { prime, inner } => self.rader(*prime, inner.len())?.row(inner),
+            RowRecipe::Bluestein { len, padded } => {
+                self.bluestein(*len, padded.len())?.cyclic(padded)
+            }
+            RowRecipe::Rader { prime, inner } => self.rader(*prime, inner.len())?.cyclic(inner),
         }
+    }
+
+    fn cyclic(&mut self, recipe: &CyclicRecipe) -> fmt::Result {
+        let Some((isa, down)) = &recipe.down else { return self.row(&recipe.across) };
+        let (height, width) = (down.len(), recipe.across.len());
+        let mut halves = self.node(format_args!("{height} x {width} on {isa}, in place"))?;
+        halves.recipe(down)?;
+        halves.row(&recipe.across)
     }
 
     fn four_step(&mut self, plan: &FourStep) -> fmt::Result {

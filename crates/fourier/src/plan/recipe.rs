@@ -62,11 +62,11 @@ pub enum RowRecipe {
     FourStep(FourStep),
     Bluestein {
         len: usize,
-        padded: Box<RowRecipe>,
+        padded: Box<CyclicRecipe>,
     },
     Rader {
         prime: usize,
-        inner: Box<RowRecipe>,
+        inner: Box<CyclicRecipe>,
     },
 }
 
@@ -88,6 +88,13 @@ pub struct FourStep {
     pub across: Recipe,
     /// Whether `across` is one butterfly with a leg for each lane, done as the tile is transposed.
     pub in_registers: bool,
+}
+
+/// The two transforms of a convolution, as a matrix with one row unless that overflows the cache.
+#[derive(Clone, Debug)]
+pub struct CyclicRecipe {
+    pub down: Option<(Isa, Recipe)>,
+    pub across: RowRecipe,
 }
 
 impl Recipe {
@@ -142,6 +149,16 @@ impl ShortRecipe {
 
     pub fn len(&self) -> usize {
         self.height() * self.width
+    }
+}
+
+impl CyclicRecipe {
+    pub fn height(&self) -> usize {
+        self.down.as_ref().map_or(1, |(_, down)| down.len())
+    }
+
+    pub fn len(&self) -> usize {
+        self.height() * self.across.len()
     }
 }
 

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::cost::{L1_BYTES, Model, shortlist};
 use super::lanes::{Planner, Style};
 use super::numbers::{divisors, largest_prime_factor};
-use super::recipe::{FourStep, RowRecipe};
+use super::recipe::{CyclicRecipe, FourStep, RowRecipe};
 use crate::kernels::LARGEST_RADIX;
 use crate::simd::Isa;
 
@@ -16,6 +16,10 @@ const SHAPES_TRIED: usize = 8;
 const ONE_TILE_BYTES: usize = 64 << 20;
 /// Unless its passes are butterflies by decimation in time, threads may not be able to share it.
 const UNSHARED_TILE_BYTES: usize = 4 << 20;
+/// Beyond this, a convolution's trips through memory cost more than the arithmetic to save them.
+const WHOLE_CYCLIC_BYTES: usize = 5 << 20;
+/// It is then a matrix with rows of this size, which leaves room in the cache for their tables.
+const CYCLIC_ROW_BYTES: usize = 64 << 10;
 
 impl Planner {
     /// The cheapest way to transform a row as a matrix. A prime is a matrix of one column.
@@ -89,12 +93,32 @@ impl Planner {
         self.model.cheapest(short.into_iter().chain(four_step), |recipe| self.model.one_row(recipe))
     }
 
+    /// What the length of a convolution of at least `least` points should be a multiple of.
+    pub fn cyclic_unit(self, least: usize) -> usize {
+        self.cyclic_width(least).unwrap_or(self.model.lanes())
+    }
+
+    fn cyclic_width(self, len: usize) -> Option<usize> {
+        (self.fuses() && self.model.row_bytes(len) > WHOLE_CYCLIC_BYTES)
+            .then_some(CYCLIC_ROW_BYTES / self.model.row_bytes(1))
+    }
+
+    /// The transforms of a convolution.
+    pub fn cyclic(self, len: usize) -> CyclicRecipe {
+        let width = self.cyclic_width(len).filter(|&width| len.is_multiple_of(width));
+        CyclicRecipe {
+            down: width.map(|width| (self.model.isa, self.recipe(len / width))),
+            across: self.factored(width.unwrap_or(len)),
+        }
+    }
+
     /// Every way to transform a row without Bluestein's algorithm.
     pub fn decompositions(self, len: usize) -> Vec<RowRecipe> {
         let mut recipes = Vec::from([self.factored(len)]);
         if len > LARGEST_RADIX && largest_prime_factor(len) == len {
-            recipes.extend(self.rader_lengths(len, self.model.lanes()).into_iter().map(|inner| {
-                let inner = Box::new(self.with_style(Style::Smooth).factored(inner));
+            let lengths = self.rader_lengths(len, self.cyclic_unit(2 * len - 3));
+            recipes.extend(lengths.into_iter().map(|inner| {
+                let inner = Box::new(self.with_style(Style::Smooth).cyclic(inner));
                 RowRecipe::Rader { prime: len, inner }
             }));
         }

@@ -32,6 +32,31 @@ impl<T: Float> FourStepTables<T> {
     }
 }
 
+/// For a matrix that stays interleaved: for each k₁, the twiddles of the first few j₂, and then of
+/// every multiple of that many.
+pub struct RowTwiddles<T> {
+    factors: Aligned<Complex<T>>,
+    per_row: usize,
+}
+
+impl<T: Float> RowTwiddles<T> {
+    /// Panics unless the width is a multiple of [`FINE_TWIDDLES`].
+    pub fn new(height: usize, width: usize) -> Result<Self, Error> {
+        assert!(width.is_multiple_of(FINE_TWIDDLES));
+        let columns = (0..FINE_TWIDDLES).chain((0..width).step_by(FINE_TWIDDLES));
+        let (roots, per_row) = (Roots::new(height * width), columns.clone().count());
+        let exponents = (0..height).flat_map(|k| columns.clone().map(move |j| j * k));
+        let mut factors = Aligned::zeros(height * per_row)?;
+        factors.iter_mut().zip(exponents).for_each(|(w, exponent)| *w = roots.get(exponent));
+        Ok(Self { factors, per_row })
+    }
+
+    /// The fine factors, and the coarse.
+    pub fn of_row(&self, k: usize) -> (&[Complex<T>], &[Complex<T>]) {
+        self.factors[k * self.per_row..][..self.per_row].split_at(FINE_TWIDDLES)
+    }
+}
+
 /// For a matrix with a column to each lane: a split vector for each k₁ or, if that would crowd the
 /// cache, for each fine and then each coarse part of one.
 pub fn lane_twiddles<T: Float>(height: usize, lanes: usize) -> Result<Aligned<T>, Error> {

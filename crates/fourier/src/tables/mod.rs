@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 
 use convolution::LaneConvolution;
 pub use convolution::{Hankel, chirp};
-pub use four_step::{FourStepTables, lane_twiddles};
+pub use four_step::{FourStepTables, RowTwiddles, lane_twiddles};
 pub use memory::{Aligned, try_collect, try_extend, try_reserve};
 use product::{Digits, Order};
 pub use roots::{Roots, root, rounded};

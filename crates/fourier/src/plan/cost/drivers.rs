@@ -2,7 +2,7 @@
 
 use super::{CALL, Cost, Model, ROOT, SITE, TABLE, VISIT};
 use crate::kernels::LARGEST_RADIX;
-use crate::plan::{FourStep, Recipe, RowRecipe, ShortRecipe};
+use crate::plan::{CyclicRecipe, FourStep, Recipe, RowRecipe, ShortRecipe};
 use crate::simd::BLOCK_BYTES;
 
 impl Model {
@@ -91,10 +91,20 @@ impl Model {
                 (inner, 10 * *prime as u64 + 16 * self.misses(prime.div_ceil(self.lanes())))
             }
         };
-        let transform = self.one_row(inner);
+        let transform = self.half_of_cyclic(inner);
         let spectrum = TABLE + 2 * ROOT * inner.len() as u64 + transform.run;
         transform * 2
             + Cost { run: ends + self.pointwise(inner.len()) + 10 * CALL, tables: spectrum }
+    }
+
+    /// One of the two transforms.
+    fn half_of_cyclic(self, recipe: &CyclicRecipe) -> Cost {
+        let (row, width) = (self.one_row(&recipe.across), recipe.across.len());
+        let Some((_, down)) = &recipe.down else { return row };
+        let (height, strips) = (down.len(), width / self.lanes());
+        let strip = self.recipe(down) + Cost::run(3 * VISIT * height as u64 + 3 * CALL);
+        let row = row + Cost::run(self.pointwise(width));
+        strip * strips + row * height + Cost::run(self.misses(height * strips))
     }
 
     /// From a tile and a row of the complex transform inside a real one of `len` points, to theirs.
