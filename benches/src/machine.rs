@@ -52,9 +52,8 @@ impl Machine {
         let kl = our_kl::cap()
             .cap(kl_divergence::Isa::in_use)
             .map_or(fft.to_string(), |isa| format!("{isa:?}").to_lowercase());
-        let isa = format!(
-            "fourier on {fft}, kl-divergence on {kl}; peers use the widest vectors that they can"
-        );
+        let isa =
+            format!("fourier on {fft}, kl-divergence on {kl}; peers use their widest vectors");
         Setting {
             cpu: cpu.into(),
             threads: rayon::current_num_threads(),

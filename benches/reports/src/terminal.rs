@@ -7,6 +7,8 @@ use crate::record::{HeatRecord, Record};
 use crate::standings::{Standing, standings};
 use crate::tables::{self, LEGEND, Table, VERDICT};
 
+const COLUMNS: usize = 100;
+
 /// Spells out control characters, so that a name from a file cannot command the terminal.
 pub fn printable(text: &str) -> String {
     let spelled = |letter: char| match letter.is_control() && letter != '\n' {
@@ -31,10 +33,13 @@ pub(crate) fn aligned(Table { rows, labels }: Table) -> String {
 pub fn header(record: &Record) -> String {
     let lines = tables::setting(record);
     let width = lines.iter().map(|(title, _)| title.chars().count() + 1).max().unwrap_or(0);
+    let width = width.min(20);
+    let margin = " ".repeat(width + 1);
     let lines = lines.iter().map(|(title, value)| {
-        format!("{:width$} {value}", format!("{title}:"), width = width.min(20))
+        let line = format!("{:width$} {value}", format!("{title}:"));
+        textwrap::fill(&line, textwrap::Options::new(COLUMNS).subsequent_indent(&margin))
     });
-    let notes = record.setting.notes.iter().map(|note| textwrap::fill(note, 100));
+    let notes = record.setting.notes.iter().map(|note| textwrap::fill(note, COLUMNS));
     printable(&(Vec::from_iter(lines.chain(notes)).join("\n") + "\n"))
 }
 

@@ -58,6 +58,15 @@ fn assert_says(text: &str, expected: &str) {
 }
 
 #[test]
+fn a_long_line_of_the_header_is_wrapped() {
+    let mut record = mixed();
+    record.setting.cpu = "wordy ".repeat(40) + "processor";
+    let header = terminal::header(&record);
+    assert_says(&header, &record.setting.cpu);
+    assert!(header.lines().all(|line| line.chars().count() <= 100), "{header}");
+}
+
+#[test]
 fn a_version_1_record_opens() {
     let record = Record::parse(VERSION_1.as_bytes()).unwrap();
     assert!(record.finished && record.setting.libraries["FFTW"].contains("fftw-3."));
