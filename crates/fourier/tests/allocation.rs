@@ -9,6 +9,7 @@ use std::cell::Cell;
 
 use common::{functions, supports};
 use fourier::convolve::Filter;
+use fourier::internal::Isa;
 use fourier::{Buffers, Complex, Direction, Error, Fft, FftNd, RealFft, RealFftNd, adhoc};
 use fourier_testkit::{random_reals, random_signal};
 
@@ -126,15 +127,21 @@ fn large_scratch_is_freed_with_the_transform() {
 
 #[test]
 fn memory_is_proportional_to_the_length_whatever_the_rows() {
-    for len in [5000, 16_087, 1 << 16, 2 * 50_021, 1_000_003] {
-        let peak = |rows: usize| {
-            let mut data = random_signal::<f32>(rows * len, 5);
-            usage(|| Fft::new(len).unwrap().forward(&mut data).unwrap()).peak_bytes as usize
-        };
-        // The first call may also grow the thread's own scratch.
-        let (one_row, many_rows) = (peak(1), peak(20));
-        assert!(many_rows <= one_row, "length {len}: {many_rows} bytes against {one_row}");
-        assert!(one_row <= 16 * len * size_of::<Complex<f32>>(), "length {len}: {one_row} bytes");
+    for isa in Isa::ALL {
+        for len in [3959, 5000, 8135, 16_087, 1 << 16, 2 * 50_021, 1_000_003] {
+            let make = || isa.cap(|| Fft::<f32>::new(len).unwrap());
+            let peak = |rows: usize| {
+                let mut data = random_signal(rows * len, 5);
+                usage(|| make().forward(&mut data).unwrap()).peak_bytes as usize
+            };
+            // The first call may also grow the thread's own scratch.
+            let (one_row, many_rows) = (peak(1), peak(20));
+            assert!(many_rows <= one_row, "{isa:?} {len}: {many_rows} bytes against {one_row}");
+            // A tile has a padded row in every lane, but only short rows get one.
+            let has_tile = len <= 1 << 14 && make().plan().to_string().contains("many rows");
+            let most = if has_tile { 6_000_000 } else { 16 * len * size_of::<Complex<f32>>() };
+            assert!(one_row <= most, "{isa:?} {len}: {one_row} bytes");
+        }
     }
 }
 
