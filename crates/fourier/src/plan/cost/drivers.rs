@@ -3,7 +3,7 @@
 use super::{CALL, Cost, Model, ROOT, SITE, TABLE, VISIT};
 use crate::kernels::LARGEST_RADIX;
 use crate::plan::{CyclicRecipe, FourStep, Recipe, RowRecipe, ShortRecipe};
-use crate::simd::BLOCK_BYTES;
+use crate::simd::{BLOCK_BYTES, Isa};
 
 impl Model {
     /// The shuffles that transpose one slot's share of a square.
@@ -81,6 +81,9 @@ impl Model {
             &RowRecipe::InRegisters { height, isa, .. } => {
                 let model = Self { isa, ..self };
                 let run = model.butterfly(height, false) + model.finish(height);
+                // A processor with 512-bit vectors issues 256-bit instructions at a higher rate.
+                let run =
+                    if (self.isa, isa) == (Isa::Avx512, Isa::Avx2) { run * 4 / 5 } else { run };
                 return Cost { run, tables: ROOT * (height * model.lanes()) as u64 };
             }
             RowRecipe::Short(stages) => return self.short(stages),
