@@ -28,9 +28,8 @@ pub fn run(options: &Options, mut criterion: Criterion) -> Result<()> {
             group.warm_up_time(moment).measurement_time(moment).sample_size(10).nresamples(2000);
         }
         for case in &heat.cases {
-            for &contender in
-                heat.contenders.iter().filter(|contender| contender.excuse(case).is_none())
-            {
+            let can_run = |who: &&Contender| heat.enters(**who, case) && who.excuse(case).is_none();
+            for &contender in heat.contenders.iter().filter(can_run) {
                 let (id, mut timer) = (id(heat, case, contender), None);
                 group.bench_function(&id, |bencher| {
                     let timer = timer.get_or_insert_with(|| {
@@ -68,7 +67,7 @@ fn group(heat: &Heat) -> String {
 
 /// Such as `FFTW/1024`, or `K-L (1e7)/plain loop` where the case is the subject.
 fn id(heat: &Heat, case: &Case, contender: Contender) -> String {
-    let (name, label) = (contender.name(), case.label());
+    let (name, label) = (contender.name(), heat.label(case));
     let name = name.trim_start_matches("ours ");
     let is_only_one_of_its_shape =
         heat.cases.iter().all(|its| its == case || its.shape != case.shape);
@@ -79,7 +78,7 @@ fn id(heat: &Heat, case: &Case, contender: Contender) -> String {
             label
         }
         Work::Divergence(_) => format!("{label}/{name}"),
-        _ if case.rows == 1 || heat.one_job() && is_only_one_of_its_shape => {
+        _ if case.rows == 1 || heat.is_drawn || heat.one_job() && is_only_one_of_its_shape => {
             format!("{name}/{label}")
         }
         _ => format!("{name}/{label} ({} rows)", case.rows),

@@ -1,13 +1,10 @@
 //! What this machine is, and which of the races it can run.
 
-use std::process::Command;
-
 use anyhow::{Result, ensure};
 use fourier::internal::Isa;
 use reports::record::Setting;
 use suites::options::{IsaName, Options};
 use suites::{Heat, Place};
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use crate::contenders::versions;
 use crate::gpu;
@@ -29,25 +26,13 @@ pub fn heats(options: &Options) -> Result<Vec<Heat>> {
 }
 
 pub fn setting() -> Setting {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-    let cpu = system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim());
     let isa = format!("{}; peers use their widest vectors", Isa::best());
     Setting {
-        cpu: cpu.into(),
-        threads: rayon::current_num_threads(),
-        isa,
         gpu: fourier_cuda::cuda_jit::Device::new().and_then(|device| device.name()).ok(),
         libraries: versions::present(),
         notes: gpu::absence().into_iter().chain(versions::absences()).collect(),
+        ..Setting::here(rayon::current_num_threads(), isa)
     }
-}
-
-/// What git calls the source, if it is in a repository.
-pub fn commit() -> Option<String> {
-    let words = ["-C", env!("CARGO_MANIFEST_DIR"), "describe", "--always", "--dirty"];
-    let output = Command::new("git").args(words).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
 }
 
 /// The instruction set that was asked for, or the best.

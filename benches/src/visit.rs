@@ -6,8 +6,8 @@ use suites::{Case, Contender, Place, Work};
 
 use crate::contenders;
 use crate::jobs::{
-    ArrayConvolution, Convolution, Cosines, Divergences, Frames, GpuDivergences, GpuTransforms,
-    Job, Precise, Transforms,
+    ArrayConvolution, Convolution, Divergences, Frames, GpuDivergences, GpuTransforms, Job,
+    Precise, Resampling, Transforms,
 };
 use crate::runner::Runner;
 
@@ -30,7 +30,7 @@ pub fn visit<V: Visitor>(case: &Case, precision: Precision, visitor: V) -> Resul
 }
 
 fn visit_in<T: Precise, V: Visitor>(case: &Case, visitor: V) -> Result<V::Output> {
-    let Case { work, ref shape, rows, place } = *case;
+    let Case { work, ref shape, rows, columns, place, .. } = *case;
     match work {
         Work::Transform(_) if place != Place::Cpu => {
             visitor.visit(GpuTransforms::<T>::new(case)?, contenders::for_gpu_transforms)
@@ -45,21 +45,21 @@ fn visit_in<T: Precise, V: Visitor>(case: &Case, visitor: V) -> Result<V::Output
         Work::FirstResult(call) => {
             visitor.visit(Transforms::<T>::new(call, shape, rows)?, contenders::for_first_results)
         }
-        Work::Cosine(kind) => {
-            visitor.visit(Cosines::<T>::new(kind, shape, rows)?, contenders::for_cosines)
-        }
+        Work::Resampling { to } => visitor
+            .visit(Resampling::<T>::new([case.size(), to], rows)?, contenders::for_resampling),
         Work::Frames { hop } => {
             visitor.visit(Frames::<T>::new(case.size(), hop, rows)?, contenders::for_frames)
         }
-        Work::ArrayConvolution => visitor.visit(
+        Work::ArrayConvolution { .. } => visitor.visit(
             ArrayConvolution::<T>::new(&case.array(), shape)?,
             contenders::for_array_convolution,
         ),
-        Work::Convolution(pace) => visitor.visit(
-            Convolution::<T>::new(pace, pace.samples(), case.size())?,
-            contenders::for_convolution,
+        Work::Convolution(pace) => {
+            visitor.visit(Convolution::<T>::new(pace, case.size())?, contenders::for_convolution)
+        }
+        Work::Divergence(measure) => visitor.visit(
+            Divergences::<T>::new(measure, case.size(), rows, columns),
+            contenders::for_divergences,
         ),
-        Work::Divergence(measure) => visitor
-            .visit(Divergences::<T>::new(measure, case.size(), rows), contenders::for_divergences),
     }
 }

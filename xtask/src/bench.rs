@@ -1,16 +1,17 @@
-//! `cargo xtask bench`: checks the race, chooses what to build for it, and starts the `comparison`
-//! package in release mode.
+//! `cargo xtask bench` and `c-bench`: checks the race, chooses what to build for it, and starts the
+//! `comparison` package in release mode.
 
 use std::collections::BTreeSet;
 use std::env;
 use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Result, bail, ensure};
-use suites::options::{Fftw, Options};
-use suites::{Contender, Heat, Place};
+use suites::options::{Fftw, Interface, Options};
+use suites::{AGAINST_VARIABLE, C_LIBRARY_VARIABLE, Contender, Heat, NEW_FFTW, Place};
 
+use crate::against::Commit;
 use crate::folder::Folder;
-use crate::{cargo, peers};
+use crate::{bindings, c_library, cargo, peers};
 
 /// A feature, or "" for the race itself; a library that shows it to be built; and what it costs.
 const SLOW_BUILDS: [(&str, &str, &str); 7] = [
@@ -25,6 +26,7 @@ const SLOW_BUILDS: [(&str, &str, &str); 7] = [
 
 pub fn run(options: &Options) -> Result<ExitCode> {
     let heats = checked(options)?;
+    let earlier = options.against.as_deref().map(Commit::find).transpose()?;
     let mut features = slow_peers(options, &heats)?;
     features.insert(fftw_feature(options.fftw)?);
     features.extend(options.criterion.then_some("criterion"));
@@ -34,7 +36,15 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         }
     }
     let (mut cargo, features) = (cargo::run("comparison"), Vec::from_iter(features).join(","));
-    cargo.env("LD_LIBRARY_PATH", peers::library_path()?);
+    cargo.env("LD_LIBRARY_PATH", peers::library_path()?).env_remove(C_LIBRARY_VARIABLE);
+    let is_from_c = options.interface == Interface::C;
+    if is_from_c {
+        cargo.env(C_LIBRARY_VARIABLE, c_library::in_target(&bindings::shell()?)?);
+    }
+    if let Some(commit) = earlier {
+        if is_from_c { commit.build_c_library() } else { commit.build_entry() }?;
+        cargo.env(AGAINST_VARIABLE, commit.folder);
+    }
     cargo::hand_over(cargo.args(["--no-default-features", "--features", &features]), 2)
 }
 
@@ -44,6 +54,10 @@ fn checked(options: &Options) -> Result<Vec<Heat>> {
     let on_cpu = heats.iter().filter(|heat| heat.cases[0].place == Place::Cpu);
     suites::check_room(&Vec::from_iter(on_cpu.cloned()))?;
     if let Some(isa) = options.isa {
+        ensure!(
+            options.interface != Interface::C,
+            "the C library cannot be held to an instruction set"
+        );
         ensure!(isa.is_present(), "this processor has no {}", format!("{isa:?}").to_lowercase());
     }
     if !options.contender.is_empty() {
@@ -60,16 +74,19 @@ fn check_named(options: &Options, heats: &[Heat]) -> Result<()> {
     use Contender::*;
 
     let named = || heats.iter().flat_map(|heat| &heat.contenders);
-    let only_fftw = named().all(|who| matches!(who, Fftw | FftwEstimate | FftwThreads));
+    let lacks_peers = !peers::are_added()?;
+    let only_fftw = named().all(|who| {
+        matches!(who, Fftw | FftwEstimate | FftwThreads) || *who == NewFftw && lacks_peers
+    });
     ensure!(
         !(only_fftw && fftw_feature(options.fftw)?.is_empty()),
         "no contender is left without FFTW: use --fftw bundled or --fftw system"
     );
-    if named().any(|who| matches!(who, Ipp { .. } | Mkl { .. } | Ducc { .. }))
-        && !peers::are_added()?
+    if named().any(|who| matches!(who, NewFftw | Ipp { .. } | Mkl { .. } | Ducc { .. }))
+        && lacks_peers
     {
         eprintln!(
-            "IPP, MKL and ducc0 race only if they are installed: run `cargo xtask peers` first."
+            "FFTW {NEW_FFTW}, IPP, MKL and ducc0 race only if they are installed: run `cargo xtask peers` first."
         );
     }
     Ok(())

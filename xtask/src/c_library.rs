@@ -1,4 +1,4 @@
-//! `cargo xtask c-library`: FFTW's libraries, header and pkg-config files, from one archive. Also `c-bench`.
+//! `cargo xtask c-library`: FFTW's libraries, header and pkg-config files, from one archive.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -30,14 +30,6 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         "A program that was linked with FFTW runs on ours with {} in LD_LIBRARY_PATH.",
         folder.join("lib").display()
     );
-    Ok(ExitCode::SUCCESS)
-}
-
-pub fn bench() -> Result<ExitCode> {
-    let shell = bindings::shell()?;
-    let (lib, options) = (in_target(&shell)?.join("lib"), std::env::args_os().skip(2));
-    cmd!(shell, "cargo run {MANIFEST} --release --locked --example race -- {lib} {options...}")
-        .run()?;
     Ok(ExitCode::SUCCESS)
 }
 

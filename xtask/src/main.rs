@@ -1,5 +1,6 @@
 //! The workspace's own commands, one to a file.
 
+mod against;
 mod bench;
 mod bindgen;
 mod bindings;
@@ -17,6 +18,7 @@ mod package_check;
 mod peers;
 mod portability;
 mod python;
+mod python_bench;
 mod read;
 #[path = "../../benches/reports/src/arguments.rs"]
 mod reader_options;
@@ -33,7 +35,7 @@ use suites::options;
 enum Task {
     /// Race our code against the fastest other libraries, on this machine.
     Bench(options::Options),
-    /// Add the peers that are large or slow to build to the race. Needs pip and a C++ compiler.
+    /// Add the peers that are large or slow to build to the race. Needs pip, micromamba and a C++ compiler.
     Peers,
     #[command(flatten)]
     Read(reader_options::Reader),
@@ -51,18 +53,18 @@ enum Task {
     Portability(portability::Options),
     /// Build the Python package, and run its own tests, SciPy's and NumPy's on it. Needs Python.
     PythonCheck,
-    /// Race the Python package against SciPy, ducc0, mkl_fft and pyFFTW. Needs Python.
-    PythonBench(python::BenchOptions),
+    /// Race the Python package against SciPy, NumPy, librosa, ducc0, mkl_fft and pyFFTW. Needs Python.
+    PythonBench(python_bench::Options),
     /// Build the C library that has FFTW's interface. Needs Linux.
     CLibrary(c_library::Options),
     /// Check the C library by FFTW's own header and verifier. Needs FFTW, a C++ compiler, perl and pkg-config.
     CCheck(c_check::Options),
-    /// Race the C library against the installed FFTW, on the suites of `bench`.
+    /// Race the C library against the peers of `bench`, on its transforms. Needs Linux.
     CBench(options::Options),
     /// Test fourier-mpi on several numbers of ranks. Needs an MPI and libclang.
     MpiCheck(mpi::CheckOptions),
     /// Race fourier-mpi against FFTW-MPI on two ranks. Needs that, an MPI and libclang.
-    MpiBench(mpi::Launcher),
+    MpiBench(mpi::BenchOptions),
 }
 
 fn main() -> ExitCode {
@@ -77,12 +79,14 @@ fn main() -> ExitCode {
         Task::Compatibility => compatibility::run(),
         Task::Portability(options) => portability::run(&options),
         Task::PythonCheck => python::check(),
-        Task::PythonBench(options) => python::bench(&options),
+        Task::PythonBench(options) => python_bench::run(&options),
         Task::CLibrary(options) => c_library::run(&options),
         Task::CCheck(options) => c_check::run(&options),
-        Task::CBench(_) => c_library::bench(),
+        Task::CBench(options) => {
+            bench::run(&options::Options { interface: options::Interface::C, ..options })
+        }
         Task::MpiCheck(options) => mpi::check(&options),
-        Task::MpiBench(launcher) => mpi::bench(&launcher),
+        Task::MpiBench(options) => mpi::bench(&options),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -1,11 +1,12 @@
 //! `cargo xtask mpi-check` and `mpi-bench`. Both start their ranks on this host.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
-use crate::bindings;
+use crate::{bindings, workspace};
 
 /// Open MPI needs leave to start more ranks than there are cores, and to run as root in a container.
 const ENVIRONMENT: [(&str, &str); 5] = [
@@ -16,6 +17,9 @@ const ENVIRONMENT: [(&str, &str); 5] = [
     // In seconds. A rank that hangs then fails the check.
     ("MPIEXEC_TIMEOUT", "900"),
 ];
+
+/// From the folder of the crate.
+const RACE: &str = "../../benches/mpi";
 
 #[derive(clap::Args)]
 pub struct Launcher {
@@ -36,9 +40,19 @@ pub struct CheckOptions {
     large: bool,
 }
 
+#[derive(clap::Args)]
+pub struct BenchOptions {
+    #[command(flatten)]
+    launcher: Launcher,
+    /// The folder for the record and its page [default: target/bench]
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+}
+
 pub fn check(CheckOptions { launcher, ranks, large }: &CheckOptions) -> Result<ExitCode> {
     let shell = launcher.shell()?;
     bindings::lint(&shell, ".")?;
+    bindings::lint(&shell, RACE)?;
     cmd!(shell, "cargo test --release --lib").run()?;
     cmd!(shell, "cargo test --release --doc").run()?;
     cmd!(shell, "cargo doc --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?;
@@ -69,9 +83,11 @@ pub fn check(CheckOptions { launcher, ranks, large }: &CheckOptions) -> Result<E
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn bench(launcher: &Launcher) -> Result<ExitCode> {
-    let shell = launcher.shell()?;
-    launcher.cargo(&shell, "run", 2).args(["--example", "race"]).run()?;
+pub fn bench(BenchOptions { launcher, out }: &BenchOptions) -> Result<ExitCode> {
+    let (shell, folder) = (launcher.shell()?, workspace::records(out.as_deref())?);
+    shell.change_dir(RACE);
+    let race = launcher.cargo(&shell, "run", 2).args(["--locked", "--", "--out"]).arg(folder);
+    race.run().context("the race failed. It needs FFTW-MPI (Debian: libfftw3-mpi-dev)")?;
     Ok(ExitCode::SUCCESS)
 }
 

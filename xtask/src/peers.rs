@@ -1,7 +1,7 @@
 //! `cargo xtask peers`: adds the peers that are too large or too slow to build for a first race.
 //!
-//! Intel's IPP and MKL come from Intel's own wheels, and ducc0 is compiled from its source. Those that
-//! are crates are built with the next race, which finds the folder.
+//! Intel's IPP and MKL come from Intel's own wheels, the newest FFTW from conda-forge, and ducc0 is
+//! compiled from its source. Those that are crates are built with the next race, which finds the folder.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -9,6 +9,7 @@ use std::process::ExitCode;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use suites::NEW_FFTW;
 use xshell::{Shell, cmd};
 
 use crate::workspace;
@@ -28,8 +29,9 @@ pub fn run() -> Result<ExitCode> {
     let libraries = shell.create_dir(folder.join("lib"))?;
     if cfg!(target_os = "linux") {
         build_ducc(&shell, &libraries.join("libducc_race.so"))?;
+        install_fftw(&shell, &libraries)?;
     } else {
-        eprintln!("ducc0 is raced only on Linux.");
+        eprintln!("ducc0 and FFTW {NEW_FFTW} are raced only on Linux.");
     }
     println!(
         "`cargo xtask bench` now builds zaft, pxdct, tfhe-fft and NumKong, and races them and what is in {}. \
@@ -81,6 +83,30 @@ fn link_ipp(libraries: &Path) -> Result<()> {
             fs::hard_link(&part, link)
                 .with_context(|| format!("cannot link to {}", part.display()))?;
         }
+    }
+    Ok(())
+}
+
+/// Its files get names of their own, so that they never stand in for the FFTW that the race links.
+fn install_fftw(shell: &Shell, libraries: &Path) -> Result<()> {
+    let files = ["libfftw3f", "libfftw3"]
+        .map(|name| (name, libraries.join(format!("{name}-{NEW_FFTW}.so"))));
+    if files.iter().all(|(_, file)| file.exists()) {
+        return Ok(());
+    }
+    if cmd!(shell, "micromamba --version").quiet().ignore_stdout().run().is_err() {
+        eprintln!("FFTW {NEW_FFTW} is left out. To add it, install micromamba and run this again.");
+        return Ok(());
+    }
+    let temporary = shell.create_temp_dir()?;
+    let (prefix, package) = (temporary.path().join("fftw"), format!("fftw={NEW_FFTW}=nompi*"));
+    cmd!(shell, "micromamba create --quiet --yes --no-deps --prefix {prefix} --override-channels --channel conda-forge {package}")
+        .run()
+        .context("could not install FFTW from conda-forge")?;
+    for (name, file) in files {
+        let draft = file.with_extension("unfinished");
+        shell.copy_file(prefix.join(format!("lib/{name}.so.3")), &draft)?;
+        fs::rename(draft, file)?;
     }
     Ok(())
 }

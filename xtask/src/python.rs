@@ -1,4 +1,4 @@
-//! `cargo xtask python-check` and `python-bench`. Both install a wheel in an environment in the target folder.
+//! `cargo xtask python-check`, and the environment in the target folder that it installs a wheel in.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-use crate::{bindings, cargo, workspace};
+use crate::{bindings, workspace};
 
 /// A plug-in that puts us in their place, and the tests that then judge us.
 const THEIR_TESTS: [(&str, &[&str]); 2] = [
@@ -21,20 +21,6 @@ const THEIR_TESTS: [(&str, &[&str]); 2] = [
     ),
     ("as_numpy_fft", &["numpy.fft.tests"]),
 ];
-
-/// By their names in the race, and for pip.
-const PEERS: [(&str, &str); 3] =
-    [("ducc0", "ducc0"), ("mkl_fft", "mkl_fft mkl-service"), ("pyFFTW", "pyfftw")];
-
-#[derive(clap::Args)]
-pub struct BenchOptions {
-    /// Race only these [default: all that install]
-    #[arg(long, value_delimiter = ',', value_parser = ["SciPy", "ducc0", "mkl_fft", "pyFFTW"])]
-    peer: Vec<String>,
-    /// The folder for the record and its page [default: target/bench]
-    #[arg(long, value_name = "FOLDER")]
-    out: Option<PathBuf>,
-}
 
 pub fn check() -> Result<ExitCode> {
     let shell = bindings::shell()?;
@@ -58,32 +44,8 @@ pub fn check() -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn bench(options: &BenchOptions) -> Result<ExitCode> {
-    let shell = bindings::shell()?;
-    let python = environment(&shell)?;
-    install(&shell, &python)?;
-    for (name, packages) in PEERS {
-        if options.peer.is_empty() || options.peer.iter().any(|peer| peer == name) {
-            // One that does not install is listed as absent by the race.
-            let packages = packages.split(' ');
-            cmd!(shell, "{python} -m pip install --quiet --only-binary=:all: {packages...}")
-                .ignore_status()
-                .run()?;
-        }
-    }
-    let folder =
-        std::path::absolute(options.out.clone().unwrap_or(workspace::target()?.join("bench")))?;
-    let peers = &options.peer;
-
-    let record = cmd!(shell, "{python} bindings/python/race.py {folder} {peers...}").read()?;
-    let status =
-        cargo::run("reports").args(["--", "report", &record, "--out"]).arg(folder).status()?;
-    println!("Record:  {record}");
-    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
 /// Makes it, or brings it up to date, and returns its interpreter.
-fn environment(shell: &Shell) -> Result<PathBuf> {
+pub fn environment(shell: &Shell) -> Result<PathBuf> {
     let folder = workspace::target()?.join("python");
     let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
     if !python.exists() {
@@ -98,11 +60,16 @@ fn environment(shell: &Shell) -> Result<PathBuf> {
     Ok(python)
 }
 
-fn install(shell: &Shell, python: &Path) -> Result<()> {
-    let (folder, maturin) = (bindings::target()?.join("wheels"), python.with_file_name("maturin"));
-    shell.remove_path(&folder)?;
-    cmd!(shell, "{maturin} build --release --interpreter {python} --out {folder}").run()?;
-    let wheels = shell.read_dir(folder)?;
+pub fn install(shell: &Shell, python: &Path) -> Result<()> {
+    let wheels = wheels(shell, python, &bindings::target()?.join("wheels"))?;
     Ok(cmd!(shell, "{python} -m pip install --quiet --no-deps --force-reinstall {wheels...}")
         .run()?)
+}
+
+/// Builds the package of the shell's repository into an empty folder, and lists that.
+pub fn wheels(shell: &Shell, python: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
+    let maturin = python.with_file_name("maturin");
+    shell.remove_path(folder)?;
+    cmd!(shell, "{maturin} build --release --interpreter {python} --out {folder}").run()?;
+    Ok(shell.read_dir(folder)?)
 }

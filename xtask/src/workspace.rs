@@ -1,7 +1,7 @@
 //! What the tasks share: the workspace's folders, a shell at its root, and NVIDIA's wheels.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
@@ -25,6 +25,11 @@ pub fn shell() -> Result<Shell> {
 /// The target folder that we run from.
 pub fn target() -> Result<PathBuf> {
     Ok(env::current_exe()?.ancestors().nth(2).context("xtask is not in a target folder")?.into())
+}
+
+/// The folder for a race's record, as a path that keeps its meaning in any other.
+pub fn records(chosen: Option<&Path>) -> Result<PathBuf> {
+    Ok(std::path::absolute(chosen.map_or(target()?.join("bench"), PathBuf::from))?)
 }
 
 /// Installs one of NVIDIA's wheels, once, and returns the folder with its `include` or `lib`.

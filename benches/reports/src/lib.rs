@@ -3,12 +3,14 @@
 //! This package links no FFT, so reading a record or a profile never waits for one to build.
 
 pub mod baseline;
+mod drawn;
 pub mod files;
 mod folder;
 pub mod page;
 pub mod profile;
 mod ratios;
 pub mod record;
+pub mod recorder;
 mod standings;
 mod tables;
 pub mod terminal;

@@ -52,10 +52,29 @@ impl HeatRecord {
         case: &CaseRecord,
         counts: impl Fn(&Entrant) -> bool,
     ) -> Option<Ratio> {
+        Ratio::between(self.best_rival(case, counts)?.1, &case.outcomes[0].timing()?.rounds)
+    }
+
+    /// The fastest of the rivals that count, and its rounds.
+    pub(crate) fn best_rival<'a>(
+        &'a self,
+        case: &'a CaseRecord,
+        counts: impl Fn(&Entrant) -> bool,
+    ) -> Option<(&'a Entrant, &'a [f64])> {
         self.rivals()?;
         let rivals = self.timed_rivals(case).filter(|(entrant, _)| counts(entrant));
-        let (_, best) = rivals.min_by(|a, b| median(a.1).total_cmp(&median(b.1)))?;
-        Ratio::between(best, &case.outcomes[0].timing()?.rounds)
+        rivals.min_by(|a, b| median(a.1).total_cmp(&median(b.1)))
+    }
+
+    /// The column of our code at another commit.
+    pub(crate) fn earlier(&self) -> Option<usize> {
+        self.contenders.iter().position(|entrant| entrant.commit.is_some())
+    }
+
+    /// Its time over the first contender's.
+    pub(crate) fn ratio_to_earlier(&self, case: &CaseRecord) -> Option<Ratio> {
+        let [earlier, first] = [self.earlier()?, 0].map(|column| case.outcomes[column].timing());
+        Ratio::between(&earlier?.rounds, &first?.rounds)
     }
 
     /// The median of some rounds, in the heat's unit.

@@ -20,8 +20,14 @@ pub struct Record {
     pub version: u64,
     /// In RFC 3339's form.
     pub started: String,
-    /// What followed `cargo xtask bench`.
+    /// What followed `cargo xtask`, unless that was `bench`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub task: Option<String>,
+    /// What followed the task.
     pub arguments: Vec<String>,
+    /// The draw of the suite `drawn`, if that ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
     /// What `git describe` said of the source.
     pub commit: Option<String>,
     /// False while there are cases still to run.
@@ -62,6 +68,9 @@ pub struct HeatRecord {
     pub unit: Unit,
     /// Whether its cases differ only in size, so that their times can be averaged.
     pub one_job: bool,
+    /// Whether its cases are calls of all kinds, each labelled as `--case` takes it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub drawn: bool,
     /// The first is the one that the verdict is about.
     pub contenders: Vec<Entrant>,
     /// Those that finished.
@@ -85,6 +94,21 @@ pub struct Entrant {
     pub name: String,
     /// Whose it is.
     pub side: Side,
+    /// The commit that it was built from, if it is ours from another than the record's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+}
+
+impl Entrant {
+    /// One that is not from another commit.
+    pub fn new(name: impl Into<String>, side: Side) -> Self {
+        Self { name: name.into(), side, commit: None }
+    }
+
+    /// Our code at another commit.
+    pub fn earlier(commit: &str) -> Self {
+        Self { commit: Some(commit.into()), ..Self::new(format!("ours at {commit}"), Side::Ours) }
+    }
 }
 
 /// Whose a contender is.
@@ -95,6 +119,17 @@ pub enum Side {
     Ours,
     /// Another library's.
     Peer,
+}
+
+/// The units of rounding past which a peer's row is wrong. Our own bound would keep the fastest
+/// peer out of the race: at some lengths IPP's error in `f64` is over a hundred units.
+const PEER_ERROR: f64 = 1000.0;
+
+impl Side {
+    /// The relative error that a transform is allowed, given our promise and the unit of rounding.
+    pub fn bound(self, promise: f64, unit: f64) -> f64 {
+        if self == Self::Ours { promise } else { PEER_ERROR * unit }
+    }
 }
 
 /// One job, done by every contender.
@@ -123,6 +158,9 @@ pub enum Outcome {
     /// The reason.
     CannotRun(String),
 }
+
+/// The reason of a contender that is in a drawn heat for its other kinds of call. Reports do not list it.
+pub const NOT_ENTERED: &str = "it is entered for other kinds of call";
 
 /// What was measured of a right result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -167,6 +205,14 @@ impl Record {
             }
         }
         Ok(record)
+    }
+
+    /// Such as `cargo xtask bench`.
+    pub fn command(&self) -> String {
+        format!(
+            "cargo xtask {}",
+            shlex::try_quote(self.task.as_deref().unwrap_or("bench")).unwrap_or_default()
+        )
     }
 
     /// Whether any contender failed a check.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use perf_cycles::Ratio;
 
 use crate::ratios::{geometric_mean, is_loss};
-use crate::record::{CaseRecord, Entrant, HeatRecord, Outcome, Record, Timing, Unit};
+use crate::record::{CaseRecord, Entrant, HeatRecord, NOT_ENTERED, Outcome, Record, Timing, Unit};
 
 /// Rows of cells. The first row has the titles, and the first `labels` columns are not numbers.
 #[derive(Clone)]
@@ -29,6 +29,7 @@ pub const LEGEND: &str = "\
 Means are geometric. \"plan ms\" is the time to the first result, planning included, and
 \"error u\" is the relative error (the largest, under a table), in units of rounding.";
 pub const VERDICT: &str = "the best rival's time over ours, so above 1 we are faster";
+pub const EARLIER: &str = "its time over ours, so above 1 we have got faster";
 
 /// Three significant digits, in at most six characters.
 pub fn figure(value: f64) -> String {
@@ -37,6 +38,12 @@ pub fn figure(value: f64) -> String {
     }
     let decimals = [0.995, 9.995, 99.95].iter().filter(|&&limit| value < limit).count();
     format!("{value:.decimals$}")
+}
+
+/// With its interval, and marked if it is a loss.
+pub fn ratio(Ratio { median, low, high }: Ratio) -> String {
+    let loss = if is_loss(median) { "LOSS " } else { "" };
+    format!("{loss}{median:.2} ({low:.2}-{high:.2})")
 }
 
 impl Unit {
@@ -72,7 +79,7 @@ impl HeatRecord {
     pub(crate) fn labels(&self) -> Vec<String> {
         let shared = self.one_job && self.row_range().is_some_and(|(fewest, most)| fewest == most);
         let label = |case: &CaseRecord| match case.rows {
-            rows if rows == 1 || shared => case.label.clone(),
+            rows if rows == 1 || shared || self.drawn => case.label.clone(),
             rows => format!("{} ({rows} rows)", case.label),
         };
         self.cases.iter().map(label).collect()
@@ -87,6 +94,7 @@ pub fn setting(record: &Record) -> Vec<(&str, String)> {
         ("run", format!("{}{}", record.started, commit.unwrap_or_default())),
         ("CPU", format!("{}, {} threads", setting.cpu, setting.threads)),
     ];
+    lines.extend(record.seed.map(|seed| ("drawn", format!("by --seed {seed}"))));
     lines.extend(setting.gpu.clone().map(|gpu| ("GPU", gpu)));
     lines.push(("ours", setting.isa.clone()));
     lines.extend(setting.libraries.iter().map(|(name, version)| (&**name, version.clone())));
@@ -106,7 +114,7 @@ pub fn heat(heat: &HeatRecord) -> Table {
     let mut rows = Vec::new();
     for (case, label) in heat.cases.iter().zip(heat.labels()) {
         rows.push(times(heat, case, label));
-        if !heat.one_job {
+        if !heat.one_job && !heat.drawn {
             let over_floor = |case: &CaseRecord, timing: &Timing| {
                 Some(Ratio::between(&timing.rounds, &case.floor)?.median)
             };
@@ -132,12 +140,8 @@ fn times(heat: &HeatRecord, case: &CaseRecord, label: String) -> Vec<String> {
         Outcome::Wrong(_) => "WRONG".into(),
         Outcome::CannotRun(_) => "-".into(),
     });
-    let ratio = heat.ratio(case).map(|Ratio { median, low, high }| {
-        let loss = if is_loss(median) { "LOSS " } else { "" };
-        format!("{loss}{median:.2} ({low:.2}-{high:.2})")
-    });
     let floor = figure(heat.time(case, &case.floor));
-    [label].into_iter().chain(times).chain([floor]).chain(ratio).collect()
+    [label].into_iter().chain(times).chain([floor]).chain(heat.ratio(case).map(ratio)).collect()
 }
 
 /// A further line about one case.
@@ -194,7 +198,7 @@ pub fn excuses(record: &Record) -> impl Iterator<Item = String> {
         heat.cases.iter().flat_map(|case| heat.contenders.iter().zip(&case.outcomes))
     });
     outcomes.filter_map(move |(Entrant { name, .. }, outcome)| match outcome {
-        Outcome::CannotRun(reason) if excused.insert(name) => {
+        Outcome::CannotRun(reason) if reason != NOT_ENTERED && excused.insert(name) => {
             Some(format!("{name} could not run every case:\n  {reason}"))
         }
         _ => None,

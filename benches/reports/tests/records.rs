@@ -5,7 +5,9 @@ use std::time::Duration;
 use perf_cycles::profile::{Event, Profile};
 use reports::baseline::Changes;
 use reports::files::{self, Folder};
-use reports::record::{CaseRecord, Entrant, HeatRecord, Outcome, Record, Side, Timing, Unit};
+use reports::record::{
+    CaseRecord, Entrant, HeatRecord, NOT_ENTERED, Outcome, Record, Side, Timing, Unit,
+};
 use reports::{page, terminal};
 
 /// Written by the benchmark itself. Never edit them: every release must open them as they are.
@@ -47,7 +49,8 @@ fn record(cases: impl IntoIterator<Item = [Outcome; 4]>) -> Record {
         timed: None,
         unit: Unit::NanosecondsPerPoint,
         one_job: true,
-        contenders: sides.map(|(name, side)| Entrant { name: name.into(), side }).into(),
+        drawn: false,
+        contenders: sides.map(|(name, side)| Entrant::new(name, side)).into(),
         cases: cases.collect(),
     };
     Record { heats: vec![heat], ..Record::parse(VERSION_1.as_bytes()).unwrap() }
@@ -132,6 +135,46 @@ fn the_heats_of_one_suite_and_precision_are_also_pooled() {
     let text = terminal::verdict(&record, None);
     assert_says(&text, "demo f32, all together peers 4.00 1 of 3 0.50 at 20");
     assert_eq!(text.matches("all together").count(), 1);
+}
+
+#[test]
+fn the_verdict_gives_a_drawn_class_its_share_lost_and_five_worst_cases_as_flags() {
+    let not_entered = || Outcome::CannotRun(NOT_ENTERED.into());
+    let peers = [8.0, 0.5, 2.0, 0.25, 4.0, 3.0, 16.0, 5.0];
+    let mut record = record(peers.map(|peer| [timed(1.0), timed(1.0), not_entered(), timed(peer)]));
+    let heat = &mut record.heats[0];
+    (heat.drawn, heat.one_job, heat.timed) = (true, false, Some("one row".into()));
+    heat.cases[3].label = "real 13 inverse".into();
+    heat.cases[1].label = "$(reboot) it's".into();
+
+    let verdict = terminal::verdict(&record, None);
+    assert_says(&verdict, "demo f32, one row peers 2.57 25% of 8");
+    assert_says(
+        &verdict,
+        "`cargo xtask bench`: 0.25 --precision f32 --case 'real 13 inverse' 0.50",
+    );
+    let listed = Vec::from_iter(verdict.lines().filter_map(|line| line.split_once("  --")));
+    assert!(
+        listed.iter().map(|(ratio, _)| ratio.trim()).eq(["0.25", "0.50", "2.00", "3.00", "4.00"])
+    );
+    assert_eq!(shlex::split(listed[1].1).unwrap()[3], "$(reboot) it's");
+    assert!(
+        listed[1].1.contains("'$(reboot) it'") && !verdict.contains("could not run"),
+        "{verdict}"
+    );
+    assert_says(&terminal::heat(&record.heats[0]), "real 13 inverse 1.00 B 0.250 LOSS 0.25");
+    assert_says(&page::draw(&record, None).unwrap(), "cargo xtask bench --precision f32 --case");
+}
+
+#[test]
+fn another_commit_gets_its_own_standings_and_is_no_peer() {
+    let mut record = mixed();
+    assert!(!terminal::verdict(&record, None).contains("Against"));
+    record.heats[0].contenders[1] = Entrant::earlier("abc1234");
+    let verdict = terminal::verdict(&record, None);
+    assert_says(&verdict, "demo f32, 1 row peers 2.00 1 of 2 0.50 at 20");
+    assert_says(verdict.split_once("Against ours at abc1234").unwrap().1, "0.35 2 of 2 0.25 at 20");
+    assert_says(&page::draw(&record, None).unwrap(), "Against ours at abc1234");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use fourier_cuda::{Fft, cufft};
 use kl_divergence::cuda::Gpu;
 use suites::{Contender, Measure};
 
-use super::{for_divergences, for_transforms, our_fft};
+use super::{for_divergences, for_transforms, ours};
 use crate::gpu::OnGpu;
 use crate::jobs::{GpuDivergences, GpuTransforms, Precise};
 use crate::runner::Runner;
@@ -23,12 +23,11 @@ pub fn for_gpu_transforms<T: Precise>(
             })
         }};
     }
-    let len = job.host.geometry.len();
+    let len = job.host.shape[0];
     Ok(match who {
         Contender::CudaFft(tier, algorithm) => {
             // Like cuFFT, it plans for the number of rows.
-            let (name, rows) =
-                (our_fft::in_its_terms(tier, algorithm), job.buffers.input.len() / len);
+            let (name, rows) = (ours::in_its_terms(tier, algorithm), job.buffers.input.len() / len);
             runner!(Fft::<T>::named_for(None, name, len, Some(rows))?)
         }
         Contender::Cufft => runner!(cufft::Fft::<T>::new(len)?),

@@ -6,20 +6,28 @@ use std::ffi::{CStr, c_char, c_int};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
-use fourier::Direction;
-use fourier::internal::{Data, Geometry};
+use fourier::internal::Data;
 use libloading::Library;
+use suites::{Arrays, Call, Kind};
 
-use super::lines::{Line, Rows};
+use super::lines::Rows;
 use super::loaded::function;
-use crate::jobs::{Convention, Cosines, Precise, Transforms};
-use crate::runner::Runner;
+use crate::jobs::Precise;
 
-/// The arguments are those of `transform` and `cosine` in `ducc.cc`.
-type Transform<T> =
-    unsafe extern "C" fn(*const T, *mut T, *const usize, usize, usize, bool, bool, usize) -> bool;
+/// `Call` in `ducc.cc`.
+#[repr(C)]
+struct Arguments {
+    /// Of the input, and of the output.
+    shapes: [*const usize; 2],
+    strides: [*const usize; 2],
+    rank: usize,
+    axes: usize,
+    kind: c_int,
+    forward: bool,
+    threads: usize,
+}
 
-type Cosine<T> = unsafe extern "C" fn(*mut T, *const usize, usize, c_int) -> bool;
+type Transform<T> = unsafe extern "C" fn(*const T, *mut T, &Arguments) -> bool;
 
 // SAFETY: loading it starts nothing.
 static LIBRARY: LazyLock<Option<Library>> =
@@ -36,53 +44,39 @@ pub fn version() -> Option<String> {
     Some(format!("{}, built for this processor", version.to_string_lossy()))
 }
 
-pub fn get_ready<T: Precise>(threads: usize, job: &Transforms<T>) -> Result<Runner<Transforms<T>>> {
-    let mut rows = plan(&job.geometry, job.rows, job.direction, threads)?;
-    Ok(Box::new(move |job: &mut Transforms<T>| rows(job.data())))
-}
-
-pub fn real_rows<T: Precise>(line: Line, rows: usize) -> Result<Box<dyn Rows<T>>> {
-    Ok(Box::new(plan(&Geometry::real(&[line.len], None)?, rows, line.direction, 1)?))
-}
-
-fn plan<T: Precise>(
-    geometry: &Geometry,
+pub fn plan<T: Precise>(
+    call: Call,
+    shape: &[usize],
     rows: usize,
-    direction: Direction,
     threads: usize,
 ) -> Result<impl Rows<T> + use<T>> {
-    let name = format!("transform_{}", 8 * size_of::<T>());
+    let name = format!("run_{}", 8 * size_of::<T>());
     // SAFETY: this is the function's type in this precision.
-    let transform = unsafe { function::<Transform<T>>(LIBRARY.as_ref(), &name)? };
-    let (shape, all) = ([&[rows], geometry.shape()].concat(), geometry.extent(direction) * rows);
-    let (axes, real, forward) =
-        (geometry.axes().len(), geometry.halved_axis().is_some(), direction == Direction::Forward);
+    let transform = unsafe { function::<Transform<T>>(LIBRARY.as_ref(), &name) }
+        .context("run `cargo xtask peers` again")?;
+    let mut arrays = call.arrays(shape, rows);
+    arrays.rotate_left(usize::from(call.inverse));
+    let (reals, rank) = (arrays.each_ref().map(Arrays::reals), shape.len() + 1);
+    let kind = match call.kind {
+        Kind::Complex => -1,
+        Kind::Real => 0,
+        Kind::Cosine(cosine) => cosine as c_int,
+    };
     Ok(move |data: Data<'_, T>| {
-        assert_eq!([data.input().len(), data.output.len()], [all.input, all.output]);
+        assert_eq!([data.input().len(), data.output.len()], reals);
+        let arguments = Arguments {
+            shapes: arrays.each_ref().map(|arrays| arrays.shape.as_ptr()),
+            strides: arrays.each_ref().map(|arrays| arrays.strides.as_ptr()),
+            rank,
+            axes: rank - 1 - usize::from(call.channels),
+            kind,
+            forward: !call.inverse,
+            threads,
+        };
         let to = data.output.as_mut_ptr();
         let from = data.separate_input.map_or(to.cast_const(), <[T]>::as_ptr);
-        // SAFETY: both buffers have the size that the shape gives them.
-        check(unsafe {
-            transform(from, to, shape.as_ptr(), shape.len(), axes, real, forward, threads)
-        })
+        // SAFETY: both buffers have the size that their shapes and strides give them.
+        ensure!(unsafe { transform(from, to, &arguments) }, "it threw an exception");
+        Ok(())
     })
-}
-
-pub fn cosines<T: Precise>(job: &Cosines<T>) -> Result<Runner<Cosines<T>>> {
-    let name = format!("cosine_{}", 8 * size_of::<T>());
-    // SAFETY: this is the function's type in this precision.
-    let cosine = unsafe { function::<Cosine<T>>(LIBRARY.as_ref(), &name) }
-        .context("run `cargo xtask peers` again")?;
-    let (shape, number) = ([&[job.rows], &job.shape[..]].concat(), job.kind as c_int + 1);
-    Ok(Box::new(move |job: &mut Cosines<T>| {
-        let data = job.data(Convention::default());
-        assert_eq!(data.len(), shape.iter().product::<usize>());
-        // SAFETY: the buffer has the size that the shape gives it.
-        check(unsafe { cosine(data.as_mut_ptr(), shape.as_ptr(), shape.len(), number) })
-    }))
-}
-
-fn check(done: bool) -> Result<()> {
-    ensure!(done, "it threw an exception");
-    Ok(())
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use fft_convolver::{FFTConvolver, TwoStageFFTConvolver};
 use suites::{BLOCK, Pace, Statistic};
 
-use crate::jobs::{Convolution, Precise, Stream, impl_filter};
+use crate::jobs::{Convolution, Precise, Stream};
 use crate::runner::{Runner, fastest};
 
 pub fn get_ready<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
@@ -41,11 +41,28 @@ fn stream<T: Precise>(
     job: &Convolution<T>,
 ) -> Result<Runner<Convolution<T>>> {
     let Some(tail_block) = tail_block else {
-        return Ok(Stream::runner(uniform(BLOCK, &job.kernel)?, statistic));
+        return Ok(Stream::runner(Box::new(Theirs(uniform(BLOCK, &job.kernel)?)), statistic));
     };
     let mut convolver = TwoStageFFTConvolver::default();
     convolver.init(BLOCK, tail_block, &job.kernel)?;
-    Ok(Stream::runner(convolver, statistic))
+    Ok(Stream::runner(Box::new(Theirs(convolver)), statistic))
+}
+
+struct Theirs<F>(F);
+
+/// Its two types have the same methods, and no trait for them.
+macro_rules! impl_filter {
+    ($filter:ident) => {
+        impl<T: Precise> entry::Filter<T> for Theirs<$filter<T>> {
+            fn reset(&mut self) {
+                self.0.reset();
+            }
+
+            fn process(&mut self, block: &[T], filtered: &mut [T]) -> entry::Result<()> {
+                Ok(self.0.process(block, filtered)?)
+            }
+        }
+    };
 }
 
 impl_filter!(FFTConvolver);

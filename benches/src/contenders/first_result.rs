@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use perf_cycles::{Cycles, tick};
-use suites::{Contender, OURS};
+use suites::Contender;
 
-use super::{fftw, for_transforms, our_fft};
+use super::ours::Ours;
+use super::{fftw, for_transforms};
 use crate::jobs::{Precise, Transforms};
 use crate::runner::Run;
 
@@ -17,15 +18,16 @@ impl<T: Precise> Run<Transforms<T>> for FirstResult {
 
     /// Freeing a plan is not timed.
     fn time(&mut self, job: &mut Transforms<T>, calls: u64) -> Result<f64> {
+        let (ours, fftw) = (Ours::of(self.0)?, fftw::planner(Contender::FftwEstimate).ok());
         let plan_and_run = |job: &mut Transforms<T>| {
-            let mut runner = match self.0 {
-                OURS => our_fft::for_one_call(job),
-                who => for_transforms(who, job),
+            let mut runner = match &ours {
+                Some(ours) => ours.transforms(job, true),
+                None => for_transforms(self.0, job),
             }?;
             runner.run(job, 1).map(|()| runner)
         };
         let times = (0..calls).map(|_| {
-            fftw::forget::<T>();
+            fftw.inspect(|fftw| fftw.forget::<T>());
             let (cycles, runner) = tick(plan_and_run, &mut *job);
             runner.map(|_| cycles)
         });

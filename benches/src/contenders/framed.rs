@@ -6,21 +6,20 @@ use anyhow::Result;
 use fearless_simd::{Level, dispatch};
 use fourier::Direction;
 use fourier::internal::{Aligned, Data};
+use suites::Contender;
 
-use super::lines::{Line, Rows};
+use super::lines::Line;
+use super::real_rows::keeping;
 use crate::jobs::{Frames, Precise};
 use crate::runner::{Runner, fastest};
 
-/// Plans for exactly so many aligned rows.
-pub type Planner<T> = fn(Line, usize) -> Result<Box<dyn Rows<T>>>;
-
-pub fn get_ready<T: Precise>(job: &mut Frames<T>, plan: Planner<T>) -> Result<Runner<Frames<T>>> {
+pub fn get_ready<T: Precise>(who: Contender, job: &mut Frames<T>) -> Result<Runner<Frames<T>>> {
     // A multiple of 4 keeps the alignment of the output.
     fastest(job, [4, 16], move |at_once: usize, job| {
         let (len, level) = (job.window.len(), Level::new());
-        let line = Line { len, real: true, direction: Direction::Forward, in_place: false };
+        let line = Line::real(len, Direction::Forward);
         let (mut plans, mut block) = (
-            [plan(line, at_once)?, plan(line, (job.rows % at_once).max(1))?],
+            [keeping(who, line, at_once)?, keeping(who, line, (job.rows % at_once).max(1))?],
             Aligned::zeros(at_once * len)?,
         );
         Ok(Box::new(move |Frames { window, hop, samples, output, .. }: &mut Frames<T>| {

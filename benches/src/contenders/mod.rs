@@ -1,12 +1,9 @@
 //! Step 3: who races. Each gets ready for a job, or says why it cannot.
 
+mod axes;
 mod cuda;
 mod ducc;
 mod fft_convolver;
-#[cfg_attr(
-    not(any(feature = "system", all(feature = "bundled", not(windows)))),
-    path = "no_fftw.rs"
-)]
 mod fftw;
 mod first_result;
 mod framed;
@@ -17,14 +14,14 @@ mod mkl;
 mod nd_rust_fft;
 #[cfg(feature = "numkong")]
 mod num_kong;
-mod our_convolution;
-mod our_fft;
-mod our_kl;
+pub mod ours;
 mod overlap_save;
 mod phast_ft;
 mod plain_loop;
 #[cfg(feature = "pxdct")]
 mod px_dct;
+mod real_rows;
+mod resampled;
 mod rust_dct;
 mod rust_fft;
 #[cfg(feature = "tfhe-fft")]
@@ -37,15 +34,15 @@ mod zaft;
 use anyhow::{Result, bail};
 use reports::record::Side;
 use suites::Contender::{self, *};
-use suites::OURS;
 
 pub use cuda::{for_gpu_divergences, for_gpu_transforms};
 
 use crate::jobs::{
-    ArrayConvolution, Convolution, Cosines, Divergences, Frames, Precise, Transforms,
+    ArrayConvolution, Convolution, Divergences, Frames, Precise, Resampling, Transforms,
 };
 use crate::runner::Runner;
 use first_result::FirstResult;
+use ours::Ours;
 
 pub fn side(who: Contender) -> Side {
     if who.is_ours() { Side::Ours } else { Side::Peer }
@@ -59,11 +56,14 @@ pub fn for_transforms<T: Precise>(
     who: Contender,
     job: &mut Transforms<T>,
 ) -> Result<Runner<Transforms<T>>> {
+    if let Some(ours) = Ours::of(who)? {
+        return ours.transforms(job, false);
+    }
     match who {
-        OURS => our_fft::fastest(false, job),
-        OurParallelFft => our_fft::fastest(true, job),
-        OurFft(tier, algorithm) => our_fft::named(tier, algorithm, job),
-        Fftw | FftwEstimate | FftwThreads => fftw::get_ready(who, job),
+        OurFft(tier, algorithm) => ours::named(tier, algorithm, job),
+        Fftw | NewFftw | FftwEstimate | FftwThreads | OurC | Earlier(_) => {
+            fftw::get_ready(who, job)
+        }
         RustFft { parallel } => rust_fft::get_ready(threads(parallel), job),
         RealFft => rust_fft::get_ready(1, job),
         NdRustFft { parallel } => nd_rust_fft::get_ready(parallel, job),
@@ -72,9 +72,14 @@ pub fn for_transforms<T: Precise>(
         Zaft { parallel } => zaft::get_ready(threads(parallel), job),
         #[cfg(feature = "tfhe-fft")]
         TfheFft => tfhe::get_ready(job),
-        Ducc { parallel } => ducc::get_ready(threads(parallel), job),
+        Ducc { parallel } => {
+            ducc::plan(job.call, &job.shape, job.rows, threads(parallel)).map(Transforms::runner)
+        }
         Ipp { parallel } => ipp::get_ready(threads(parallel), job),
         Mkl { parallel } => mkl::get_ready(threads(parallel), job),
+        RustDct => rust_dct::get_ready(job),
+        #[cfg(feature = "pxdct")]
+        PxDct => px_dct::get_ready(job),
         _ => bail!("it has no transforms"),
     }
 }
@@ -86,45 +91,31 @@ pub fn for_first_results<T: Precise>(
     Ok(Box::new(FirstResult(who)))
 }
 
-pub fn for_cosines<T: Precise>(who: Contender, job: &mut Cosines<T>) -> Result<Runner<Cosines<T>>> {
-    match who {
-        OURS => our_fft::cosines(job),
-        Fftw => fftw::cosines(job),
-        RustDct => Ok(rust_dct::get_ready(job)),
-        #[cfg(feature = "pxdct")]
-        PxDct => px_dct::get_ready(job),
-        Ducc { .. } => ducc::cosines(job),
-        Ipp { .. } => ipp::cosines(job),
-        _ => bail!("it has no cosine transforms"),
+pub fn for_frames<T: Precise>(who: Contender, job: &mut Frames<T>) -> Result<Runner<Frames<T>>> {
+    match Ours::of(who)? {
+        Some(ours) => ours.frames(job),
+        None => framed::get_ready(who, job),
     }
 }
 
-pub fn for_frames<T: Precise>(who: Contender, job: &mut Frames<T>) -> Result<Runner<Frames<T>>> {
-    let plan: framed::Planner<T> = match who {
-        OURS => return our_fft::frames(job),
-        Fftw => fftw::real_rows,
-        RealFft => |line, _| Ok(Box::new(rust_fft::real(line)?)),
-        PhastFt => |line, _| phast_ft::plan(line),
-        #[cfg(feature = "zaft")]
-        Zaft { .. } => |line, _| zaft::plan(line),
-        Ducc { .. } => ducc::real_rows,
-        Ipp { .. } => |line, _| Ok(Box::new(ipp::plan(line)?)),
-        Mkl { .. } => mkl::real_rows,
-        _ => bail!("it has no real transforms"),
-    };
-    framed::get_ready(job, plan)
+pub fn for_resampling<T: Precise>(
+    who: Contender,
+    job: &mut Resampling<T>,
+) -> Result<Runner<Resampling<T>>> {
+    match Ours::of(who)? {
+        Some(ours) => ours.resampling(job),
+        None => resampled::get_ready(who, job),
+    }
 }
 
 pub fn for_array_convolution<T: Precise>(
     who: Contender,
     job: &mut ArrayConvolution<T>,
 ) -> Result<Runner<ArrayConvolution<T>>> {
-    match who {
-        OURS => our_convolution::of_arrays(job),
-        Fftw => tiles::get_ready(job, fftw::overwriting),
-        Ipp { .. } => ipp::image_convolution(job),
-        Mkl { .. } => tiles::get_ready(job, mkl::keeping),
-        _ => bail!("it has no convolution of arrays"),
+    match (Ours::of(who)?, who) {
+        (Some(ours), _) => ours.array_convolution(job),
+        (_, Ipp { .. }) => ipp::image_convolution(job),
+        _ => tiles::get_ready(who, job),
     }
 }
 
@@ -132,28 +123,24 @@ pub fn for_convolution<T: Precise>(
     who: Contender,
     job: &mut Convolution<T>,
 ) -> Result<Runner<Convolution<T>>> {
-    match who {
-        OURS => our_convolution::get_ready(job),
-        Fftw => fftw::convolution(job),
-        RealFft => rust_fft::convolution(job),
-        FftConvolver => fft_convolver::get_ready(job),
-        #[cfg(feature = "zaft")]
-        Zaft { .. } => zaft::convolution(job),
-        Ipp { .. } => ipp::convolution(job),
-        Mkl { .. } => mkl::convolution(job),
-        _ => bail!("it has no convolution"),
+    match (Ours::of(who)?, who) {
+        (Some(ours), _) => ours.convolution(job),
+        (_, FftConvolver) => fft_convolver::get_ready(job),
+        (_, Ipp { .. }) => ipp::convolution(job),
+        (_, Mkl { .. }) => mkl::convolution(job),
+        _ => overlap_save::get_ready(who, job),
     }
 }
 
 pub fn for_divergences<T: Precise>(
     who: Contender,
-    _job: &mut Divergences<T>,
+    job: &mut Divergences<T>,
 ) -> Result<Runner<Divergences<T>>> {
-    match who {
-        OurKl { parallel } => our_kl::get_ready(parallel),
-        PlainLoop { parallel } => Ok(plain_loop::get_ready(parallel)),
+    match (Ours::of(who)?, who) {
+        (Some(ours), _) => ours.divergences(job),
+        (_, PlainLoop { parallel }) => Ok(plain_loop::get_ready(parallel)),
         #[cfg(feature = "numkong")]
-        NumKong => Ok(num_kong::get_ready()),
+        (_, NumKong) => Ok(num_kong::get_ready()),
         _ => bail!("it has no divergences"),
     }
 }

@@ -7,6 +7,7 @@ use fourier::internal::{as_pairs, as_pairs_mut};
 use ndarray::{ArrayView3, ArrayViewMut3};
 use ndrustfft::{FftHandler, R2cFftHandler};
 use ndrustfft::{ndfft, ndfft_inplace, ndfft_inplace_par, ndfft_par, ndfft_r2c};
+use suites::Call;
 
 use crate::jobs::{Precise, Transforms};
 use crate::runner::Runner;
@@ -17,17 +18,21 @@ enum Last<T> {
 }
 
 pub fn get_ready<T: Precise>(parallel: bool, job: &Transforms<T>) -> Result<Runner<Transforms<T>>> {
-    ensure!(!job.call.inverse && !job.call.in_place, "it is raced only forward and out of place");
-    let (shape, spectrum) = (job.geometry.shape(), job.geometry.spectrum_shape());
+    let Call { inverse, in_place, padding, .. } = job.call;
+    ensure!(
+        !inverse && !in_place && padding == 0,
+        "it is raced only forward, packed and out of place, and RustFFT races for it otherwise"
+    );
+    let (shape, spectrum) = (&job.shape[..], &job.arrays[1].shape[1..]);
     // The blocks before the axis, the axis, and the lines side by side in a block.
     let view = |shape: &[usize], axis: usize| {
         let [before, after] =
             [&shape[..axis], &shape[axis + 1..]].map(|sides| sides.iter().product::<usize>());
         (job.rows * before, shape[axis], after)
     };
-    let axis = job.geometry.axes().len() - 1;
+    let axis = job.sides().len() - 1;
     let (from, to) = (view(shape, axis), view(spectrum, axis));
-    let last = match job.call.real {
+    let last = match job.call.is_real() {
         true => Last::Real(R2cFftHandler::new(shape[axis])),
         false => Last::Complex(FftHandler::new(shape[axis])),
     };
@@ -35,8 +40,7 @@ pub fn get_ready<T: Precise>(parallel: bool, job: &Transforms<T>) -> Result<Runn
         (0..axis).rev().map(|axis| (view(spectrum, axis), FftHandler::new(shape[axis]))),
     );
 
-    Ok(Box::new(move |job: &mut Transforms<T>| {
-        let data = job.data();
+    Ok(Transforms::runner(move |data| {
         let (input, output) = (data.separate_input.unwrap_or_default(), as_pairs_mut(data.output));
         // It is quickest along a view's own last axis, so a side of 1 goes before that.
         let (from, to, along) =

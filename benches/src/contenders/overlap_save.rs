@@ -4,10 +4,11 @@
 
 use anyhow::Result;
 use fearless_simd::{Level, dispatch};
-use fourier::internal::{Aligned, Data, as_pairs, as_pairs_mut};
+use fourier::internal::{Aligned, as_pairs, as_pairs_mut};
 use fourier::{Complex, Direction};
+use suites::Contender;
 
-use super::lines::{Line, Rows};
+use super::real_rows::overwriting;
 use crate::jobs::{Convolution, Precise};
 use crate::runner::{Runner, fastest};
 
@@ -17,20 +18,12 @@ pub const MOST_DIRECT_TAPS: usize = 1024;
 /// The longest block that stays in the nearest caches.
 const CACHED: usize = 8192;
 
-/// An unscaled real transform of one row or array, on aligned buffers, which may overwrite its input.
-pub type Overwriting<T> = Box<dyn FnMut(&mut [T], &mut [T]) -> Result<()> + Send>;
-
-/// For a library that keeps its input in any case.
-pub fn keeping<T: Precise>(mut rows: impl Rows<T>) -> Overwriting<T> {
-    Box::new(move |input, output| rows(Data::new(input, output)))
-}
-
 pub fn get_ready<T: Precise>(
+    who: Contender,
     job: &mut Convolution<T>,
-    plan: fn(Line) -> Result<Overwriting<T>>,
 ) -> Result<Runner<Convolution<T>>> {
     let least = (2 * job.kernel.len()).next_power_of_two();
-    let most = (8 * least).max(CACHED).min(job.signal.len().next_power_of_two()).max(least);
+    let most = (8 * least).max(CACHED).min(job.output.len().next_power_of_two()).max(least);
     // Beyond the cache, a longer block can win only by taking fewer operations. FFTW would spend a
     // minute planning those that take more.
     let (outputs, overlap) = (job.output.len(), job.kernel.len() - 1);
@@ -38,14 +31,15 @@ pub fn get_ready<T: Precise>(
         |len: usize| (2 * outputs.div_ceil(len - overlap) + 1) * len * len.ilog2() as usize;
     let can_win = |&len: &usize| len <= CACHED.max(least) || operations(len) < operations(len / 2);
     let lengths = (least.ilog2()..=most.ilog2()).map(|bits| 1 << bits).filter(can_win);
-    fastest(job, lengths, move |len, _| at(len, plan))
+    // Two signals of like lengths are best met in one block, which need not be a power of two.
+    let block = |odd: usize| odd * outputs.div_ceil(odd).next_power_of_two().max(2);
+    let whole = [3, 5, 9, 15].map(block).into_iter().fold(block(1), usize::min);
+    let lengths = lengths.chain((whole < 4 * least && !whole.is_power_of_two()).then_some(whole));
+    fastest(job, lengths, move |len, _| at(who, len))
 }
 
-fn at<T: Precise>(
-    len: usize,
-    plan: fn(Line) -> Result<Overwriting<T>>,
-) -> Result<Runner<Convolution<T>>> {
-    let plan = |direction| plan(Line { len, real: true, direction, in_place: false });
+fn at<T: Precise>(who: Contender, len: usize) -> Result<Runner<Convolution<T>>> {
+    let plan = |direction| overwriting(who, &[len], direction);
     let (mut forward, mut inverse) = (plan(Direction::Forward)?, plan(Direction::Inverse)?);
     let (mut block, level) = (Aligned::<T>::zeros(len)?, Level::new());
     let (mut gains, mut bins) = (Aligned::zeros(len + 2)?, Aligned::zeros(len + 2)?);
@@ -55,7 +49,8 @@ fn at<T: Precise>(
         block[..kernel.len()].iter_mut().for_each(|tap| *tap *= scale);
         forward(&mut block, &mut gains)?;
 
-        let overlap = kernel.len() - 1;
+        // Nothing wraps round in a block that has room for every output.
+        let overlap = if len < output.len() { kernel.len() - 1 } else { 0 };
         for (index, output) in output.chunks_mut(len - overlap).enumerate() {
             let start = index * (len - overlap);
             load(

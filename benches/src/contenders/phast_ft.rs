@@ -10,6 +10,7 @@ use phastft::options::Options;
 use phastft::planner::{
     Direction::Forward, PlannerDit32, PlannerDit64, PlannerR2c32, PlannerR2c64,
 };
+use suites::Kind;
 
 use super::lines::{self, Line, Rows, row_by_row};
 use crate::jobs::{Precise, Transforms};
@@ -25,7 +26,7 @@ pub fn get_ready<T: Precise>(job: &Transforms<T>) -> Result<Runner<Transforms<T>
 
 pub fn plan<T: Precise>(line: Line) -> Result<Box<dyn Rows<T>>> {
     ensure!(
-        !line.real || size_of::<T>() == 4 || line.len <= LONGEST_REAL_F64,
+        line.kind != Kind::Real || size_of::<T>() == 4 || line.len <= LONGEST_REAL_F64,
         "its real f64 transforms of over {LONGEST_REAL_F64} points are not accurate enough"
     );
     if size_of::<T>() == 4 { single(line) } else { double(line) }
@@ -36,9 +37,9 @@ macro_rules! plan {
     ($name:ident: $complex:ident $real:ident $fft:ident $r2c:ident $c2r:ident) => {
         fn $name<T: Precise>(line: Line) -> Result<Box<dyn Rows<T>>> {
             let (len, level) = (line.len, Level::new());
-            let bins = if line.real { len / 2 + 1 } else { len };
+            let bins = if line.kind == Kind::Real { len / 2 + 1 } else { len };
             let (mut re, mut im) = (Aligned::<T>::zeros(bins)?, Aligned::<T>::zeros(bins)?);
-            Ok(match (line.real, line.direction) {
+            Ok(match (line.kind == Kind::Real, line.direction) {
                 (false, direction) => {
                     let planner = $complex::new(len);
                     Box::new(row_by_row(line, move |row: Data<'_, T>| {
@@ -53,7 +54,7 @@ macro_rules! plan {
                 (true, Direction::Forward) => {
                     let planner = $real::new(len);
                     Box::new(row_by_row(line, move |row: Data<'_, T>| {
-                        phastft::$r2c(cast_slice(row.input()), cast_slice_mut(&mut re), cast_slice_mut(&mut im), &planner);
+                        phastft::$r2c(cast_slice(&row.input()[..len]), cast_slice_mut(&mut re), cast_slice_mut(&mut im), &planner);
                         dispatch!(level, _ => join(&re, &im, as_pairs_mut(row.output)));
                         Ok(())
                     }))
@@ -63,10 +64,10 @@ macro_rules! plan {
                     let (mut a, mut b) = (Aligned::zeros(len / 2)?, Aligned::zeros(len / 2)?);
                     Box::new(row_by_row(line, move |row: Data<'_, T>| {
                         dispatch!(level, _ => split(as_pairs(row.input()), &mut re, &mut im));
-                        let samples = cast_slice_mut(&mut *row.output);
+                        let samples = cast_slice_mut(&mut row.output[..len]);
                         phastft::$c2r(cast_slice(&re), cast_slice(&im), samples, &planner, &options, &mut a, &mut b);
                         // It has no unscaled real inverse.
-                        row.output.iter_mut().for_each(|sample| *sample *= T::narrowed(len as f64));
+                        row.output[..len].iter_mut().for_each(|sample| *sample *= T::narrowed(len as f64));
                         Ok(())
                     }))
                 }

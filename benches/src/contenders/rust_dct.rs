@@ -1,43 +1,51 @@
-//! rustdct, with its scratch made ahead. It has only rows, so a matrix is transposed there and back.
+//! rustdct, with its scratch made ahead. It has only rows in place.
 
-use fourier::Kind;
+use anyhow::Result;
+use fourier::internal::Data;
 use rustdct::DctPlanner;
+use suites::{Cosine, Kind};
 
-use crate::jobs::{Convention, Cosines, Precise};
-use crate::runner::Runner;
+use super::lines::{self, Line, Rows, in_its_output, row_by_row};
+use crate::jobs::{Convention, Precise, Transforms};
+use crate::runner::{Runner, fastest};
 
-pub fn get_ready<T: Precise>(job: &Cosines<T>) -> Runner<Cosines<T>> {
-    let (side, is_matrix, mut planner) = (job.shape[0], job.shape.len() == 2, DctPlanner::new());
-    assert!(job.shape.len() <= 2 && job.shape.iter().all(|&other| other == side));
-    macro_rules! runner {
+/// A matrix may be quicker to transpose whole, there and back, and it gets the faster.
+pub fn get_ready<T: Precise>(job: &mut Transforms<T>) -> Result<Runner<Transforms<T>>> {
+    let is_matrix = job.shape.len() == 2 && !job.call.channels && job.call.padding == 0;
+    fastest(job, [false].into_iter().chain(is_matrix.then_some(true)), |transposes, job| {
+        let runner = if transposes { matrices(job)? } else { lines::get_ready(1, job, plan)? };
+        Ok(Transforms::in_convention(runner, Convention { halved: true, ..Convention::default() }))
+    })
+}
+
+fn plan<T: Precise>(line: Line) -> Result<Box<dyn Rows<T>>> {
+    macro_rules! rows {
         ($plan:ident $process:ident) => {{
-            let dct = planner.$plan(side);
-            let (mut scratch, mut turned) = (
-                vec![T::zero(); dct.get_scratch_len()],
-                vec![T::zero(); if is_matrix { side * side } else { 0 }],
-            );
-            Box::new(move |job: &mut Cosines<T>| {
-                let data = job.data(Convention { halved: true, ..Convention::default() });
-                let mut rows = |rows: &mut [T]| {
-                    rows.chunks_exact_mut(side).for_each(|row| dct.$process(row, &mut scratch))
-                };
-                if !is_matrix {
-                    rows(data);
-                    return Ok(());
-                }
-                for matrix in data.chunks_exact_mut(side * side) {
-                    rows(matrix);
-                    transpose::transpose(matrix, &mut turned, side, side);
-                    rows(&mut turned);
-                    transpose::transpose(&turned, matrix, side, side);
-                }
+            let dct = DctPlanner::new().$plan(line.len);
+            let mut scratch = vec![T::zero(); dct.get_scratch_len()];
+            Box::new(in_its_output(line, move |row| {
+                dct.$process(row, &mut scratch);
                 Ok(())
-            })
+            }))
         }};
     }
-    match job.kind {
-        Kind::Dct2 => runner!(plan_dct2 process_dct2_with_scratch),
-        Kind::Dct3 => runner!(plan_dct3 process_dct3_with_scratch),
-        _ => runner!(plan_dct4 process_dct4_with_scratch),
-    }
+    Ok(match line.kind {
+        Kind::Cosine(Cosine::Two) => rows!(plan_dct2 process_dct2_with_scratch),
+        Kind::Cosine(Cosine::Three) => rows!(plan_dct3 process_dct3_with_scratch),
+        _ => rows!(plan_dct4 process_dct4_with_scratch),
+    })
+}
+
+fn matrices<T: Precise>(job: &Transforms<T>) -> Result<Runner<Transforms<T>>> {
+    let (height, width) = (job.shape[0], job.shape[1]);
+    let line = |len| Line { len, kind: job.call.kind, direction: job.direction, in_place: true };
+    let (mut rows, mut columns) = (plan(line(width))?, plan(line(height))?);
+    let mut turned = vec![T::zero(); height * width];
+    Ok(Transforms::runner(row_by_row(line(height * width), move |mut matrix: Data<'_, T>| {
+        rows(matrix.reborrow())?;
+        transpose::transpose(matrix.output, &mut turned, width, height);
+        columns(Data::in_place(&mut turned))?;
+        transpose::transpose(&turned, matrix.output, height, width);
+        Ok(())
+    })))
 }

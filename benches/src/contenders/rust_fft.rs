@@ -3,12 +3,13 @@
 use anyhow::Result;
 use fourier::Direction;
 use fourier::internal::{Aligned, Data, as_pairs, as_pairs_mut};
-use realfft::RealFftPlanner;
+use realfft::{FftError, RealFftPlanner};
 use rustfft::{FftDirection, FftPlanner};
+use suites::Kind;
 
-use super::lines::{self, Line, Rows, row_by_row};
-use super::overlap_save::{self, Overwriting};
-use crate::jobs::{Convolution, Precise, Transforms};
+use super::lines::{self, Line, Rows, through_a_copy};
+use super::real_rows::Overwriting;
+use crate::jobs::{Precise, Transforms};
 use crate::runner::{Runner, fastest};
 
 /// It has two ways to keep the input, and gets the faster.
@@ -16,17 +17,17 @@ pub fn get_ready<T: Precise>(
     threads: usize,
     job: &mut Transforms<T>,
 ) -> Result<Runner<Transforms<T>>> {
-    fastest(job, [false, true], move |copies, job| {
-        match (job.call.real, job.geometry.axes().len()) {
-            (false, _) => lines::get_ready(threads, job, |line| complex(line, copies)),
-            (true, 1) => lines::get_ready(threads, job, real),
-            (true, _) => lines::get_ready(threads, job, |line| {
-                Ok(match line.real {
-                    true => Box::new(real(line)?) as Box<dyn Rows<T>>,
-                    false => Box::new(complex(line, copies)?),
-                })
-            }),
-        }
+    let is_all_real = job.call.is_real() && job.sides().len() == 1;
+    let ways = [false].into_iter().chain((!is_all_real && !job.call.in_place).then_some(true));
+    fastest(job, ways, move |copies, job| match (job.call.is_real(), job.sides().len()) {
+        (false, _) => lines::get_ready(threads, job, |line| complex(line, copies)),
+        (true, 1) => lines::get_ready(threads, job, real),
+        (true, _) => lines::get_ready(threads, job, |line| {
+            Ok(match line.kind == Kind::Real {
+                true => Box::new(real(line)?) as Box<dyn Rows<T>>,
+                false => Box::new(complex(line, copies)?),
+            })
+        }),
     })
 }
 
@@ -58,16 +59,12 @@ fn complex<T: Precise>(line: Line, copies: bool) -> Result<impl Rows<T>> {
     })
 }
 
-/// realfft overwrites its input, so each row is copied to a buffer that stays in the cache.
+/// realfft overwrites its input.
 pub fn real<T: Precise>(line: Line) -> Result<impl Rows<T>> {
-    let (mut transform, mut copy) = (overwriting(line)?, Aligned::zeros(line.extent().input)?);
-    Ok(row_by_row(line, move |row: Data<'_, T>| {
-        copy.copy_from_slice(row.input());
-        transform(&mut copy, row.output)
-    }))
+    through_a_copy(line, overwriting(line)?)
 }
 
-fn overwriting<T: Precise>(line: Line) -> Result<Overwriting<T>> {
+pub fn overwriting<T: Precise>(line: Line) -> Result<Overwriting<T>> {
     let mut planner = RealFftPlanner::new();
     Ok(if line.direction == Direction::Forward {
         let fft = planner.plan_fft_forward(line.len);
@@ -79,11 +76,11 @@ fn overwriting<T: Precise>(line: Line) -> Result<Overwriting<T>> {
         let fft = planner.plan_fft_inverse(line.len);
         let mut scratch = Aligned::zeros(fft.get_scratch_len())?;
         Box::new(move |bins, samples| {
-            Ok(fft.process_with_scratch(as_pairs_mut(bins), samples, &mut scratch)?)
+            match fft.process_with_scratch(as_pairs_mut(bins), samples, &mut scratch) {
+                // It does the transform, and then complains of any imaginary part that it ignored.
+                Err(FftError::InputValues(..)) => Ok(()),
+                result => Ok(result?),
+            }
         })
     })
-}
-
-pub fn convolution<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
-    overlap_save::get_ready(job, overwriting)
 }

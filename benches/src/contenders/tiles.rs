@@ -6,16 +6,16 @@ use anyhow::Result;
 use fearless_simd::{Level, dispatch};
 use fourier::Direction;
 use fourier::internal::{Aligned, Geometry, as_pairs, as_pairs_mut};
+use suites::Contender;
 
-use super::overlap_save::{Overwriting, multiply};
+use super::overlap_save::multiply;
+use super::real_rows::overwriting;
 use crate::jobs::{ArrayConvolution, Part, Precise};
 use crate::runner::{Runner, fastest};
 
-type Planner<T> = fn(&Geometry, Direction) -> Result<Overwriting<T>>;
-
 pub fn get_ready<T: Precise>(
+    who: Contender,
     job: &mut ArrayConvolution<T>,
-    plan: Planner<T>,
 ) -> Result<Runner<ArrayConvolution<T>>> {
     let [shape, taps, _] = job.shapes.clone();
     let least = (2 * taps[0]).next_power_of_two().max(if shape.len() == 2 { 32 } else { 16 });
@@ -23,18 +23,20 @@ pub fn get_ready<T: Precise>(
         Vec::from_iter(shape.iter().map(|side| side.next_power_of_two().min(least << doublings)))
     }));
     tiles.dedup();
-    fastest(job, tiles, move |tile, job| of(tile, job, plan))
+    fastest(job, tiles, move |tile, job| of(who, tile, job))
 }
 
 fn of<T: Precise>(
+    who: Contender,
     tile: Vec<usize>,
     job: &ArrayConvolution<T>,
-    plan: Planner<T>,
 ) -> Result<Runner<ArrayConvolution<T>>> {
     let (geometry, [_, taps, valid], level) =
         (Geometry::real(&tile, None)?, &job.shapes, Level::new());
-    let (mut forward, mut inverse) =
-        (plan(&geometry, Direction::Forward)?, plan(&geometry, Direction::Inverse)?);
+    let (mut forward, mut inverse) = (
+        overwriting(who, &tile, Direction::Forward)?,
+        overwriting(who, &tile, Direction::Inverse)?,
+    );
     let (mut block, reals) = (Aligned::<T>::zeros(geometry.len())?, 2 * geometry.spectrum_len());
     let (mut gains, mut bins) = (Aligned::zeros(reals)?, Aligned::zeros(reals)?);
     Part(taps, 0).copy(&job.arrays.kernel, taps, Part(&tile, 0), &mut block);

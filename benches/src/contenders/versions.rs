@@ -20,18 +20,18 @@ const CRATES: [(&str, &str, bool); 10] = [
     ("NumKong", "numkong", cfg!(feature = "numkong")),
 ];
 
-/// Every peer but FFTW, with its version if it is here.
-fn others() -> impl Iterator<Item = (&'static str, Option<String>)> {
+/// Every peer but the linked FFTW, with its version if it is here.
+fn others() -> impl Iterator<Item = (String, Option<String>)> {
     let crates =
         CRATES.map(|(name, package, built)| (name, built.then(|| locked_version(package).into())));
-    [("IPP", ipp::version()), ("MKL", mkl::version()), ("ducc0", ducc::version())]
-        .into_iter()
-        .chain(crates)
+    let loaded = [("IPP", ipp::version()), ("MKL", mkl::version()), ("ducc0", ducc::version())];
+    let all = loaded.into_iter().chain(crates).map(|(name, version)| (name.into(), version));
+    [(NewFftw.name(), fftw::version(NewFftw))].into_iter().chain(all)
 }
 
 pub fn is_present(who: Contender) -> bool {
     match who {
-        Fftw | FftwEstimate | FftwThreads => fftw::version().is_some(),
+        Fftw | FftwEstimate | FftwThreads | NewFftw => fftw::version(who).is_some(),
         Ipp { .. } => ipp::version().is_some(),
         Mkl { .. } => mkl::version().is_some(),
         Ducc { .. } => ducc::version().is_some(),
@@ -43,14 +43,14 @@ pub fn is_present(who: Contender) -> bool {
 
 /// The version of each, by name.
 pub fn present() -> BTreeMap<String, String> {
-    let all = others().chain([("FFTW", fftw::version())]);
-    all.filter_map(|(name, version)| Some((name.into(), version?))).collect()
+    let all = others().chain([(Fftw.name(), fftw::version(Fftw))]);
+    all.filter_map(|(name, version)| Some((name, version?))).collect()
 }
 
 /// A line for each kind that is missing, with the remedy.
 pub fn absences() -> Vec<String> {
     let mut lines = Vec::new();
-    if fftw::version().is_none() {
+    if fftw::version(Fftw).is_none() {
         lines.push("Not racing FFTW: `--fftw system` links an installed one, unless ours is loaded in its place.".into());
     }
     let absent = others().filter(|(_, version)| version.is_none());

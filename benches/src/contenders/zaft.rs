@@ -4,26 +4,26 @@ use anyhow::Result;
 use bytemuck::{cast_slice, cast_slice_mut};
 use fourier::Direction;
 use fourier::internal::{Aligned, Data, as_pairs, as_pairs_mut};
+use suites::Kind;
 use zaft::Zaft;
 
-use super::lines::{self, Line, Rows};
-use super::overlap_save::{self, keeping};
-use crate::jobs::{Convolution, Precise, Transforms};
+use super::lines::{self, Line, Rows, through_a_copy};
+use crate::jobs::{Precise, Transforms};
 use crate::runner::Runner;
 
 pub fn get_ready<T: Precise>(threads: usize, job: &Transforms<T>) -> Result<Runner<Transforms<T>>> {
     lines::get_ready(threads, job, plan)
 }
 
-pub fn convolution<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
-    overlap_save::get_ready(job, |line| plan(line).map(keeping))
-}
-
 pub fn plan<T: Precise>(line: Line) -> Result<Box<dyn Rows<T>>> {
+    if line.kind == Kind::Real && line.in_place {
+        let mut apart = plan(Line { in_place: false, ..line })?;
+        return Ok(Box::new(through_a_copy(line, move |from, to| apart(Data::new(from, to)))?));
+    }
     // Its functions have a name for each precision.
     macro_rules! plan {
         ($forward:ident $inverse:ident $r2c:ident $c2r:ident) => {
-            match (line.real, line.direction) {
+            match (line.kind == Kind::Real, line.direction) {
                 (false, direction) => {
                     let make = if direction == Direction::Forward {
                         Zaft::$forward

@@ -48,7 +48,7 @@ impl<T: Precise> ArrayConvolution<T> {
         let last = Part::index(shape, taps.iter().map(|taps| taps - 1));
         // With the kernel spread out to the signal's strides, the two are convolved as sequences.
         let arrays = Convolution::of(
-            Pace::Whole,
+            Pace::Whole(shape.iter().product()),
             [shape, taps].map(|sides| sides.iter().product()),
             |signal, kernel| {
                 let (mut spread, mut exact) =

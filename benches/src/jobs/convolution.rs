@@ -1,14 +1,14 @@
 //! A real signal convolved with a kernel: whole, or as a stream of blocks.
 
 use anyhow::{Result, ensure};
+use entry::Filter;
 use fourier::Complex;
 use fourier_testkit::unit_roundoff;
 use reports::record::Side;
 use rustfft::FftPlanner;
 use suites::Pace;
 
-use super::stream::{Filter, Stream};
-use super::{Accuracy, Job, Precise};
+use super::{Accuracy, Job, Precise, Stream};
 use crate::runner::Runner;
 
 pub struct Convolution<T> {
@@ -23,8 +23,9 @@ pub struct Convolution<T> {
 const FULL_SCALE: f64 = 32768.0;
 
 impl<T: Precise> Convolution<T> {
-    pub fn new(pace: Pace, samples: usize, taps: usize) -> Result<Self> {
-        let kept = if pace == Pace::Whole { samples + taps - 1 } else { samples };
+    pub fn new(pace: Pace, taps: usize) -> Result<Self> {
+        let samples = pace.samples();
+        let kept = if let Pace::Whole(_) = pace { samples + taps - 1 } else { samples };
         Self::of(pace, [samples, taps], |signal, kernel| {
             let mut sums = of_integers(signal, kernel)?;
             sums.truncate(kept);
@@ -98,8 +99,8 @@ impl<T: Precise> Job for Convolution<T> {
 
     fn floor(&self) -> Result<Runner<Self>> {
         Ok(match self.pace {
-            Pace::Blocks(statistic) => Stream::runner(Wire, statistic),
-            Pace::Whole => Box::new(|job: &mut Self| {
+            Pace::Blocks(statistic) => Stream::runner(Box::new(Wire), statistic),
+            Pace::Whole(_) => Box::new(|job: &mut Self| {
                 job.output[..job.signal.len()].copy_from_slice(&job.signal);
                 Ok(())
             }),
@@ -113,7 +114,7 @@ struct Wire;
 impl<T: Precise> Filter<T> for Wire {
     fn reset(&mut self) {}
 
-    fn process(&mut self, block: &[T], filtered: &mut [T]) -> Result<()> {
+    fn process(&mut self, block: &[T], filtered: &mut [T]) -> entry::Result<()> {
         filtered.copy_from_slice(block);
         Ok(())
     }
@@ -125,7 +126,7 @@ mod tests {
 
     #[test]
     fn the_direct_sum_is_exactly_right_and_one_bad_sample_is_wrong() {
-        let mut job = Convolution::<f64>::new(Pace::Whole, 300, 41).unwrap();
+        let mut job = Convolution::<f64>::new(Pace::Whole(300), 41).unwrap();
         assert!(!job.check(Side::Peer).acceptable);
         job.output.fill(0.0);
         for (start, sample) in job.signal.iter().enumerate() {

@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use anyhow::Result;
+use entry::Weights;
 use fearless_simd::{Level, dispatch};
 use fourier_testkit::unit_roundoff;
 use kl_divergence::half::{bf16, f16};
@@ -15,20 +16,21 @@ use crate::runner::Runner;
 pub struct Divergences<T> {
     pub measure: Measure,
     pub len: usize,
+    columns: bool,
     pub p: Vec<T>,
     /// Empty for an entropy.
     pub q: Vec<T>,
-    /// p and q again, if the measure is given them in one of these types.
-    pub halves: ([Vec<f16>; 2], [Vec<bf16>; 2]),
+    /// The bits of p and q again, if the measure is given them in a type of 16.
+    halves: [Vec<u16>; 2],
     /// One for each row, or pair of rows.
     pub results: Vec<f64>,
     /// Empty unless the measure has one.
-    pub gradient: Vec<T>,
+    gradient: Vec<T>,
     exact: Vec<f64>,
 }
 
 impl<T: Precise> Divergences<T> {
-    pub fn new(measure: Measure, len: usize, rows: usize) -> Self {
+    pub fn new(measure: Measure, len: usize, rows: usize, columns: bool) -> Self {
         let mut rng = fastrand::Rng::with_seed(len as u64);
         let mut draw = || -> Vec<_> { (0..len * rows).map(|_| 1.0 - rng.f64()).collect() };
         let (mut p, mut q) = (draw(), draw());
@@ -45,12 +47,16 @@ impl<T: Precise> Divergences<T> {
                     _ => [logit, logit + 0.25 * noise],
                 };
             }),
-            Measure::Kl | Measure::ScaledKl => {}
+            Measure::Kl | Measure::ScaledKl | Measure::Js => {}
         }
-        let normalise = matches!(measure, Measure::Kl | Measure::SparseKl | Measure::Entropy);
+        let normalise =
+            matches!(measure, Measure::Kl | Measure::SparseKl | Measure::Entropy | Measure::Js);
         let [p, q] = [p, q].map(|values| -> Vec<T> {
-            let total = if normalise { sum(values.iter().copied()) } else { 1.0 };
-            values.into_iter().map(|value| T::narrowed(value / total)).collect()
+            let rows = values.chunks(len).flat_map(|row| {
+                let total = if normalise { sum(row.iter().copied()) } else { 1.0 };
+                row.iter().map(move |value| T::narrowed(value / total))
+            });
+            rows.collect()
         });
         let row = |values: &'_ [T], row: usize| -> Vec<f64> {
             values.iter().skip(row * len).take(len).map(|&value| value.into()).collect()
@@ -61,18 +67,43 @@ impl<T: Precise> Divergences<T> {
                 .collect(),
             _ => (0..rows).map(|index| exact(measure, &row(&p, index), &row(&q, index))).collect(),
         };
-        let only_for = |kind| {
-            [&p, &q].map(|values| {
-                values.iter().take(if measure == Measure::Logits(kind) { len * rows } else { 0 })
-            })
+        let halves = [&p, &q].map(|values| {
+            let values = values.iter().map(|&value| value.into());
+            match measure {
+                Measure::Logits(Logits::F16) => {
+                    values.map(|x| f16::from_f64(x).to_bits()).collect()
+                }
+                Measure::Logits(Logits::Bf16) => {
+                    values.map(|x| bf16::from_f64(x).to_bits()).collect()
+                }
+                _ => Vec::new(),
+            }
+        });
+        let has_gradient = measure == Measure::Logits(Logits::Gradient);
+        let gradient = vec![T::nan(); if has_gradient { p.len() } else { 0 }];
+        let [p, q] = [p, q].map(|values| match columns {
+            true => (0..values.len()).map(|at| values[at % rows * len + at / rows]).collect(),
+            false => values,
+        });
+        let results = vec![f64::NAN; exact.len()];
+        Self { measure, len, columns, p, q, halves, results, gradient, exact }
+    }
+
+    /// The buffers of a call.
+    pub fn weights(&mut self) -> Weights<'_, T> {
+        let Self { len, columns, p, q, halves: [a, b], results, gradient, .. } = self;
+        Weights { len: *len, columns: *columns, p, q, halves: [a, b], results, gradient }
+    }
+
+    /// Short rows are sometimes close by chance. If they differ by one part in 1/δ, the crate promises
+    /// a relative error of 16u/δ.
+    fn promise_if_close(&self, exact: f64) -> f64 {
+        let delta = match self.measure {
+            Measure::Entropy | Measure::ScaledEntropy => return 0.0,
+            Measure::Js | Measure::Pairs => 8.0_f64.sqrt() * exact,
+            _ => (2.0 * exact.abs()).sqrt(),
         };
-        let halves = (
-            only_for(Logits::F16).map(|values| values.map(|&x| f16::from_f64(x.into())).collect()),
-            only_for(Logits::Bf16)
-                .map(|values| values.map(|&x| bf16::from_f64(x.into())).collect()),
-        );
-        let gradient = vec![T::nan(); only_for(Logits::Gradient)[0].len()];
-        Self { measure, len, p, q, halves, results: vec![f64::NAN; exact.len()], gradient, exact }
+        if self.len < 1000 && delta > 0.0 { 16.0 * unit_roundoff::<T>() / delta } else { 0.0 }
     }
 
     /// Whether each row of any gradient is the difference of its softmaxes.
@@ -115,8 +146,8 @@ fn exact(measure: Measure, p: &[f64], q: &[f64]) -> f64 {
         Measure::ScaledKl => kl() / total(p) + (total(q) / total(p)).ln(),
         Measure::Entropy => entropy(),
         Measure::ScaledEntropy => entropy() / total(p) + total(p).ln(),
-        Measure::Pairs => {
-            let totals = [total(p), total(q)];
+        Measure::Js | Measure::Pairs => {
+            let totals = if measure == Measure::Js { [1.0; 2] } else { [total(p), total(q)] };
             let terms = pairs()
                 .map(|(p, q)| [p / totals[0], q / totals[1]])
                 .map(|[p, q]| p * ((p - q) / (p + q)).ln_1p() + q * ((q - p) / (p + q)).ln_1p());
@@ -153,6 +184,7 @@ impl<T: Precise> Job for Divergences<T> {
         for (result, exact) in self.results.iter().zip(&self.exact) {
             let distance = if result.is_nan() { f64::INFINITY } else { (result - exact).abs() };
             // A few values can have a divergence so near 0 that the reference's own error shows.
+            let promise = promise.max(self.promise_if_close(*exact));
             let kept = distance <= promise * exact.abs() + REFERENCE_ERROR;
             acceptable &= if side == Side::Ours { kept } else { distance.is_finite() };
             error = error.max(distance / exact.abs().max(REFERENCE_ERROR));

@@ -76,7 +76,8 @@ impl<T: Precise> Job for GpuTransforms<T> {
             let mut repeats = Vec::from_iter(output.as_flattened().chunks(self.host.input().len()));
             repeats.dedup();
             let judged = Vec::from_iter(repeats.iter().map(|repeat| self.host.judge(repeat, side)));
-            worst.error = judged.iter().map(|each| each.error).fold(f64::NAN, f64::max);
+            worst.error =
+                judged.iter().map(|each| each.error).max_by(f64::total_cmp).unwrap_or(f64::NAN);
             worst.acceptable = judged.iter().all(|each| each.acceptable);
         }
         worst
@@ -99,7 +100,7 @@ pub struct Weights<T> {
 
 impl<T: Precise> GpuDivergences<T> {
     pub fn new(measure: Measure, len: usize, place: Place) -> Result<Self> {
-        let (device, host) = (Device::new()?, Divergences::new(measure, len, 1));
+        let (device, host) = (Device::new()?, Divergences::new(measure, len, 1, false));
         let q = (!host.q.is_empty()).then(|| device.upload(&host.q)).transpose()?;
         let copied = [&host.p, &host.q]
             .into_iter()

@@ -2,24 +2,24 @@
 
 mod array_convolution;
 mod convolution;
-mod cosines;
 mod divergences;
 mod frames;
 mod gpu;
+mod resampling;
 mod stream;
 mod transforms;
 
 pub use array_convolution::{ArrayConvolution, Part};
 pub use convolution::Convolution;
-pub use cosines::{Convention, Cosines};
 pub use divergences::Divergences;
 pub use frames::Frames;
 pub use gpu::{GpuDivergences, GpuTransforms};
-pub(crate) use stream::impl_filter;
-pub use stream::{Filter, Stream};
-pub use transforms::Transforms;
+pub use resampling::Resampling;
+pub use stream::Stream;
+pub use transforms::{Convention, Transforms};
 
 use anyhow::Result;
+use entry::{Entries, Entry};
 use fourier_cuda::cudarc::driver::{DeviceRepr, ValidAsZeroBits};
 use fourier_testkit::{Deviation, error_bound, unit_roundoff};
 use reports::record::Side;
@@ -36,17 +36,27 @@ pub trait Precise:
     + ValidAsZeroBits
 {
     fn narrowed(value: f64) -> Self;
+
+    fn entry(entries: &Entries) -> &Entry<Self>;
 }
 
 impl Precise for f32 {
     fn narrowed(value: f64) -> Self {
         value as Self
     }
+
+    fn entry(entries: &Entries) -> &Entry<Self> {
+        &entries.single
+    }
 }
 
 impl Precise for f64 {
     fn narrowed(value: f64) -> Self {
         value
+    }
+
+    fn entry(entries: &Entries) -> &Entry<Self> {
+        &entries.double
     }
 }
 
@@ -57,10 +67,6 @@ pub struct Accuracy {
     pub acceptable: bool,
 }
 
-/// The units of rounding past which a peer's row is wrong. Our own bound would keep the fastest
-/// peer out of the race: at some lengths IPP's error in `f64` is over a hundred units.
-const PEER_ERROR: f64 = 1000.0;
-
 impl Accuracy {
     /// Every row of ours must be within the loosest bound that we promise for a transform of so many points.
     fn of_rows<T: fourier::Float>(
@@ -68,10 +74,7 @@ impl Accuracy {
         points: usize,
         side: Side,
     ) -> Self {
-        let bound = match side {
-            Side::Ours => 3.0 * error_bound::<T>(points, true),
-            Side::Peer => PEER_ERROR * unit_roundoff::<T>(),
-        };
+        let bound = side.bound(3.0 * error_bound::<T>(points, true), unit_roundoff::<T>());
         let rows = Vec::from_iter(rows);
         let acceptable = rows.iter().all(|row| row.relative() <= bound);
         Self {

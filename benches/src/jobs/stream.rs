@@ -1,50 +1,25 @@
 //! Feeds a convolution's signal to a filter a block at a time, and times each block.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
+use entry::Filter;
 use perf_cycles::{Cycles, Summary, tick_action};
 use suites::{BLOCK, Statistic};
 
 use super::{Convolution, Precise};
 use crate::runner::{Run, Runner};
 
-pub trait Filter<T>: 'static {
-    /// Forgets the samples so far.
-    fn reset(&mut self);
-
-    fn process(&mut self, block: &[T], filtered: &mut [T]) -> Result<()>;
-}
-
-/// Implements [`Filter`] for a type that has methods of the same names.
-macro_rules! impl_filter {
-    ($filter:ident) => {
-        impl<T: Precise> $crate::jobs::Filter<T> for $filter<T> {
-            fn reset(&mut self) {
-                $filter::reset(self);
-            }
-
-            fn process(&mut self, block: &[T], filtered: &mut [T]) -> Result<()> {
-                Ok($filter::process(self, block, filtered)?)
-            }
-        }
-    };
-}
-pub(crate) use impl_filter;
-
-pub struct Stream<F> {
-    filter: F,
+pub struct Stream<T> {
+    filter: Box<dyn Filter<T>>,
     statistic: Statistic,
 }
 
-impl<F> Stream<F> {
-    pub fn runner<T: Precise>(filter: F, statistic: Statistic) -> Runner<Convolution<T>>
-    where
-        F: Filter<T>,
-    {
+impl<T: Precise> Stream<T> {
+    pub fn runner(filter: Box<dyn Filter<T>>, statistic: Statistic) -> Runner<Convolution<T>> {
         Box::new(Self { filter, statistic })
     }
 }
 
-impl<T: Precise, F: Filter<T>> Run<Convolution<T>> for Stream<F> {
+impl<T: Precise> Run<Convolution<T>> for Stream<T> {
     fn run(&mut self, job: &mut Convolution<T>, passes: u64) -> Result<()> {
         self.time(job, passes).map(drop)
     }
@@ -56,7 +31,7 @@ impl<T: Precise, F: Filter<T>> Run<Convolution<T>> for Stream<F> {
             self.filter.reset();
             for (block, filtered) in job.signal.chunks(BLOCK).zip(job.output.chunks_mut(BLOCK)) {
                 let (cycles, result) = tick_action(|| self.filter.process(block, filtered));
-                result?;
+                result.map_err(Error::from_boxed)?;
                 times.push(cycles);
             }
             // Only between passes, as it would push the filter out of the cache.

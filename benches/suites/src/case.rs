@@ -1,12 +1,17 @@
 //! One line of a table: a call, and what it is called.
 
+use crate::{Call, Keywords};
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
     pub work: Work,
     /// Of one row or array or, for a convolution, of its kernel.
     pub shape: Vec<usize>,
     pub rows: usize,
+    /// Whether each distribution runs down a column of the data, and not along a row.
+    pub columns: bool,
     pub place: Place,
+    pub keywords: Keywords,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,49 +19,27 @@ pub enum Work {
     Transform(Call),
     /// Planning a transform, and running it once.
     FirstResult(Call),
-    /// A cosine transform along every axis, in place.
-    Cosine(Cosine),
     /// A short-time transform, whose rows are frames that start so many samples apart.
     Frames {
         hop: usize,
     },
+    /// Each row is taken to so many samples, by the Fourier method.
+    Resampling {
+        to: usize,
+    },
     Convolution(Pace),
-    /// The valid part of the convolution of an [array](Case::array), with a kernel that is known ahead.
-    ArrayConvolution,
+    /// The valid part of the convolution of an [array](Case::array), with a kernel that is known
+    /// ahead. An image has only the first two sides.
+    ArrayConvolution {
+        sides: [usize; 3],
+    },
     Divergence(Measure),
-}
-
-/// The type of a cosine transform.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cosine {
-    Two,
-    Three,
-    Four,
-}
-
-/// How a transform is called. An inverse is unscaled, and has one axis. Only a complex one is in place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Call {
-    pub real: bool,
-    pub inverse: bool,
-    pub in_place: bool,
-    /// The bytes from a cache line to the start of each buffer.
-    pub offset: usize,
-    /// Whether the last side of the shape counts channels, and is not transformed.
-    pub channels: bool,
-}
-
-impl Call {
-    /// Forward and out of place, on aligned buffers.
-    pub const COMPLEX: Self =
-        Self { real: false, inverse: false, in_place: false, offset: 0, channels: false };
-    pub const REAL: Self = Self { real: true, ..Self::COMPLEX };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pace {
-    /// All of the linear convolution in one call, which also brings the kernel.
-    Whole,
+    /// All of the linear convolution of so many samples in one call, which also brings the kernel.
+    Whole(usize),
     /// A block at a time, with no delay. One block counts as a call.
     Blocks(Statistic),
 }
@@ -67,7 +50,10 @@ pub const BLOCK: usize = 64;
 impl Pace {
     /// The length of the signal. A stream has enough blocks for a 99.9th percentile.
     pub fn samples(self) -> usize {
-        if self == Self::Whole { 1_000_000 } else { 4096 * BLOCK }
+        match self {
+            Self::Whole(samples) => samples,
+            Self::Blocks(_) => 4096 * BLOCK,
+        }
     }
 }
 
@@ -87,6 +73,8 @@ pub enum Measure {
     ScaledKl,
     Entropy,
     ScaledEntropy,
+    /// The Jensen-Shannon distance of two distributions.
+    Js,
     /// K-L of each row of logits.
     Logits(Logits),
     /// The Jensen-Shannon distance of each row from each.
@@ -135,7 +123,8 @@ const DISTINCT_POINTS: usize = 1 << 20;
 
 impl Case {
     pub fn new(work: Work, shape: &[usize], rows: usize) -> Self {
-        Self { work, shape: shape.into(), rows, place: Place::Cpu }
+        let keywords = Keywords::default();
+        Self { work, shape: shape.into(), rows, columns: false, place: Place::Cpu, keywords }
     }
 
     /// The points in one row or array.
@@ -161,12 +150,12 @@ impl Case {
     }
 
     pub fn is_transform(&self) -> bool {
-        self.call().is_some() || matches!(self.work, Work::Cosine(_) | Work::Frames { .. })
+        self.call().is_some() || matches!(self.work, Work::Frames { .. } | Work::Resampling { .. })
     }
 
     /// The image or the volume that a kernel of this shape is convolved with.
     pub fn array(&self) -> Vec<usize> {
-        let sides: &[usize] = if self.shape.len() == 2 { &[1080, 1920] } else { &[128; 3] };
+        let Work::ArrayConvolution { sides } = self.work else { return Vec::new() };
         sides.iter().zip(&self.shape).map(|(&side, &taps)| side.max(taps)).collect()
     }
 
@@ -183,12 +172,13 @@ impl Case {
     }
 
     pub fn label(&self) -> String {
-        let sides = Vec::from_iter(self.shape.iter().map(usize::to_string)).join("x");
+        let sides = sides(&self.shape);
         let measure = match self.work {
             Work::Transform(Call::REAL) if self.shape.len() > 1 => return format!("real {sides}"),
-            Work::Transform(_) | Work::FirstResult(_) | Work::Cosine(_) => return sides,
+            Work::Transform(_) | Work::FirstResult(_) => return sides,
+            Work::Resampling { to } => return format!("{sides} to {to}"),
             Work::Frames { hop } => return format!("{sides}, hop {hop}"),
-            Work::Convolution(_) | Work::ArrayConvolution => return format!("{sides} taps"),
+            Work::Convolution(_) | Work::ArrayConvolution { .. } => return format!("{sides} taps"),
             Work::Divergence(measure) => measure,
         };
         let len = self.size();
@@ -199,11 +189,17 @@ impl Case {
             Measure::ScaledKl => format!("K-L ({size}) (scaled)"),
             Measure::Entropy => format!("entropy ({size})"),
             Measure::ScaledEntropy => format!("entropy ({size}) (scaled)"),
+            Measure::Js => format!("J-S ({size})"),
             Measure::Logits(Logits::Plain) => format!("logits ({size})"),
             Measure::Logits(kind) => format!("logits ({size}) ({kind:?})").to_lowercase(),
             Measure::Pairs => format!("J-S pairs ({size})"),
         }
     }
+}
+
+/// Such as `480x640`.
+pub(crate) fn sides(shape: &[usize]) -> String {
+    Vec::from_iter(shape.iter().map(usize::to_string)).join("x")
 }
 
 pub(crate) fn lines(

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use crate::case::{arrays, lines};
 use crate::options::{Options, Precision, SuiteName};
 use crate::{Algorithm::*, Contender, Contender::*, OURS, Tier::*};
-use crate::{Call, Case, Cosine, Heat, Logits, Measure, Pace, Statistic, Work, everyday, gpu};
+use crate::{Call, Case, Cosine, Heat, Logits, Measure, Pace, Statistic, Work};
+use crate::{drawn, everyday, gpu};
 
 const RUST_FFT: Contender = RustFft { parallel: false };
 const ZAFT: Contender = Zaft { parallel: false };
@@ -13,18 +14,24 @@ const DUCC: Contender = Ducc { parallel: false };
 const IPP: Contender = Ipp { parallel: false };
 const MKL: Contender = Mkl { parallel: false };
 
-pub const COMPLEX_PEERS: [Contender; 8] = [Fftw, RUST_FFT, PhastFt, ZAFT, TfheFft, DUCC, IPP, MKL];
-pub const REAL_PEERS: [Contender; 7] = [Fftw, RealFft, PhastFt, ZAFT, DUCC, IPP, MKL];
-pub const ARRAY_PEERS: [Contender; 7] =
-    [Fftw, RUST_FFT, NdRustFft { parallel: false }, ZAFT, DUCC, IPP, MKL];
+pub const COMPLEX_PEERS: [Contender; 9] =
+    [Fftw, NewFftw, RUST_FFT, PhastFt, ZAFT, TfheFft, DUCC, IPP, MKL];
+pub const REAL_PEERS: [Contender; 8] = [Fftw, NewFftw, RealFft, PhastFt, ZAFT, DUCC, IPP, MKL];
+pub const ARRAY_PEERS: [Contender; 8] =
+    [Fftw, NewFftw, RUST_FFT, NdRustFft { parallel: false }, ZAFT, DUCC, IPP, MKL];
+pub const COSINE_PEERS: [Contender; 6] = [Fftw, NewFftw, RustDct, PxDct, DUCC, IPP];
+pub const CONVOLUTION_PEERS: [Contender; 7] =
+    [Fftw, NewFftw, RealFft, FftConvolver, ZAFT, IPP, MKL];
+pub const IMAGE_PEERS: [Contender; 4] = [Fftw, NewFftw, IPP, MKL];
 /// zaft and ducc0 keep tables that they cannot be made to forget, and tfhe-fft plans by measuring.
 pub const PLANNING_PEERS: [Contender; 5] = [FftwEstimate, RUST_FFT, PhastFt, IPP, MKL];
 
 pub fn suite(name: SuiteName, options: &Options) -> Vec<Heat> {
-    // A run of every suite thins out those where the cases are slow and like their neighbours.
+    // A run of every suite leaves out the slowest cases here, and `select` samples the rest.
     let is_named = options.suites.contains(&name);
     match name {
-        SuiteName::Everyday => everyday::heats(options.seed),
+        SuiteName::Drawn => drawn::heats(options),
+        SuiteName::Everyday => everyday::heats(options.fixed_seed()),
         SuiteName::Pow2 => {
             let contenders = [&[OURS, OurFft(Planned, DitSplitRadix)][..], &COMPLEX_PEERS].concat();
             Heat { family: "2^n", ..Heat::new("pow2", &powers_of_two(), &contenders) }
@@ -37,7 +44,7 @@ pub fn suite(name: SuiteName, options: &Options) -> Vec<Heat> {
             let bits = (4..=22).filter(|bits| is_named || *bits <= 16 || bits % 2 == 0);
             against_peers("single", &complex(1, bits.map(|bits| 1 << bits).chain(others)))
         }
-        SuiteName::Rows => against_peers("rows", &drawn(options.seed)),
+        SuiteName::Rows => against_peers("rows", &rows(options.fixed_seed())),
         SuiteName::Planning => planning(),
         SuiteName::Real => real(),
         SuiteName::Nd => nd(),
@@ -73,7 +80,7 @@ fn against_peers(suite: &'static str, cases: &[Case]) -> Vec<Heat> {
 
 /// Thirty different lengths. Their rows are uniform in the logarithm, so that a few are as likely
 /// as hundreds.
-fn drawn(seed: u64) -> Vec<Case> {
+fn rows(seed: u64) -> Vec<Case> {
     let (mut rng, mut rows_at) = (fastrand::Rng::with_seed(seed), BTreeMap::new());
     while rows_at.len() < 30 {
         let rows = 3.0 * (1000.0_f64 / 3.0).powf(rng.f64());
@@ -116,13 +123,13 @@ fn cosine(types: usize) -> Vec<Heat> {
         (Cosine::Four, ["DCT-IV, batches", "DCT-IV"]),
     ];
     let heats = timed.into_iter().take(types).flat_map(|(kind, timed)| {
-        let work = Work::Cosine(kind);
+        let work = Work::Transform(Call { in_place: true, ..Call::cosine(kind) });
         let mut batches = lines(work, 512, [32, 40, 128, 512, 960]);
         batches.push(Case::new(work, &[8, 8], 2048));
         [batches, lines(work, 1, [64, 512, 960, 4096])].into_iter().zip(timed).map(
             |(cases, timed)| Heat {
                 timed: Some(timed),
-                ..Heat::new("cosine", &cases, &[OURS, Fftw, RustDct, PxDct, DUCC, IPP])
+                ..Heat::new("cosine", &cases, &[&[OURS][..], &COSINE_PEERS].concat())
             },
         )
     });
@@ -138,22 +145,25 @@ fn stft() -> Vec<Heat> {
 
 fn nd_convolve(is_named: bool) -> Vec<Heat> {
     let kernels: [&[usize]; 5] = [&[3; 2], &[7; 2], &[31; 2], &[101; 2], &[9; 3]];
-    let cases = kernels.map(|kernel| Case::new(Work::ArrayConvolution, kernel, 1));
+    let cases = kernels.map(|kernel| {
+        let sides = if kernel.len() == 2 { [1080, 1920, 1] } else { [128; 3] };
+        Case::new(Work::ArrayConvolution { sides }, kernel, 1)
+    });
     Heat::per_call(
         "nd-convolve",
         if is_named { &cases } else { &cases[2..3] },
-        &[OURS, Fftw, IPP, MKL],
+        &[&[OURS][..], &IMAGE_PEERS].concat(),
     )
     .in_both_precisions()
 }
 
 fn convolve() -> Vec<Heat> {
-    let whole = lines(Work::Convolution(Pace::Whole), 1, [16, 256, 4096, 100_000]);
+    let whole = lines(Work::Convolution(Pace::Whole(1_000_000)), 1, [16, 256, 4096, 100_000]);
     let stream = |statistic, timed| {
         let cases = lines(Work::Convolution(Pace::Blocks(statistic)), 1, [144_000]);
         Heat { timed: Some(timed), ..Heat::per_call("convolve", &cases, &[OURS, FftConvolver]) }
     };
-    let contenders = [OURS, Fftw, RealFft, FftConvolver, ZAFT, IPP, MKL];
+    let contenders = [&[OURS][..], &CONVOLUTION_PEERS].concat();
     let heats = [
         Heat { timed: Some("1e6 samples"), ..Heat::per_call("convolve", &whole, &contenders) },
         stream(Statistic::Mean, "mean block"),
@@ -259,8 +269,8 @@ mod tests {
 
     #[test]
     fn a_seed_fixes_thirty_cases_within_their_ranges() {
-        assert!(drawn(1) == drawn(1) && drawn(1) != drawn(2));
-        for cases in (0..50).map(drawn) {
+        assert!(rows(1) == rows(1) && rows(1) != rows(2));
+        for cases in (0..50).map(rows) {
             assert_eq!(cases.len(), 30);
             assert!(cases.iter().all(|case| (129..=4096).contains(&case.size())));
             assert!(cases.iter().all(|case| (3..=1000).contains(&case.rows)));

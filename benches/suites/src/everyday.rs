@@ -7,13 +7,11 @@ use fastrand::Rng;
 use crate::Contender::*;
 use crate::case::{arrays, lines};
 use crate::cpu::{ARRAY_PEERS, COMPLEX_PEERS, PLANNING_PEERS, REAL_PEERS};
+use crate::dealer::{log_uniform, smooth_below};
 use crate::{Call, Case, Contender, Heat, OURS, Work};
 
-/// A large `Vec` or NumPy array starts this far past a cache line.
-const OFFSET: usize = 16;
-
-const COMPLEX: Call = Call { offset: OFFSET, ..Call::COMPLEX };
-const REAL: Call = Call { offset: OFFSET, ..Call::REAL };
+const COMPLEX: Call = Call { offset: Call::UNALIGNED, ..Call::COMPLEX };
+const REAL: Call = Call { offset: Call::UNALIGNED, ..Call::REAL };
 const IN_PLACE: Call = Call { in_place: true, ..COMPLEX };
 
 pub fn heats(seed: u64) -> Vec<Heat> {
@@ -62,21 +60,8 @@ pub fn heats(seed: u64) -> Vec<Heat> {
     heats.into_iter().flat_map(Heat::in_both_precisions).collect()
 }
 
-fn log_uniform(range: Range<usize>, rng: &mut Rng) -> usize {
-    let (low, high) = (range.start as f64, range.end as f64);
-    ((low * (high / low).powf(rng.f64())) as usize).clamp(range.start, range.end - 1)
-}
-
-/// A length with no prime factor above 7, as people choose when they can.
 fn smooth(range: Range<usize>, rng: &mut Rng) -> usize {
-    let without = |mut rest: usize, prime| {
-        while rest.is_multiple_of(prime) {
-            rest /= prime;
-        }
-        rest
-    };
-    let mut below = (1..=log_uniform(range, rng)).rev();
-    below.find(|&len| [2, 3, 5, 7].into_iter().fold(len, without) == 1).unwrap_or(1)
+    smooth_below(log_uniform(range, rng))
 }
 
 /// The fixed lengths and so many other smooth ones, in order.

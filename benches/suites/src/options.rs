@@ -7,10 +7,13 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{Parser, ValueEnum};
 
+use crate::Case;
+
 /// Race our code against the fastest other libraries, on this machine.
 #[derive(Debug, Parser)]
 pub struct Options {
-    /// The suites to run [default: all of them or, with --len, a race at those lengths]
+    /// The suites to run [default: `drawn` and a sample of the others or, with --len, a race at
+    /// those lengths]
     #[arg(value_name = "SUITE")]
     pub suites: Vec<SuiteName>,
 
@@ -26,9 +29,25 @@ pub struct Options {
     #[arg(long, value_parser = count, allow_negative_numbers = true)]
     pub rows: Option<NonZeroUsize>,
 
-    /// The draw of the suites `everyday` and `rows`
-    #[arg(long, default_value_t = 1)]
-    pub seed: u64,
+    /// Race this call, as the verdict writes it, such as 'real 13 rows=5 inverse'. It may be repeated
+    #[arg(long, value_name = "CALL", conflicts_with_all = ["suites", "len", "rows"])]
+    pub case: Vec<Case>,
+
+    /// The draw [default: for `drawn`, the baseline's or else a new one; for `everyday` and `rows`, 1]
+    #[arg(long)]
+    pub seed: Option<u64>,
+
+    /// What `drawn` takes in place of a seed. It is new in each run, so that nothing can be tuned to it.
+    #[arg(skip = u64::from(fastrand::u32(..)))]
+    pub unasked_seed: u64,
+
+    /// Race our code at this commit too, as one more contender. Needs git and tar
+    #[arg(long, value_name = "COMMIT")]
+    pub against: Option<String>,
+
+    /// What calls our code, which the task decides.
+    #[arg(skip)]
+    pub interface: Interface,
 
     /// Race in this precision only
     #[arg(long)]
@@ -64,14 +83,25 @@ pub struct Options {
     pub profile: bool,
 
     /// Time with criterion: one contender after another, and no record
-    #[arg(long, conflicts_with_all = ["baseline", "save_baseline", "out", "profile"])]
+    #[arg(long, conflicts_with_all = ["baseline", "save_baseline", "out", "profile", "against"])]
     pub criterion: bool,
 }
 
 impl Options {
     /// Whether this suite is in the race.
     pub fn runs(&self, suite: SuiteName) -> bool {
-        self.suites.contains(&suite) || self.suites.is_empty() && self.len.is_empty()
+        let is_own_race = !(self.len.is_empty() && self.case.is_empty());
+        self.suites.contains(&suite) || self.suites.is_empty() && !is_own_race
+    }
+
+    /// The draw of `drawn`. Criterion compares each id with its last run, so it gets the same cases.
+    pub fn drawn_seed(&self) -> u64 {
+        if self.criterion { self.fixed_seed() } else { self.seed.unwrap_or(self.unasked_seed) }
+    }
+
+    /// The draw of the other suites.
+    pub fn fixed_seed(&self) -> u64 {
+        self.seed.unwrap_or(1)
     }
 
     /// Whether the filter keeps the contender of this name.
@@ -84,9 +114,20 @@ pub(crate) fn is_in_name(word: &str, name: &str) -> bool {
     name.to_lowercase().contains(&word.trim().to_lowercase())
 }
 
+/// The language that calls our code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Interface {
+    #[default]
+    Rust,
+    C,
+    Python,
+}
+
 /// A set of cases, and their contenders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum SuiteName {
+    /// Transforms, whole jobs and divergences, with every size and setting drawn anew in each run
+    Drawn,
     /// One row, a few rows, small arrays and channels, as programs call them; partly drawn by --seed
     Everyday,
     /// 16 rows of each power of two from 1024 to 32768

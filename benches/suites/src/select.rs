@@ -7,23 +7,37 @@ use clap::ValueEnum;
 
 use crate::cpu::{custom, suite};
 use crate::limits::check_lengths;
-use crate::options::{Options, Precision, SuiteName, is_in_name};
-use crate::{Case, Contender, Heat, Work, gpu};
+use crate::options::{Interface, Options, Precision, SuiteName, is_in_name};
+use crate::{Case, Contender, Heat, OURS, Work, drawn, gpu};
 
 /// The heats that the options ask for, whether or not this machine has their contenders.
 pub fn select(options: &Options) -> Result<Vec<Heat>> {
-    let mut heats = if options.suites.is_empty() && !options.len.is_empty() {
+    let mut heats = if !options.case.is_empty() {
+        drawn::chosen(options)?
+    } else if options.suites.is_empty() && !options.len.is_empty() {
         custom()
     } else {
         let named = SuiteName::value_variants().iter().filter(|&&name| options.runs(name));
         named.flat_map(|&name| suite(name, options)).collect()
     };
-    heats.extend(gpu::counterparts(&heats));
+    match options.interface {
+        Interface::Rust => heats.extend(gpu::counterparts(&heats)),
+        Interface::C => keep_for_c(&mut heats)?,
+        Interface::Python => {}
+    }
     heats.retain(|heat| options.precision.is_none_or(|only| only == heat.precision));
     keep_contenders(&mut heats, options)?;
     for heat in &mut heats {
-        if options.quick && options.len.is_empty() {
-            heat.cases = sample(&heat.cases);
+        if options.against.is_some() && heat.suite != "algorithms" {
+            heat.contenders.extend(heat.contenders[0].entry().map(Contender::Earlier));
+        }
+        // `drawn` is the verdict, and a run of every suite has the others only to explain it.
+        if options.len.is_empty() && !heat.is_drawn {
+            if options.quick {
+                heat.cases = sample(&heat.cases);
+            } else if options.suites.is_empty() && !options.criterion {
+                heat.cases = thinned(&heat.cases, SAMPLED_CASES);
+            }
         }
         for case in heat.cases.iter_mut().filter(|case| case.has_rows()) {
             case.rows = options.rows.map_or(case.rows, usize::from);
@@ -34,6 +48,20 @@ pub fn select(options: &Options) -> Result<Vec<Heat>> {
         heat.cases.iter().try_for_each(check_lengths)?;
     }
     Ok(heats)
+}
+
+/// Keeps the transforms on one thread, and puts the C library before the crate that it calls.
+fn keep_for_c(heats: &mut Vec<Heat>) -> Result<()> {
+    heats.retain(|heat| {
+        let are_transforms = heat.cases.iter().all(|case| matches!(case.work, Work::Transform(_)));
+        are_transforms && heat.contenders[0] == OURS && heat.suite != "algorithms"
+    });
+    ensure!(!heats.is_empty(), "the C library has only transforms, and this race has none");
+    for heat in heats {
+        heat.contenders.retain(|&contender| contender == OURS || !contender.is_ours());
+        heat.contenders.insert(0, Contender::OurC);
+    }
+    Ok(())
 }
 
 fn keep_contenders(heats: &mut Vec<Heat>, options: &Options) -> Result<()> {
@@ -80,10 +108,16 @@ fn sample(cases: &[Case]) -> Vec<Case> {
         return kept.map(|case| Case { rows: case.rows.min(8), ..case.clone() }).collect();
     }
     let limit = QUICK_SIZE.max(cases[0].size());
-    let small = Vec::from_iter(cases.iter().filter(|case| case.size() <= limit));
+    thinned(&Vec::from_iter(cases.iter().filter(|case| case.size() <= limit).cloned()), 6)
+}
+
+/// The most cases of a fixed heat in a run of every suite.
+const SAMPLED_CASES: usize = 5;
+
+/// Up to so many, evenly spread.
+fn thinned(cases: &[Case], most: usize) -> Vec<Case> {
     // An odd step meets odd and even lengths alike.
-    let step = small.len().div_ceil(6) | 1;
-    small.into_iter().step_by(step).cloned().collect()
+    cases.iter().step_by(cases.len().div_ceil(most) | 1).cloned().collect()
 }
 
 #[cfg(test)]
@@ -92,9 +126,52 @@ mod tests {
 
     use super::*;
 
+    fn selected(words: &str, interface: Interface) -> Vec<Heat> {
+        select(&Options { interface, ..Options::parse_from(words.split(' ')) }).unwrap()
+    }
+
     #[test]
     fn no_case_is_raced_twice() {
-        let options = Options::parse_from("bench rows real --len 16,16 --rows 3".split(' '));
-        assert!(select(&options).unwrap().iter().all(|heat| heat.cases.len() == 1));
+        let heats = selected("bench rows real --len 16,16 --rows 3", Interface::Rust);
+        assert!(heats.iter().all(|heat| heat.cases.len() == 1));
+    }
+
+    #[test]
+    fn a_run_of_every_suite_leads_with_all_of_drawn_and_samples_the_rest() {
+        let [all, alone] = ["bench --seed 7", "bench drawn --seed 7"]
+            .map(|words| selected(words, Interface::Rust));
+        let (first, rest) = all.split_at(alone.len());
+        assert!(first.iter().zip(&alone).all(|(a, b)| a.is_drawn && a.cases == b.cases));
+        assert!(rest.iter().all(|heat| !heat.is_drawn && heat.cases.len() <= SAMPLED_CASES));
+        assert_eq!(selected("bench any", Interface::Rust)[0].cases.len(), 65);
+    }
+
+    #[test]
+    fn each_run_draws_anew_unless_it_has_a_seed() {
+        let cases = |words| selected(words, Interface::Rust).remove(0).cases;
+        assert_ne!(cases("bench"), cases("bench"));
+        assert_eq!(cases("bench --seed 5"), cases("bench --seed 5"));
+        assert_eq!(cases("bench everyday"), cases("bench everyday --seed 1"));
+    }
+
+    #[test]
+    fn every_interface_gets_the_same_draws() {
+        let cases = |interface| {
+            let heats = selected("bench drawn --seed 3", interface).into_iter();
+            Vec::from_iter(heats.flat_map(|heat| heat.cases))
+        };
+        let [rust, c, python] = [Interface::Rust, Interface::C, Interface::Python].map(cases);
+        assert!(rust.iter().filter(|case| case.call().is_some()).eq(&c));
+        let plain = |case: &Case| Case { keywords: Default::default(), ..case.clone() };
+        assert!(python != rust && python.iter().map(plain).eq(rust));
+    }
+
+    #[test]
+    fn another_commit_joins_each_heat_of_our_default_code() {
+        for heat in selected("bench --against HEAD", Interface::Rust) {
+            let has_it = matches!(heat.contenders.last(), Some(Contender::Earlier(_)));
+            let is_on_cpu = heat.cases[0].place == crate::Place::Cpu;
+            assert_eq!(has_it, is_on_cpu && heat.suite != "algorithms", "{heat:?}");
+        }
     }
 }

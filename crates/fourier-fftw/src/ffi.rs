@@ -42,19 +42,15 @@ pub type Dimensions<'a> = [&'a [Dimension]; 2];
 
 /// Each function of a kind takes an input and then an output.
 pub struct Kind {
-    /// Also takes the sign, which a real transform ignores, or the kind of a cosine one; and the flags.
+    /// Also takes the sign, which a real transform ignores, and the flags.
     pub plan: unsafe fn(Dimensions<'_>, Pointer, Pointer, c_int, c_uint) -> Pointer,
     pub execute: unsafe fn(Pointer, Pointer, Pointer),
 }
-
-/// A cosine transform has a kind for each axis.
-pub const MOST_COSINE_AXES: usize = 8;
 
 pub struct Api {
     pub complex: Kind,
     pub from_real: Kind,
     pub to_real: Kind,
-    pub cosine: Kind,
     pub destroy: unsafe fn(Pointer),
     pub alignment_of: unsafe fn(Pointer) -> c_int,
     pub export_wisdom: unsafe extern "C" fn(fftw_sys::fftw_write_char_func, Pointer),
@@ -78,7 +74,7 @@ macro_rules! kind {
 macro_rules! api {
     (
         $plan:ident $execute:ident $plan_r2c:ident $execute_r2c:ident $plan_c2r:ident $execute_c2r:ident
-        $plan_r2r:ident $execute_r2r:ident $destroy:ident $alignment:ident $export:ident $import:ident $forget:ident
+        $destroy:ident $alignment:ident $export:ident $import:ident $forget:ident
     ) => {
         // SAFETY: each closure is reached only through an `unsafe fn` pointer, whose caller takes
         // on the contract of the C function.
@@ -87,7 +83,6 @@ macro_rules! api {
                 complex: kind!($plan $execute sign, sign),
                 from_real: kind!($plan_r2c $execute_r2c _),
                 to_real: kind!($plan_c2r $execute_c2r _),
-                cosine: kind!($plan_r2r $execute_r2r kind, [kind; MOST_COSINE_AXES].as_ptr().cast()),
                 destroy: |plan| fftw_sys::$destroy(plan.cast()),
                 alignment_of: |array| fftw_sys::$alignment(array.cast()),
                 export_wisdom: fftw_sys::$export,
@@ -102,7 +97,6 @@ static SINGLE: Api = api!(
     fftwf_plan_guru64_dft fftwf_execute_dft
     fftwf_plan_guru64_dft_r2c fftwf_execute_dft_r2c
     fftwf_plan_guru64_dft_c2r fftwf_execute_dft_c2r
-    fftwf_plan_guru64_r2r fftwf_execute_r2r
     fftwf_destroy_plan fftwf_alignment_of
     fftwf_export_wisdom fftwf_import_wisdom_from_string fftwf_forget_wisdom
 );
@@ -111,7 +105,6 @@ static DOUBLE: Api = api!(
     fftw_plan_guru64_dft fftw_execute_dft
     fftw_plan_guru64_dft_r2c fftw_execute_dft_r2c
     fftw_plan_guru64_dft_c2r fftw_execute_dft_c2r
-    fftw_plan_guru64_r2r fftw_execute_r2r
     fftw_destroy_plan fftw_alignment_of
     fftw_export_wisdom fftw_import_wisdom_from_string fftw_forget_wisdom
 );

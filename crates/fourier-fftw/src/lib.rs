@@ -21,12 +21,6 @@ pub use fourier::{Buffers, Complex, Direction, Error, Float, Norm, RealTransform
 pub use plan::Effort;
 pub use transforms::{Fft, FftNd, RealFft, RealFftNd};
 
-/// A bare plan, so that the benchmark times FFTW and not our cache. Any release may change it.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::plan::{Call, Plan};
-}
-
 fn backend_error(message: impl Into<String>) -> Error {
     Error::Backend(message.into().into())
 }

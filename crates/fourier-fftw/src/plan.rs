@@ -2,14 +2,13 @@
 
 #![allow(unsafe_code, reason = "calls C")]
 
-use std::ffi::c_int;
 use std::marker::PhantomData;
 
 use fftw_sys::fftw_iodim64 as Dimension;
 
-use fourier::internal::{Data, Extent, Geometry};
+use fourier::internal::{Data, Geometry};
 
-use crate::ffi::{Kind, MOST_COSINE_AXES, Pointer, api, lock};
+use crate::ffi::{Kind, Pointer, api, lock};
 use crate::{Direction, Error, Float, backend_error};
 
 /// How hard FFTW looks for a fast plan.
@@ -82,44 +81,7 @@ impl<T: Float> Plan<T> {
             (Some(_), Direction::Inverse) => (&api.to_real, [spectrum, signal]),
         };
         let sign = if call.direction == Direction::Forward { -1 } else { 1 };
-        Self::of(geometry, (kind, sign), shapes, geometry.extent(call.direction), call, effort)
-    }
-
-    /// A cosine or sine transform along every axis. Panics if there are more than eight.
-    pub fn cosine(
-        shape: &[usize],
-        kind: fourier::Kind,
-        call: Call,
-        effort: Effort,
-    ) -> Result<Self, Error> {
-        use fftw_sys::fftw_r2r_kind::*;
-
-        assert!(shape.len() <= MOST_COSINE_AXES);
-        let kinds = [
-            FFTW_REDFT00,
-            FFTW_REDFT10,
-            FFTW_REDFT01,
-            FFTW_REDFT11,
-            FFTW_RODFT00,
-            FFTW_RODFT10,
-            FFTW_RODFT01,
-            FFTW_RODFT11,
-        ];
-        let (geometry, kind) =
-            (Geometry::complex(shape, None)?, (&api::<T>().cosine, kinds[kind as usize] as c_int));
-        let extent = Extent { input: geometry.len(), output: geometry.len() };
-        Self::of(&geometry, kind, [shape; 2], extent, call, effort)
-    }
-
-    fn of(
-        geometry: &Geometry,
-        (kind, sign): (&'static Kind, c_int),
-        shapes: [&[usize]; 2],
-        extent: Extent,
-        call: Call,
-        effort: Effort,
-    ) -> Result<Self, Error> {
-        let (signal, array) = (geometry.shape(), extent * call.rows);
+        let array = geometry.extent(call.direction) * call.rows;
         let stand_in =
             |len: usize, offset| StandIn::new(len.saturating_mul(size_of::<T>()), offset);
         let mut input =

@@ -1,4 +1,5 @@
-//! One chart, as SVG. Cases of one job make lines against length; different jobs make rows of dots.
+//! One chart, as SVG. Cases of one job make lines against length, and drawn ones make dots there. Other
+//! jobs make rows of dots.
 
 use anyhow::Result;
 use perf_cycles::Ratio;
@@ -49,7 +50,7 @@ impl Chart<'_> {
     /// `None` if there is nothing to show.
     pub fn draw(&self) -> Result<Option<String>> {
         let Some(values) = self.value_axis() else { return Ok(None) };
-        let (cases, lines) = (&self.heat.cases, self.heat.one_job);
+        let (cases, lines) = (&self.heat.cases, self.is_against_length());
         let (places, height) = match extremes(cases.iter().map(|case| case.size())) {
             Some((low, high)) if lines => (Axis::lengths(low, high, cases.len()), 260),
             _ => (Axis::names(self.heat.labels()), 40 + 34 * cases.len() as u32),
@@ -86,7 +87,7 @@ impl Chart<'_> {
                     let ends = mark.interval?.map(|end| point(place, end));
                     Some(PathElement::new(ends, colour.mix(0.5)))
                 }))?;
-                if lines {
+                if self.heat.one_job {
                     let stroke = colour.stroke_width(1 + u32::from(*bold && cases.len() < 32));
                     chart.draw_series(LineSeries::new(dots(), stroke))?;
                 }
@@ -97,6 +98,10 @@ impl Chart<'_> {
             area.present()?;
         }
         Ok(Some(svg))
+    }
+
+    fn is_against_length(&self) -> bool {
+        self.heat.one_job || self.heat.drawn
     }
 
     fn value_axis(&self) -> Option<Axis> {
@@ -118,7 +123,8 @@ impl Chart<'_> {
         let offset = 0.6 * ((series as f64 + 0.5) / self.series.len() as f64 - 0.5);
         let marks = self.heat.cases.iter().zip(&self.series[series].marks).enumerate();
         let mut marks = Vec::from_iter(marks.filter_map(|(index, (case, mark))| {
-            let place = if self.heat.one_job { case.size() } else { -(index as f64) - offset };
+            let place =
+                if self.is_against_length() { case.size() } else { -(index as f64) - offset };
             Some((place, (*mark)?))
         }));
         marks.sort_by(|a, b| a.0.total_cmp(&b.0));

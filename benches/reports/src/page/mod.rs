@@ -10,10 +10,11 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plotters::style::RGBColor;
 
 use crate::baseline::Changes;
+use crate::drawn;
 use crate::ratios::is_loss;
 use crate::record::{CaseRecord, HeatRecord, Record, Timing};
-use crate::standings::standings;
-use crate::tables::{self, LEGEND, Table, VERDICT};
+use crate::standings::{Standing, against_earlier, standings};
+use crate::tables::{self, EARLIER, LEGEND, Table, VERDICT};
 use chart::{Chart, Mark, Series};
 use colours::{Colours, FLOOR};
 pub use overview::overview;
@@ -61,24 +62,43 @@ fn verdict(record: &Record) -> Markup {
         @for fault in tables::faults(record) { p .note .loss { (fault) } }
         @if !standings.is_empty() {
             p { "Each figure is " (VERDICT) ". Means are geometric." }
-            table .verdict {
-                tr { th .label { "race" } th { "mean" } th { "cases lost" } th .label { "worst case" } }
-                @for standing in &standings {
-                    tr {
-                        td .label {
-                            a href=[standing.heat.map(|number| format!("#heat-{number}"))] {
-                                (standing.suite) ": " (standing.detail)
-                            }
-                            @if standing.rivals != "peers" { " " small { "against our own" } }
-                        }
-                        td .mean .loss[is_loss(standing.mean)] { (format!("{:.2}", standing.mean)) }
-                        td { (standing.lost) }
-                        td .label { (standing.worst) }
-                    }
+            (standings_table(&standings))
+        }
+        @if let Some((name, standings)) = against_earlier(record) {
+            h2 { "Against " (name) }
+            p { "Each figure is " (EARLIER) "." }
+            (standings_table(&standings))
+        }
+        @for (class, cases) in drawn::worst(record) {
+            h3 { "The worst of " (class) }
+            ul {
+                @for (ratio, flags) in cases {
+                    li { span .loss[is_loss(ratio)] { (format!("{ratio:.2}")) } " " code { (record.command()) " " (flags) } }
                 }
             }
         }
         @for excuse in tables::excuses(record) { p .note { (excuse) } }
+    }
+}
+
+fn standings_table(standings: &[Standing<'_>]) -> Markup {
+    html! {
+        table .verdict {
+            tr { th .label { "race" } th { "mean" } th { "cases lost" } th .label { "worst case" } }
+            @for standing in standings {
+                tr {
+                    td .label {
+                        a href=[standing.heat.map(|number| format!("#heat-{number}"))] {
+                            (standing.suite) ": " (standing.detail)
+                        }
+                        @if standing.rivals != "peers" { " " small { "against our own" } }
+                    }
+                    td .mean .loss[is_loss(standing.mean)] { (format!("{:.2}", standing.mean)) }
+                    td { (standing.lost) }
+                    td .label { (standing.worst) }
+                }
+            }
+        }
     }
 }
 
@@ -87,7 +107,7 @@ fn setting(record: &Record) -> Markup {
         h2 { "Machine and libraries" }
         dl {
             dt { "command" }
-            dd { code { "cargo xtask bench " (record.arguments.join(" ")) } }
+            dd { code { (record.command()) " " (shlex::try_join(record.arguments.iter().map(String::as_str)).unwrap_or_default()) } }
             @for (title, value) in tables::setting(record) { dt { (title) } dd { (value) } }
         }
         @for note in &record.setting.notes { p .note { (note) } }

@@ -5,9 +5,10 @@ use std::ffi::c_int;
 use std::ptr::{null, null_mut};
 
 use anyhow::Result;
+use suites::Contender;
 
-use super::{buffers, check, data_type, function, rows};
-use crate::contenders::overlap_save::{self, MOST_DIRECT_TAPS, keeping};
+use super::{buffers, check, data_type, function};
+use crate::contenders::overlap_save::{self, MOST_DIRECT_TAPS};
 use crate::jobs::{Convolution, Precise};
 use crate::runner::{Runner, fastest};
 
@@ -24,7 +25,7 @@ type Filter<T> =
 
 pub fn convolution<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
     let ways: [fn(&mut _) -> _; 3] =
-        [|job| overlap_save::get_ready(job, |line| rows::plan(line).map(keeping)), whole, filter];
+        [|job| overlap_save::get_ready(Contender::Ipp { parallel: false }, job), whole, filter];
     let count = if job.kernel.len() <= MOST_DIRECT_TAPS { 3 } else { 2 };
     fastest(job, ways.into_iter().take(count), |way, job| way(job))
 }

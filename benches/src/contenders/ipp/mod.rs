@@ -14,9 +14,9 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail, ensure};
 use fourier::internal::Aligned;
 use libloading::Library;
+use suites::Kind;
 
 pub use convolution::convolution;
-pub use cosines::cosines;
 pub use image_convolution::image_convolution;
 pub use rows::plan;
 
@@ -101,6 +101,9 @@ pub fn get_ready<T: Precise>(
     threads: usize,
     job: &mut Transforms<T>,
 ) -> Result<Runner<Transforms<T>>> {
+    if let Kind::Cosine(_) = job.call.kind {
+        return cosines::get_ready(job);
+    }
     let ways = [false].into_iter().chain(image::can_do(job).then_some(true));
     fastest(job, ways, move |as_image, job| match as_image {
         true => image::get_ready(job),

@@ -6,6 +6,7 @@ use std::ptr::null;
 use anyhow::Result;
 use fourier::Direction;
 use fourier::internal::Data;
+use suites::Kind;
 
 use super::{NO_HINT, NO_SCALING, buffers, check, function};
 use crate::contenders::lines::{Line, Rows, row_by_row};
@@ -19,12 +20,12 @@ type OutOfPlace<T> = unsafe extern "C" fn(*const T, *mut T, *const u8, *mut u8) 
 type InPlace<T> = unsafe extern "C" fn(*mut T, *const u8, *mut u8) -> c_int;
 
 pub fn plan<T: Precise>(line: Line) -> Result<impl Rows<T>> {
-    let is_fft = line.len.is_power_of_two();
+    let (is_fft, is_real) = (line.len.is_power_of_two(), line.kind == Kind::Real);
     let (family, size) =
         if is_fft { ("FFT", line.len.ilog2() as c_int) } else { ("DFT", line.len.try_into()?) };
-    let (domain, suffix) = if line.real { ("R", "f") } else { ("C", "fc") };
+    let (domain, suffix) = if is_real { ("R", "f") } else { ("C", "fc") };
     let name = |stem: &str| format!("ipps{family}{stem}_{}{suffix}", 8 * size_of::<T>());
-    let transform = name(match (line.real, line.direction) {
+    let transform = name(match (is_real, line.direction) {
         (false, Direction::Forward) => "Fwd_CToC",
         (false, Direction::Inverse) => "Inv_CToC",
         (true, Direction::Forward) => "Fwd_RToCCS",

@@ -5,9 +5,10 @@ use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 
 use anyhow::Result;
+use suites::Contender;
 
-use super::{check, descriptor, function, letter};
-use crate::contenders::overlap_save::{self, MOST_DIRECT_TAPS, keeping};
+use super::{check, function, letter};
+use crate::contenders::overlap_save::{self, MOST_DIRECT_TAPS};
 use crate::jobs::{Convolution, Precise};
 use crate::runner::{Runner, fastest};
 
@@ -34,7 +35,7 @@ impl Drop for Task {
 pub fn convolution<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
     let direct = (job.kernel.len() <= MOST_DIRECT_TAPS).then_some(Some(DIRECT));
     fastest(job, [None, Some(BY_TRANSFORM)].into_iter().chain(direct), |mode, job| match mode {
-        None => overlap_save::get_ready(job, |line| descriptor::for_rows(line).map(keeping)),
+        None => overlap_save::get_ready(Contender::Mkl { parallel: false }, job),
         Some(mode) => whole(mode, job),
     })
 }

@@ -4,12 +4,11 @@ use std::ffi::{c_int, c_long, c_void};
 use std::ptr::null_mut;
 
 use anyhow::Result;
-use fourier::Direction;
-use fourier::internal::{Data, Extent, Geometry};
+use fourier::internal::{Data, Extent};
+use suites::{Arrays, Call};
 
 use super::{check, function, letter};
-use crate::contenders::lines::{Line, Rows, each_row};
-use crate::contenders::overlap_save::{self, Overwriting};
+use crate::contenders::lines::{Rows, each_row};
 use crate::jobs::Precise;
 
 const NUMBER_OF_TRANSFORMS: c_int = 7;
@@ -53,21 +52,14 @@ impl<T> Drop for Descriptor<T> {
 }
 
 impl<T: Precise> Descriptor<T> {
-    /// The transformed axes must be the first. It has one batch: the channels if there are any, and
-    /// otherwise the rows.
-    pub fn new(
-        geometry: &Geometry,
-        rows: usize,
-        direction: Direction,
-        in_place: bool,
-        threads: usize,
-    ) -> Result<Self> {
-        let (rank, shapes) = (geometry.axes().len(), [geometry.shape(), geometry.spectrum_shape()]);
-        let product = |sides: &[usize]| sides.iter().product::<usize>() as c_long;
-        let (channels, has_channels) = (product(&shapes[0][rank..]), rank < shapes[0].len());
-        let sides = Vec::from_iter(shapes[0][..rank].iter().map(|&side| side as c_long));
-        let domain = if geometry.halved_axis().is_some() { REAL } else { COMPLEX };
-        let way = if direction == Direction::Forward { "Forward" } else { "Backward" };
+    /// It has one batch: the channels if there are any, and otherwise the rows.
+    pub fn new(call: Call, shape: &[usize], rows: usize, threads: usize) -> Result<Self> {
+        let (arrays, Call { in_place, channels: has_channels, .. }) =
+            (call.arrays(shape, rows), call);
+        let rank = shape.len() - usize::from(has_channels);
+        let sides = Vec::from_iter(shape[..rank].iter().map(|&side| side as c_long));
+        let domain = if call.is_real() { REAL } else { COMPLEX };
+        let way = if call.inverse { "Backward" } else { "Forward" };
         let (create, mut handle) = (format!("DftiCreateDescriptor_{}", letter::<T>()), null_mut());
 
         // SAFETY: these are the functions' types, and each setting gets a value of the type that it reads.
@@ -85,7 +77,12 @@ impl<T: Precise> Descriptor<T> {
                     sides.as_ptr(),
                 ),
             })?;
-            let extent = geometry.extent(direction) * if has_channels { 1 } else { rows };
+            let reals =
+                arrays.each_ref().map(|all| all.reals() / if has_channels { rows } else { 1 });
+            let extent = Extent {
+                input: reals[usize::from(call.inverse)],
+                output: reals[usize::from(!call.inverse)],
+            };
             let this = Self {
                 handle,
                 extent,
@@ -99,18 +96,13 @@ impl<T: Precise> Descriptor<T> {
             if domain == REAL {
                 check(set(handle, CONJUGATE_EVEN_STORAGE, COMPLEX_COMPLEX))?;
             }
-            check(set(
-                handle,
-                NUMBER_OF_TRANSFORMS,
-                if has_channels { channels } else { rows as c_long },
-            ))?;
-            for (side, shape) in shapes.into_iter().enumerate() {
+            let batch = if has_channels { rank + 1 } else { 0 };
+            check(set(handle, NUMBER_OF_TRANSFORMS, arrays[0].shape[batch] as c_long))?;
+            for (side, Arrays { strides, .. }) in arrays.iter().enumerate() {
                 // The first is an offset.
-                let strides = Vec::from_iter(
-                    [0].into_iter().chain((1..=rank).map(|next| product(&shape[next..]))),
-                );
-                check(set(handle, STRIDES[side], strides.as_ptr()))?;
-                check(set(handle, DISTANCES[side], if has_channels { 1 } else { product(shape) }))?;
+                let along = [0].iter().chain(&strides[1..=rank]).map(|&stride| stride as c_long);
+                check(set(handle, STRIDES[side], Vec::from_iter(along).as_ptr()))?;
+                check(set(handle, DISTANCES[side], strides[batch] as c_long))?;
             }
             let commit = function::<Commit>("DftiCommitDescriptor")?;
             check(this.on_its_threads(|| commit(handle)))?;
@@ -142,22 +134,8 @@ impl<T: Precise> Descriptor<T> {
     }
 }
 
-/// A call for each row.
-pub fn for_rows<T: Precise>(line: Line) -> Result<impl Rows<T>> {
-    let geometry = if line.real { Geometry::real } else { Geometry::complex }(&[line.len], None)?;
-    let descriptor = Descriptor::new(&geometry, 1, line.direction, line.in_place, 1)?;
-    Ok(move |rows: Data<'_, T>| descriptor.run(rows))
-}
-
-/// A call for exactly so many rows.
-pub fn real_rows<T: Precise>(line: Line, rows: usize) -> Result<Box<dyn Rows<T>>> {
-    let descriptor =
-        Descriptor::new(&Geometry::real(&[line.len], None)?, rows, line.direction, false, 1)?;
-    Ok(Box::new(move |rows: Data<'_, T>| descriptor.run(rows)))
-}
-
-/// A call for one real array.
-pub fn keeping<T: Precise>(geometry: &Geometry, direction: Direction) -> Result<Overwriting<T>> {
-    let descriptor = Descriptor::new(geometry, 1, direction, false, 1)?;
-    Ok(overlap_save::keeping(move |array: Data<'_, T>| descriptor.run(array)))
+/// A plan for any number of rows, in calls on so many.
+pub fn plan<T: Precise>(call: Call, shape: &[usize], rows: usize) -> Result<impl Rows<T> + use<T>> {
+    let descriptor = Descriptor::new(call, shape, rows, 1)?;
+    Ok(move |data: Data<'_, T>| descriptor.run(data))
 }

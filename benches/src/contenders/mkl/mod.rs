@@ -13,7 +13,7 @@ use libloading::Library;
 
 pub use convolution::convolution;
 use descriptor::Descriptor;
-pub use descriptor::{keeping, real_rows};
+pub use descriptor::plan;
 
 use super::{lines, loaded};
 use crate::jobs::{Precise, Transforms};
@@ -95,10 +95,9 @@ pub fn get_ready<T: Precise>(
     let ways = [false].into_iter().chain(job.call.channels.then_some(true));
     fastest(job, ways, move |copies, job| {
         if copies {
-            return lines::get_ready(threads, job, descriptor::for_rows);
+            return lines::get_ready(threads, job, |line| plan(line.call(), &[line.len], 1));
         }
-        let descriptor =
-            Descriptor::new(&job.geometry, job.rows, job.direction, job.call.in_place, threads)?;
-        Ok(Box::new(move |job: &mut Transforms<T>| descriptor.run(job.data())))
+        let descriptor = Descriptor::new(job.call, &job.shape, job.rows, threads)?;
+        Ok(Transforms::runner(move |data| descriptor.run(data)))
     })
 }
