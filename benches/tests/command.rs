@@ -15,7 +15,10 @@ fn bench(arguments: &str) -> (bool, String, String) {
 
 fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_comparison"));
-    command.current_dir(folder).env("CRITERION_HOME", folder).args(arguments.split(' '));
+    command
+        .current_dir(folder)
+        .env("CRITERION_HOME", folder)
+        .args(shlex::split(arguments).unwrap());
     // These tests are of the report, which a GPU would add heats to.
     command.env("CUDA_VISIBLE_DEVICES", "-1");
     command
@@ -60,6 +63,60 @@ fn every_contender_is_right_at_odd_and_tiny_sizes() {
         "everyday single real nd cosine stft threads convolve kl --quick --len 1,2,9 --rows 2 --precision f32",
     );
     assert!(success, "{report}{errors}");
+}
+
+#[test]
+fn every_contender_is_right_at_every_kind_of_drawn_call() {
+    let mut calls = Vec::new();
+    for work in ["complex", "real", "dct2", "dct3", "dct4"] {
+        let ways: &[_] = if work.starts_with("dct") { &[""] } else { &["", "inverse"] };
+        for size in ["13", "16 rows=3", "9 rows=2 padding=1", "8x8", "4x5x6 rows=2"]
+            .into_iter()
+            .chain(["4x8 channels=3", "7 channels=2", "3x4x8 padding=3"])
+        {
+            let can_be_in_place =
+                work != "real" || !size.contains("padding") && !size.contains("channels");
+            let places = ["unaligned"].into_iter().chain(can_be_in_place.then_some("in-place"));
+            calls.extend(places.flat_map(|place| {
+                ways.iter().map(move |way| format!("{work} {size} {way} {place}"))
+            }));
+        }
+    }
+    for measure in ["kl", "scaled-kl", "entropy", "js"] {
+        calls.extend(
+            ["2 rows=3000", "5 rows=7 columns", "60"].map(|size| format!("{measure} {size}")),
+        );
+    }
+    let others = "logits 3 rows=900,js-pairs 2 rows=90,frames 30 hop=7 rows=9,resample 16 to=32,\
+        resample 30 to=9 rows=2,resample 9 to=9,resample 32 to=16,convolve 300 taps=300,\
+        convolve 300 taps=7,convolve 20x31 taps=3x5,convolve 9x8x7 taps=3x3x3";
+    calls.extend(others.split(',').map(String::from));
+    let flags = Vec::from_iter(calls.iter().map(|call| format!("--case '{call}'"))).join(" ");
+    let (success, report, errors) = bench(&format!("--quick --precision f32 {flags}"));
+    assert!(success, "{report}{errors}");
+    let excused = report.lines().filter_map(|line| line.strip_suffix(" could not run every case:"));
+    let may_decline = |name| ["PhastFT", "ndrustfft", "IPP", "NumKong"].contains(&name);
+    assert!(excused.into_iter().all(may_decline), "{report}");
+    assert!(report.lines().all(|line| line.chars().count() <= 100), "{report}");
+}
+
+#[test]
+fn the_worst_drawn_cases_run_again_by_their_flags_and_a_baseline_keeps_its_draw() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |flags: &str| {
+        let common = "--quick --contender ours,rust,real,plain --out .";
+        let (success, report, errors) = bench_in(folder.path(), &format!("{common} {flags}"));
+        assert!(success, "{report}{errors}");
+        report
+    };
+    let first = run("drawn --len 6 --precision f32 --seed 8 --save-baseline first");
+    assert!(first.contains("by --seed 8") && first.contains("f32, resampling"), "{first}");
+    assert!(run("drawn --len 6 --precision f32 --baseline first").contains("by --seed 8"));
+
+    let worst = first.split_once("The worst of arrays").expect(&first).1;
+    let flags = worst.lines().nth(1).unwrap().trim().split_once("  ").unwrap().1;
+    let (success, again, errors) = bench(&format!("--quick {flags}"));
+    assert!(success && again.contains(flags), "{again}{errors}");
 }
 
 #[test]

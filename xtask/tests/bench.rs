@@ -25,6 +25,11 @@ fn a_bad_race_gets_one_line_and_no_build() {
         ("any --contender fftw", "no contender is left"),
         ("--baseline never-saved", "no baseline \"never-saved\""),
         ("--save-baseline a/b", "cannot name a baseline"),
+        ("--case real", "the work and its size"),
+        ("--case real\t134217729", "over the limit"),
+        ("--case real\t8\tpadding=99999999999999", "of memory is free"),
+        ("--case real\t8\tnorm=ortho", "only python-bench has keywords"),
+        ("--against no-such-commit", "no commit \"no-such-commit\""),
     ] {
         let errors = errors(&format!("{arguments} --fftw none"));
         assert!(errors.lines().count() == 1 && errors.contains(named), "{arguments}: {errors}");

@@ -62,7 +62,11 @@ def raced(job: Job, contenders: Contenders) -> dict[str, Any]:
         if isinstance(ways, str):
             outcomes[name] = {"cannot_run": ways}
             continue
-        planning = seconds(ways[0])
+        try:
+            planning = seconds(ways[0])
+        except NotImplementedError as reason:
+            outcomes[name] = {"cannot_run": str(reason)}
+            continue
         call = min(ways, key=lambda way: min(seconds(way) for _ in range(3))) if len(ways) > 1 else ways[0]
         job.data[...] = original
         error = job.error(call())
