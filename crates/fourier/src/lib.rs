@@ -89,7 +89,7 @@ pub use problem::check::MAX_LEN;
 pub mod internal {
     pub use crate::api::scale;
     pub use crate::base::{
-        Aligned, Recent, Roots, numbers, root, rounded, try_collect, try_reserve,
+        Aligned, List, Recent, Roots, Shelf, numbers, root, rounded, try_collect, try_reserve,
     };
     pub use crate::base::{as_pairs, as_pairs_mut, as_reals, as_reals_mut};
     pub use crate::drive::Data;

@@ -7,7 +7,6 @@ use core::iter::repeat_n;
 use ndarray::{Array, ArrayRef, Dimension};
 use num_complex::Complex;
 
-use super::programs::Usage;
 use super::transformer::Transformer;
 use crate::base::try_collect;
 use crate::kernels::Place;
@@ -36,7 +35,7 @@ impl<T: Float> Transformer<T> {
         } else {
             let strides =
                 [input.map_or(output.strides(), |input| input.strides()), output.strides()];
-            other = self.programs.other(direction, Usage::Views, strides)?;
+            other = self.programs.for_views(direction, strides)?;
             &other
         };
         // SAFETY: the views have the problem's shapes and strides. One that is borrowed for writing has

@@ -1,18 +1,18 @@
 //! The problems that a transform's calls state, and the program for each.
 
 use alloc::sync::Arc;
-#[cfg(feature = "std")]
-use std::{sync::Mutex, sync::PoisonError, vec::Vec};
+#[cfg(all(feature = "std", feature = "ndarray"))]
+use std::{sync::Mutex, vec::Vec};
 
-use crate::base::{Aligned, Form};
+use crate::base::{Aligned, Form, List};
 use crate::drive::{Run, Shortcut, Store};
 use crate::plan::{Machine, Method};
 use crate::problem::{CheckedLayout, Geometry, Placement, Problem};
 use crate::{Direction, Error, Float, Plan};
 
-/// The programs that are kept for calls other than the usual two.
-#[cfg(feature = "std")]
-const OTHERS_KEPT: usize = 8;
+/// The programs that are kept for views with strides of their own.
+#[cfg(all(feature = "std", feature = "ndarray"))]
+const VIEWS_KEPT: usize = 8;
 
 /// How a call has its data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,9 +25,6 @@ pub enum Usage {
     Overwriting,
     /// Padded samples that lie where their bins do.
     Padded,
-    /// One array, with strides of its own.
-    #[cfg(feature = "ndarray")]
-    Views,
 }
 
 /// What the clones of a transform share.
@@ -40,8 +37,10 @@ pub struct Programs<T: Float> {
     /// Forward, and then inverse.
     pub usual: [Prepared<T>; 2],
     pub shortcut: Option<Shortcut<T>>,
-    #[cfg(feature = "std")]
-    others: Mutex<crate::base::Recent<Other<T>, OTHERS_KEPT>>,
+    others: List<((Direction, Usage), Prepared<T>)>,
+    /// A call never waits for one of these, since a fork may have left it locked. It goes on to the next.
+    #[cfg(all(feature = "std", feature = "ndarray"))]
+    views: List<Mutex<crate::base::Recent<ForViews<T>, VIEWS_KEPT>>>,
     pub store: Store,
 }
 
@@ -52,10 +51,10 @@ pub enum Prepared<T> {
     Adhoc(Arc<Plan>),
 }
 
-#[cfg(feature = "std")]
-struct Other<T> {
-    call: (Direction, Usage),
-    views: [Vec<isize>; 2],
+#[cfg(all(feature = "std", feature = "ndarray"))]
+struct ForViews<T> {
+    direction: Direction,
+    strides: [Vec<isize>; 2],
     program: Prepared<T>,
 }
 
@@ -152,48 +151,62 @@ impl<T: Float> Programs<T> {
             window,
             usual: [forward, inverse],
             shortcut,
-            #[cfg(feature = "std")]
-            others: Mutex::default(),
+            others: List::new(),
+            #[cfg(all(feature = "std", feature = "ndarray"))]
+            views: List::new(),
             store: Store::default(),
         })
     }
 
-    /// The program for a call that is not one of the usual two. `views` has its strides, if any.
-    pub fn other(
-        &self,
-        direction: Direction,
-        usage: Usage,
-        views: [&[isize]; 2],
-    ) -> Result<Prepared<T>, Error> {
-        #[cfg(feature = "std")]
-        let (call, others) =
-            ((direction, usage), || self.others.lock().unwrap_or_else(PoisonError::into_inner));
-        #[cfg(feature = "std")]
-        if let Some(other) = others().find(|other| other.call == call && other.views == views) {
-            return Ok(other.program.clone());
+    /// The program for a call that is not one of the usual two.
+    pub fn other(&self, direction: Direction, usage: Usage) -> Result<&Prepared<T>, Error> {
+        match self.others.iter().find(|(call, _)| *call == (direction, usage)) {
+            Some((_, program)) => Ok(program),
+            None => self.new_other(direction, usage),
         }
-        let program = self.new_other(direction, usage, views)?;
-        #[cfg(feature = "std")]
-        others().push(Other { call, views: views.map(Vec::from), program: program.clone() });
-        Ok(program)
     }
 
-    #[cfg_attr(not(feature = "ndarray"), expect(unused_variables))]
-    fn new_other(
-        &self,
-        direction: Direction,
-        usage: Usage,
-        views: [&[isize]; 2],
-    ) -> Result<Prepared<T>, Error> {
+    #[cold]
+    fn new_other(&self, direction: Direction, usage: Usage) -> Result<&Prepared<T>, Error> {
         let usual = problem(&self.geometry, self.layouts.as_ref(), direction);
-        self.usual[0].sibling(match usage {
+        let program = self.usual[0].sibling(match usage {
             Usage::Usual => usual,
             Usage::Split => Problem { forms: [Form::Split; 2], ..usual },
             Usage::Overwriting => Problem { placement: Placement::Overwritten, ..usual },
             Usage::Padded => usual.padded(),
-            #[cfg(feature = "ndarray")]
-            Usage::Views => usual.with_strides(views, [0; 2]),
-        })
+        })?;
+        Ok(&self.others.push(((direction, usage), program)).1)
+    }
+
+    /// The program for one array, with these strides in its input and its output.
+    #[cfg(feature = "ndarray")]
+    pub fn for_views(
+        &self,
+        direction: Direction,
+        strides: [&[isize]; 2],
+    ) -> Result<Prepared<T>, Error> {
+        #[cfg(feature = "std")]
+        let caches = || self.views.iter().filter_map(|cache| cache.try_lock().ok());
+        #[cfg(feature = "std")]
+        for mut cache in caches() {
+            let suits = |kept: &ForViews<T>| kept.direction == direction && kept.strides == strides;
+            if let Some(kept) = cache.find(suits) {
+                return Ok(kept.program.clone());
+            }
+        }
+        let usual = problem(&self.geometry, self.layouts.as_ref(), direction);
+        let program = self.usual[0].sibling(usual.with_strides(strides, [0; 2]))?;
+        #[cfg(feature = "std")]
+        if let Some(mut cache) =
+            caches().next().or_else(|| self.views.push(Mutex::default()).try_lock().ok())
+        {
+            cache.push(ForViews {
+                direction,
+                strides: strides.map(Vec::from),
+                program: program.clone(),
+            });
+        }
+        Ok(program)
     }
 }
 

@@ -223,9 +223,9 @@ impl<T: Float> Transformer<T> {
             });
         }
         let count = check::whole_rows(data.len(), 2 * geometry.spectrum_len())?;
-        let program = self.programs.other(direction, Usage::Padded, [&[]; 2])?;
+        let program = self.programs.other(direction, Usage::Padded)?;
         // SAFETY: the buffer is so many packed spectra, and a padded problem keeps its samples within them.
-        unsafe { self.run(&program, direction, [Place::new(data.as_mut_ptr()); 2], count, None) }
+        unsafe { self.run(program, direction, [Place::new(data.as_mut_ptr()); 2], count, None) }
     }
 
     /// # Safety
@@ -274,13 +274,9 @@ impl<T: Float> Transformer<T> {
                 return Ok(());
             }
         }
-        let other;
         let program = match usage {
             Usage::Usual => &self.programs.usual[direction as usize],
-            _ => {
-                other = self.programs.other(direction, usage, [&[]; 2])?;
-                &other
-            }
+            _ => self.programs.other(direction, usage)?,
         };
         if let Some(layouts) = &self.programs.layouts {
             places = first_elements(

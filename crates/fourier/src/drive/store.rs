@@ -1,10 +1,10 @@
 //! Where scratch waits between calls, so that repeating a call allocates nothing.
 //!
-//! Scratch is taken out of its store while in use, never borrowed, so a call may start while
-//! another is under way on the same thread. A thread has some only while it works.
+//! A call has its scratch to itself and holds no lock, so a call may start while another is under way
+//! on the same thread, or in a child that was forked meanwhile. A thread has some only while it works.
 
 #[cfg(feature = "std")]
-use std::{boxed::Box, cell::Cell, sync::Mutex, sync::PoisonError, vec::Vec};
+use std::{boxed::Box, cell::Cell};
 
 use bytemuck::cast_slice_mut;
 
@@ -13,7 +13,7 @@ use crate::base::{Aligned, Error, Real};
 /// Room for either precision.
 type Words = Aligned<f64>;
 
-/// Up to this size scratch belongs to the thread, which needs no lock. Larger scratch belongs to
+/// Up to this size scratch belongs to the thread, which is quicker to reach. Larger scratch belongs to
 /// the transform, and is freed with it.
 #[cfg(feature = "std")]
 const THREAD_BYTES: usize = 64 << 10;
@@ -24,9 +24,8 @@ std::thread_local!(static SMALL: Cell<Option<Box<Words>>> = const { Cell::new(No
 /// Without `std` it keeps nothing.
 #[derive(Default)]
 pub struct Store {
-    /// From the smallest.
     #[cfg(feature = "std")]
-    large: Mutex<Vec<Words>>,
+    large: crate::base::Shelf<f64>,
 }
 
 impl Store {
@@ -43,35 +42,11 @@ impl Store {
             SMALL.try_with(|cell| cell.set(Some(scratch))).ok();
             return Ok(());
         }
-        let mut scratch = self.take(words).map_or_else(|| Words::zeros(words), Ok)?;
+        #[cfg(feature = "std")]
+        let mut scratch = self.large.borrow(words)?;
+        #[cfg(not(feature = "std"))]
+        let mut scratch = Words::zeros(words)?;
         job(cast_slice_mut(&mut scratch));
-        self.put_back(scratch);
         Ok(())
     }
-}
-
-#[cfg(feature = "std")]
-impl Store {
-    /// The smallest that will do. If none will, the largest is freed to make way for a new one.
-    fn take(&self, words: usize) -> Option<Words> {
-        let mut large = self.large.lock().unwrap_or_else(PoisonError::into_inner);
-        let index =
-            large.partition_point(|kept| kept.len() < words).min(large.len().checked_sub(1)?);
-        Some(large.remove(index)).filter(|kept| kept.len() >= words)
-    }
-
-    fn put_back(&self, scratch: Words) {
-        let mut large = self.large.lock().unwrap_or_else(PoisonError::into_inner);
-        let index = large.partition_point(|kept| kept.len() < scratch.len());
-        large.insert(index, scratch);
-    }
-}
-
-#[cfg(not(feature = "std"))]
-impl Store {
-    fn take(&self, _words: usize) -> Option<Words> {
-        None
-    }
-
-    fn put_back(&self, _scratch: Words) {}
 }

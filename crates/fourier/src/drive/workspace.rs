@@ -83,6 +83,7 @@ impl<'a, T: Real> Workspace<'a, T> {
         #[cfg(feature = "rayon")]
         if let Some((helpers, store)) = self.helpers {
             let helpers = helpers.min(pieces.size_hint().1.unwrap_or(usize::MAX).saturating_sub(1));
+            // It belongs to this call, which a forked child never resumes.
             let queue = std::sync::Mutex::new(pieces);
             let next = || queue.lock().ok()?.next();
             return self.with_helpers(helpers, store, scratch_len, &|mut work| {
