@@ -4,7 +4,7 @@ mod pools;
 
 use std::error::Error as _;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::sync::mpsc;
+use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 use std::{panic, process, thread};
 
@@ -16,8 +16,12 @@ static ASKED: AtomicBool = AtomicBool::new(false);
 /// The process in which the global pool is known to run, or 0.
 static RUNS_IN: AtomicU32 = AtomicU32::new(0);
 
-/// How long the first call waits for a sign of life. A later sign still counts for later calls.
-const PATIENCE: Duration = Duration::from_millis(20);
+/// How long the first call waits for a new pool to run a job. A later job still counts for later calls.
+///
+/// Rayon and the standard library take locks as a thread starts. If a fork left one held, the job never runs.
+const PATIENCE_WITH_NEW_POOL: Duration = Duration::from_secs(2);
+/// The same for a pool that someone else started, which may well be busy, or have lost its threads in a fork.
+const PATIENCE_WITH_OLD_POOL: Duration = Duration::from_millis(20);
 
 /// The threads of the caller's rayon pool, or 1 if no work may be given to it.
 ///
@@ -30,30 +34,34 @@ pub fn available() -> usize {
 
 fn global_pool_runs() -> bool {
     if !ASKED.swap(true, Relaxed) {
-        match rayon::ThreadPoolBuilder::new().build_global() {
-            Ok(()) => RUNS_IN.store(process::id(), Relaxed),
-            // Only the system's refusal has a source. Otherwise someone tried to start it before us.
-            Err(error) if error.source().is_none() && has_several_threads() => probe(),
-            Err(_) => {}
+        // Another thread asks rayon, because even that can block for ever after a fork. The wait ends early
+        // when the sender is dropped.
+        let (sender, receiver) = mpsc::channel();
+        if thread::Builder::new().spawn(|| probe(sender)).is_ok()
+            && let Ok(patience) = receiver.recv_timeout(PATIENCE_WITH_NEW_POOL)
+        {
+            receiver.recv_timeout(patience).ok();
         }
     }
     RUNS_IN.load(Relaxed) == process::id()
 }
 
+/// Starts the global pool, sends how long to wait for it, and gives it a job that drops the sender.
+fn probe(sender: Sender<Duration>) {
+    let patience = match rayon::ThreadPoolBuilder::new().build_global() {
+        Ok(()) => PATIENCE_WITH_NEW_POOL,
+        // Only the system's refusal has a source. Otherwise someone tried to start it before us.
+        Err(error) if error.source().is_none() && has_several_threads() => PATIENCE_WITH_OLD_POOL,
+        Err(_) => return,
+    };
+    sender.send(patience).ok();
+    rayon::spawn(move || {
+        RUNS_IN.store(process::id(), Relaxed);
+        drop(sender);
+    });
+}
+
 /// If the earlier try failed, a panic is rayon's only way to say so.
 fn has_several_threads() -> bool {
     panic::catch_unwind(rayon::current_num_threads).is_ok_and(|threads| threads > 1)
-}
-
-/// Gives the pool a job, since it may have been started before a fork. Another thread hands the job
-/// over, because even that can block for ever.
-fn probe() {
-    let (alive, sign) = mpsc::channel();
-    let job = move || {
-        RUNS_IN.store(process::id(), Relaxed);
-        alive.send(()).ok();
-    };
-    if thread::Builder::new().spawn(|| rayon::spawn(job)).is_ok() {
-        sign.recv_timeout(PATIENCE).ok();
-    }
 }
