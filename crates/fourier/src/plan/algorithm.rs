@@ -148,9 +148,11 @@ impl Method {
     }
 
     /// That, and its rivals.
-    pub(super) fn row_recipes(self, len: usize, model: Model) -> impl Iterator<Item = RowRecipe> {
+    pub(super) fn row_recipes(self, len: usize, model: Model) -> Vec<RowRecipe> {
         let factored = (!self.algorithm.is_chirp()).then(|| self.planner(model).factorings(len));
-        factored.into_iter().flatten().chain(self.convolutions(len, model))
+        let mut recipes = factored.unwrap_or_default();
+        recipes.extend(self.convolutions(len, model));
+        recipes
     }
 
     fn convolutions(self, len: usize, model: Model) -> impl Iterator<Item = RowRecipe> {

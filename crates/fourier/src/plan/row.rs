@@ -1,6 +1,7 @@
 //! Chooses how to spread one row over the lanes.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use super::cost::shortlist;
 use super::lanes::{Planner, Style};
@@ -127,11 +128,13 @@ impl Planner {
         self.model.cheapest(recipes, |recipe| self.model.one_row(recipe))
     }
 
-    /// That, and its rivals.
-    pub fn factorings(self, len: usize) -> impl Iterator<Item = RowRecipe> {
-        let whole = self.in_registers(len).chain(self.regular_rows(len, false));
-        let four_step = RowRecipe::FourStep(self.four_step(len));
-        whole.chain(self.shorts(len).map(RowRecipe::Short)).chain([four_step])
+    /// That, and its rivals. A chain of iterators would hold each several times over on the stack.
+    pub fn factorings(self, len: usize) -> Vec<RowRecipe> {
+        let mut recipes = Vec::from_iter(self.in_registers(len));
+        recipes.extend(self.regular_rows(len, false));
+        recipes.extend(self.shorts(len).map(RowRecipe::Short));
+        recipes.push(RowRecipe::FourStep(self.four_step(len)));
+        recipes
     }
 
     /// What the length of a convolution of at least `least` points should be a multiple of.
