@@ -4,7 +4,10 @@ mod common;
 
 use common::assert_close;
 use fourier::internal::Isa;
-use fourier::{Direction, Fft, FftNd, Float, Layout, Norm, RealFft, RealFftNd, adhoc, planned};
+use fourier::{
+    DctNd, Direction, Fft, FftNd, Float, Kind, Layout, Norm, Plan, RealFft, RealFftNd, adhoc,
+    planned,
+};
 use fourier_testkit::conformance::{Sample, check_real};
 use fourier_testkit::random_signal;
 use fourier_testkit::reference::Spectra;
@@ -111,5 +114,60 @@ fn every_candidate_is_recalled_by_its_name_and_other_text_changes_nothing() {
     }
     for text in ["", "...", "00000000.ffffffff.1", "Rader"] {
         assert!(fft.clone().with_plan_named(3, text).unwrap().plan() == fft.plan());
+    }
+}
+
+/// Two plans have the same name just if they are the same, and a name is one word that wisdom can hold.
+fn assert_distinct(named: &[(Plan, String)]) {
+    for (plan, name) in named {
+        assert!(name.chars().all(|c| c.is_ascii_alphanumeric() || ".,+-[]".contains(c)), "{name}");
+        for (other, other_name) in named {
+            assert_eq!(plan == other, name == other_name, "{name}, {other_name}");
+        }
+    }
+}
+
+#[test]
+fn distinct_candidates_have_distinct_names_that_recall_them() {
+    macro_rules! named {
+        ($fft:expr, $rows:expr) => {{
+            let fft = $fft.unwrap();
+            let mut all = fft.candidates($rows).unwrap();
+            if let Some(name) = all.last().map(|fft| fft.plan_name()) {
+                assert_eq!(fft.clone().with_plan_named($rows, &name).unwrap().plan_name(), name);
+            }
+            all.push(fft);
+            Vec::from_iter(all.iter().map(|fft| (fft.plan().clone(), fft.plan_name())))
+        }};
+    }
+    for isa in Isa::best().and_narrower() {
+        for len in (1..70).chain([96, 127, 289, 360, 1009, 1024, 2000]) {
+            isa.cap(|| {
+                for rows in [1, 5, 19, 64] {
+                    assert_distinct(&named!(Fft::<f32>::new(len), rows));
+                    assert_distinct(&named!(Fft::<f64>::for_rows(len, rows), rows));
+                    assert_distinct(&named!(RealFft::<f32>::for_rows(len, rows), rows));
+                }
+                assert_distinct(&named!(FftNd::<f32>::new(&[len, 24]), 1));
+                assert_distinct(&named!(DctNd::<f64>::new(&[len, 8], Kind::Dct2), 3));
+            });
+        }
+    }
+}
+
+/// Users store names, so a change to one of these makes them measure again.
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn stored_names_still_choose_their_plans() {
+    let stored: [(&[usize], &str); 5] = [
+        (&[4], "tiles[sse2,32,dit[4]]"),
+        (&[4], "alone[four-step[sse2,dit[4],dit[]]]"),
+        (&[37], "alone[four-step[sse2,dit[rader37[dit[4,9]]],dit[]]]"),
+        (&[512], "alone[interleaved[sse2,4x8x8,2]]"),
+        (&[19, 24], "alone[one-tile[sse2,dit[6],dit[4]]].panels[sse2,dit[sum19]]"),
+    ];
+    for (shape, name) in stored {
+        let fft = Isa::Baseline.cap(|| FftNd::<f32>::new(shape)).unwrap();
+        assert_eq!(fft.with_plan_named(1, name).unwrap().plan_name(), name);
     }
 }

@@ -1,7 +1,5 @@
 //! Times a plan against its candidates. Nothing else lets timing choose a plan.
 
-use std::format;
-use std::hash::{DefaultHasher, Hasher};
 use std::string::String;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,7 +7,6 @@ use std::vec::Vec;
 
 use super::transformer::Transformer;
 use crate::base::{Aligned, as_pairs, as_pairs_mut};
-use crate::plan::LinePlan;
 use crate::{Buffers, Direction, Error, Float, Layout, Plan};
 
 /// No candidate is started after this. `measured` states all three limits to its users.
@@ -50,7 +47,7 @@ impl<T: Float> Transformer<T> {
     }
 
     pub fn plan_name(&self) -> String {
-        Vec::from_iter(self.plan().line_plans().iter().map(name_of)).join(".")
+        self.plan().name()
     }
 
     pub fn with_plan_named(self, count: usize, name: &str) -> Result<Self, Error> {
@@ -58,11 +55,7 @@ impl<T: Float> Transformer<T> {
             return Ok(self);
         }
         let packed = self.clone().with_layouts(Layout::packed(), Layout::packed())?;
-        let mut plan = packed.plan().clone();
-        for (line, name) in (0..plan.line_plans().len()).zip(name.split('.')) {
-            let mut rivals = plan.candidates(line, self.timed_count(count)).into_iter();
-            plan = rivals.find(|rival| name_of(&rival.line_plans()[line]) == name).unwrap_or(plan);
-        }
+        let plan = packed.plan().clone().named(name, self.timed_count(count));
         self.with_algorithms_of(&packed.with_plan(plan)?)
     }
 
@@ -86,13 +79,6 @@ impl<T: Float> Transformer<T> {
     fn with_plan(&self, plan: Plan) -> Result<Self, Error> {
         Ok(Self { programs: Arc::new(self.programs.with_plan(plan)?), ..*self })
     }
-}
-
-/// A digest of all that it says.
-fn name_of(lines: &LinePlan) -> String {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(format!("{lines:?}").as_bytes());
-    format!("{:08x}", hasher.finish() as u32)
 }
 
 /// Packed arrays of zeros, which take as long as any others.

@@ -60,7 +60,7 @@ macro_rules! common_methods {
             self.0.measured(rows).map(Self)
         }
 
-        /// A short name for the algorithms in its plan. Store that of a [`measured`](Self::measured)
+        /// One word that spells out the algorithms in its plan. Store that of a [`measured`](Self::measured)
         /// transform, and [`with_plan_named`](Self::with_plan_named) gets them again with no timing.
         #[cfg(feature = "std")]
         pub fn plan_name(&self) -> alloc::string::String {
@@ -70,8 +70,8 @@ macro_rules! common_methods {
         /// The same transform by the plan that was measured for so many rows, and had this name before it was
         /// given any layouts.
         ///
-        /// A name only chooses among the plans that `measured` would try here. Any other text, such as a name
-        /// from another machine or release, leaves the plan as it is.
+        /// A name only chooses among the plans that `measured` would try here. Any other text, such as the name
+        /// of a plan for another processor, leaves the plan as it is, and so with another `plan_name`.
         ///
         /// ```
         /// let measured = fourier::Fft::<f32>::new(1200)?.measured(4)?;

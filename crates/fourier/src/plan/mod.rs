@@ -12,6 +12,8 @@ mod lanes;
 pub mod lengths;
 mod machine;
 mod movers;
+#[cfg(feature = "std")]
+mod name;
 mod print;
 mod recipe;
 mod regular;

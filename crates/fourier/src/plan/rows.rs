@@ -67,7 +67,7 @@ impl Division {
         Self { most_alone: 0, fewest: 1, ..self }
     }
 
-    fn in_full_tiles(self) -> Self {
+    pub(super) fn in_full_tiles(self) -> Self {
         Self { most_alone: self.lanes - 1, fewest: self.lanes, ..self }
     }
 }

@@ -1,0 +1,122 @@
+//! The name of a plan, which says what it does: `alone[regular[avx2,8x16,8]]`.
+//!
+//! Users store names, so the words here must not change. A name has each choice that sets a candidate apart, and no
+//! cost or size that follows from those choices. It has no space or round bracket, and a full stop only between
+//! the names of its lines.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::{
+    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Factor, FourStep, LinePlan, Plan,
+    Product, Recipe, RegularRecipe, RowRecipe, RowsPlan, ShortRecipe, TilesPlan,
+};
+
+const BETWEEN_LINES: &str = ".";
+
+impl Plan {
+    pub(crate) fn name(&self) -> String {
+        join(self.lines.iter().map(line), BETWEEN_LINES)
+    }
+
+    /// Each of its line plans is replaced by any candidate that the name has in that place.
+    pub(crate) fn named(self, name: &str, count: usize) -> Self {
+        let names = (0..self.lines.len()).zip(name.split(BETWEEN_LINES));
+        names.fold(self, |plan, (index, name)| {
+            let has_name = |plan: &Self| line(&plan.lines[index]) == name;
+            if has_name(&plan) {
+                return plan;
+            }
+            plan.candidates(index, count).into_iter().find(has_name).unwrap_or(plan)
+        })
+    }
+}
+
+fn join(parts: impl Iterator<Item = String>, separator: &str) -> String {
+    Vec::from_iter(parts).join(separator)
+}
+
+fn line(plan: &LinePlan) -> String {
+    match plan {
+        LinePlan::Rows(plan) => rows(plan),
+        LinePlan::Columns(plan) => columns(plan),
+    }
+}
+
+fn rows(plan: &RowsPlan) -> String {
+    let tiles = |TilesPlan { recipe, fold, .. }: &_| {
+        format!("tiles[{},{fold},{}]", plan.isa, lanes(recipe))
+    };
+    let alone = |recipe| format!("alone[{}]", row(recipe));
+    match (plan.many_rows.as_ref().map(tiles), plan.one_row.as_ref().map(alone)) {
+        (None, None) => format!("sums[{}]", plan.isa),
+        (Some(only), None) | (None, Some(only)) => only,
+        (Some(tiles), Some(alone)) if plan.division == plan.division.in_full_tiles() => {
+            format!("full-{tiles}+{alone}")
+        }
+        (Some(tiles), Some(alone)) => format!("{tiles}+{alone}"),
+    }
+}
+
+fn columns(ColumnsPlan { isa, recipe, .. }: &ColumnsPlan) -> String {
+    match recipe {
+        ColumnsRecipe::Regular(recipe) => format!("strips[{}]", regular(recipe)),
+        ColumnsRecipe::Panels(recipe, _) => format!("panels[{isa},{}]", lanes(recipe)),
+        ColumnsRecipe::Sums => format!("sums[{isa}]"),
+    }
+}
+
+fn row(recipe: &RowRecipe) -> String {
+    match recipe {
+        RowRecipe::InRegisters { height, lanes, isa, interleaved } => {
+            let form = if *interleaved { "interleaved-" } else { "" };
+            format!("{form}registers[{isa},{height},{lanes}]")
+        }
+        RowRecipe::Regular { down, lanes, real } => {
+            format!("{}regular[{},{lanes}]", if *real { "real-" } else { "" }, regular(down))
+        }
+        RowRecipe::Short(ShortRecipe { isa, radices, width }) => {
+            format!("interleaved[{isa},{},{width}]", passes(radices))
+        }
+        RowRecipe::FourStep(FourStep { isa, down, across, in_registers, .. }) => {
+            let way = if *in_registers { "one-tile" } else { "four-step" };
+            format!("{way}[{isa},{},{}]", lanes(down), lanes(across))
+        }
+        RowRecipe::Bluestein { len, padded } => format!("bluestein{len}[{}]", cyclic(padded)),
+        RowRecipe::Rader { prime, inner } => format!("rader{prime}[{}]", cyclic(inner)),
+    }
+}
+
+fn cyclic(CyclicRecipe { down, across, .. }: &CyclicRecipe) -> String {
+    join(down.iter().map(columns).chain([row(across)]), ",")
+}
+
+fn regular(RegularRecipe { isa, radices, .. }: &RegularRecipe) -> String {
+    format!("{isa},{}", passes(radices))
+}
+
+fn passes(radices: &[usize]) -> String {
+    join(radices.iter().map(usize::to_string), "x")
+}
+
+fn lanes(recipe: &Recipe) -> String {
+    match recipe {
+        Recipe::Product(recipe) => product(recipe),
+        Recipe::SplitRadix { len, leaf, .. } => format!("split-radix{len}[{leaf}]"),
+        Recipe::Bluestein { len, padded } => format!("bluestein{len}[{}]", product(padded)),
+    }
+}
+
+fn product(Product { decimation, chains, .. }: &Product) -> String {
+    let chains = join(chains.iter().map(|chain| join(chain.iter().map(factor), "x")), ",");
+    format!("{}[{chains}]", if *decimation == Decimation::Time { "dit" } else { "dif" })
+}
+
+fn factor(factor: &Factor) -> String {
+    match factor {
+        Factor::Butterfly(radix) => radix.to_string(),
+        Factor::Direct(prime) => format!("sum{prime}"),
+        Factor::Rader { prime, inner } => format!("rader{prime}[{}]", product(inner)),
+    }
+}
