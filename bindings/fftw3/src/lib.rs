@@ -7,7 +7,7 @@
 //! | `plan` | What C holds a pointer to |
 //! | `pipeline` | The engine's transforms for a request, between any copies that they need |
 //! | `halfcomplex`, `loops` | The real-to-real kinds that only rearrange a spectrum, and the walk that copies take |
-//! | `planner`, `wisdom` | Each precision's global state, and its text |
+//! | `planner`, `wisdom` | Each precision's global state, and the text of its wisdom |
 
 mod exports;
 mod halfcomplex;

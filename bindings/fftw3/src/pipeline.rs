@@ -4,10 +4,9 @@
 //! first copied to a packed array, and such an output is made in one.
 
 use std::cmp::Reverse;
-use std::sync::{Mutex, PoisonError};
 
 use fourier::Error;
-use fourier::internal::Aligned;
+use fourier::internal::Shelf;
 use fourier_strided::{Axes, Placement, Problem, Role, nest};
 
 use crate::halfcomplex::Halfcomplex;
@@ -30,8 +29,7 @@ pub struct Staged<T: Precision> {
     halfcomplex: Vec<Halfcomplex<T>>,
     /// Where each copy starts in a room, then where any bins do, and its end.
     places: [usize; 4],
-    /// One for each call that has been under way at once.
-    rooms: Mutex<Vec<Aligned<T>>>,
+    rooms: Shelf<T>,
 }
 
 /// A packed copy of one of the caller's arrays.
@@ -89,7 +87,9 @@ impl<T: Precision> Pipeline<T> {
             .map(|copy| copy.as_ref().map_or(0, |copy| copy.reals.next_multiple_of(16)));
         let bins = halfcomplex.iter().map(|step| step.room).max().unwrap_or(0);
         let places = [0, input, input + output, input + output + bins];
-        let rooms = Mutex::new(vec![Aligned::zeros(places[3]).ok()?]);
+        let rooms = Shelf::default();
+        // The first room is made now, while a lack of memory can still be reported.
+        rooms.borrow(places[3]).ok()?;
         Some(Self::Staged(Staged { copies, stage, halfcomplex, places, rooms }))
     }
 
@@ -123,9 +123,7 @@ impl<T: Precision> Pipeline<T> {
 impl<T: Precision> Staged<T> {
     #[inline(never)]
     unsafe fn run(&self, given: &[[*mut T; 2]; 2]) -> Result<(), Error> {
-        let rooms = || self.rooms.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = rooms().pop();
-        let mut room = kept.map_or_else(|| Aligned::zeros(self.places[3]), Ok)?;
+        let mut room = self.rooms.borrow(self.places[3])?;
         let start = room.as_mut_ptr();
         let places = self.places.map(|place| start.wrapping_add(place));
         let [mut from, to] = [0, 1]
@@ -147,7 +145,6 @@ impl<T: Precision> Staged<T> {
                 .iter()
                 .for_each(|copy| copy.each(given[1], to, |given, own| *given = *own));
         }
-        rooms().push(room);
         Ok(())
     }
 }

@@ -1,19 +1,24 @@
 //! What an `fftw_plan` points to.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::OnceLock;
 use std::{fmt, process, ptr};
+
+use fourier::internal::List;
 
 use crate::pipeline::Pipeline;
 use crate::planner::{ESTIMATE, Precision, WISDOM_ONLY};
 use crate::request::{Arrays, Request};
+
+/// Planning takes under half of this. A thread that has less left is lent a stack, so that 32 KiB will do, as for FFTW.
+const PLANNING_STACK: usize = 128 << 10;
 
 pub struct Plan<T: Precision> {
     pub arrays: Arrays<T>,
     pipeline: Pipeline<T>,
     pub request: Request,
     /// For arrays that are in place when its own are not, or the reverse. The manual forbids that, but programs do it.
-    other_pipeline: OnceLock<Option<Pipeline<T>>>,
+    /// It is made by the first such call, or by each of several that come at once, so that none waits.
+    other_pipelines: List<Pipeline<T>>,
 }
 
 impl<T: Precision> Plan<T> {
@@ -26,9 +31,12 @@ impl<T: Precision> Plan<T> {
             let mut request = request(&arrays)?;
             let pipeline = Pipeline::new(&request, arrays.is_in_place())?;
             request.flags = request.flags & !WISDOM_ONLY | ESTIMATE;
-            Some(Box::new(Self { arrays, pipeline, request, other_pipeline: OnceLock::new() }))
+            Some(Box::new(Self { arrays, pipeline, request, other_pipelines: List::new() }))
         };
-        catch_unwind(AssertUnwindSafe(create)).ok().flatten().map_or(ptr::null_mut(), Box::into_raw)
+        catch_unwind(AssertUnwindSafe(|| with_stack_to_plan(create)))
+            .ok()
+            .flatten()
+            .map_or(ptr::null_mut(), Box::into_raw)
     }
 
     /// # Safety
@@ -47,11 +55,17 @@ impl<T: Precision> Plan<T> {
 
     #[cold]
     fn other(&self) -> &Pipeline<T> {
-        let other = self
-            .other_pipeline
-            .get_or_init(|| Pipeline::new(&self.request, !self.arrays.is_in_place()));
-        other.as_ref().unwrap_or_else(|| give_up(&"there is no memory for a plan"))
+        self.other_pipelines.iter().next().unwrap_or_else(|| {
+            let other =
+                with_stack_to_plan(|| Pipeline::new(&self.request, !self.arrays.is_in_place()));
+            self.other_pipelines
+                .push(other.unwrap_or_else(|| give_up(&"there is no memory for a plan")))
+        })
     }
+}
+
+fn with_stack_to_plan<R>(plan: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(PLANNING_STACK, PLANNING_STACK, plan)
 }
 
 /// Executing has no way to report a failure, and must not leave a wrong answer.

@@ -1,16 +1,11 @@
 /* Holds the library to the rules of FFTW's manual that its verifier does not test. It is both C and C++. */
 
-#include <fftw3.h>
 #include <limits.h>
-#include <math.h>
 #include <pthread.h>
 #include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
-#define CHECK(condition) \
-  if (!(condition)) fprintf(stderr, "client.c:%d: not so: %s\n", __LINE__, #condition), exit(1)
+#include "common.h"
 
 static int near(double found, double expected) { return fabs(found - expected) < 1e-9; }
 
@@ -171,6 +166,44 @@ static void wisdom_brings_back_the_measured_plan(void) {
   free(usual), free(measured), free(wisdom), fclose(file);
 }
 
+static int has_plan(unsigned flags) {
+  char *text = described(flags);
+  int is_there = text != NULL;
+  free(text);
+  return is_there;
+}
+
+static int wisdom_has(const char *text) {
+  char *wisdom = fftw_export_wisdom_to_string();
+  int is_there = strstr(wisdom, text) != NULL;
+  free(wisdom);
+  return is_there;
+}
+
+static void a_name_that_matches_no_plan_is_measured_again(void) {
+  const char *names[] = {"00000000", "alone[nothing].strips[nothing]"};
+  for (int i = 0; i < 2; i++) {
+    char text[100];
+    snprintf(text, sizeof text, "(fourier-wisdom 1 double 1,complex:24,complex:360 %s)", names[i]);
+    CHECK(fftw_import_wisdom_from_string(text));
+    CHECK(has_plan(FFTW_ESTIMATE) && has_plan(FFTW_WISDOM_ONLY) && wisdom_has(names[i]));
+    CHECK(has_plan(FFTW_MEASURE) && !wisdom_has(names[i]) && wisdom_has("1,complex:24,complex:360 "));
+  }
+}
+
+static void an_estimate_is_wisdom_only_for_estimating(void) {
+  fftw_forget_wisdom();
+  CHECK(!has_plan(FFTW_ESTIMATE | FFTW_WISDOM_ONLY) && has_plan(FFTW_ESTIMATE));
+  CHECK(has_plan(FFTW_ESTIMATE | FFTW_WISDOM_ONLY) && !has_plan(FFTW_WISDOM_ONLY));
+  char *estimated = fftw_export_wisdom_to_string();
+  fftw_forget_wisdom();
+  CHECK(fftw_import_wisdom_from_string(estimated));
+  CHECK(has_plan(FFTW_ESTIMATE | FFTW_WISDOM_ONLY) && !has_plan(FFTW_WISDOM_ONLY));
+  CHECK(has_plan(FFTW_MEASURE) && fftw_import_wisdom_from_string(estimated));
+  CHECK(has_plan(FFTW_ESTIMATE) && has_plan(FFTW_WISDOM_ONLY));
+  free(estimated);
+}
+
 int main(void) {
   CHECK(strstr(fftw_version, "fourier") && !strcmp(fftw_version, fftwf_version));
   nothing_is_scaled();
@@ -182,6 +215,8 @@ int main(void) {
   many_threads_execute_one_plan_on_new_arrays();
   a_plan_runs_in_place_though_it_was_not_made_so();
   wisdom_brings_back_the_measured_plan();
+  a_name_that_matches_no_plan_is_measured_again();
+  an_estimate_is_wisdom_only_for_estimating();
   fftw_cleanup();
   fftwf_cleanup();
   return 0;

@@ -18,8 +18,10 @@ pub enum Effort<'a> {
     Estimate,
     /// By timing.
     Measure,
-    /// By the [name](Plan::name) of one that was measured.
+    /// By the [name](Plan::name) of one that was measured, or by the cost model if no plan here has that name.
     Recall(&'a str),
+    /// By such a name, or by timing if no plan here has it.
+    RecallOrMeasure(&'a str),
 }
 
 /// What may happen to the input of a real transform. Any other is in place if its two pointers are equal.
@@ -99,6 +101,10 @@ impl<T: Float> Transform<T> {
         }
     }
 
+    fn name(&self) -> String {
+        each!(self, |own| own.plan_name())
+    }
+
     /// The reals in an element of the signal, and in one of the spectrum.
     fn reals(&self) -> [usize; 2] {
         match self {
@@ -138,17 +144,17 @@ impl<T: Float> Plan<T> {
             }
             (transform, _) => transform,
         };
-        let mut name = None;
-        match effort {
-            Effort::Estimate => {}
-            Effort::Measure => {
-                transform = each!(transform, own => own.measured(problem.arrays)?);
-                name = Some(each!(&transform, |own| own.plan_name()));
-            }
-            Effort::Recall(name) => {
-                transform = each!(transform, own => own.with_plan_named(problem.arrays, name)?)
+        let mut measures = matches!(effort, Effort::Measure | Effort::RecallOrMeasure(_));
+        if let Effort::Recall(name) | Effort::RecallOrMeasure(name) = effort {
+            let named = each!(transform.clone(), own => own.with_plan_named(problem.arrays, name)?);
+            if named.name() == name {
+                (transform, measures) = (named, false);
             }
         }
+        if measures {
+            transform = each!(transform, own => own.measured(problem.arrays)?);
+        }
+        let name = measures.then(|| transform.name());
         let (mut starts, mut placement) = ([0; 2], placement);
         if placement != Placement::InPlace && !problem.is_packed() {
             let [signal, spectrum] = [0, 1].map(|side| problem.layout(side));
@@ -168,6 +174,21 @@ impl<T: Float> Plan<T> {
             points: problem.points(),
             name,
         })
+    }
+
+    /// Does the planning that a real transform which writes over its input would leave to its first call.
+    ///
+    /// # Errors
+    /// If memory runs out.
+    pub fn prepare(&self, direction: Direction) -> Result<(), Error> {
+        if self.placement == Placement::Kept || self.alone.reals() != [1, 2] {
+            return Ok(());
+        }
+        let nowhere = std::ptr::dangling_mut();
+        // SAFETY: a call on no arrays touches none.
+        unsafe {
+            self.run_by(&self.alone, Call { direction, input: nowhere, output: nowhere, count: 0 })
+        }
     }
 
     /// What to [recall](Effort::Recall) it by, if it was measured.

@@ -3,6 +3,7 @@
 mod clients;
 mod interface;
 mod programs;
+mod situations;
 mod verifier;
 
 use std::process::ExitCode;
@@ -28,11 +29,12 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let shell = bindings::shell()?;
     bindings::lint(&shell, "bindings/fftw3")?;
     let (ours, sources) = (c_library::in_target(&shell)?, verifier::sources(&shell)?);
-    let (client, elsewhere) =
-        (shell.current_dir().join("bindings/fftw3/tests/client.c"), shell.create_temp_dir()?);
+    let (tests, elsewhere) =
+        (shell.current_dir().join("bindings/fftw3/tests"), shell.create_temp_dir()?);
     shell.change_dir(elsewhere.path());
     interface::check(&shell, &ours)?;
-    clients::check(&shell, &ours, &client)?;
+    clients::check(&shell, &ours, &tests.join("client.c"))?;
+    situations::check(&shell, &ours, &tests)?;
     verifier::check(&shell, &ours, &sources, options)?;
     if options.programs {
         programs::check(&shell, &ours)?;

@@ -1,6 +1,7 @@
 //! The planner's settings, and the library's name.
 
 use std::ffi::{c_int, c_void};
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::planner::Precision;
 
@@ -24,11 +25,11 @@ export_text! {
 
 export! {
     fn set_timelimit(seconds: f64) {
-        Real::planner().time_limit = seconds
+        Real::planner().set_time_limit(seconds)
     }
 
     fn forget_wisdom() {
-        Real::planner().wisdom.forget()
+        Real::planner().forget_wisdom()
     }
 
     fn cleanup() {
@@ -42,11 +43,11 @@ export! {
     }
 
     fn plan_with_nthreads(threads: c_int) {
-        Real::planner().threads = threads.max(1) as usize
+        Real::planner().threads.store(threads.max(1) as usize, Relaxed)
     }
 
     fn planner_nthreads() -> c_int {
-        Real::planner().threads as c_int
+        Real::planner().threads.load(Relaxed) as c_int
     }
 
     fn cleanup_threads() {

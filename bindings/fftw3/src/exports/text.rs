@@ -1,46 +1,57 @@
-//! Wisdom and plans, to and from strings, files and callbacks. No lock is held while the caller's code runs.
+//! Wisdom and plans, to and from strings, files and callbacks.
 
 use std::ffi::{CStr, OsStr, c_char, c_int, c_void};
 use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::iter;
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use libc::FILE;
 
 use crate::plan::Plan;
 use crate::planner::Precision;
-use crate::wisdom::Wisdom;
+use crate::wisdom::{Found, Source};
 
 unsafe extern "C" {
     static stdout: *mut FILE;
 }
 
 fn wisdom<T: Precision>() -> String {
-    T::planner().wisdom.to_string()
+    T::planner().wisdom().text::<T>(&Found::default())
 }
 
-fn import<T: Precision>(bytes: Option<impl Iterator<Item = u8>>) -> c_int {
-    bytes
-        .and_then(Wisdom::take_text)
-        .and_then(|text| T::planner().wisdom.import(&text))
-        .is_some()
-        .into()
+fn export_file<T: Precision>(path: &Path) -> bool {
+    let wisdom = T::planner().wisdom();
+    // Reading a pipe or a terminal would wait.
+    let replaced = (wisdom.has_several_fftws() && path.is_file()).then(|| read_file::<T>(path));
+    fs::write(path, wisdom.text::<T>(&replaced.flatten().unwrap_or_default())).is_ok()
 }
 
-fn import_file<T: Precision>(path: Option<&OsStr>) -> c_int {
-    let file = path.and_then(|path| File::open(path).ok());
-    import::<T>(file.map(|file| BufReader::new(file).bytes().map_while(Result::ok)))
+fn import<T: Precision>(found: Option<Found>) -> c_int {
+    let Some(found) = found else { return 0 };
+    T::planner().change_wisdom(|wisdom| wisdom.import(&found));
+    found.has_ours().into()
 }
 
-/// The bytes that a function gives, up to its `EOF`.
-fn read_by(mut next: impl FnMut() -> c_int) -> impl Iterator<Item = u8> {
-    iter::from_fn(move || u8::try_from(next()).ok())
+fn read_file<T: Precision>(path: &Path) -> Option<Found> {
+    let bytes = BufReader::new(File::open(path).ok()?).bytes().map_while(Result::ok);
+    Some(Found::read::<T>(bytes, Source::Whole))
+}
+
+/// From the bytes that a function gives, up to its `EOF`.
+fn read_stream<T: Precision>(mut next: impl FnMut() -> c_int) -> Found {
+    Found::read::<T>(iter::from_fn(|| u8::try_from(next()).ok()), Source::Stream)
 }
 
 unsafe fn bytes<'a>(text: *const c_char) -> Option<&'a [u8]> {
     // SAFETY: it is a C string.
     (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_bytes())
+}
+
+unsafe fn as_path<'a>(text: *const c_char) -> Option<&'a Path> {
+    // SAFETY: it is a C string.
+    unsafe { bytes(text) }.map(|path| OsStr::from_bytes(path).as_ref())
 }
 
 /// A copy for the caller to `free`, or null.
@@ -68,27 +79,28 @@ export! {
     }
 
     fn export_wisdom_to_filename(path: *const c_char) -> c_int {
-        bytes(path).is_some_and(|path| fs::write(OsStr::from_bytes(path), wisdom::<Real>()).is_ok()).into()
+        as_path(path).is_some_and(export_file::<Real>).into()
     }
 
     fn import_wisdom(read_char: unsafe extern "C" fn(*mut c_void) -> c_int, data: *mut c_void) -> c_int {
-        import::<Real>(Some(read_by(|| read_char(data))))
+        import::<Real>(Some(read_stream::<Real>(|| read_char(data))))
     }
 
     fn import_wisdom_from_string(text: *const c_char) -> c_int {
-        import::<Real>(bytes(text).map(|text| text.iter().copied()))
+        import::<Real>(bytes(text).map(|text| Found::read::<Real>(text.iter().copied(), Source::Whole)))
     }
 
     fn import_wisdom_from_file(file: *mut FILE) -> c_int {
-        import::<Real>((!file.is_null()).then(|| read_by(|| libc::fgetc(file))))
+        import::<Real>((!file.is_null()).then(|| read_stream::<Real>(|| libc::fgetc(file))))
     }
 
     fn import_wisdom_from_filename(path: *const c_char) -> c_int {
-        import_file::<Real>(bytes(path).map(OsStr::from_bytes))
+        import::<Real>(as_path(path).and_then(read_file::<Real>))
     }
 
     fn import_system_wisdom() -> c_int {
-        import_file::<Real>(Some(if size_of::<Real>() == 4 { "/etc/fftw/wisdomf" } else { "/etc/fftw/wisdom" }.as_ref()))
+        let path = if size_of::<Real>() == 4 { "/etc/fftw/wisdomf" } else { "/etc/fftw/wisdom" };
+        import::<Real>(read_file::<Real>(path.as_ref()))
     }
 
     fn sprint_plan(plan: &Plan<Real>) -> *mut c_char {
