@@ -48,11 +48,13 @@ pub fn check(shell: &Shell, ours: &Path) -> Result<()> {
             own.len(),
             theirs.len()
         );
-        let largest = theirs.iter().fold(0.0, |largest, number| number.abs().max(largest));
+        // Unlike `f64::max`, this order keeps a NaN, which then fails the check.
+        let largest =
+            theirs.iter().map(|number| number.abs()).max_by(f64::total_cmp).unwrap_or(0.0);
         let apart = own
             .iter()
             .zip(&theirs)
-            .map(|(a, b)| (a - b).abs() / largest)
+            .map(|(a, b)| ((a - b) / largest).abs())
             .max_by(f64::total_cmp)
             .unwrap_or(0.0);
         ensure!(apart <= tolerance, "{name} differs by {apart:e} of its largest number");
