@@ -77,6 +77,7 @@ pub fn check(CheckOptions { launcher, ranks, large }: &CheckOptions) -> Result<E
         }
         println!("on {ranks} ranks, the Taylor-Green vortex ... ok");
     }
+    launcher.cargo(&shell, "test", 2).args(["--test", "ranks", "--", "single"]).run()?;
     if *large {
         launcher.cargo(&shell, "test", 2).args(["--lib", "--", "--ignored"]).run()?;
     }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fourier::{Direction, Norm};
+use mpi::Threading;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::Communicator;
 
@@ -97,6 +98,10 @@ impl<T: Float> Distributed<T> {
     }
 
     pub fn parallel(mut self) -> Self {
+        // At this level MPI may count on there being no other thread, even one that never calls it.
+        if mpi::environment::threading_support() == Threading::Single {
+            return self;
+        }
         self.options.parallel = true;
         Self { locals: self.locals.into_iter().map(Local::parallel).collect(), ..self }.planned()
     }

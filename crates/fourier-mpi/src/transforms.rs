@@ -70,7 +70,8 @@ macro_rules! transform {
 
             /// The same transform, using this rank's rayon pool. The results are the same to the bit.
             ///
-            /// Only the calling thread uses MPI, so [`Funneled`](mpi::Threading::Funneled) is enough.
+            /// Only the calling thread uses MPI, so [`Funneled`](mpi::Threading::Funneled) is enough. Under
+            /// [`Single`](mpi::Threading::Single), which [`mpi::initialize`] asks for, it stays on that thread.
             #[must_use]
             pub fn parallel(self) -> Self {
                 Self(self.0.parallel())

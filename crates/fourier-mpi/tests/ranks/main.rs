@@ -1,4 +1,6 @@
 //! The tests that need ranks. `cargo xtask mpi-check` starts this program on several numbers of them.
+//!
+//! MPI starts only once in a process, so the test of its lowest thread level has a run of its own, with `single`.
 
 mod errors;
 #[path = "../../../fourier-testkit/src/memory.rs"]
@@ -8,9 +10,10 @@ mod subject;
 mod traffic;
 mod values;
 
-use std::panic;
+use std::{env, panic};
 
 use fourier_threads::rayon::ThreadPoolBuilder;
+use mpi::Threading;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::Communicator;
 
@@ -18,10 +21,11 @@ use mpi::traits::Communicator;
 static ALLOCATOR: memory::Counting = memory::Counting;
 
 fn main() {
-    let (universe, _) = mpi::initialize_with_threading(mpi::Threading::Funneled).unwrap();
+    let is_single = env::args().any(|word| word == "single");
+    let level = if is_single { Threading::Single } else { Threading::Funneled };
+    let (universe, given) = mpi::initialize_with_threading(level).unwrap();
+    assert!(given == level || (!is_single && given > level));
     let world = universe.world();
-    // `mpirun` may have bound this rank to one core.
-    ThreadPoolBuilder::new().num_threads(3).build_global().unwrap();
     // Otherwise the other ranks would wait for the one that failed.
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
@@ -41,6 +45,12 @@ fn main() {
             }
         )+};
     }
+    if is_single {
+        run!(1: resources::no_thread_starts_if_mpi_allows_only_one);
+        return;
+    }
+    // `mpirun` may have bound this rank to one core.
+    ThreadPoolBuilder::new().num_threads(3).build_global().unwrap();
     run!(1:
         values::drawn_shapes_match_the_serial_transform,
         values::every_grid_matches_it_on_awkward_shapes,

@@ -1,5 +1,6 @@
 //! The memory, the bytes and the messages that a call takes.
 
+use fourier_threads::rayon::ThreadPoolBuilder;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::Communicator;
 
@@ -66,4 +67,11 @@ pub fn exchanges_work_past_a_lowered_limit_on_counts(world: &SimpleCommunicator)
         }
     }
     LIMIT.set(i32::MAX);
+}
+
+pub fn no_thread_starts_if_mpi_allows_only_one(world: &SimpleCommunicator) {
+    for case in Case::all_of(&[701, 900], world) {
+        check::<f32>(world, &Case { parallel: true, ..case }, 2);
+    }
+    assert!(ThreadPoolBuilder::new().build_global().is_ok(), "the transform started rayon's pool");
 }
