@@ -91,6 +91,38 @@ def test_a_child_that_is_forked_during_threaded_use_has_threads_of_its_own():
 
 
 @on_linux
+def test_a_child_that_is_forked_during_a_first_call_can_make_it_too():
+    # A first call that imports anything holds a lock meanwhile, so that is where this forks.
+    run("""
+        import builtins, signal
+        from fourier_rs.signal import welch
+        def first_calls():
+            assert fft.fft([1, 1])[0] == 2 and divergence.entropy([1.0, 0.0]) == 0
+            assert welch(np.ones(8), nperseg=8)[0][1] == 0.125
+            try:
+                fft.fft([1, 1], axis=1)
+            except np.exceptions.AxisError:
+                return
+            assert False
+        real_import, statuses = builtins.__import__, []
+        def fork_and_import(*args, **kwargs):
+            builtins.__import__ = real_import
+            if (child := os.fork()) == 0:
+                signal.alarm(30)
+                first_calls()
+                os._exit(0)
+            statuses.append(os.waitpid(child, 0)[1])
+            if not any(statuses):
+                builtins.__import__ = fork_and_import
+            return real_import(*args, **kwargs)
+        builtins.__import__ = fork_and_import
+        first_calls()
+        import math
+        assert statuses and not any(statuses), statuses
+    """)
+
+
+@on_linux
 def test_ten_thousand_lengths_stay_within_the_limit_of_the_cache():
     # All their plans would take over 1 GB.
     run("""
