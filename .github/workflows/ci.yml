@@ -14,4 +14,7 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+        with:
+          # `cargo xtask compatibility` reads the released commit.
+          fetch-depth: 0
       - run: .ci/run

@@ -47,7 +47,7 @@ enum Task {
     GpuBundle,
     /// Use each crate from another project, by git URL and from its package.
     PackageCheck,
-    /// Check that the libraries' released interfaces still stand. Needs git.
+    /// Check that the libraries' released interfaces still stand, and that released wisdom opens. Needs git.
     Compatibility,
     /// Check other processors, systems and compilers, where their tools are installed.
     Portability(portability::Options),
