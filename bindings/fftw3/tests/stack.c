@@ -1,14 +1,11 @@
 /* Every call fits a thread with a stack of 32 KiB, on drawn problems. A call that does not ends the program. */
 
+#include <limits.h>
 #include <pthread.h>
 
 #include "common.h"
 
-#ifndef DRAWS
-#define DRAWS 600
-#endif
-
-enum { STACK = 32 << 10, MOST_POINTS = 1 << 18, ROOM = 4 * MOST_POINTS + 8 };
+enum { DRAWS = 600, STACK = 32 << 10, MOST_POINTS = 1 << 18, ROOM = 4 * MOST_POINTS + 8 };
 
 static real *x, *y;
 
@@ -93,7 +90,9 @@ int main(void) {
   pthread_t thread;
   pthread_attr_t attributes;
   x = calloc(2 * ROOM, sizeof(real)), y = calloc(2 * ROOM, sizeof(real));
-  CHECK(!pthread_attr_init(&attributes) && !pthread_attr_setstacksize(&attributes, STACK));
+  /* On some processors no thread can have so little. */
+  size_t bytes = STACK < PTHREAD_STACK_MIN ? PTHREAD_STACK_MIN : STACK;
+  CHECK(!pthread_attr_init(&attributes) && !pthread_attr_setstacksize(&attributes, bytes));
   CHECK(!pthread_create(&thread, &attributes, call_everything, tmpfile()));
   return pthread_join(thread, NULL);
 }
