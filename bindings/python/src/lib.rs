@@ -4,6 +4,7 @@ mod cache;
 mod convolution;
 mod divergence;
 mod errors;
+mod forks;
 mod shortcut;
 mod signal;
 mod slices;
@@ -31,6 +32,7 @@ mod _native {
 
     #[pymodule_init]
     fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        crate::forks::use_everything_once(module.py())?;
         module.add("__version__", env!("CARGO_PKG_VERSION"))?;
         module.add("LengthError", module.py().get_type::<crate::errors::LengthError>())
     }
