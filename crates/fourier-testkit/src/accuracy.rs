@@ -61,12 +61,13 @@ impl Deviation {
         parts.map(|(a, e)| Self::new(to_f64(a) - to_f64(e), to_f64(e))).sum()
     }
 
-    /// The relative L2 error. A NaN in the result makes it infinite, so that it fails any bound.
+    /// The relative L2 error. It is infinite in place of NaN, so that `f64::max` keeps it and it fails
+    /// any bound.
     pub fn relative(self) -> f64 {
-        match self.squared_error {
-            0.0 => 0.0,
-            error if error.is_nan() => f64::INFINITY,
-            error => (error / self.squared_size).sqrt(),
+        match self.squared_error / self.squared_size {
+            _ if self.squared_error == 0.0 => 0.0,
+            ratio if ratio.is_nan() => f64::INFINITY,
+            ratio => ratio.sqrt(),
         }
     }
 }
@@ -77,5 +78,15 @@ impl Sum for Deviation {
             squared_error: sum.squared_error + part.squared_error,
             squared_size: sum.squared_size + part.squared_size,
         })
+    }
+}
+
+#[test]
+fn a_nan_or_an_infinity_on_either_side_is_an_infinite_error() {
+    let [one, nan, infinity] = [1.0, f64::NAN, f64::INFINITY].map(|x| [Complex::from(x)]);
+    for bad in [nan, infinity] {
+        for (actual, expected) in [(bad, one), (one, bad), (bad, bad)] {
+            assert_eq!(Deviation::between(&actual, &expected).relative(), f64::INFINITY);
+        }
     }
 }

@@ -49,9 +49,10 @@ pub fn assert_close<T: Float>(
     points: usize,
     is_chirp: bool,
 ) {
-    let worst =
-        rows.map(Deviation::relative).fold(0.0, f64::max) / error_bound::<T>(points, is_chirp);
-    assert!(worst <= 3.0, "{worst} times the bound");
+    for row in rows {
+        let times = row.relative() / error_bound::<T>(points, is_chirp);
+        assert!(times <= 3.0, "{times} times the bound");
+    }
 }
 
 /// Says so where the harness does not hide it.
