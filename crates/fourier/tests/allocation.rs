@@ -3,7 +3,7 @@
 mod common;
 
 use common::{functions, supports};
-use fourier::convolve::{Convolver, Filter, Method, Mode};
+use fourier::convolve::{self, Convolver, Filter, Method, Mode};
 use fourier::internal::Isa;
 use fourier::ndarray::{Array2, s};
 use fourier::{Buffers, Complex, Direction, Error, Fft, FftNd, RealFft, RealFftNd, adhoc};
@@ -317,8 +317,34 @@ fn cosine_transforms_with_scratch_and_repeated_convolutions_allocate_nothing() {
             .unwrap()
             .with_method(method)
             .unwrap();
-        blur.apply_into(&input, &mut output).unwrap();
-        assert_eq!(usage(|| blur.apply_into(&input, &mut output).unwrap()).allocations, 0);
+        let mut with_nan = input.clone();
+        with_nan[5000] = f32::NAN;
+        for input in [&input, &with_nan] {
+            blur.apply_into(input, &mut output).unwrap();
+            assert_eq!(usage(|| blur.apply_into(input, &mut output).unwrap()).allocations, 0);
+        }
+    }
+}
+
+#[test]
+fn a_convolution_that_runs_out_of_memory_at_any_point_is_an_error() {
+    let [mut signal, mut kernel] = [100_000, 70_000].map(|len| random_reals::<f32>(len, 1));
+    (signal[5], signal[9], kernel[7]) = (f32::NAN, 3e38, f32::INFINITY);
+    let calls: [&dyn Fn() -> Result<Vec<f32>, Error>; 3] = [
+        &|| convolve::correlate(&signal, &kernel, Mode::Full),
+        &|| Convolver::new(&kernel, &[70, 1000], &[100, 1000], Mode::Full)?.apply(&signal),
+        &|| Filter::new(&kernel, 64).map(|_| Vec::new()),
+    ];
+    for call in calls {
+        for allowed in 0.. {
+            LARGE_LEFT.set(allowed);
+            let result = call().map(drop);
+            LARGE_LEFT.set(usize::MAX);
+            match result {
+                Ok(()) if allowed > 0 => break,
+                other => assert!(matches!(other, Err(Error::OutOfMemory { .. })), "{other:?}"),
+            }
+        }
     }
 }
 

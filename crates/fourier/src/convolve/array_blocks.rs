@@ -5,13 +5,14 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use num_traits::{Float as _, one};
 
 use super::axis::{Axis, sizes};
 use super::sample::internals;
 use super::{Sample, range};
-use crate::base::{Aligned, Element, as_pairs, as_pairs_mut, nearest};
+use crate::base::{Aligned, Element, as_pairs, as_pairs_mut, nearest, try_reserve};
 use crate::drive::{Run, Workspace, padded};
 use crate::kernels::Ends;
 use crate::plan::{Machine, Method, Plan, lengths};
@@ -41,7 +42,8 @@ pub struct ArrayBlocks<S: Sample> {
     reals: [usize; 2],
     /// A spectrum for each index along the paired axes, of the kernel divided by its excess.
     responses: Aligned<S::FourierPart>,
-    kernel_excess: S::FourierPart,
+    /// One for each of those, so that a huge kernel does not make another underflow.
+    kernel_excesses: Vec<S::FourierPart>,
     scale: S::FourierPart,
 }
 
@@ -66,7 +68,7 @@ impl Cut {
 
     /// Of the block whose first output is element `at` of an array.
     fn reach(&self, at: usize) -> Reach {
-        let place = self.axis.first + self.axis.index(at);
+        let place = self.axis.place(self.axis.index(at));
         let (zeros, first) =
             (self.skipped.saturating_sub(place), place.saturating_sub(self.skipped));
         Reach { zeros, first, count: self.axis.lens[0].saturating_sub(first).min(self.len - zeros) }
@@ -153,17 +155,17 @@ impl<S: Sample> ArrayBlocks<S> {
             ..Problem::packed(&geometry, Direction::Inverse)
         };
         let inverse = forward.sibling(forward.plan().sibling(back))?;
-        let (extent, kernel_excess) = (geometry.extent(Direction::Forward), range::excess(kernel));
+        let extent = geometry.extent(Direction::Forward);
         let mut this = Self {
             cuts,
             programs: [forward, inverse],
             machine,
             reals: [extent.input, extent.output],
             responses: Aligned::default(),
-            kernel_excess,
+            kernel_excesses: Vec::new(),
             scale: nearest(1.0 / geometry.points() as f64),
         };
-        this.responses = this.responses_of(kernel)?;
+        this.set_responses(kernel)?;
         Ok(this)
     }
 
@@ -175,9 +177,11 @@ impl<S: Sample> ArrayBlocks<S> {
         self.cuts.iter().map(|cut| &cut.axis).filter(|axis| axis.is_paired)
     }
 
-    fn responses_of(&self, kernel: &[S]) -> Result<Aligned<S::FourierPart>, Error> {
+    fn set_responses(&mut self, kernel: &[S]) -> Result<(), Error> {
         let count: usize = self.paired().map(|axis| axis.lens[1]).product();
         let mut responses = Aligned::zeros(count.saturating_mul(self.reals[1]))?;
+        try_reserve(&mut self.kernel_excesses, count)?;
+        let is_safe = range::excess(kernel) == one();
         let mut scratch = Aligned::zeros(self.scratch_len())?;
         let (block, rest) = scratch.split_at_mut(padded(self.reals[0]));
         let block = &mut block[..self.reals[0]];
@@ -190,10 +194,13 @@ impl<S: Sample> ArrayBlocks<S> {
             let samples = (S::FOURIER_PARTS.samples_mut)(block);
             samples.fill(S::default());
             place_kernel(&self.cuts, &kernel[first..], samples);
-            range::scale(samples, self.kernel_excess.recip());
+            let excess = if is_safe { one() } else { range::excess(samples) };
+            range::scale(samples, excess.recip());
+            self.kernel_excesses.push(excess);
             self.programs[0].run_array(block, response, Ends::plain(), Workspace::alone(rest));
         }
-        Ok(responses)
+        self.responses = responses;
+        Ok(())
     }
 
     /// In reals.
@@ -202,13 +209,15 @@ impl<S: Sample> ArrayBlocks<S> {
             + self.programs.iter().fold(0, |most, program| program.scratch_len().max(most))
     }
 
+    /// Tells whether every block came out finite at the first try.
     pub fn run(
         &self,
         signals: &[S],
         [signal_len, output_len]: [usize; 2],
         outputs: &mut [S],
         work: &mut Workspace<'_, S::FourierPart>,
-    ) {
+    ) -> bool {
+        let all_finite = AtomicBool::new(true);
         let outer = self.cuts.iter().position(|cut| cut.len > 1).unwrap_or(0);
         let (cut, inner) = (&self.cuts[outer], &self.cuts[outer + 1..]);
         let (slab_len, band_len) =
@@ -233,12 +242,10 @@ impl<S: Sample> ArrayBlocks<S> {
                         block / cut.blocks(),
                     );
                 }
-                self.convolve_block(
-                    signal,
-                    at % output_len + offset,
-                    &mut band[offset..],
-                    work.reborrow(),
-                );
+                let (at, output) = (at % output_len + offset, &mut band[offset..]);
+                if !self.convolve_block(signal, at, output, work.reborrow()) {
+                    all_finite.store(false, Relaxed);
+                }
             }
         };
         match work.helpers {
@@ -246,26 +253,29 @@ impl<S: Sample> ArrayBlocks<S> {
             // With too few to go round, each transform in turn gets all the threads.
             _ => bands.for_each(|band| job(band, work.reborrow())),
         }
+        all_finite.into_inner()
     }
 
-    /// The block whose first output is element `at` of an array, and the first of `output`.
+    /// The block whose first output is element `at` of an array, and the first of `output`. Tells whether it
+    /// came out finite at the first try.
     fn convolve_block(
         &self,
         signal: &[S],
         at: usize,
         output: &mut [S],
         work: Workspace<'_, S::FourierPart>,
-    ) {
+    ) -> bool {
         let (block, work) = work.take(self.reals[0]);
         let (bins, mut work) = work.take(self.reals[1]);
 
         let (response, _) = self
             .paired()
             .fold((0, 1), |(sum, unit), axis| (sum + axis.index(at) * unit, unit * axis.lens[1]));
+        let kernel_excess = self.kernel_excesses[response];
         let response = as_pairs(&self.responses[response * self.reals[1]..][..self.reals[1]]);
         let (samples, kernels) =
             (S::FOURIER_PARTS.samples_mut, (internals::<S>().kernels)(self.machine.isa));
-        let mut filter = |block: &mut [S::FourierPart], excess: S::FourierPart| {
+        let mut filter = |block: &mut [S::FourierPart]| {
             self.programs[0].run_array(block, bins, Ends::plain(), work.reborrow());
             kernels.multiply(Buffers::InPlace(as_pairs_mut(bins)), response, false, Ends::plain());
             self.programs[1].run_array(
@@ -274,25 +284,50 @@ impl<S: Sample> ArrayBlocks<S> {
                 Ends::new(Direction::Inverse, self.scale),
                 work.reborrow(),
             );
-            for factor in [excess, self.kernel_excess].into_iter().filter(|&factor| factor != one())
-            {
-                range::scale(samples(block), factor);
-            }
         };
         gather(&self.cuts, at, signal, samples(block));
-        filter(block, one());
+        filter(block);
         // Overflow is rare, and looking for it afterwards saves a pass over the signal.
-        if !self.machine.isa.vectorize(
+        let is_finite = self.machine.isa.vectorize(
             #[inline(always)]
             || range::is_finite(block),
-        ) {
+        );
+        if !is_finite {
             gather(&self.cuts, at, signal, samples(block));
-            let excess = range::excess(samples(block));
-            range::scale(samples(block), excess.recip());
-            filter(block, excess);
+            let last = &self.cuts[self.cuts.len() - 1];
+            let neighbours = if last.axis.taps() == 1 { last.len } else { 1 };
+            scaled_down(samples(block), neighbours, &mut filter);
+        }
+        if kernel_excess != one() {
+            range::scale(samples(block), kernel_excess);
         }
         scatter(&self.cuts, at, self.cuts[0].outputs(at), samples(block), output);
+        is_finite
     }
+}
+
+/// Filters a block with each of its interleaved neighbours divided by its own excess, so that a huge one does not
+/// make another underflow.
+#[cold]
+fn scaled_down<S: Sample>(
+    block: &mut [S],
+    neighbours: usize,
+    filter: &mut dyn FnMut(&mut [S::FourierPart]),
+) {
+    let mut excesses = [one::<S::FourierPart>(); *NEIGHBOURS.end()];
+    for (first, excess) in excesses[..neighbours].iter_mut().enumerate() {
+        *excess = range::excess_of(
+            block[first..].chunks(neighbours).flat_map(|run| range::sizes(&run[..1])),
+        );
+    }
+    let scale = |block: &mut [S], factors: [S::FourierPart; *NEIGHBOURS.end()]| {
+        for (sample, &factor) in block.chunks_mut(1).zip(factors[..neighbours].iter().cycle()) {
+            range::scale(sample, factor);
+        }
+    };
+    scale(block, excesses.map(|excess| excess.recip()));
+    filter((S::FOURIER_PARTS.of_mut)(block));
+    scale(block, excesses);
 }
 
 /// Puts the kernel in a corner of the block, and again for each neighbour that shares it.
@@ -350,7 +385,7 @@ fn gather_by<S: Sample>(
     }
     // Whatever axes are left have one index in a block.
     for Cut { axis, .. } in inner {
-        signal = signal.get(axis.index(at) * axis.strides[0]..).unwrap_or_default();
+        signal = signal.get(axis.place(axis.index(at)) * axis.strides[0]..).unwrap_or_default();
     }
     match step {
         1 => block.copy_from_slice(&signal[..count]),

@@ -1,13 +1,15 @@
 //! Convolution of arrays by the defining sum: each line of the output is a sum of convolutions of lines.
 //!
-//! Nothing is padded, so a sum has only its own terms, and a NaN spoils only the sums that it is in.
+//! Zeros stand for the samples beyond a line's ends only if its taps are all finite. So a NaN or an
+//! infinity spoils only the sums that it is in.
 
 use alloc::vec::Vec;
 
-use super::Sample;
 use super::axis::Axis;
 use super::direct::{self, RUN, Sum, Taps};
+use super::{Sample, copy_padded, range};
 use crate::Error;
+use crate::base::try_collect;
 use crate::drive::Workspace;
 use crate::kernels::MOST_TAPS;
 use crate::simd::Isa;
@@ -16,6 +18,10 @@ use crate::simd::Isa;
 const MOST_LINES: usize = 9;
 /// Starting a sum, in the units of the planner's cost model.
 const CALL: u64 = 200;
+/// Near the ends of a line, so many outputs are summed together, on a copy that is padded with zeros.
+const GROUP: usize = 128;
+/// With fewer taps than this, that copy costs more than summing each output alone.
+const LEAST_TAPS_TO_PAD: usize = 8;
 
 pub struct Sums<S: Sample> {
     /// Those outside the lines.
@@ -23,6 +29,8 @@ pub struct Sums<S: Sample> {
     /// The last one that the kernel has any length along. Each of its places is a run of neighbours.
     line: Axis,
     taps: Taps<S>,
+    /// For each line of the kernel, whether it can meet zeros. It is empty if no line is padded.
+    can_pad: Vec<bool>,
 }
 
 /// The axes outside the lines, and the one along them.
@@ -58,12 +66,17 @@ impl<S: Sample> Sums<S> {
 
     pub fn new(axes: &[Axis], kernel: &[S], isa: Isa) -> Result<Self, Error> {
         let (outer, line) = parted(axes);
-        Ok(Self { outer: outer.into(), line, taps: Taps::new(kernel, isa)? })
+        let can_pad = if line.strides[2] == 1 && line.taps() >= LEAST_TAPS_TO_PAD {
+            try_collect(kernel.chunks(line.taps()).map(range::is_finite))?
+        } else {
+            Vec::new()
+        };
+        Ok(Self { outer: outer.into(), line, taps: Taps::new(kernel, isa)?, can_pad })
     }
 
     /// In reals.
     pub fn scratch_len(&self) -> usize {
-        2 * RUN
+        2 * (RUN + GROUP + MOST_TAPS)
     }
 
     pub fn run(
@@ -110,7 +123,7 @@ impl<S: Sample> Sums<S> {
         let Some((axis, inner)) = axes.split_first() else { return visit(starts) };
         let output = axis.index(at);
         for tap in axis.meeting(output) {
-            let indices = [axis.first + output - tap, if axis.is_paired { output } else { tap }];
+            let indices = [axis.place(output) - tap, if axis.is_paired { output } else { tap }];
             self.each_line(
                 inner,
                 at,
@@ -127,9 +140,15 @@ impl<S: Sample> Sums<S> {
             // A division takes as long as a short sum.
             let (place, offset) = if step == 1 { (start, 0) } else { (start / step, start % step) };
             let meeting = line.meeting(place);
+            let is_near_end = meeting.len() < line.taps();
+            if is_near_end && !self.can_pad.is_empty() && self.can_pad[first_tap / line.taps()] {
+                let sum = Sum { signal, step, output: outputs, adds, spare };
+                let count = self.sum_group(first_tap, start, sum);
+                (start, outputs) = (start + count, &mut outputs[count..]);
+                continue;
+            }
             // Away from the ends, every place up to the signal's last takes all the taps.
-            let end =
-                if meeting.len() == line.taps() { line.lens[0] - line.first } else { place + 1 };
+            let end = if is_near_end { place + 1 } else { line.lens[0] - line.first };
             let output;
             (output, outputs) = outputs.split_at_mut((end * step - start).min(outputs.len()));
             for first in meeting.clone().step_by(MOST_TAPS) {
@@ -143,5 +162,28 @@ impl<S: Sample> Sums<S> {
             }
             start += output.len();
         }
+    }
+
+    /// Likewise near an end of the line, as far as the end of one group. Returns the number of outputs.
+    fn sum_group(&self, first_tap: usize, start: usize, sum: Sum<'_, S>) -> usize {
+        let (line, Sum { signal, step, output, adds, spare }) = (&self.line, sum);
+        // Groups are fixed in the line, so that the order of a sum does not depend on where a piece starts.
+        let (group, place) = (start / GROUP * GROUP, line.place(start));
+        let meeting = line.meeting(group).start..line.meeting(group + GROUP - 1).end;
+        let until_all_taps = (line.taps() - 1).checked_sub(place).filter(|&count| count > 0);
+        let count = output.len().min(group + GROUP - start).min(until_all_taps.unwrap_or(GROUP));
+        let (spare, padded) = spare.split_at_mut(2 * RUN);
+        let padded = (S::FOURIER_PARTS.samples_mut)(&mut padded[..2 * (GROUP + MOST_TAPS)]);
+        for first in meeting.clone().step_by(MOST_TAPS) {
+            let end = meeting.end.min(first + MOST_TAPS);
+            let padded = &mut padded[..count + end - first - 1];
+            copy_padded(&signal[..line.lens[0]], place, end - 1, padded);
+            let adds = adds || first > meeting.start;
+            self.taps.apply(
+                first_tap + first..first_tap + end,
+                Sum { signal: padded, step, output: &mut output[..count], adds, spare },
+            );
+        }
+        count
     }
 }

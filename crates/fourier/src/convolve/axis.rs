@@ -12,9 +12,10 @@ use crate::problem::Geometry;
 pub struct Axis {
     pub lens: [usize; 3],
     pub strides: [usize; 3],
-    /// Whether the caller asked for a convolution along it. Sharing an index of either array is one too.
+    /// Whether the caller asked for a convolution along it.
     pub is_listed: bool,
-    /// Whether each index of the signal has its own kernel, in place of a convolution.
+    /// Whether each output along it has its own kernel, in place of a convolution. The signal then has as many
+    /// indices, or one that they share.
     pub is_paired: bool,
     /// The index in the full convolution of the first output.
     pub first: usize,
@@ -38,16 +39,16 @@ impl Axis {
         let mut axes = Vec::new();
         for (axis, (&len, &taps)) in signal.iter().zip(kernel).enumerate() {
             let is_listed = listed.axes().contains(&axis);
-            let is_paired = !is_listed && len > 1 && taps > 1;
-            if is_paired && len != taps {
+            // Convolving one sample with the whole kernel is the same as sharing it.
+            let is_paired = taps > 1 && (!is_listed || len == 1 && mode != Mode::Same);
+            if is_paired && len > 1 && len != taps {
                 return refuse(
                     "along an axis that is not convolved, their lengths must be equal or 1",
                 );
             }
             check_kernel(if is_paired { 1 } else { taps })?;
             let window = match mode {
-                _ if is_paired => 0..len,
-                Mode::Valid if len.min(taps) == 1 => Mode::Full.window(len, taps),
+                _ if is_paired => 0..taps,
                 _ => mode.window(len, taps),
             };
             axes.push(Self {
@@ -74,6 +75,12 @@ impl Axis {
         Ok(axes)
     }
 
+    /// The one axis of a convolution that gives this window of the full one.
+    pub fn of_sequences(len: usize, taps: usize, window: Range<usize>) -> Self {
+        let (lens, first) = ([len, taps, window.len()], window.start);
+        Self { lens, strides: [1; 3], is_listed: true, is_paired: false, first }
+    }
+
     /// The taps that each output takes along it, away from the ends.
     pub fn taps(&self) -> usize {
         if self.is_paired { 1 } else { self.lens[1] }
@@ -84,9 +91,14 @@ impl Axis {
         at / self.strides[2] % self.lens[2]
     }
 
-    /// The taps that meet the signal for one output. Tap t meets the sample `first + output − t`.
+    /// The index in the signal that the first tap meets for one output. It may be past the signal's end.
+    pub fn place(&self, output: usize) -> usize {
+        if self.is_paired && self.lens[0] == 1 { 0 } else { self.first + output }
+    }
+
+    /// The taps that meet the signal for one output. Tap t meets the sample t before its place.
     pub fn meeting(&self, output: usize) -> Range<usize> {
-        let place = self.first + output;
+        let place = self.place(output);
         (place + 1).saturating_sub(self.lens[0])..self.taps().min(place + 1)
     }
 }

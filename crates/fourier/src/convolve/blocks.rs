@@ -73,30 +73,32 @@ impl Blocks {
         }
     }
 
+    /// Also tells whether every output is finite.
     pub fn convolve<S: Sample>(
         self,
         signal: &[S],
         kernel: &[S],
         window: Range<usize>,
-    ) -> Result<Vec<S>, Error> {
+    ) -> Result<(Vec<S>, bool), Error> {
         let (output, is_finite) = self.overlap_save(signal, kernel, window.clone())?;
         if is_finite {
-            return Ok(output);
+            return Ok((output, true));
         }
         // Overflow is rare, and looking for it afterwards saves a pass over the signal.
         let excess = [signal, kernel].map(range::excess);
         if excess == [one(); 2] {
-            return Ok(output);
+            return Ok((output, false));
         }
         drop(output);
         let (signal, kernel) =
             (range::divided(signal, excess[0])?, range::divided(kernel, excess[1])?);
         let (mut output, _) = self.overlap_save(&signal, &kernel, window)?;
         excess.into_iter().for_each(|factor| range::scale(&mut output, factor));
-        Ok(output)
+        let is_finite = range::is_finite(&output);
+        Ok((output, is_finite))
     }
 
-    /// Also tells whether every output is finite.
+    /// Likewise, with no remedy for overflow.
     fn overlap_save<S: Sample>(
         self,
         signal: &[S],

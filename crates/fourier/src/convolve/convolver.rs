@@ -7,7 +7,7 @@ use core::fmt;
 use super::array_blocks::{self, ArrayBlocks};
 use super::array_sums::Sums;
 use super::axis::{Axis, sizes};
-use super::{Mode, Sample, conjugate};
+use super::{Mode, Sample, conjugate, non_finite, range};
 use crate::Error;
 use crate::base::try_collect;
 use crate::drive::{Store, Workspace, helpers_for};
@@ -21,8 +21,7 @@ pub enum Method {
     #[default]
     Auto,
     /// The defining sum. Each output's error is in proportion to its own terms, however large the others
-    /// are, and a NaN spoils only the sums that it is in. It adds one rounding for each line of the kernel,
-    /// and for each 1,024 taps of one.
+    /// are. It adds one rounding for each line of the kernel, and for each 1,024 taps of one.
     Direct,
     /// Transforms of blocks, unless the kernel has one tap.
     Fft,
@@ -30,8 +29,10 @@ pub enum Method {
 
 /// Convolves row-major arrays of one shape, and of any rank, with one kernel.
 ///
-/// The results and their shapes are those of `scipy.signal.fftconvolve`. Clones share their tables, and
-/// any number of threads may use one at once. Repeating a call on one thread allocates nothing.
+/// The results and their shapes are those of `scipy.signal.fftconvolve`, except that a NaN or an infinity
+/// spoils only the outputs whose sums it is in, and that no mode drops an index of an axis that is not
+/// convolved. Clones share their tables, and any number of threads may use one at once. Repeating a call on
+/// one thread allocates nothing.
 ///
 /// ```
 /// use fourier::convolve::{Convolver, Mode};
@@ -60,7 +61,11 @@ struct Job<S> {
 
 enum Way<S: Sample> {
     Sums(Sums<S>),
-    Blocks(ArrayBlocks<S>),
+    /// If the kernel has a NaN or an infinity, the blocks have a zero for it.
+    Blocks {
+        blocks: ArrayBlocks<S>,
+        is_kernel_finite: bool,
+    },
 }
 
 impl<S: Sample> Job<S> {
@@ -71,7 +76,13 @@ impl<S: Sample> Job<S> {
         let way = match blocks
             .filter(|&(_, cost)| *method == Method::Fft || cost <= Sums::<S>::cost(axes))
         {
-            Some((lens, _)) => Way::Blocks(ArrayBlocks::new(axes, &lens, kernel, *machine)?),
+            Some((lens, _)) => {
+                let zeroed = (!range::is_finite(kernel)).then(|| non_finite::zeroed(kernel));
+                let zeroed = zeroed.transpose()?;
+                let taps = zeroed.as_ref().unwrap_or(kernel);
+                let blocks = ArrayBlocks::new(axes, &lens, taps, *machine)?;
+                Way::Blocks { blocks, is_kernel_finite: zeroed.is_none() }
+            }
             None => Way::Sums(Sums::new(axes, kernel, machine.isa)?),
         };
         let output_shape = axes.iter().map(|axis| axis.lens[2]).collect();
@@ -85,7 +96,8 @@ impl<S: Sample> Convolver<S> {
     /// # Errors
     /// If a shape is empty, holds a 0 or overflows, the two differ in rank, the kernel does not have its
     /// shape or is longer than half of [`MAX_LEN`](crate::MAX_LEN) along an axis, or memory runs out. For
-    /// [`Mode::Valid`], also if each of the two is the longer along some axis.
+    /// [`Mode::Valid`], also if each of the two is the longer along some axis where neither has a length
+    /// of 1.
     pub fn new(
         kernel: &[S],
         kernel_shape: &[usize],
@@ -98,8 +110,8 @@ impl<S: Sample> Convolver<S> {
     /// A convolution along the given axes only. Along any other, the kernel has a length of 1 and is shared,
     /// or has the signal's length and a part for each index, or the signal has a length of 1 and is shared.
     ///
-    /// A shared signal counts as convolved along that axis too. So [`Mode::Same`] keeps only the middle
-    /// kernel's result, as SciPy does, and the kernels' errors mix. To keep them apart, repeat the signal.
+    /// The output has every index of such an axis, whatever the mode, and the results at two of them never
+    /// affect one another.
     ///
     /// ```
     /// use fourier::convolve::{Convolver, Mode};
@@ -186,21 +198,40 @@ impl<S: Sample> Convolver<S> {
         if outputs.len() != needed {
             return Err(Error::WrongLength { name: "outputs", len: outputs.len(), needed });
         }
-        let ((way, store), [signal_len, _, output_len]) = (&*self.way, sizes(&self.job.axes));
+        if needed == 0 {
+            return Ok(());
+        }
+        let ((way, store), Job { axes, kernel, .. }) = (&*self.way, &self.job);
+        let [signal_len, _, output_len] = sizes(axes);
         let helpers =
             Some(if self.parallel { helpers_for(needed) } else { 0 }).filter(|&count| count > 0);
-        let scratch_len = match way {
-            _ if needed == 0 => return Ok(()),
-            Way::Sums(sums) => sums.scratch_len(),
-            Way::Blocks(blocks) => blocks.scratch_len(),
+        let (scratch_len, mut is_confined) = match way {
+            Way::Sums(sums) => (sums.scratch_len(), true),
+            Way::Blocks { blocks, is_kernel_finite } => (blocks.scratch_len(), *is_kernel_finite),
         };
-        store.lend(scratch_len, |scratch| {
+        // This tells whether it can be sure that no transform spread a NaN or an infinity of the signals.
+        let run = |signals: &[S], outputs: &mut [S], scratch: &mut [S::FourierPart]| {
             let work =
                 &mut Workspace { helpers: helpers.zip(Some(store)), ..Workspace::alone(scratch) };
             match way {
-                Way::Sums(sums) => sums.run(signals, [signal_len, output_len], outputs, work),
-                Way::Blocks(blocks) => blocks.run(signals, [signal_len, output_len], outputs, work),
+                Way::Sums(sums) => {
+                    sums.run(signals, [signal_len, output_len], outputs, work);
+                    true
+                }
+                Way::Blocks { blocks, .. } => {
+                    blocks.run(signals, [signal_len, output_len], outputs, work)
+                }
             }
+        };
+        store.lend(scratch_len, |scratch| is_confined &= run(signals, outputs, scratch))?;
+        if is_confined {
+            return Ok(());
+        }
+        store.lend(scratch_len.saturating_add(non_finite::room_len::<S>(axes)), |scratch| {
+            let (scratch, room) = scratch.split_at_mut(scratch_len);
+            non_finite::confine(axes, [signals, kernel], outputs, room, |signal, output| {
+                run(signal, output, scratch);
+            });
         })
     }
 
@@ -227,7 +258,7 @@ impl<S: Sample> fmt::Debug for Convolver<S> {
         fields.field("shape", &shape(0)).field("kernel_shape", &shape(1));
         match &self.way.0 {
             Way::Sums(_) => fields.field("method", &Method::Direct),
-            Way::Blocks(blocks) => {
+            Way::Blocks { blocks, .. } => {
                 fields.field("method", &Method::Fft).field("block", &blocks.shape())
             }
         };

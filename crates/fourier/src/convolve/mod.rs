@@ -7,8 +7,11 @@
 //! | A stream | [`Filter`] |
 //!
 //! The L2 error is under 20u·‖signal‖₂·‖kernel‖₁, where u is 2⁻²⁴ or 2⁻⁵³. That holds while
-//! ‖kernel‖₁ times the largest sample is finite, barring subnormal numbers. Where a transform is used,
-//! a NaN or an infinity spoils the whole block that it falls in or, in the kernel, every block.
+//! ‖kernel‖₁ times the largest sample is finite, barring subnormal numbers.
+//!
+//! A NaN or an infinity, in the signal or the kernel, spoils only the outputs whose sums it is in. Where the
+//! direct sum has an infinity, a transform has NaN. A [`Filter`] cannot go back over its stream, so there it
+//! also spoils the rest of each block that is transformed with it.
 
 mod array_blocks;
 mod array_sums;
@@ -17,6 +20,7 @@ mod blocks;
 mod convolver;
 mod direct;
 mod filter;
+mod non_finite;
 mod prepared;
 mod range;
 mod sample;
@@ -78,7 +82,9 @@ pub fn linear<S: Sample>(a: &[S], b: &[S], mode: Mode) -> Result<Vec<S>, Error> 
     let window = mode.window(a.len(), b.len());
     let direct_cost = direct::cost::<S>(kernel.len(), window.len());
     match Blocks::cheaper_than::<S>(direct_cost, signal.len(), kernel.len(), &window) {
-        Some(blocks) => blocks.convolve(signal, kernel, window),
+        Some(blocks) => non_finite::confined([signal, kernel], window.clone(), |signal, kernel| {
+            blocks.convolve(signal, kernel, window.clone())
+        }),
         None => direct::convolve(signal, kernel, window),
     }
 }
@@ -122,7 +128,8 @@ pub fn cyclic<S: Sample>(a: &[S], b: &[S]) -> Result<Vec<S>, Error> {
     if a.len() != b.len() {
         return Err(Error::UnequalOperands { first_len: a.len(), second_len: b.len() });
     }
-    Blocks { len: a.len(), overlap: 0 }.convolve(a, b, 0..a.len())
+    // Every sum has every sample, so there is nothing to confine a NaN to.
+    Blocks { len: a.len(), overlap: 0 }.convolve(a, b, 0..a.len()).map(|(output, _)| output)
 }
 
 fn check_not_empty<S>(name: &'static str, operand: &[S]) -> Result<(), Error> {

@@ -36,7 +36,12 @@ pub fn scale<S: Sample>(samples: &mut [S], factor: S::FourierPart) {
 
 /// The least power of two that an operand's finite numbers can be divided by to be safe.
 pub fn excess<S: Sample>(operand: &[S]) -> S::FourierPart {
-    let largest = sizes(operand).filter(|size| size.is_finite()).fold(zero(), S::FourierPart::max);
+    if is_within(operand, nearest(SAFE)) { one() } else { excess_of(sizes(operand)) }
+}
+
+/// Likewise, given the absolute values.
+pub fn excess_of<T: Float>(sizes: impl Iterator<Item = T>) -> T {
+    let largest = sizes.filter(|size| size.is_finite()).fold(zero(), T::max);
     power_of_two_above(largest / nearest(SAFE))
 }
 

@@ -6,15 +6,15 @@ use fourier::convolve::{Convolver, Method};
 use super::common::seeds;
 use super::*;
 
-const METHODS: [Method; 3] = [Method::Auto, Method::Direct, Method::Fft];
+pub const METHODS: [Method; 3] = [Method::Auto, Method::Direct, Method::Fft];
 
 #[derive(Debug)]
-struct Drawn {
+pub struct Drawn {
     /// Of the signal and of the kernel.
-    shapes: [Vec<usize>; 2],
-    axes: Vec<usize>,
-    mode: Mode,
-    correlates: bool,
+    pub shapes: [Vec<usize>; 2],
+    pub axes: Vec<usize>,
+    pub mode: Mode,
+    pub correlates: bool,
 }
 
 fn indices(mut at: usize, shape: &[usize]) -> Vec<usize> {
@@ -26,7 +26,7 @@ fn indices(mut at: usize, shape: &[usize]) -> Vec<usize> {
 }
 
 impl Drawn {
-    fn new(rng: &mut Rng) -> Self {
+    pub fn new(rng: &mut Rng) -> Self {
         let rank = rng.usize(1..=4);
         let (longest, most_taps) = [(3000, 60), (150, 7), (22, 4), (9, 3)][rank - 1];
         let mode = [Mode::Full, Mode::Same, Mode::Valid][rng.usize(..3)];
@@ -49,7 +49,7 @@ impl Drawn {
     }
 
     /// The output's shape, and its sums.
-    fn sums<S: Number>(&self, signal: &[S], kernel: &[S]) -> (Vec<usize>, Vec<Exact>) {
+    pub fn sums<S: Number>(&self, signal: &[S], kernel: &[S]) -> (Vec<usize>, Vec<Exact>) {
         let is_paired = |axis: usize| {
             !self.axes.contains(&axis) && self.shapes[0][axis] == self.shapes[1][axis]
         };
@@ -57,7 +57,7 @@ impl Drawn {
             let (len, taps) = (self.shapes[0][axis], self.shapes[1][axis]);
             match self.mode {
                 _ if is_paired(axis) => 0..len,
-                Mode::Same => (taps - 1) / 2..(taps - 1) / 2 + len,
+                Mode::Same if self.axes.contains(&axis) => (taps - 1) / 2..(taps - 1) / 2 + len,
                 Mode::Valid if len > 1 && taps > 1 => len.min(taps) - 1..len.max(taps),
                 _ => 0..len + taps - 1,
             }
@@ -85,18 +85,19 @@ impl Drawn {
         (windows.iter().map(|window| window.len()).collect(), sums)
     }
 
+    pub fn convolver<S: Number>(&self, kernel: &[S], method: Method) -> Convolver<S> {
+        let [shape, kernel_shape] = &self.shapes;
+        let plain = Convolver::along(kernel, kernel_shape, shape, &self.axes, self.mode).unwrap();
+        let convolver = if self.correlates { plain.correlating().unwrap() } else { plain };
+        convolver.with_method(method).unwrap()
+    }
+
     fn check<S: Number>(&self) {
         let [signal, kernel] =
             [0, 1].map(|array| random::<S>(self.shapes[array].iter().product(), array as u64));
         let (shape, sums) = self.sums(&signal, &kernel);
         for method in METHODS {
-            let mut convolver =
-                Convolver::along(&kernel, &self.shapes[1], &self.shapes[0], &self.axes, self.mode)
-                    .unwrap();
-            if self.correlates {
-                convolver = convolver.correlating().unwrap();
-            }
-            let convolver = convolver.with_method(method).unwrap();
+            let convolver = self.convolver(&kernel, method);
             assert_eq!(convolver.output_shape(), shape);
             // The first of a batch must not reach the second.
             let spoiled = S::narrowed(f32::NAN.into());
@@ -146,6 +147,27 @@ fn an_image_of_many_blocks_is_its_sum_on_any_number_of_threads() {
             pool.install(|| alone.clone().parallel().apply(&image)).unwrap()
                 == alone.apply(&image).unwrap()
         );
+    }
+}
+
+#[test]
+fn a_shared_signal_meets_every_kernel() {
+    let shifts = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0];
+    let bank = Convolver::along(&shifts, &[3, 3], &[1, 4], &[1], Mode::Same).unwrap();
+    assert_eq!(bank.output_shape(), [3, 4]);
+    let outputs = bank.with_method(Method::Direct).unwrap().apply(&[1.0, 2.0, 3.0, 4.0]).unwrap();
+    assert_eq!(outputs, [2.0, 3.0, 4.0, 0.0, 1.0, 2.0, 3.0, 4.0, 0.0, 1.0, 2.0, 3.0]);
+}
+
+#[test]
+fn long_kernels_are_their_sums_at_the_ends_of_a_line() {
+    for (len, taps) in [(1500, 1300), (200, 2300), (2300, 129), (5, 300)] {
+        for mode in [Mode::Full, Mode::Same, Mode::Valid] {
+            let shapes = [vec![len], vec![taps]];
+            let drawn = Drawn { shapes, axes: vec![0], mode, correlates: false };
+            drawn.check::<f32>();
+            drawn.check::<Complex<f64>>();
+        }
     }
 }
 

@@ -56,6 +56,7 @@ macro_rules! for_each_kind {
 mod arrays;
 #[path = "../common/mod.rs"]
 mod common;
+mod non_finite;
 mod swaps;
 
 /// Numbers of so few bits that [`sum`] is exact.
@@ -183,9 +184,10 @@ fn a_filter_of_millions_of_taps_keeps_the_bound() {
         let signal = vec![0.2_f32; TAPS + 20_000];
         let output = stream(&mut Filter::new(&kernel, 64).unwrap(), &signal, || 64);
         let exact = f64::from(signal[0]) * kernel.iter().map(|&tap| f64::from(tap)).sum::<f64>();
-        let worst =
-            output[TAPS..].iter().map(|&y| (f64::from(y) - exact).abs()).fold(0.0, f64::max);
-        assert!(worst < 20.0 * f32::U * exact, "{} units", worst / (f32::U * exact));
+        for &y in &output[TAPS..] {
+            let units = (f64::from(y) - exact).abs() / (f32::U * exact);
+            assert!(units < 20.0, "{units} units");
+        }
     }
 }
 
