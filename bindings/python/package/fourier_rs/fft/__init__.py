@@ -1,7 +1,7 @@
 """A drop-in for ``scipy.fft``, and a back end for it: ``scipy.fft.register_backend(fourier_rs.fft)``.
 
-Long doubles, lengths over ``MAX_LEN`` and a ``plan`` are errors here. As a back end it leaves them, and the
-Hankel transforms, to SciPy.
+Long doubles, lengths over ``MAX_LEN`` and a ``plan`` are errors here. As a back end it leaves them to SciPy, with
+the Hankel transforms and the arrays of other libraries than NumPy.
 """
 
 from numpy.fft import fftfreq, fftshift, ifftshift, rfftfreq
