@@ -23,7 +23,7 @@ pub enum Method {
     /// The defining sum. Each output's error is in proportion to its own terms, however large the others
     /// are. It adds one rounding for each line of the kernel, and for each 1,024 taps of one.
     Direct,
-    /// Transforms of blocks, unless the kernel has one tap.
+    /// Transforms of blocks, unless the kernel has one tap or the signal has one sample.
     Fft,
 }
 
