@@ -29,9 +29,10 @@ impl Shortcut {
         kwargs: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         // Whatever goes wrong here, the function converts the array or raises its own exception.
+        // A subclass goes to the function too, since it may have an `__array_function__`.
         if kwargs.is_none()
             && args.len() == 1
-            && let Ok(x) = args.get_borrowed_item(0)?.cast()
+            && let Ok(x) = args.get_borrowed_item(0)?.cast_exact()
             && let Some(result) = self.run(&x)
         {
             return Ok(result.into_any());

@@ -37,6 +37,8 @@ def test_convolution(shapes, dtypes, mode):
     # SciPy transforms each in its own precision.
     units = 1e9 if dtypes == "Fd" else 50
     like_scipy("fftconvolve", a, b, mode, units=units)
+    # Sums of `int8` would not fit it.
+    b = b.astype("h") if dtypes == "?b" else b
     for method in ("auto", "direct", "fft"):
         check(
             lambda *args, method=method: signal.correlate(*args, method),
@@ -51,7 +53,10 @@ def test_convolution(shapes, dtypes, mode):
 @pytest.mark.parametrize("mode", ["full", "same", "valid"])
 @pytest.mark.parametrize("shapes", [((3, 90), (3, 20)), ((3, 90), (1, 20)), ((1, 90), (3, 20)), ((3, 9), (3, 20))])
 def test_convolution_along_an_axis(shapes, mode):
-    like_scipy("fftconvolve", *map(noise, shapes), mode, -1)
+    a, b = map(noise, shapes)
+    # For "same", SciPy keeps only one of the kernels that share a signal.
+    repeated = np.broadcast_to(a, (3, a.shape[1]))
+    check(signal.fftconvolve, lambda _, *rest: scipy.signal.fftconvolve(repeated, *rest), a, b, mode, -1)
 
 
 def test_convolution_of_odd_arguments():
