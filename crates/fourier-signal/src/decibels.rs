@@ -1,6 +1,6 @@
 //! Power in decibels.
 
-use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG10_E};
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG10_2, LOG10_E};
 
 use fourier_simd::Isa;
 
@@ -36,6 +36,12 @@ pub fn on<T: Float>(isa: Isa, power: &mut [T]) {
             }
         },
     );
+}
+
+/// Those of `power`·2^`doublings`, which need not fit a double.
+pub fn of_scaled(power: f64, doublings: f64) -> f64 {
+    let bels = power.log10() + doublings * LOG10_2;
+    10.0 * bels.clamp(FLOOR.log10(), f64::INFINITY)
 }
 
 /// Of a positive normal number, with no branch or table, so that a loop over it is vectorised.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Why something could not be made or run. No buffer has been written.
+/// Why something could not be made or run. Unless memory ran out, no buffer has been written.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {

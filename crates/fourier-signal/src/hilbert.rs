@@ -1,7 +1,9 @@
 //! The analytic signal, by two real transforms: its real part is the signal itself.
 
 use fourier::RealFft;
+use fourier_simd::Isa;
 
+use crate::range::{Shift, excess, peak};
 use crate::{Complex, Error, Float, rows, zeros};
 
 /// The analytic signal of real samples, as `scipy.signal.hilbert`. Its magnitude is their envelope.
@@ -24,6 +26,7 @@ pub fn hilbert<T: Float>(samples: &[T]) -> Result<Vec<Complex<T>>, Error> {
 pub struct Hilbert<T: Float> {
     fft: RealFft<T>,
     imaginary: Vec<T>,
+    isa: Isa,
 }
 
 impl<T: Float> Hilbert<T> {
@@ -32,7 +35,7 @@ impl<T: Float> Hilbert<T> {
     /// # Errors
     /// If `len` is 0 or over [`MAX_LEN`](fourier::MAX_LEN), or memory runs out.
     pub fn new(len: usize) -> Result<Self, Error> {
-        Ok(Self { fft: RealFft::for_rows(len, 1)?, imaginary: zeros(len)? })
+        Ok(Self { fft: RealFft::for_rows(len, 1)?, imaginary: zeros(len)?, isa: Isa::best() })
     }
 
     /// Takes each row of the samples to a row of `output`.
@@ -44,10 +47,20 @@ impl<T: Float> Hilbert<T> {
         rows(samples, len, output, len)?;
         for (samples, output) in samples.chunks(len).zip(output.chunks_mut(len)) {
             let bins = &mut output[..len / 2 + 1];
-            self.fft.forward_into(samples, bins)?;
+            let excess = excess::<T>(peak::<T>(self.isa, samples));
+            if excess == 0 {
+                self.fft.forward_into(samples, bins)?;
+            } else {
+                self.imaginary.copy_from_slice(samples);
+                Shift::by(-excess).apply::<T>(&mut self.imaginary);
+                self.fft.forward_into(&self.imaginary, bins)?;
+            }
             // The first bin, and any at half the rate, become imaginary, which the inverse ignores.
             bins.iter_mut().for_each(|bin| *bin = Complex::new(bin.im, -bin.re));
             self.fft.inverse_into(bins, &mut self.imaginary)?;
+            if excess != 0 {
+                Shift::by(excess).apply::<T>(&mut self.imaginary);
+            }
             let parts = samples.iter().zip(&self.imaginary);
             output.iter_mut().zip(parts).for_each(|(z, (&re, &im))| *z = Complex { re, im });
         }

@@ -5,6 +5,7 @@ mod decibels;
 mod error;
 mod hilbert;
 mod mel;
+mod range;
 mod resample;
 mod stft;
 mod welch;
@@ -31,14 +32,36 @@ fn widened<T: Float>(value: T) -> f64 {
     value.to_f64().unwrap_or(f64::NAN)
 }
 
-/// As `vec!`, but a lack of memory is an error.
-fn zeros<X: Clone + Default>(len: usize) -> Result<Vec<X>, Error> {
+/// As `Vec::with_capacity`, but a lack of memory is an error.
+fn room_for<X>(len: usize) -> Result<Vec<X>, Error> {
     let mut items = Vec::new();
     items
         .try_reserve_exact(len)
         .map_err(|_| Error::OutOfMemory { bytes: len.saturating_mul(size_of::<X>()) })?;
+    Ok(items)
+}
+
+/// Likewise for `collect`.
+fn collected<X>(items: impl ExactSizeIterator<Item = X>) -> Result<Vec<X>, Error> {
+    let mut all = room_for(items.len())?;
+    all.extend(items);
+    Ok(all)
+}
+
+/// Likewise for `vec!`.
+fn zeros<X: Clone + Default>(len: usize) -> Result<Vec<X>, Error> {
+    let mut items = room_for(len)?;
     items.resize(len, X::default());
     Ok(items)
+}
+
+/// For the calls that return no `Result`. Unlike a failed `vec!`, a panic can be caught.
+#[track_caller]
+fn or_panic<X>(result: Result<X, Error>) -> X {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
 }
 
 /// The rows of `len` elements in an input, if the output has room for as many of `output_len`.

@@ -1,8 +1,10 @@
 //! Resampling by the Fourier method: the spectrum is cut short, or padded with zeros.
 
 use fourier::{Norm, RealFft};
+use fourier_simd::Isa;
 
-use crate::{Complex, Error, Float, nearest, rows, zeros};
+use crate::range::{Shift, excess, peak};
+use crate::{Complex, Error, Float, collected, nearest, rows, zeros};
 
 /// `len` samples over the same span of time, as `scipy.signal.resample`. The signal is taken to be periodic.
 ///
@@ -27,6 +29,7 @@ pub struct Resampler<T: Float> {
     forward: RealFft<T>,
     inverse: RealFft<T>,
     bins: Vec<Complex<T>>,
+    isa: Isa,
 }
 
 impl<T: Float> Resampler<T> {
@@ -40,6 +43,7 @@ impl<T: Float> Resampler<T> {
             forward: fft(input_len)?,
             inverse: fft(output_len)?,
             bins: zeros(input_len.max(output_len) / 2 + 1)?,
+            isa: Isa::best(),
         })
     }
 
@@ -51,14 +55,27 @@ impl<T: Float> Resampler<T> {
         let (from, to) = (self.forward.len(), self.inverse.len());
         rows(samples, from, output, to)?;
         for (samples, output) in samples.chunks(from).zip(output.chunks_mut(to)) {
-            // Any bins past these are never written, so they are still zeros.
-            self.forward.forward_into(samples, &mut self.bins[..from / 2 + 1])?;
-            // The bin at half the lower rate is one frequency in the shorter row, and two in the longer.
-            if from != to && from.min(to).is_multiple_of(2) {
-                self.bins[from.min(to) / 2] *= nearest::<T>(if to < from { 2.0 } else { 0.5 });
+            match excess::<T>(peak::<T>(self.isa, samples)) {
+                0 => self.row(samples, output)?,
+                excess => {
+                    let mut scaled = collected(samples.iter().copied())?;
+                    Shift::by(-excess).apply::<T>(&mut scaled);
+                    self.row(&scaled, output)?;
+                    Shift::by(excess).apply::<T>(output);
+                }
             }
-            self.inverse.inverse_into(&self.bins[..to / 2 + 1], output)?;
         }
         Ok(())
+    }
+
+    fn row(&mut self, samples: &[T], output: &mut [T]) -> Result<(), Error> {
+        let (from, to) = (samples.len(), output.len());
+        // Any bins past these are never written, so they are still zeros.
+        self.forward.forward_into(samples, &mut self.bins[..from / 2 + 1])?;
+        // The bin at half the lower rate is one frequency in the shorter row, and two in the longer.
+        if from != to && from.min(to).is_multiple_of(2) {
+            self.bins[from.min(to) / 2] *= nearest::<T>(if to < from { 2.0 } else { 0.5 });
+        }
+        Ok(self.inverse.inverse_into(&self.bins[..to / 2 + 1], output)?)
     }
 }

@@ -14,6 +14,7 @@ use fourier::{Layout, RealFft};
 use fourier_simd::Isa;
 pub use stream::StftStream;
 
+use crate::range::{exponent, frame_exponent, peak, rescale};
 use crate::{Complex, Error, Float, widened, zeros};
 
 /// The bins of so many bytes are made at a time, where they are only a step to something else.
@@ -47,8 +48,9 @@ pub enum Pad {
 /// ```
 #[derive(Clone)]
 pub struct Stft<T: Float> {
-    /// As long as the transform, with the caller's own in the range `given`.
-    window: Arc<[T]>,
+    /// As long as the transform, with the caller's own in the range `given`. Making an `Arc<[T]>` would
+    /// copy it, and abort if memory ran out.
+    window: Arc<Vec<T>>,
     given: Range<usize>,
     hop: usize,
     pad: Option<Pad>,
@@ -95,9 +97,10 @@ impl<T: Float> Stft<T> {
         let (fft, mut window) = (RealFft::new(fft_len)?, zeros(fft_len)?);
         let given = (fft_len - weights.len()) / 2..(fft_len - weights.len()) / 2 + weights.len();
         window[given.clone()].copy_from_slice(weights);
-        let packed = fft.with_window(&window)?;
+        // The window comes last, as a later step would copy it, and abort if memory ran out.
         let sliding =
-            packed.clone().with_layouts(Layout::packed().every(hop as isize), Layout::packed())?;
+            fft.clone().with_layouts(Layout::packed().every(hop as isize), Layout::packed())?;
+        let (packed, sliding) = (fft.with_window(&window)?, sliding.with_window(&window)?);
         Ok(Self {
             window: window.into(),
             given,
@@ -143,7 +146,8 @@ impl<T: Float> Stft<T> {
     pub fn power_into(&self, samples: &[T], power: &mut [T]) -> Result<(), Error> {
         self.check("power", samples, power, self.bins())?;
         self.each_block(samples, |frames, bins| {
-            squared(self.isa, bins, &mut power[frames.start * self.bins()..])
+            squared(self.isa, bins, &mut power[frames.start * self.bins()..]);
+            Ok(())
         })
     }
 
@@ -177,7 +181,7 @@ impl<T: Float> Stft<T> {
     pub(crate) fn each_block(
         &self,
         samples: &[T],
-        mut visit: impl FnMut(Range<usize>, &[Complex<T>]),
+        mut visit: impl FnMut(Range<usize>, &[Complex<T>]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let (count, at_once) = (self.frame_count(samples.len()), self.block_frames());
         let (mut bins, mut edge) = (zeros(at_once.min(count) * self.bins())?, self.edge_buffer()?);
@@ -185,9 +189,28 @@ impl<T: Float> Stft<T> {
             let frames = first..count.min(first + at_once);
             let bins = &mut bins[..frames.len() * self.bins()];
             self.transform(samples, first, bins, &mut edge)?;
-            visit(frames, bins);
+            visit(frames, bins)?;
         }
         Ok(())
+    }
+
+    /// The bins of one frame, whatever the size of its samples, with a peak near 1 and in units of 2ᵉ; and e.
+    pub(crate) fn rescaled_bins(
+        &self,
+        samples: &[T],
+        index: usize,
+    ) -> Result<(Vec<Complex<T>>, i32), Error> {
+        let (mut frame, mut bins) = (zeros(self.fft_len())?, zeros(self.bins())?);
+        self.pad_frame((index * self.hop) as isize - self.lead() as isize, samples, &mut frame);
+        let target = frame_exponent::<T>() - exponent(self.window_peak()).max(0);
+        let before = rescale::<T>(self.isa, &mut frame, target);
+        self.packed.forward_into(&frame, &mut bins)?;
+        let after = rescale::<T>(self.isa, &mut bins, 0);
+        Ok((bins, before + after))
+    }
+
+    fn window_peak(&self) -> f64 {
+        peak::<T>(self.isa, &self.window)
     }
 
     fn edge_buffer(&self) -> Result<Vec<T>, Error> {

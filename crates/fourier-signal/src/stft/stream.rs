@@ -5,7 +5,7 @@ use std::fmt;
 use fourier::Scratch;
 
 use super::{Pad, Stft};
-use crate::{Complex, Error, Float};
+use crate::{Complex, Error, Float, or_panic, zeros};
 
 /// Takes blocks of any size, and gives each frame as soon as it has all its samples. Once made it never
 /// allocates or locks, and its memory does not grow with the stream.
@@ -36,16 +36,28 @@ pub struct StftStream<T: Float> {
 
 impl<T: Float> Stft<T> {
     /// A stream that gives the same frames as [`forward_into`](Self::forward_into), but for rounding.
+    ///
+    /// # Panics
+    /// If memory runs out. [`try_stream`](Self::try_stream) returns an error instead.
+    #[track_caller]
     pub fn stream(&self) -> StftStream<T> {
-        StftStream {
+        or_panic(self.try_stream())
+    }
+
+    /// The same, for frames that may be too long for memory.
+    ///
+    /// # Errors
+    /// If there is no memory for the stream's buffers.
+    pub fn try_stream(&self) -> Result<StftStream<T>, Error> {
+        Ok(StftStream {
             stft: self.clone(),
-            recent: vec![T::zero(); 4 * self.fft_len()],
+            recent: zeros(4 * self.fft_len())?,
             filled: 0,
             next: -(self.lead() as isize),
-            padded: vec![T::zero(); self.fft_len()],
-            bins: vec![Complex::default(); self.bins()],
+            padded: zeros(self.fft_len())?,
+            bins: zeros(self.bins())?,
             scratch: self.packed.make_scratch(),
-        }
+        })
     }
 }
 
@@ -109,11 +121,18 @@ impl<T: Float> StftStream<T> {
             if inside.is_none() {
                 stft.pad_frame(self.next, recent, &mut self.padded);
             }
-            stft.packed.forward_with_scratch(
-                inside.unwrap_or(&self.padded),
-                &mut self.bins,
-                &mut self.scratch,
-            )?;
+            stft.packed
+                .forward_with_scratch(
+                    inside.unwrap_or(&self.padded),
+                    &mut self.bins,
+                    &mut self.scratch,
+                )
+                .map_err(|error| match error {
+                    fourier::Error::WrongScratch { needed_bytes: bytes, .. } => {
+                        Error::OutOfMemory { bytes }
+                    }
+                    other => other.into(),
+                })?;
             frame(&self.bins);
             self.next = self.next.saturating_add_unsigned(stft.hop);
         }

@@ -7,11 +7,7 @@ use fourier_signal::*;
 use fourier_testkit::reference::Spectra;
 use fourier_testkit::{random_reals, random_signal};
 
-use super::{assert_near, frames_of, parts, wide};
-
-fn seeds(count: u64) -> impl Iterator<Item = Rng> {
-    (0..count).inspect(|seed| println!("seed {seed}")).map(Rng::with_seed)
-}
+use super::{assert_near, frames_of, parts, seeds, wide};
 
 /// The spectrum of each frame, with a reflection at a time for what is beyond the ends.
 fn exact_frames(

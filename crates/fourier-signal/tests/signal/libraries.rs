@@ -50,6 +50,13 @@ fn the_windows_are_scipys() {
             );
         }
     }
+    for len in 0..9 {
+        let shape = window::Shape::Hamming;
+        assert_eq!(
+            shape.symmetric::<f64>(len).unwrap(),
+            window::symmetric::<f64>(len, window::hamming)
+        );
+    }
 }
 
 fn frames_and_bands<T: Float>() -> Result<(), Error> {
@@ -105,7 +112,7 @@ fn the_rest<T: Float>() -> Result<(), Error> {
             agrees(&format!("resample {n} {m}"), &resample(&x[..n], m)?);
         }
     }
-    // Off the unit circle, and with SciPy's powers of a rounded w, errors are larger.
+    // SciPy's own errors are larger off the unit circle.
     let spiral = czt(&z, 13, Complex::from_polar(0.99, -0.2), Complex::from_polar(1.05, 0.4))?;
     assert_near(&parts(&spiral), &saved("czt"), 200.0);
     Czt::zoom(20, 25, 3.0..11.0, 50.0)?.apply_into(&z, &mut zoomed)?;

@@ -1,11 +1,20 @@
 //! The crate against its definitions, against SciPy and librosa, and against its promises.
 
+mod calls;
+mod chirps;
 mod definitions;
 mod libraries;
 mod memory;
+mod range;
 mod refusals;
+mod stack;
 
+use fastrand::Rng;
 use fourier_signal::{Complex, Float, Stft};
+
+fn seeds(count: u64) -> impl Iterator<Item = Rng> {
+    (0..count).inspect(|seed| println!("seed {seed}")).map(Rng::with_seed)
+}
 
 fn frames_of<T: Float>(stft: &Stft<T>, samples: &[T]) -> Vec<Complex<T>> {
     let mut frames = vec![T::nan().into(); stft.frame_count(samples.len()) * stft.bins()];
@@ -27,6 +36,6 @@ fn assert_near<T: Float>(actual: &[T], expected: &[f64], units: f64) {
     assert_eq!(actual.len(), expected.len());
     let error: f64 = wide(actual).iter().zip(expected).map(|(a, e)| (a - e).powi(2)).sum();
     let size: f64 = expected.iter().map(|e| e * e).sum();
-    let found = (error / size.max(1e-8)).sqrt() / fourier_testkit::unit_roundoff::<T>();
+    let found = (error / (size + f64::MIN_POSITIVE)).sqrt() / fourier_testkit::unit_roundoff::<T>();
     assert!(found <= units, "{found:.1} units");
 }

@@ -1,7 +1,7 @@
-//! No pipeline stores an array that the caller did not ask for.
+//! No pipeline stores an array that the caller did not ask for, and none aborts when memory runs out.
 
 use fourier_signal::*;
-use fourier_testkit::memory::{Counting, usage};
+use fourier_testkit::memory::{Counting, LARGE_LEFT, usage};
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
@@ -43,4 +43,25 @@ fn ten_times_the_samples_take_no_more_working_memory() {
         long.iter().zip(short).all(|(&long, short)| long <= short && long < 200_000),
         "{short:?}, {long:?}"
     );
+}
+
+#[test]
+fn whichever_large_allocation_fails_is_an_error() {
+    for (name, call) in super::calls::every_call::<f64>(1 << 15) {
+        // Each turn lets one more through. One that is infallible would abort the test.
+        for allowed in 0.. {
+            LARGE_LEFT.set(allowed);
+            let result = call();
+            LARGE_LEFT.set(usize::MAX);
+            match result {
+                Ok(()) => {
+                    assert!(allowed > 0, "{name} tests nothing");
+                    break;
+                }
+                Err(Error::OutOfMemory { .. })
+                | Err(Error::Transform(fourier::Error::OutOfMemory { .. })) => {}
+                Err(other) => panic!("{name}: {other}"),
+            }
+        }
+    }
 }

@@ -33,8 +33,16 @@ fn what_makes_no_sense_is_not_made() {
     says(resample(&hann, 0), "not 0");
     says(resample(&hann, usize::MAX), "limit");
     says(Czt::<f32>::new(4, 4, Complex::ZERO, Complex::ONE), "size of w");
-    says(Czt::<f32>::new(400, 4, 0.5.into(), Complex::ONE), "largest power");
+    says(Czt::<f32>::new(0, 4, Complex::ONE, Complex::ONE), "at least 1, not 0");
+    says(Czt::<f32>::zoom_inclusive(4, 4, 0.0..=f64::NAN, 8.0), "a frequency");
+    says(window::Shape::Hann.symmetric::<f32>(usize::MAX), "could not allocate");
     says(Czt::<f32>::zoom(usize::MAX, 4, 0.0..1.0, 8.0), "sum of the lengths");
+}
+
+#[test]
+#[should_panic = "could not allocate"]
+fn a_window_that_is_too_long_panics_as_documented() {
+    window::hann::<f32>(usize::MAX);
 }
 
 #[test]

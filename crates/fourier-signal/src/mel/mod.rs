@@ -3,12 +3,15 @@
 //! Each band has only a few bins. A *group* of neighbouring bands keeps its weights for all the bins that
 //! any of them has, so that a bin adds to the whole group in one vector operation.
 
+mod spectrogram;
+
+use std::f64::consts::LN_10;
 use std::ops::Range;
 
 use fourier_simd::Isa;
 
-use crate::stft::squared;
-use crate::{Error, Float, Stft, decibels, nearest, rows, zeros};
+use crate::range::excess;
+use crate::{Error, Float, collected, nearest, room_for, rows, widened, zeros};
 
 const GROUP: usize = 8;
 /// The frames that are summed at once, so that no sum waits for its last term.
@@ -36,7 +39,7 @@ impl MelScale {
         match self {
             Self::Slaney if hertz < 1000.0 => hertz * knee / 1000.0,
             Self::Slaney => knee + slope * (hertz / 1000.0).ln(),
-            Self::Htk => 2595.0 * (1.0 + hertz / 700.0).log10(),
+            Self::Htk => 2595.0 / LN_10 * (hertz / 700.0).ln_1p(),
         }
     }
 
@@ -46,7 +49,7 @@ impl MelScale {
         match self {
             Self::Slaney if mels < knee => mels * 1000.0 / knee,
             Self::Slaney => 1000.0 * ((mels - knee) / slope).exp(),
-            Self::Htk => 700.0 * (10.0_f64.powf(mels / 2595.0) - 1.0),
+            Self::Htk => 700.0 * (mels * (LN_10 / 2595.0)).exp_m1(),
         }
     }
 }
@@ -65,13 +68,25 @@ impl MelScale {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Mel<T: Float> {
+    triangles: Triangles,
+    groups: Vec<Group<T>>,
+    /// The height of the highest triangle.
+    highest: f64,
+    /// Whether the groups can hold the weights, which at an extreme sample rate are out of the type's range.
+    weights_fit: bool,
+    /// The power to which a spectrogram raises each bin's magnitude.
+    exponent: f64,
+    isa: Isa,
+}
+
+#[derive(Clone, Debug)]
+struct Triangles {
     fft_len: usize,
     /// In hertz: two more than there are bands.
     corners: Vec<f64>,
     /// The hertz from one bin to the next.
     spacing: f64,
-    groups: Vec<Group<T>>,
-    isa: Isa,
+    unit_peaks: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -93,7 +108,8 @@ impl<T: Float> Mel<T> {
     /// So many bands over a range of hertz, each with an area of 1.
     ///
     /// # Errors
-    /// If a number is 0 or not finite, the range is empty or starts below 0, or a band has no bin.
+    /// If a number is 0 or not finite, the range is empty or starts below 0, a band has no bin, or memory
+    /// runs out.
     pub fn between(
         sample_rate: f64,
         fft_len: usize,
@@ -107,8 +123,8 @@ impl<T: Float> Mel<T> {
     /// Likewise, but a band that has no bin is always 0, as librosa's is.
     ///
     /// # Errors
-    /// If a number is 0 or not finite, the range is empty or starts below 0, or there are over 65,536 bands
-    /// and one has no bin.
+    /// If a number is 0 or not finite, the range is empty or starts below 0, there are over 65,536 bands
+    /// and one has no bin, or memory runs out.
     pub fn allowing_empty_bands(
         sample_rate: f64,
         fft_len: usize,
@@ -160,91 +176,53 @@ impl<T: Float> Mel<T> {
         {
             return Err(Error::EmptyBand { band, bands, fft_len });
         }
-        let corners = (0..bands + 2).map(corner).collect();
-        Ok(Self { fft_len, corners, spacing, groups: Vec::new(), isa: Isa::best() }
-            .weighed(|width| 2.0 / width))
+        let corners = collected((0..bands + 2).map(corner))?;
+        let triangles = Triangles { fft_len, corners, spacing, unit_peaks: false };
+        let mut groups = room_for(bands.div_ceil(GROUP))?;
+        for first in (0..bands).step_by(GROUP) {
+            let bins = triangles.bins(first..bands.min(first + GROUP));
+            groups.push(Group { weights: zeros(bins.len())?, bins });
+        }
+        let (highest, weights_fit, exponent, isa) = (0.0, true, 2.0, Isa::best());
+        Ok(Self { triangles, groups, highest, weights_fit, exponent, isa }.weighed())
     }
 
     /// The same bands, each with a peak of 1: librosa's `norm=None`, and torchaudio's default.
     #[must_use]
-    pub fn with_unit_peaks(self) -> Self {
-        self.weighed(|_| 1.0)
+    pub fn with_unit_peaks(mut self) -> Self {
+        self.triangles.unit_peaks = true;
+        self.weighed()
     }
 
-    /// `peak` takes a band's width in hertz.
-    fn weighed(self, peak: fn(f64) -> f64) -> Self {
-        let weight = |band: usize, bin: usize| match self.corners.get(band..band + 3) {
-            Some(&[low, middle, high]) => {
-                let hertz = bin as f64 * self.spacing;
-                ((hertz - low) / (middle - low)).min((high - hertz) / (high - middle)).max(0.0)
-                    * peak(high - low)
+    /// The same with spectrograms that sum each bin's magnitude to this power, and not its square: librosa's
+    /// `power`. At 1 they sum the magnitudes themselves.
+    #[must_use]
+    pub fn with_exponent(self, exponent: f64) -> Self {
+        Self { exponent, ..self }
+    }
+
+    /// Fills in all that follows from the triangles.
+    fn weighed(mut self) -> Self {
+        let triangles = &self.triangles;
+        for (group, first) in self.groups.iter_mut().zip((0..).step_by(GROUP)) {
+            for (weights, bin) in group.weights.iter_mut().zip(group.bins.clone()) {
+                *weights = std::array::from_fn(|band| nearest(triangles.weight(first + band, bin)));
             }
-            _ => 0.0,
-        };
-        let groups = (0..self.bands()).step_by(GROUP).map(|first| {
-            let hertz = self.corners[first]..self.corners[self.bands().min(first + GROUP) + 1];
-            let bins = inside(hertz, self.spacing, self.fft_len);
-            let weights = bins
-                .clone()
-                .map(|bin| std::array::from_fn(|band| nearest(weight(first + band, bin))));
-            Group { weights: weights.collect(), bins }
-        });
-        Self { groups: groups.collect(), ..self }
+        }
+        let heights = triangles.corners.windows(3).map(|band| triangles.height(band[2] - band[0]));
+        self.weights_fit = heights.clone().all(|height| excess::<T>(height) == 0);
+        self.highest = heights.fold(0.0, f64::max);
+        self
     }
 
     /// The number of bands.
     pub fn bands(&self) -> usize {
-        self.corners.len() - 2
+        self.triangles.corners.len() - 2
     }
 
     /// The frequency in hertz of each band's peak.
     pub fn frequencies(&self) -> &[f64] {
-        &self.corners[1..=self.bands()]
-    }
-
-    /// A row of the bands' power for each frame of the samples: `librosa.feature.melspectrogram`.
-    ///
-    /// # Errors
-    /// If the two are for transforms of different lengths, the samples make no frame, `power` does not have
-    /// the bands for each of their frames, or memory runs out.
-    pub fn power_into(&self, stft: &Stft<T>, samples: &[T], power: &mut [T]) -> Result<(), Error> {
-        self.spectrogram(stft, samples, power, |_| {})
-    }
-
-    /// Likewise [in decibels](crate::to_decibels): a log-mel spectrogram.
-    ///
-    /// # Errors
-    /// As for [`power_into`](Self::power_into).
-    pub fn decibels_into(
-        &self,
-        stft: &Stft<T>,
-        samples: &[T],
-        decibels: &mut [T],
-    ) -> Result<(), Error> {
-        self.spectrogram(stft, samples, decibels, |power| decibels::on(self.isa, power))
-    }
-
-    fn spectrogram(
-        &self,
-        stft: &Stft<T>,
-        samples: &[T],
-        output: &mut [T],
-        finish: impl Fn(&mut [T]),
-    ) -> Result<(), Error> {
-        if stft.fft_len() != self.fft_len {
-            return Err(Error::UnequalTransforms {
-                mel_len: self.fft_len,
-                stft_len: stft.fft_len(),
-            });
-        }
-        stft.check("output", samples, output, self.bands())?;
-        let mut power = zeros(stft.block_frames() * stft.bins())?;
-        stft.each_block(samples, |frames, bins| {
-            let output = &mut output[frames.start * self.bands()..frames.end * self.bands()];
-            squared(self.isa, bins, &mut power);
-            self.sum(&power[..bins.len()], output);
-            finish(output);
-        })
+        &self.triangles.corners[1..=self.bands()]
     }
 
     /// Sums each row of `fft_len / 2 + 1` bins into a row of bands, and never allocates. The bins may be
@@ -253,11 +231,20 @@ impl<T: Float> Mel<T> {
     /// # Errors
     /// If the two are not the same whole number of rows.
     pub fn apply_into(&self, bins: &[T], output: &mut [T]) -> Result<(), Error> {
-        rows(bins, self.fft_len / 2 + 1, output, self.bands()).map(|_| self.sum(bins, output))
+        rows(bins, self.triangles.fft_len / 2 + 1, output, self.bands())
+            .map(|_| self.sum(bins, output))
     }
 
     fn sum(&self, power: &[T], output: &mut [T]) {
-        let (bins, bands) = (self.fft_len / 2 + 1, self.bands());
+        let (bins, bands) = (self.triangles.fft_len / 2 + 1, self.bands());
+        if !self.weights_fit {
+            for (power, output) in power.chunks(bins).zip(output.chunks_mut(bands)) {
+                for (band, sum) in output.iter_mut().enumerate() {
+                    *sum = nearest(self.triangles.sum(band, |bin| widened(power[bin])));
+                }
+            }
+            return;
+        }
         // A group is a vector of the narrower kind, or two.
         self.isa
             .min(if size_of::<T>() == size_of::<f32>() { Isa::Avx2 } else { Isa::Avx512 })
@@ -283,6 +270,31 @@ impl<T: Float> Mel<T> {
                     }
                 },
             );
+    }
+}
+
+impl Triangles {
+    /// That of a band that is so many hertz wide.
+    fn height(&self, width: f64) -> f64 {
+        if self.unit_peaks { 1.0 } else { 2.0 / width }
+    }
+
+    /// Those that any of these bands has.
+    fn bins(&self, bands: Range<usize>) -> Range<usize> {
+        inside(self.corners[bands.start]..self.corners[bands.end + 1], self.spacing, self.fft_len)
+    }
+
+    #[inline]
+    fn weight(&self, band: usize, bin: usize) -> f64 {
+        let Some(&[low, middle, high]) = self.corners.get(band..band + 3) else { return 0.0 };
+        let hertz = bin as f64 * self.spacing;
+        ((hertz - low) / (middle - low)).min((high - hertz) / (high - middle)).max(0.0)
+            * self.height(high - low)
+    }
+
+    /// One band, in double precision and without the groups.
+    fn sum(&self, band: usize, power: impl Fn(usize) -> f64) -> f64 {
+        self.bins(band..band + 1).fold(0.0, |sum, bin| sum + self.weight(band, bin) * power(bin))
     }
 }
 

@@ -1,22 +1,18 @@
 //! Welch's estimate of a power spectrum: the average over overlapping frames.
+//!
+//! The frames are first taken as they are. If their average shows that a square overflowed or underflowed,
+//! they are taken again, each at a scale of its own.
 
+mod detrend;
+
+pub use detrend::Detrend;
 use fourier::RealFft;
 use fourier_simd::Isa;
 
+use crate::range::{Shift, frame_exponent, least_power, peak, rescale, split};
 use crate::stft::{block_frames, check_frames, squared};
-use crate::{Complex, Error, Float, nearest, widened, window, zeros};
-
-/// What is taken from each frame before it is transformed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Detrend {
-    /// Nothing.
-    None,
-    /// Its mean.
-    #[default]
-    Constant,
-    /// The straight line that fits it best.
-    Linear,
-}
+use crate::window::Shape;
+use crate::{Complex, Error, Float, collected, nearest, or_panic, widened, zeros};
 
 /// The unit of a spectrum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -55,7 +51,7 @@ pub fn welch<T: Float>(samples: &[T], sample_rate: f64, frame: usize) -> Result<
     if samples.len() < frame {
         return Err(Error::TooFewSamples { len: samples.len(), needed: frame });
     }
-    let welch = Welch::new(&window::hann(frame), frame.div_ceil(2).max(1), sample_rate)?;
+    let welch = Welch::new(&Shape::Hann.periodic(frame)?, frame.div_ceil(2).max(1), sample_rate)?;
     let mut spectrum = zeros(welch.bins())?;
     welch.estimate_into(samples, &mut spectrum).map(|()| spectrum)
 }
@@ -63,6 +59,7 @@ pub fn welch<T: Float>(samples: &[T], sample_rate: f64, frame: usize) -> Result<
 /// [`welch`] with a kept plan, and with SciPy's other choices.
 #[derive(Clone, Debug)]
 pub struct Welch<T: Float> {
+    /// With a peak near 1, since its scale cancels.
     window: Vec<T>,
     fft: RealFft<T>,
     fft_len: usize,
@@ -82,18 +79,20 @@ impl<T: Float> Welch<T> {
     /// be made.
     pub fn new(window: &[T], hop: usize, sample_rate: f64) -> Result<Self, Error> {
         check_frames(window, hop, window.len()).and(Error::unless_rate(sample_rate))?;
-        let fft = RealFft::new(window.len())?.with_window(window)?;
+        let (isa, mut window) = (Isa::best(), collected(window.iter().copied())?);
+        rescale::<T>(isa, &mut window, 0);
+        let fft = RealFft::new(window.len())?.with_window(&window)?;
         let (detrend, scaling, average) = Default::default();
         Ok(Self {
-            window: window.into(),
-            fft,
             fft_len: window.len(),
+            window,
+            fft,
             hop,
             sample_rate,
             detrend,
             scaling,
             average,
-            isa: Isa::best(),
+            isa,
         })
     }
 
@@ -130,8 +129,22 @@ impl<T: Float> Welch<T> {
     }
 
     /// The frequency of each, in hertz.
+    ///
+    /// # Panics
+    /// If memory runs out. [`try_frequencies`](Self::try_frequencies) returns an error instead.
+    #[track_caller]
     pub fn frequencies(&self) -> Vec<f64> {
-        (0..self.bins()).map(|bin| bin as f64 * self.sample_rate / self.fft_len as f64).collect()
+        or_panic(self.try_frequencies())
+    }
+
+    /// The same, for bins that may be too many for memory.
+    ///
+    /// # Errors
+    /// If memory runs out.
+    pub fn try_frequencies(&self) -> Result<Vec<f64>, Error> {
+        let (rate, exponent) = split(self.sample_rate);
+        let hertz = |bin: usize| Shift::by(exponent).of(bin as f64 * rate / self.fft_len as f64);
+        collected((0..self.bins()).map(hertz))
     }
 
     /// Estimates the one-sided spectrum of the samples.
@@ -140,7 +153,7 @@ impl<T: Float> Welch<T> {
     /// If they do not fill a frame, `spectrum` does not have the [`bins`](Self::bins), the window sums to 0
     /// where the scaling divides by that, or memory runs out.
     pub fn estimate_into(&self, samples: &[T], spectrum: &mut [T]) -> Result<(), Error> {
-        let (len, bins, gain) = (self.window.len(), self.bins(), self.gain());
+        let (len, bins, (gain, gain_exponent)) = (self.window.len(), self.bins(), self.gain());
         let room = samples
             .len()
             .checked_sub(len)
@@ -148,31 +161,50 @@ impl<T: Float> Welch<T> {
         Error::unless_len("spectrum", spectrum, bins)?;
         Error::unless(gain > 0.0, "the gain of the window", gain, "above 0")?;
         let count = room / self.hop + 1;
-        let averages = match self.average {
-            Average::Mean => self.means(samples, count)?,
-            Average::Median => self.medians(samples, count)?,
+        let average = |rescales| match self.average {
+            Average::Mean => self.means(samples, count, rescales),
+            // In this unit, twice the median fits the type if the result does.
+            Average::Median => self.medians(samples, count, rescales.then_some(gain_exponent + 2)),
         };
+        let (mut averages, mut unit) = average(false)?;
+        if !(least_power::<T>()..=f64::MAX).contains(&peak::<f64>(self.isa, &averages))
+            && peak::<T>(self.isa, samples) != 0.0
+        {
+            (averages, unit) = average(true)?;
+        }
+        let shift = Shift::by(unit - gain_exponent);
         for (bin, (power, average)) in spectrum.iter_mut().zip(averages).enumerate() {
             // Every other bin also stands for its negative frequency.
             let sides = if bin == 0 || 2 * bin == self.fft_len { 1.0 } else { 2.0 };
-            *power = nearest(average * sides / gain);
+            *power = nearest(shift.of(average / gain) * sides);
         }
         Ok(())
     }
 
-    fn gain(&self) -> f64 {
+    /// What divides the power, as a fraction and an exponent.
+    fn gain(&self) -> (f64, i32) {
         let weights = self.window.iter().copied().map(widened);
-        match self.scaling {
-            Scaling::Density => {
-                self.sample_rate * weights.map(|weight| weight * weight).sum::<f64>()
-            }
-            Scaling::Spectrum => weights.sum::<f64>().powi(2),
+        let [(a, a_exponent), (b, b_exponent)] = match self.scaling {
+            Scaling::Density => [self.sample_rate, weights.map(|weight| weight * weight).sum()],
+            Scaling::Spectrum => [weights.sum(); 2],
         }
+        .map(split);
+        let (gain, exponent) = split(a * b);
+        (gain, exponent + a_exponent + b_exponent)
     }
 
-    fn means(&self, samples: &[T], count: usize) -> Result<Vec<f64>, Error> {
-        let mut totals = zeros::<f64>(self.bins())?;
-        self.each_block(samples, count, |_, power| {
+    /// Each bin's mean power in units of 2ᵉ, and e.
+    fn means(&self, samples: &[T], count: usize, rescales: bool) -> Result<(Vec<f64>, i32), Error> {
+        let (mut totals, mut highest) = (zeros::<f64>(self.bins())?, None);
+        self.each_block(samples, count, rescales, |_, power, unit| {
+            // The totals are in the unit of the loudest frame so far.
+            let highest = highest.get_or_insert(unit);
+            if unit > *highest {
+                Shift::by(*highest - unit).apply::<f64>(&mut totals);
+                *highest = unit;
+            } else if unit < *highest {
+                Shift::by(unit - *highest).apply::<T>(power);
+            }
             self.isa.vectorize(
                 #[inline(always)]
                 || {
@@ -185,12 +217,23 @@ impl<T: Float> Welch<T> {
                 },
             );
         })?;
-        Ok(totals.into_iter().map(|total| total / count as f64).collect())
+        totals.iter_mut().for_each(|total| *total /= count as f64);
+        Ok((totals, highest.unwrap_or(0)))
     }
 
-    fn medians(&self, samples: &[T], count: usize) -> Result<Vec<f64>, Error> {
+    /// Likewise each bin's median. Given an e, it rescales the frames. One that then overflows or underflows
+    /// is still on the right side of the median.
+    fn medians(
+        &self,
+        samples: &[T],
+        count: usize,
+        common_unit: Option<i32>,
+    ) -> Result<(Vec<f64>, i32), Error> {
         let mut by_bin = zeros::<T>(count.saturating_mul(self.bins()))?;
-        self.each_block(samples, count, |first, power| {
+        self.each_block(samples, count, common_unit.is_some(), |first, power, unit| {
+            if let Some(common_unit) = common_unit {
+                Shift::by(unit - common_unit).apply::<T>(power);
+            }
             for (bin, powers) in by_bin.chunks_mut(count).enumerate() {
                 powers[first..]
                     .iter_mut()
@@ -212,63 +255,47 @@ impl<T: Float> Welch<T> {
             let lower = lower.iter().copied().reduce(T::max).filter(|_| count.is_multiple_of(2));
             f64::midpoint(widened(lower.unwrap_or(upper)), widened(upper)) / bias
         };
-        Ok(by_bin.chunks_mut(count).map(median).collect())
+        Ok((collected(by_bin.chunks_mut(count).map(median))?, common_unit.unwrap_or(0)))
     }
 
-    /// Visits the power of a few frames at a time, with the number of the first.
+    /// Visits the power of a few frames at a time, in units of 2ᵉ, with the number of the first and with e.
+    /// That is 0 unless it rescales the frames, which it does one by one.
     fn each_block(
         &self,
         samples: &[T],
         count: usize,
-        mut visit: impl FnMut(usize, &[T]),
+        rescales: bool,
+        mut visit: impl FnMut(usize, &mut [T], i32),
     ) -> Result<(), Error> {
-        let (len, at_once) = (self.window.len(), block_frames::<T>(self.bins()).min(count));
+        let at_once = if rescales { 1 } else { block_frames::<T>(self.bins()).min(count) };
+        let len = self.window.len();
         let (mut frames, mut power) = (zeros(at_once * len)?, zeros(at_once * self.bins())?);
         let mut bins = zeros::<Complex<T>>(power.len())?;
+        let mut scaled = zeros(if rescales { len } else { 0 })?;
         for first in (0..count).step_by(at_once) {
             let taken = at_once.min(count - first);
             let (frames, bins) = (&mut frames[..taken * len], &mut bins[..taken * self.bins()]);
+            let (mut source, mut unit) = (&samples[first * self.hop..], 0);
+            if rescales {
+                scaled.copy_from_slice(&source[..len]);
+                unit = rescale::<T>(self.isa, &mut scaled, frame_exponent::<T>());
+                source = &scaled;
+            }
             self.isa.vectorize(
                 #[inline(always)]
                 || {
-                    for (index, frame) in (first..).zip(frames.chunks_mut(len)) {
-                        self.detrend.apply(&samples[index * self.hop..][..len], frame);
+                    for (index, frame) in frames.chunks_mut(len).enumerate() {
+                        self.detrend.apply(&source[index * self.hop..][..len], frame);
                     }
                 },
             );
             self.fft.forward_into(frames, bins)?;
+            if rescales {
+                unit += rescale::<T>(self.isa, bins, 0);
+            }
             squared(self.isa, bins, &mut power);
-            visit(first, &power[..bins.len()]);
+            visit(first, &mut power[..bins.len()], 2 * unit);
         }
         Ok(())
     }
-}
-
-impl Detrend {
-    #[inline(always)]
-    fn apply<T: Float>(self, samples: &[T], frame: &mut [T]) {
-        let len = samples.len() as f64;
-        let mean = if self == Self::None { 0.0 } else { sum(samples) / len };
-        let rounded: T = nearest(mean);
-        frame.iter_mut().zip(samples).for_each(|(to, &sample)| *to = sample - rounded);
-        if self == Self::Linear && samples.len() > 1 {
-            let times = (0..samples.len()).map(|j| j as f64 - (len - 1.0) / 2.0);
-            let moment: f64 = times.clone().zip(&*frame).map(|(time, &x)| time * widened(x)).sum();
-            let slope = moment * 12.0 / (len * (len * len - 1.0));
-            frame.iter_mut().zip(times).for_each(|(x, time)| *x -= nearest(slope * time));
-        }
-    }
-}
-
-/// In several parts, so that it is vectorised.
-#[inline(always)]
-fn sum<T: Float>(samples: &[T]) -> f64 {
-    let ((runs, rest), mut sums) = (samples.as_chunks::<16>(), [0.0; 16]);
-    for run in runs {
-        sums.iter_mut().zip(run).for_each(|(sum, &sample)| *sum += widened(sample));
-    }
-    for width in [8, 4, 2, 1] {
-        (0..width).for_each(|lane| sums[lane] += sums[lane + width]);
-    }
-    rest.iter().fold(sums[0], |sum, &sample| sum + widened(sample))
 }
