@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use fourier::internal::try_collect;
 use fourier::{Complex, Float};
+use fourier_signal::window::Shape;
 use fourier_signal::{
     Average, Czt, Detrend, Error, Hilbert, Mel, MelScale, Pad, Resampler, Scaling, Stft, Welch,
 };
@@ -10,7 +12,7 @@ use numpy::prelude::*;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::errors::choice;
+use crate::errors::{Raise, choice};
 use crate::slices::{Array, apply, in_precision, parts, row_len};
 
 #[pyfunction]
@@ -21,21 +23,19 @@ pub fn window<'py>(
     parameter: f64,
     symmetric: bool,
 ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-    use fourier_signal::window as shapes;
-    type Shape<'a> = &'a dyn Fn(usize) -> Vec<f64>;
-
-    let shapes: [(&str, Shape); 8] = [
-        ("blackman", &shapes::blackman),
-        ("blackmanharris", &shapes::blackman_harris),
-        ("boxcar", &|len| shapes::tukey(len, 0.0)),
-        ("flattop", &shapes::flat_top),
-        ("hamming", &shapes::hamming),
-        ("hann", &shapes::hann),
-        ("kaiser", &|len| shapes::kaiser(len, parameter)),
-        ("tukey", &|len| shapes::tukey(len, parameter)),
+    let shapes = [
+        ("blackman", Shape::Blackman),
+        ("blackmanharris", Shape::BlackmanHarris),
+        ("boxcar", Shape::Tukey(0.0)),
+        ("flattop", Shape::FlatTop),
+        ("hamming", Shape::Hamming),
+        ("hann", Shape::Hann),
+        ("kaiser", Shape::Kaiser(parameter)),
+        ("tukey", Shape::Tukey(parameter)),
     ];
     let shape = choice("a window that is not given as an array", name, &shapes)?;
-    Ok(PyArray1::from_vec(py, if symmetric { shapes::symmetric(len, shape) } else { shape(len) }))
+    let weights = if symmetric { shape.symmetric(len) } else { shape.periodic(len) };
+    Ok(PyArray1::from_vec(py, weights.map_err(Raise::raised)?))
 }
 
 #[pyfunction]
@@ -57,24 +57,33 @@ pub fn czt(x: &Array, out: &Array, w: Complex<f64>, a: Complex<f64>) -> PyResult
 }
 
 #[pyfunction]
-pub fn zoom(x: &Array, out: &Array, start: f64, end: f64, rate: f64) -> PyResult<()> {
+pub fn zoom(
+    x: &Array,
+    out: &Array,
+    start: f64,
+    end: f64,
+    rate: f64,
+    endpoint: bool,
+) -> PyResult<()> {
     let (from, to) = (row_len(x), row_len(out));
-    apply(x, out, |x, out| Czt::<f64>::zoom(from, to, start..end, rate)?.apply_into(x, out))
+    apply(x, out, |x, out| {
+        let mut czt = if endpoint {
+            Czt::<f64>::zoom_inclusive(from, to, start..=end, rate)?
+        } else {
+            Czt::zoom(from, to, start..end, rate)?
+        };
+        czt.apply_into(x, out)
+    })
 }
 
 /// How a signal is cut up.
 #[derive(FromPyObject)]
-pub struct Frames {
-    #[pyo3(from_py_with = weights)]
-    window: Vec<f64>,
+pub struct Frames<'py> {
+    window: PyReadonlyArray1<'py, f64>,
     hop: usize,
     fft_len: usize,
     #[pyo3(from_py_with = pad)]
     pad: Option<Pad>,
-}
-
-fn weights(window: &Bound<PyAny>) -> PyResult<Vec<f64>> {
-    Ok(window.extract::<PyReadonlyArray1<f64>>()?.to_vec()?)
 }
 
 fn pad(mode: &Bound<PyAny>) -> PyResult<Option<Pad>> {
@@ -83,17 +92,24 @@ fn pad(mode: &Bound<PyAny>) -> PyResult<Option<Pad>> {
     mode.extract::<Option<&str>>()?.map(pad).transpose()
 }
 
-impl Frames {
-    fn window<T: Float>(&self) -> Vec<T> {
-        self.window.iter().map(|&weight| T::from_f64(weight).unwrap_or_else(T::nan)).collect()
+impl Frames<'_> {
+    /// This copy is not made as the argument is read, where a `MemoryError` would become a `TypeError`.
+    fn window<T: Float>(&self) -> PyResult<Vec<T>> {
+        let weights = self.window.as_slice()?.iter();
+        try_collect(weights.map(|&weight| T::from_f64(weight).unwrap_or_else(T::nan)))
+            .map_err(Raise::raised)
     }
 
-    fn stft<T: Float>(&self) -> Result<Stft<T>, Error> {
-        let mut stft = Stft::new(&self.window(), self.hop)?.allowing_gaps();
-        if self.fft_len != self.window.len() {
-            stft = stft.with_fft_len(self.fft_len)?;
-        }
-        Ok(self.pad.into_iter().fold(stft, Stft::centred))
+    /// What makes the transform, which needs no GIL.
+    fn planner<T: Float>(&self) -> PyResult<impl FnOnce() -> Result<Stft<T>, Error> + use<T>> {
+        let (window, &Self { hop, fft_len, pad, .. }) = (self.window()?, self);
+        Ok(move || {
+            let mut stft = Stft::new(&window, hop)?.allowing_gaps();
+            if fft_len != window.len() {
+                stft = stft.with_fft_len(fft_len)?;
+            }
+            Ok(pad.into_iter().fold(stft, Stft::centred))
+        })
     }
 }
 
@@ -123,29 +139,39 @@ pub fn welch(
     let average =
         choice("average", average, &[("mean", Average::Mean), ("median", Average::Median)])?;
     let count = signals(x, 1);
-    in_precision!(x, T => apply(x, out, |x, out| {
-        let welch = Welch::<T>::new(&frames.window(), frames.hop, rate)?.with_fft_len(frames.fft_len)?;
-        let welch = welch.with_detrend(detrend).with_scaling(scaling).with_average(average);
-        parts(count, x, out).try_for_each(|(x, out)| welch.estimate_into(x, out))
-    }))
+    let Frames { hop, fft_len, .. } = frames;
+    in_precision!(x, T => {
+        let window = frames.window::<T>()?;
+        apply(x, out, |x, out| {
+            let welch = Welch::new(&window, hop, rate)?.with_fft_len(fft_len)?;
+            let welch = welch.with_detrend(detrend).with_scaling(scaling).with_average(average);
+            parts(count, x, out).try_for_each(|(x, out)| welch.estimate_into(x, out))
+        })
+    })
 }
 
 #[pyfunction]
 pub fn stft(x: &Array, out: &Array, frames: Frames) -> PyResult<()> {
     let count = signals(x, 1);
-    in_precision!(x, T => apply(x, out, |x, out| {
-        let stft = frames.stft::<T>()?;
-        parts(count, x, out).try_for_each(|(x, out)| stft.forward_into(x, out))
-    }))
+    in_precision!(x, T => {
+        let plan = frames.planner::<T>()?;
+        apply(x, out, |x, out| {
+            let stft = plan()?;
+            parts(count, x, out).try_for_each(|(x, out)| stft.forward_into(x, out))
+        })
+    })
 }
 
 #[pyfunction]
 pub fn istft(x: &Array, out: &Array, frames: Frames) -> PyResult<()> {
     let count = signals(x, 2);
-    in_precision!(x, T => apply(x, out, |x, out| {
-        let stft = frames.stft::<T>()?;
-        parts(count, x, out).try_for_each(|(x, out)| stft.inverse_into(x, out))
-    }))
+    in_precision!(x, T => {
+        let plan = frames.planner::<T>()?;
+        apply(x, out, |x, out| {
+            let stft = plan()?;
+            parts(count, x, out).try_for_each(|(x, out)| stft.inverse_into(x, out))
+        })
+    })
 }
 
 /// A bank of mel filters.
@@ -157,12 +183,13 @@ pub struct Bands {
     highest: f64,
     htk: bool,
     unit_peaks: bool,
+    exponent: f64,
 }
 
 impl Bands {
     /// The filters, and whether any is empty.
     fn mel<T: Float>(&self, count: usize) -> Result<(Mel<T>, bool), Error> {
-        let &Self { rate, fft_len, lowest: start, highest: end, htk, unit_peaks } = self;
+        let &Self { rate, fft_len, lowest: start, highest: end, htk, unit_peaks, exponent } = self;
         let scale = if htk { MelScale::Htk } else { MelScale::Slaney };
         let (mel, has_empty) = match Mel::between(rate, fft_len, count, Range { start, end }, scale)
         {
@@ -171,6 +198,7 @@ impl Bands {
             }
             mel => (mel?, false),
         };
+        let mel = mel.with_exponent(exponent);
         Ok((if unit_peaks { mel.with_unit_peaks() } else { mel }, has_empty))
     }
 }
@@ -179,12 +207,15 @@ impl Bands {
 #[pyfunction]
 pub fn mel(x: &Array, out: &Array, bands: Bands, frames: Option<Frames>) -> PyResult<bool> {
     let (count, len) = (signals(x, 1), row_len(out));
-    in_precision!(x, T => apply(x, out, |x, out| {
-        let (mel, has_empty) = bands.mel::<T>(len)?;
-        match frames.map(|frames| frames.stft()).transpose()? {
-            Some(stft) => parts(count, x, out).try_for_each(|(x, out)| mel.power_into(&stft, x, out)),
-            None => mel.apply_into(x, out),
-        }
-        .map(|()| has_empty)
-    }))
+    in_precision!(x, T => {
+        let plan = frames.as_ref().map(Frames::planner::<T>).transpose()?;
+        apply(x, out, |x, out| {
+            let (mel, has_empty) = bands.mel::<T>(len)?;
+            match plan.map(|plan| plan()).transpose()? {
+                Some(stft) => parts(count, x, out).try_for_each(|(x, out)| mel.power_into(&stft, x, out)),
+                None => mel.apply_into(x, out),
+            }
+            .map(|()| has_empty)
+        })
+    })
 }

@@ -29,6 +29,12 @@ class Frames(NamedTuple):
     #: What lies beyond the ends of the signal, if the frames are centred.
     pad: str | None
 
+    def widened(self, array: Array) -> Array:
+        """The array, in double precision if single precision could not hold the window."""
+        if array.dtype.char in "fF" and not 1e-30 < np.abs(self.window).max() < 1e30:
+            return array.astype(np.promote_types(array.dtype, np.float64))
+        return array
+
 
 class Bands(NamedTuple):
     rate: float
@@ -37,6 +43,8 @@ class Bands(NamedTuple):
     highest: float
     htk: bool
     unit_peaks: bool
+    #: The power to which each bin's magnitude is raised.
+    exponent: float
 
 
 def weights(window: Window, size: int) -> Array:

@@ -37,7 +37,8 @@ def resample(
 ) -> Any:  # noqa: ANN401
     """``num`` samples of a periodic signal over the same span, as ``scipy.signal.resample``.
 
-    Given the times ``t`` of the samples, it returns those of the new ones too. It has no ``window`` or ``domain``.
+    Given the times ``t`` of the samples, it returns those of the new ones too. Dates and durations keep their unit,
+    and each is within one of it. It has no ``window`` or ``domain``.
     """
     if domain not in ("time", "freq"):
         raise ValueError(f'domain must be "time" or "freq", not {domain!r}')
@@ -49,10 +50,24 @@ def resample(
     result = _like(samples, length(num), samples.dtype)
     _native.resample(samples, result)
     result = np.moveaxis(result[0] + 1j * result[1] if is_complex else result, -1, axis)
-    if t is None:
-        return result
-    start, second = np.asarray(t)[:2]
-    return result, start + (second - start) * (array.shape[-1] / num) * np.arange(num)
+    return result if t is None else (result, _times(np.asarray(t), array.shape[-1], num))
+
+
+def _times(t: Array, old: int, new: int) -> Array:
+    """``new`` even times over the span of ``old`` times that begin as ``t`` does."""
+    places = np.arange(new, dtype=np.int64) * old
+    if t.dtype.kind in "mM":
+        # Time comes in whole ticks, so the one division that rounds is left until last.
+        step, (whole, part) = t[1] - t[0], np.divmod(places, new)
+        return np.asarray(t[0] + step * whole + step // new * part + (step - step // new * new) * part // new)
+    if t.dtype.kind in "biu":
+        # Python's integers neither wrap nor round.
+        start, second = t[:2].astype(object)
+        start, step = np.array([start, second - start], np.float64)
+    else:
+        start, second = t[:2].astype(np.promote_types(t.dtype, np.float64))
+        step = second - start
+    return np.asarray(start + step * (places / new))
 
 
 def _chirp_arrays(x: ArrayLike, m: int | None, axis: int) -> tuple[Array, Array]:
@@ -65,12 +80,9 @@ def _chirp_arrays(x: ArrayLike, m: int | None, axis: int) -> tuple[Array, Array]
 def czt(x: ArrayLike, m: int | None = None, w: complex | None = None, a: complex = 1 + 0j, *, axis: int = -1) -> Array:
     """The z-transform at the ``m`` points ``a * w**-k``, as ``scipy.signal.czt``."""
     samples, values = _chirp_arrays(x, m, axis)
-    if w is None and a == 1:
-        # As a fraction of a turn, the step is exact.
-        _native.zoom(samples, values, 0.0, 1.0, 1.0)
-    else:
-        step = cmath.exp(-2j * cmath.pi / values.shape[-1]) if w is None else complex(w)
-        _native.czt(samples, values, step, complex(a))
+    # The crate takes this rounded root of unity for the exact one.
+    step = cmath.exp(-2j * cmath.pi / values.shape[-1]) if w is None else complex(w)
+    _native.czt(samples, values, step, complex(a))
     return np.moveaxis(values, -1, axis)
 
 
@@ -82,9 +94,7 @@ def zoom_fft(
     if np.size(fn) not in (1, 2):
         raise ValueError("fn must be a frequency, or a pair of them")
     start, end = [0.0, *np.ravel(fn).tolist()][-2:]
-    if endpoint:
-        end += (end - start) / (values.shape[-1] - 1)
-    _native.zoom(samples, values, start, end, fs)
+    _native.zoom(samples, values, start, end, fs, bool(endpoint))
     return np.moveaxis(values, -1, axis)
 
 
@@ -120,6 +130,7 @@ def welch(
         nperseg = len(np.asarray(window))
     hop = length(nperseg - int(nperseg // 2 if noverlap is None else noverlap), "step, nperseg - noverlap")
     frames = Frames(weights(window, nperseg), hop, length(int(nperseg if nfft is None else nfft), "nfft"), None)
+    samples = frames.widened(samples)
     power = _like(samples, frames.fft_len // 2 + 1, samples.dtype)
     _native.welch(samples, power, frames, fs, str(detrend or "none"), scaling, average)
     power = power.astype(np.promote_types(given.dtype, np.float32), copy=False)

@@ -37,9 +37,9 @@ def _framed(y: ArrayLike | None, frames: Frames) -> tuple[Array, Frames, int]:
     return packed(samples), frames, room // frames.hop + 1
 
 
-def _delivered(result: Array, dtype: DTypeLike | None, out: Array | None) -> Array:
+def _delivered(result: Array, dtype: DTypeLike, out: Array | None) -> Array:
     if out is None:
-        return result.astype(result.dtype if dtype is None else dtype, copy=False)
+        return result.astype(dtype, copy=False)
     if out.shape != result.shape or not np.can_cast(result.dtype, out.dtype, "same_kind"):
         raise ValueError(f"out is {out.dtype} of shape {out.shape}, and the result is {result.dtype} of {result.shape}")
     out[...] = result
@@ -60,8 +60,11 @@ def stft(
 ) -> Array:
     """The short-time Fourier transform, of shape ``(..., 1 + n_fft // 2, frames)``, as ``librosa.stft``."""
     samples, frames, count = _framed(y, _frames(n_fft, hop_length, win_length, window, pad_mode if center else None))
-    if dtype is not None:
+    if dtype is None:
+        dtype = complex_type(samples)
+    else:
         samples = samples.astype(np.promote_types(samples.dtype, np.empty(0, dtype).real.dtype), copy=False)
+    samples = frames.widened(samples)
     bins = np.empty((*samples.shape[:-1], count, n_fft // 2 + 1), complex_type(samples))
     _native.stft(samples, bins, frames)
     return _delivered(bins.mT, dtype, out[..., :count] if out is not None and out.shape[-1] > count else out)
@@ -83,7 +86,8 @@ def istft(
     bins = floats(stft_matrix).mT
     n_fft = 2 * (bins.shape[-1] - 1) if n_fft is None else n_fft
     frames = _frames(n_fft, hop_length, win_length, window, "constant" if center else None)
-    bins = packed(resized(bins, (n_fft // 2 + 1,), (-1,)), complex_type(bins))
+    dtype = bins.real.dtype if dtype is None else dtype
+    bins = frames.widened(packed(resized(bins, (n_fft // 2 + 1,), (-1,)), complex_type(bins)))
     size = length or n_fft + frames.hop * (bins.shape[-2] - 1) - (2 * (n_fft // 2) if center else 0)
     samples = np.empty((*bins.shape[:-2], size), bins.real.dtype)
     _native.istft(bins, samples, frames)
@@ -117,9 +121,6 @@ def melspectrogram(
         error = ValueError if isinstance(norm, str) else NotImplementedError
         raise error(f'norm must be "slaney" or None, not {norm!r}')
     frames = None
-    if S is None and power != 2:
-        framing: dict[str, Any] = {"hop_length": hop_length, "win_length": win_length, "window": window}
-        S = np.abs(stft(np.asarray(y), n_fft=n_fft, center=center, pad_mode=pad_mode, **framing)) ** power
     if S is None:
         source, frames, count = _framed(y, _frames(n_fft, hop_length, win_length, window, pad_mode if center else None))
         shape = (*source.shape[:-1], count)
@@ -131,10 +132,12 @@ def melspectrogram(
         if n_fft is None or n_fft // 2 + 1 != source.shape[-1]:
             n_fft = 2 * (source.shape[-1] - 1)
     source = floats(source.astype(np.promote_types(source.dtype, dtype), copy=False))
-    bands = Bands(sr, length(n_fft, "n_fft"), fmin, sr / 2 if fmax is None else fmax, bool(htk), norm is None)
+    result_type, source = source.dtype, source if frames is None else frames.widened(source)
+    highest = sr / 2 if fmax is None else fmax
+    bands = Bands(sr, length(n_fft, "n_fft"), fmin, highest, bool(htk), norm is None, 2 if frames is None else power)
     result = np.empty((*shape, length(int(n_mels), "n_mels")), source.dtype)
     if _native.mel(packed(source), result, bands, frames):
         warnings.warn(
             "Empty filters: some mel bands have no bin, and are 0. Try fewer, or a longer n_fft", stacklevel=2
         )
-    return result.mT
+    return result.astype(result_type, copy=False).mT
