@@ -194,6 +194,12 @@ impl Error {
     }
 }
 
+/// Makes room for `more` values, where `Vec` would abort the process for a lack of memory.
+pub(crate) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<(), Error> {
+    let bytes = values.len().saturating_add(more).saturating_mul(size_of::<T>());
+    values.try_reserve_exact(more).map_err(|_| Error::OutOfMemory { bytes })
+}
+
 fn in_row(row: Option<usize>) -> String {
     row.map_or_else(String::new, |row| format!(" in row {row}"))
 }

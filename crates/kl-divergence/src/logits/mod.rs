@@ -10,6 +10,9 @@
 //! Every function refuses empty or unequally long rows, a logit that is NaN or +∞, and a row of
 //! nothing but −∞. After an error from a function of many rows, its output may be partly written.
 
+// For the command and the Python package; outside the compatibility promise.
+#[doc(hidden)]
+pub mod checks;
 mod report;
 mod spread;
 
@@ -115,14 +118,60 @@ pub fn compare_rows<A: Logit, B: Logit>(
     temperature: f64,
     out: &mut [Comparison],
 ) -> Result<(), Error> {
+    let compare = comparer(a, b, tokens, temperature, None)?;
+    fill(out, a, compare)
+}
+
+/// As [`compare_rows`], for a batch with padding. A row for which `keep` is false gets `None`. Neither its logits
+/// nor its token are read, so they may be anything.
+///
+/// ```
+/// use kl_divergence::{Rows, logits};
+///
+/// let base = [0.0, 1.0, 2.0, 0.0, 0.0, 9.0];
+/// let other = [2.0, 1.0, 0.0, f64::NAN, f64::NAN, f64::NAN];
+/// let (tokens, keep, mut rows) = ([2, u32::MAX], [true, false], [None; 2]);
+/// logits::compare_kept_rows(Rows::new(&base, 3)?, Rows::new(&other, 3)?, Some(&tokens), 1.0, Some(&keep), &mut rows)?;
+///
+/// let mut report = logits::Report::new();
+/// report.add(rows.iter().flatten());
+/// assert_eq!(report.rows(), 1);
+/// assert!((report.divergence().unwrap().mean().value - 1.1504208).abs() < 1e-7);
+/// # Ok::<(), kl_divergence::Error>(())
+/// ```
+pub fn compare_kept_rows<A: Logit, B: Logit>(
+    a: Rows<A>,
+    b: Rows<B>,
+    tokens: Option<&[u32]>,
+    temperature: f64,
+    keep: Option<&[bool]>,
+    out: &mut [Option<Comparison>],
+) -> Result<(), Error> {
+    let compare = comparer(a, b, tokens, temperature, keep)?;
+    fill(out, a, |row| is_kept(keep, row).then(|| compare(row)).transpose())
+}
+
+fn is_kept(keep: Option<&[bool]>, row: usize) -> bool {
+    keep.is_none_or(|keep| keep[row])
+}
+
+/// Checks the arguments, and gives the function that compares a row.
+fn comparer<A: Logit, B: Logit>(
+    a: Rows<A>,
+    b: Rows<B>,
+    tokens: Option<&[u32]>,
+    temperature: f64,
+    keep: Option<&[bool]>,
+) -> Result<impl Fn(usize) -> Result<Comparison, Error> + Sync, Error> {
     let (temperature, vocabulary) = (check_shapes(a, b).and(checked(temperature))?, a.row_len());
     Error::unless_len("tokens", tokens.map_or(a.count(), <[_]>::len), a.count())?;
-    if let Some((row, &token)) =
-        tokens.into_iter().flatten().enumerate().find(|&(_, &token)| token as usize >= vocabulary)
-    {
+    Error::unless_len("keep", keep.map_or(a.count(), <[_]>::len), a.count())?;
+    let is_bad =
+        |&(row, &token): &(usize, &u32)| is_kept(keep, row) && token as usize >= vocabulary;
+    if let Some((row, &token)) = tokens.into_iter().flatten().enumerate().find(is_bad) {
         return Err(Error::BadToken { row, token, vocabulary });
     }
-    fill(out, a, |row| {
+    Ok(move |row: usize| {
         compare(
             [A::kl_logits(a.row(row)), B::kl_logits(b.row(row))],
             tokens.map(|tokens| tokens[row]),
@@ -190,7 +239,7 @@ pub fn kl_gradient_rows<A: Logit, B: Logit, G: Float>(
         count * len,
     ))?;
     threads::for_each_row(loss, gradient, len, |row, loss, gradient| {
-        if keep.is_some_and(|keep| !keep[row]) {
+        if !is_kept(keep, row) {
             gradient.fill(G::kl_round(0.0));
             *loss = 0.0;
             return Ok(());

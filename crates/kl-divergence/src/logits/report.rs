@@ -1,9 +1,10 @@
 //! What many comparisons add up to.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
-use super::spread::Moments;
+use super::spread::{Moments, NO_MEMORY};
 use super::{Comparison, Estimate, Spread};
+use crate::Error;
 
 /// Sums up [`Comparison`]s, a chunk of rows at a time, in under 40 MB however many there are.
 ///
@@ -11,6 +12,8 @@ use super::{Comparison, Estimate, Spread};
 /// table. The first rows are called the *base*, and the second the *other*. Each statistic is `None` until
 /// there is a row for it, which for some must have a token. [`compare_rows`](super::compare_rows) has an
 /// example.
+///
+/// Its calls panic if memory runs out, but for [`try_add`](Self::try_add) and [`try_to_string`](Self::try_to_string).
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     divergence: Spread,
@@ -32,17 +35,29 @@ impl Report {
 
     /// Takes more rows.
     pub fn add<'a>(&mut self, rows: impl IntoIterator<Item = &'a Comparison>) {
+        self.try_add(rows).expect(NO_MEMORY);
+    }
+
+    /// As [`add`](Self::add), where memory may run out.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`]. The report may then hold a part of a row, and should be dropped.
+    pub fn try_add<'a>(
+        &mut self,
+        rows: impl IntoIterator<Item = &'a Comparison>,
+    ) -> Result<(), Error> {
         for row in rows {
-            self.divergence.add(row.kl_divergence);
+            self.divergence.add(row.kl_divergence)?;
             self.same_top.add(f64::from(row.argmaxes[0] == row.argmaxes[1]));
             if let Some([base, other]) = row.token_log_probabilities {
                 self.surprises
                     .iter_mut()
                     .zip([-base, -other, base - other])
                     .for_each(|(moments, value)| moments.add(value));
-                self.probability_change.add(other.exp() - base.exp());
+                self.probability_change.add(other.exp() - base.exp())?;
             }
         }
+        Ok(())
     }
 
     /// Takes all the rows of another report.
@@ -82,10 +97,26 @@ impl Report {
     pub fn probability_change(&self) -> Option<&Spread> {
         self.probability_change.unless_empty()
     }
-}
 
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The table that it prints, where memory may run out.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`], if there is no room to sort the rows for their percentiles.
+    pub fn try_to_string(&self) -> Result<String, Error> {
+        let mut percentiles = [[f64::NAN; _]; 2];
+        for (to, spread) in
+            percentiles.iter_mut().zip([self.divergence(), self.probability_change()])
+        {
+            if let Some(spread) = spread {
+                *to = spread.try_percentiles(Self::PERCENTAGES)?;
+            }
+        }
+        let mut table = String::new();
+        self.write(&mut table, percentiles).expect("a string takes any text");
+        Ok(table)
+    }
+
+    fn write(&self, f: &mut String, [of_divergence, of_change]: [[f64; 13]; 2]) -> fmt::Result {
         writeln!(f, "{:<20}{}", "Rows", self.rows())?;
         let (Some(divergence), Some(same_top)) = (self.divergence(), self.same_top()) else {
             return Ok(());
@@ -106,16 +137,17 @@ impl fmt::Display for Report {
                 writeln!(f, "{name:<20}{value:.6} ± {error:.6}")?;
             }
         }
-        let column = |title: &str, spread: &Spread, show: fn(f64) -> String| {
-            let (mean, percentiles) = (spread.mean(), spread.percentiles(Self::PERCENTAGES));
+        let column = |title: &str, spread: &Spread, percentiles, show: fn(f64) -> String| {
+            let mean = spread.mean();
             let values =
                 [mean.value, mean.error, spread.root_mean_square()].into_iter().chain(percentiles);
             Vec::from_iter([title.into()].into_iter().chain(values.map(show)))
         };
         let columns = [
-            Some(column("K-L, nats", divergence, |nats| format!("{nats:.5e}"))),
-            self.probability_change()
-                .map(|change| column("Δp of the token", change, |p| format!("{:.4}%", 100.0 * p))),
+            Some(column("K-L, nats", divergence, of_divergence, |nats| format!("{nats:.5e}"))),
+            self.probability_change().map(|change| {
+                column("Δp of the token", change, of_change, |p| format!("{:.4}%", 100.0 * p))
+            }),
         ];
         let percentiles = Self::PERCENTAGES.map(|percentage| match percentage {
             100.0 => "Maximum".into(),
@@ -139,5 +171,11 @@ impl fmt::Display for Report {
             writeln!(f)?;
         }
         Ok(())
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.try_to_string().expect(NO_MEMORY))
     }
 }

@@ -1,6 +1,9 @@
 //! Statistics of a stream of numbers, in bounded memory.
 
-use tdigest::TDigest;
+use tdigest::{Centroid, TDigest};
+
+use crate::Error;
+use crate::error::reserve;
 
 /// A mean, or a function of one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +61,8 @@ impl Moments {
 const MOST_KEPT: usize = 1 << 20;
 /// Fifty times the digest's default, which is too coarse in the tails.
 const CENTROIDS: usize = 5000;
+/// For the calls that cannot return an error.
+pub const NO_MEMORY: &str = "no memory for the report";
 
 /// How one number is distributed over the rows of a [`Report`](super::Report).
 #[derive(Clone, Debug)]
@@ -80,21 +85,27 @@ impl Default for Spread {
 
 impl Spread {
     /// It is finite, or +∞.
-    pub(super) fn add(&mut self, value: f64) {
-        self.moments.add(value);
-        self.keep(value);
+    pub(super) fn add(&mut self, value: f64) -> Result<(), Error> {
+        self.keep(value).map(|()| self.moments.add(value))
     }
 
-    fn keep(&mut self, value: f64) {
-        if self.kept.len() == MOST_KEPT {
+    fn keep(&mut self, value: f64) -> Result<(), Error> {
+        let len = self.kept.len();
+        if len == MOST_KEPT {
+            check_room_for_digest()?;
             self.digest = self.digest.merge_unsorted(std::mem::take(&mut self.kept));
+            return self.keep(value);
+        }
+        if len == self.kept.capacity() {
+            reserve(&mut self.kept, len.max(16).min(MOST_KEPT - len))?;
         }
         self.kept.extend(value.is_finite().then_some(value));
+        Ok(())
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
         self.moments.merge(&other.moments);
-        other.kept.iter().for_each(|&value| self.keep(value));
+        other.kept.iter().try_for_each(|&value| self.keep(value)).expect(NO_MEMORY);
         if !other.digest.is_empty() {
             self.digest = TDigest::merge_digests(vec![self.digest.clone(), other.digest.clone()]);
         }
@@ -119,11 +130,23 @@ impl Spread {
     /// Up to 1,048,576 rows they are exact, with NumPy's linear interpolation. Beyond that all but the two
     /// ends are estimates, by a t-digest.
     pub fn percentiles<const N: usize>(&self, percentages: [f64; N]) -> [f64; N] {
-        let mut sorted = self.kept.clone();
+        self.try_percentiles(percentages).expect(NO_MEMORY)
+    }
+
+    pub(super) fn try_percentiles<const N: usize>(
+        &self,
+        percentages: [f64; N],
+    ) -> Result<[f64; N], Error> {
+        let (mut sorted, mut digest) = (Vec::new(), None);
+        reserve(&mut sorted, self.kept.len())?;
+        sorted.extend(&self.kept);
         sorted.sort_unstable_by(f64::total_cmp);
-        let digest = (!self.digest.is_empty()).then(|| self.digest.merge_sorted(sorted.clone()));
+        if !self.digest.is_empty() {
+            check_room_for_digest()?;
+            digest = Some(self.digest.merge_sorted(std::mem::take(&mut sorted)));
+        }
         let finite = digest.as_ref().map_or(sorted.len() as f64, TDigest::count);
-        percentages.map(|percentage| {
+        Ok(percentages.map(|percentage| {
             let rank = (percentage / 100.0).clamp(0.0, 1.0) * (self.moments.count - 1) as f64;
             match &digest {
                 _ if rank.is_nan() => rank,
@@ -134,6 +157,11 @@ impl Spread {
                         + rank.fract() * (sorted[rank.ceil() as usize] - sorted[rank as usize])
                 }
             }
-        })
+        }))
     }
+}
+
+/// A digest cannot report a lack of memory, so more than it will ask for is taken first, and given back.
+fn check_room_for_digest() -> Result<(), Error> {
+    reserve(std::hint::black_box(&mut Vec::<Centroid>::new()), 4 * CENTROIDS)
 }

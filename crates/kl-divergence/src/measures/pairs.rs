@@ -13,6 +13,7 @@ use std::ops::Range;
 
 use super::form::Form;
 use super::{kl, symmetric};
+use crate::error::reserve;
 use crate::input::Input;
 use crate::reduce::{RUN, Scale, Source, threads};
 use crate::simd::isa::Job;
@@ -86,9 +87,7 @@ impl Table {
 
 fn zeros(len: usize) -> Result<Vec<f64>, Error> {
     let mut values = Vec::new();
-    values
-        .try_reserve_exact(len)
-        .map_err(|_| Error::OutOfMemory { bytes: len.saturating_mul(8) })?;
+    reserve(&mut values, len)?;
     values.resize(len, 0.0);
     Ok(values)
 }

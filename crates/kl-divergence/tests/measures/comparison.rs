@@ -177,3 +177,26 @@ fn bad_arguments_are_named() {
         "`tokens` has length 1, but it must have 2",
     );
 }
+
+#[test]
+fn a_row_that_is_left_out_is_not_read() {
+    let mut rng = Rng::with_seed(2);
+    // Enough rows to be shared among threads.
+    let (count, len) = (300, 257);
+    let [a, mut b] = [(); 2].map(|()| Vec::from_iter((0..count * len).map(|_| 9.0 * rng.f32())));
+    let mut tokens = Vec::from_iter((0..count).map(|_| rng.u32(..len as u32)));
+    let keep = Vec::from_iter((0..count).map(|_| rng.bool()));
+    let (a, mut all) = (Rows::new(&a, len).unwrap(), vec![Comparison::default(); count]);
+    compare_rows(a, Rows::new(&b, len).unwrap(), Some(&tokens), 2.0, &mut all).unwrap();
+
+    for row in (0..count).filter(|&row| !keep[row]) {
+        b[row * len..][..len].fill([f32::NAN, f32::NEG_INFINITY][row % 2]);
+        tokens[row] = u32::MAX;
+    }
+    let (b, mut out) = (Rows::new(&b, len).unwrap(), vec![Some(Comparison::default()); count]);
+    let mut compare = |keep| logits::compare_kept_rows(a, b, Some(&tokens), 2.0, keep, &mut out);
+    assert!(matches!(compare(None), Err(Error::BadToken { .. })));
+    assert!(matches!(compare(Some(&keep[1..])), Err(Error::WrongLength { name: "keep", .. })));
+    compare(Some(&keep)).unwrap();
+    assert_eq!(out, Vec::from_iter(keep.iter().zip(all).map(|(keep, row)| keep.then_some(row))));
+}
