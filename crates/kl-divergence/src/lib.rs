@@ -30,6 +30,10 @@
 //! With the default feature `rayon`, long inputs use the caller's pool. Its size changes no bit of
 //! any result.
 //!
+//! # Stack
+//!
+//! In an optimised build, every call fits a stack of 64 KiB.
+//!
 //! # GPUs
 //!
 //! The feature `cuda` adds the module `cuda`: K-L divergence and entropy on an NVIDIA GPU.

@@ -1,5 +1,6 @@
 //! The types that logits come in, and their widening a piece at a time.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use crate::Float;
@@ -35,19 +36,43 @@ logit!(half::bf16, |slice| Logits::Bf16(half::slice::HalfFloatSliceExt::reinterp
 /// The logits that are taken at a time. Two such pieces stay in the first-level cache.
 pub const PIECE: usize = 2048;
 
-/// Room for a piece. It is not filled until it is needed.
-pub struct Room<T>(Option<Aligned<T>>);
-
+/// The memory for two pieces, in either precision.
+///
+/// It is half of the 64 KiB of stack that a call may use, so a job makes just one, before it chooses a precision.
+/// It has no other field, since the compiler would then clear all of it on every call.
 #[repr(align(64))]
-struct Aligned<T>([T; PIECE]);
+pub struct Rooms([[MaybeUninit<u8>; PIECE * size_of::<f64>()]; 2]);
 
-impl<T: Float> Room<T> {
-    pub const NEW: Self = Self(None);
+impl Rooms {
+    pub const NEW: Self = Self([[MaybeUninit::uninit(); _]; 2]);
 
-    /// Panics if `len` is more than a piece.
     #[inline(always)]
-    pub fn take(&mut self, len: usize) -> &mut [T] {
-        &mut self.0.get_or_insert_with(|| Aligned([T::kl_round(0.0); PIECE])).0[..len]
+    pub fn split(&mut self) -> [Room<'_>; 2] {
+        let [first, second] = &mut self.0;
+        [Room { bytes: first, cleared: 0 }, Room { bytes: second, cleared: 0 }]
+    }
+}
+
+/// Room for a piece. It is cleared only as far as it is needed.
+pub struct Room<'a> {
+    bytes: &'a mut [MaybeUninit<u8>],
+    /// How many of those have been written.
+    cleared: usize,
+}
+
+impl Room<'_> {
+    /// Panics if `len` numbers do not fit.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "memory that is not cleared until it is needed")]
+    pub fn take<T: Float>(&mut self, len: usize) -> &mut [T] {
+        let bytes = &mut self.bytes[..len.saturating_mul(size_of::<T>())];
+        if bytes.len() > self.cleared {
+            bytes[self.cleared..].fill(MaybeUninit::new(0));
+            self.cleared = bytes.len();
+        }
+        // SAFETY: `bytes` has room for `len` numbers, is aligned as `Rooms` is, and has all been written. `T` is
+        // `f32` or `f64`, for which any bits are valid.
+        unsafe { std::slice::from_raw_parts_mut(bytes.as_mut_ptr().cast(), len) }
     }
 }
 
@@ -102,7 +127,7 @@ impl<'a> Logits<'a> {
 
     /// The logits in a type that holds them exactly. Panics if they need the room, and are more than a piece.
     #[inline(always)]
-    pub fn widened<T: Float>(self, room: &'a mut Room<T>) -> &'a [T] {
+    pub fn widened<T: Float>(self, room: &'a mut Room) -> &'a [T] {
         if let Some(slice) = T::kl_borrow(self) {
             return slice;
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::block::Block;
 use super::{Kernel, Source, Total, threads};
 use crate::input::{Input, common_length};
-use crate::logit::{Logits, Room, pieces};
+use crate::logit::{Logits, Rooms, pieces};
 use crate::simd::isa::Job;
 use crate::{Error, Float};
 
@@ -80,6 +80,8 @@ impl<'a, const M: usize> Staged<'a, M> {
         threads::map_blocks(self.len(), block, |block| merge(&mut result, block)).map(|()| result)
     }
 
+    /// Not inlined, or the rooms of both precisions could be in one frame, beneath those of the caller.
+    #[inline(never)]
     fn parts<T: Float>(
         self,
         range: Range<usize>,
@@ -89,15 +91,16 @@ impl<'a, const M: usize> Staged<'a, M> {
         if self.cooling.is_none() && own.iter().all(|slice| !slice.is_empty()) {
             return visit(T::kl_erase(own), range.start);
         }
-        let mut rooms = [Room::<T>::NEW; M];
+        let mut rooms = Rooms::NEW;
+        let mut rooms = rooms.split();
         pieces(range).try_for_each(|piece| {
-            let mut rows = 0..M;
-            let slices = rooms.each_mut().map(|room| {
-                let row = rows.next().expect("each has a room");
+            let mut rooms = rooms.iter_mut();
+            let slices = std::array::from_fn(|row| {
+                let room = rooms.next().expect("there are at most two rows");
                 if self.cooling.is_none() {
                     return self.rows[row].part(piece.clone()).widened(room);
                 }
-                let room = room.take(piece.len());
+                let room = room.take::<T>(piece.len());
                 room.iter_mut()
                     .zip(piece.clone())
                     .for_each(|(to, index)| *to = T::kl_round(self.value(row, index)));

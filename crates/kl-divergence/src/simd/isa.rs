@@ -29,7 +29,7 @@ pub(crate) trait Job: Sized {
                 || run_aligned(self, simd),
             )
         } else {
-            run_aligned(self, Level::new().as_sse2().expect("every x86-64 has SSE2"))
+            run_apart(self, Level::new().as_sse2().expect("every x86-64 has SSE2"))
         }
     }
 
@@ -37,6 +37,13 @@ pub(crate) trait Job: Sized {
     fn dispatch(self) -> Self::Output {
         fearless_simd::dispatch!(Level::new(), simd => run_aligned(self, simd))
     }
+}
+
+/// Inlined, the baseline's buffers would be on the stack beneath those of every other instruction set.
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+fn run_apart<S: Simd, J: Job>(job: J, simd: S) -> J::Output {
+    run_aligned(job, simd)
 }
 
 #[inline(always)]

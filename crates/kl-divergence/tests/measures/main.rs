@@ -13,4 +13,5 @@ mod pairs;
 mod properties;
 mod reference;
 mod report;
+mod stack;
 mod support;

@@ -7,7 +7,7 @@ use fourier_simd::prefetch_far;
 use super::{Softmaxes, Weights};
 use crate::Float;
 use crate::input::Output;
-use crate::logit::{PIECE, Room, pieces};
+use crate::logit::{PIECE, Rooms, pieces};
 use crate::reduce::{Staged, for_each_vector};
 use crate::simd::isa::Job;
 use crate::simd::{Exp, Load, Simd, Temperature, Vector};
@@ -30,15 +30,16 @@ impl Job for Gradient<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let Self { input, known, temperature, output } = self;
+        let mut rooms = Rooms::NEW;
         match output {
             Output::F64(output) => {
-                differences::<f64, S::F64, f64>(simd, input, known, temperature, output)
+                differences::<f64, S::F64, f64>(simd, input, known, temperature, &mut rooms, output)
             }
             Output::F32(output) if input.is_wide => {
-                differences::<f64, S::F64, f32>(simd, input, known, temperature, output)
+                differences::<f64, S::F64, f32>(simd, input, known, temperature, &mut rooms, output)
             }
             Output::F32(output) => {
-                differences::<f32, S::F32, f32>(simd, input, known, temperature, output)
+                differences::<f32, S::F32, f32>(simd, input, known, temperature, &mut rooms, output)
             }
         }
     }
@@ -81,17 +82,18 @@ fn differences<T: Float, V: Load<T, Element = T>, G: Float>(
     input: Staged<2>,
     known: &Softmaxes,
     temperature: Temperature,
+    rooms: &mut Rooms,
     output: &mut [G],
 ) {
     let [p, q] = [0, 1].map(|row| Probabilities::new(known, row, temperature, V::BIAS));
-    let (mut a_room, mut b_room) = (Room::<T>::NEW, Room::NEW);
+    let [a_room, b_room] = &mut rooms.split();
     for (piece, output) in pieces(0..input.len()).zip(output.chunks_mut(PIECE)) {
         let given = [input.rows[0].part(piece.clone()), input.rows[1].part(piece)];
         let next =
             [given[0].end(), given[1].end(), (output.as_ptr_range().end.cast(), size_of::<G>())];
         for_each_vector(
             simd,
-            [given[0].widened(&mut a_room), given[1].widened(&mut b_room)],
+            [given[0].widened::<T>(a_room), given[1].widened(b_room)],
             known.maxima,
             #[inline(always)]
             |position, [a, b]: [V; 2]| {

@@ -13,7 +13,7 @@ use super::group::{Group, Sums};
 use super::{Softmaxes, Weights, lift};
 use crate::Float;
 use crate::input::Sealed;
-use crate::logit::{Logits, Room, pieces};
+use crate::logit::{Logits, Rooms, pieces};
 use crate::reduce::{RUN, Source, Staged, for_each_vector, threads};
 use crate::simd::isa::Job;
 use crate::simd::{Load, Mask, Simd, Temperature, Vector};
@@ -50,23 +50,28 @@ impl Job for Block<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
+        let mut rooms = Rooms::NEW;
         if self.input.is_wide {
-            self.group::<f64, S::F64>(simd)
+            self.group::<f64, S::F64>(simd, &mut rooms)
         } else {
-            self.group::<f32, S::F32>(simd)
+            self.group::<f32, S::F32>(simd, &mut rooms)
         }
     }
 }
 
 impl Block<'_> {
     #[inline(always)]
-    fn group<T: Float, V: Load<T, Element = T>>(&self, simd: V::Isa) -> Option<Group> {
+    fn group<T: Float, V: Load<T, Element = T>>(
+        &self,
+        simd: V::Isa,
+        rooms: &mut Rooms,
+    ) -> Option<Group> {
         let (&Self { input, temperature, .. }, mut all) = (self, None);
-        let (mut a_room, mut b_room) = (Room::<T>::NEW, Room::NEW);
+        let [a_room, b_room] = &mut rooms.split();
         let prepared = &mut [[V::splat(simd, 0.0); 3]; RUN];
         for piece in pieces(self.range.clone()) {
             let given = [input.rows[0].part(piece.clone()), input.rows[1].part(piece.clone())];
-            let rows = [given[0].widened(&mut a_room), given[1].widened(&mut b_room)];
+            let rows = [given[0].widened(a_room), given[1].widened(b_room)];
             let maxima = ordinary_maxima::<T, V>(simd, rows, temperature.value)?;
             let weights = Weights::new(maxima[0], temperature, lift::<V>());
             let sums = if size_of::<T>() == size_of::<f32>()
