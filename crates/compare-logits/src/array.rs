@@ -1,38 +1,45 @@
-//! One row-major array in a .npy or .safetensors file, read from its start to its end.
+//! One row-major array in a .npy or .safetensors file.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use safetensors::Dtype;
 use safetensors::tensor::Metadata;
 
+use crate::choice::Choice;
+
 const NPY: &[u8] = b"\x93NUMPY";
 /// The limit of the safetensors format.
 const MOST_HEADER_BYTES: u64 = 100_000_000;
 
 pub struct Array {
-    pub path: PathBuf,
+    /// How a message names it.
+    pub label: String,
+    /// Whether its file has names, as .npy does not.
+    pub is_named: bool,
     pub dtype: Dtype,
     pub shape: Vec<u64>,
+    /// The names of the other tensors in its file.
+    others: Vec<String>,
     file: File,
+    /// Where it starts in the file.
+    offset: u64,
     is_big_endian: bool,
     /// Of words, so that it is aligned for any type.
     buffer: Vec<u64>,
 }
 
-/// What the user has said of a file.
-pub struct Choice<'a> {
-    pub tensor: Option<&'a str>,
-    /// The flag that names a tensor.
-    pub flag: &'static str,
-    pub pairs_are_bf16: bool,
+struct Header {
+    dtype: Dtype,
+    shape: Vec<u64>,
+    is_big_endian: bool,
+    /// Its name, and those of the other tensors.
+    name: String,
+    others: Vec<String>,
 }
-
-/// An array's type, its shape, and whether it is big-endian.
-type Header = (Dtype, Vec<u64>, bool);
 
 impl Array {
     pub fn open(path: &Path, choice: &Choice) -> Result<Self> {
@@ -45,7 +52,7 @@ impl Array {
         let (mut file, mut start) = (File::open(path)?, Vec::new());
         (&mut file).take(9).read_to_end(&mut start)?;
         file.rewind()?;
-        let (dtype, shape, is_big_endian) = match start[..] {
+        let Header { dtype, shape, is_big_endian, name, others } = match start[..] {
             [] => bail!("it is empty"),
             _ if start.starts_with(NPY) => npy(&mut file, choice)?,
             [_, _, _, _, 0, 0, 0, 0, b'{'] => safetensors(&mut file, choice)?,
@@ -57,7 +64,8 @@ impl Array {
         let needed = shape
             .iter()
             .fold(dtype.bitsize() as u128 / 8, |bytes, &side| bytes.saturating_mul(side.into()));
-        let found = file.metadata()?.len().saturating_sub(file.stream_position()?);
+        let offset = file.stream_position()?;
+        let found = file.metadata()?.len().saturating_sub(offset);
         ensure!(
             needed <= found.into(),
             "it is cut short: {shape:?} in {dtype} takes {needed} bytes, and it has {found}"
@@ -66,20 +74,51 @@ impl Array {
             needed == found.into() || !start.starts_with(NPY),
             "more data follows its array of {shape:?}, as if several were saved in turn; join them into one"
         );
-        Ok(Self { path: path.into(), dtype, shape, file, is_big_endian, buffer: Vec::new() })
+        let label =
+            if others.is_empty() { format!("{path:?}") } else { format!("{name:?} of {path:?}") };
+        let is_named = !start.starts_with(NPY);
+        Ok(Self {
+            label,
+            is_named,
+            dtype,
+            shape,
+            others,
+            file,
+            offset,
+            is_big_endian,
+            buffer: Vec::new(),
+        })
     }
 
-    /// The bytes of the next `count` numbers, in this machine's order.
-    pub fn read(&mut self, count: usize) -> Result<&[u8]> {
+    /// Whether another tensor in its file has this name.
+    pub fn is_beside(&self, name: &str) -> bool {
+        self.others.iter().any(|other| other == name)
+    }
+
+    /// The length of its last axis.
+    pub fn width(&self) -> usize {
+        self.shape.last().map_or(1, |&side| side as usize)
+    }
+
+    /// The bytes of `count` numbers from index `first` on, in this machine's order.
+    pub fn read(&mut self, first: u64, count: usize) -> Result<&[u8]> {
         let size = self.dtype.bitsize() / 8;
         self.buffer.resize((count * size).div_ceil(size_of::<u64>()), 0);
         let bytes = &mut bytemuck::cast_slice_mut(&mut self.buffer)[..count * size];
-        self.file.read_exact(bytes).with_context(|| format!("cannot read {:?}", self.path))?;
-        if self.is_big_endian != cfg!(target_endian = "big") {
+        self.file
+            .seek(SeekFrom::Start(self.offset + first * size as u64))
+            .and_then(|_| self.file.read_exact(bytes))
+            .with_context(|| format!("cannot read {}", self.label))?;
+        if size > 1 && self.is_big_endian != cfg!(target_endian = "big") {
             bytes.chunks_mut(size).for_each(<[u8]>::reverse);
         }
         Ok(bytes)
     }
+}
+
+/// Without the axes of one index, such as a batch of one.
+pub fn squeezed(shape: &[u64]) -> Vec<u64> {
+    shape.iter().copied().filter(|&side| side != 1).collect()
 }
 
 /// Leaves the file at the array, as the next does.
@@ -97,6 +136,7 @@ fn npy(file: &mut File, choice: &Choice) -> Result<Header> {
         (TypeChar::RawData, 2) => {
             bail!("it has untyped pairs of bytes; if they are bf16, pass --bf16")
         }
+        (TypeChar::Bool, 1) => Dtype::BOOL,
         (TypeChar::Float, 2) => Dtype::F16,
         (TypeChar::Float, 4) => Dtype::F32,
         (TypeChar::Float, 8) => Dtype::F64,
@@ -106,9 +146,10 @@ fn npy(file: &mut File, choice: &Choice) -> Result<Header> {
         (TypeChar::Uint, size @ (1 | 2 | 4 | 8)) => {
             [Dtype::U8, Dtype::U16, Dtype::U32, Dtype::U64][size.ilog2() as usize]
         }
-        _ => bail!("its type, {own}, is neither for logits nor for tokens"),
+        _ => bail!("its type, {own}, is not one for logits, tokens or a mask"),
     };
-    Ok((dtype, header.shape().into(), own.endianness() == Endianness::Big))
+    let (shape, is_big_endian) = (header.shape().into(), own.endianness() == Endianness::Big);
+    Ok(Header { dtype, shape, is_big_endian, name: String::new(), others: Vec::new() })
 }
 
 fn safetensors(file: &mut File, choice: &Choice) -> Result<Header> {
@@ -122,22 +163,11 @@ fn safetensors(file: &mut File, choice: &Choice) -> Result<Header> {
     file.take(length).read_to_end(&mut text)?;
     let all: Metadata =
         serde_json::from_slice(&text).context("its .safetensors header is cut short or damaged")?;
-    let names = all.offset_keys();
-    let listed = format!(
-        "{:?}{}",
-        &names[..names.len().min(8)],
-        if names.len() > 8 { " and more" } else { "" }
-    );
-    let name = match (&names[..], choice.tensor) {
-        ([], _) => bail!("it has no tensor"),
-        ([only], _) => only,
-        (_, Some(name)) => name,
-        (_, None) => {
-            bail!("it has {} tensors, {listed}; choose one with {}", names.len(), choice.flag)
-        }
-    };
-    let tensor =
-        all.info(name).with_context(|| format!("it has no tensor {name:?}, but {listed}"))?;
+    let mut others = all.offset_keys();
+    let name = choice.among(&others)?.to_owned();
+    others.retain(|other| *other != name);
+    let tensor = all.info(&name).expect("it is one of the file's names");
     file.seek(SeekFrom::Start((8 + length).saturating_add(tensor.data_offsets.0 as u64)))?;
-    Ok((tensor.dtype, tensor.shape.iter().map(|&side| side as u64).collect(), false))
+    let shape = tensor.shape.iter().map(|&side| side as u64).collect();
+    Ok(Header { dtype: tensor.dtype, shape, is_big_endian: false, name, others })
 }

@@ -1,5 +1,8 @@
 //! The command, on files that are written here as NumPy and safetensors write them.
 
+mod names;
+mod padding;
+
 use std::process::Command;
 
 use half::{bf16, f16};
@@ -37,12 +40,12 @@ fn tensors(all: &[(&str, Dtype, &[usize], &[u8])]) -> Vec<u8> {
     safetensors::serialize(views, None).unwrap()
 }
 
-/// What it prints for the files `a`, `b` and `t`, or its one line of error.
+/// What it prints for the files `a`, `b`, `t` and `m`, or its one line of error.
 fn run(files: &[&[u8]], flags: &str) -> Result<String, String> {
     let folder = tempfile::tempdir().unwrap();
     files
         .iter()
-        .zip(["a", "b", "t"])
+        .zip(["a", "b", "t", "m"])
         .for_each(|(content, name)| std::fs::write(folder.path().join(name), content).unwrap());
     let mut command = Command::new(env!("CARGO_BIN_EXE_compare-logits"));
     let output = command
@@ -172,7 +175,7 @@ fn each_fault_gets_one_line_that_names_it() {
     ];
     let with_tokens = [
         (tokens("4,", &[0, 1, 3, 0]), "the token 3 at index 2, outside the vocabulary of 3"),
-        (tokens("4,", &[-100, 1, 2, 0]), "the token -100"),
+        (tokens("4,", &[-1, 1, 2, 0]), "the token -1 at"),
         (tokens("3,", &[0; 3]), "a token for each row of [4]"),
         (singles("4,", &[0.0; 4]), "must be integers"),
     ];
