@@ -1,5 +1,7 @@
 """``fourier_rs.divergence`` against SciPy."""
 
+import itertools
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -13,7 +15,7 @@ P, Q = np.random.default_rng(1).uniform(0, 50, (2, 7, 300))
 
 def check(result, expected):
     assert (type(result), result.shape, result.dtype) == (type(expected), expected.shape, expected.dtype)
-    np.testing.assert_allclose(result, expected, rtol=200 * np.finfo(expected.dtype).eps)
+    np.testing.assert_allclose(result, expected, rtol=200 * np.finfo(expected.dtype).eps, equal_nan=False)
 
 
 @pytest.mark.parametrize("dtype", "fdi")
@@ -35,6 +37,81 @@ def test_edges():
     check(
         divergence.entropy(P.astype(ml_dtypes.bfloat16)), scipy.stats.entropy(P.astype(ml_dtypes.bfloat16).astype("f"))
     )
+
+
+def test_halves_give_singles():
+    p, q = P.astype("e"), Q.astype("e")
+    check(divergence.entropy(p), scipy.stats.entropy(p.astype("f")))
+    check(divergence.entropy(p, q), scipy.stats.entropy(p.astype("f"), q.astype("f")))
+    check(divergence.jensenshannon(p, q), distance.jensenshannon(p.astype("f"), q.astype("f")))
+
+
+@pytest.mark.parametrize("axis", [None, 0, 1, -1, -2])
+def test_unequal_shapes_give_scipy_s_value_or_an_error(axis):
+    shapes = [shape for ndim in (1, 2, 3) for shape in itertools.product((1, 2), repeat=ndim)]
+    functions = (divergence.entropy, scipy.stats.entropy), (divergence.jensenshannon, distance.jensenshannon)
+    for (ours, theirs), first, second in itertools.product(functions, shapes, shapes):
+        p, q = P[0, : np.prod(first)].reshape(first), Q[0, : np.prod(second)].reshape(second)
+        try:
+            expected = theirs(p, q, axis=axis)
+        except (ValueError, IndexError):
+            continue
+        try:
+            result = ours(p, q, axis=axis)
+        except ValueError:
+            assert ours is divergence.jensenshannon and first != second
+        else:
+            assert result.shape == expected.shape
+            np.testing.assert_allclose(result, expected, rtol=1e-9, atol=1e-15, equal_nan=False)
+
+
+def test_only_the_other_axes_of_a_distance_broadcast():
+    with pytest.raises(ValueError, match=r"shapes are \(2,\) and \(1,\)"):
+        divergence.jensenshannon([1, 2], [1])
+    for q in (Q[0], Q[:1]):
+        check(divergence.jensenshannon(P, q, axis=-1), distance.jensenshannon(P, q, axis=-1))
+
+
+ONES = np.ones((2, 2), int)
+ARGUMENTS = {
+    divergence.entropy: {"pk": ONES, "qk": ONES, "base": 2, "axis": 1, "keepdims": True},
+    divergence.jensenshannon: {"p": ONES, "q": ONES, "base": 2, "axis": 1, "keepdims": True},
+    divergence.pairwise_js: {"x": ONES, "y": ONES},
+    divergence.kl_logits: {"a": ONES, "b": ONES, "temperature": 2, "mask": [True, True], "vocabulary": 2},
+    divergence.compare_logits: {
+        "a": ONES,
+        "b": ONES,
+        "tokens": [0, 1],
+        "mask": [True, True],
+        "vocabulary": 2,
+        "checks": True,
+    },
+}
+
+
+@pytest.mark.parametrize(("function", "name"), [(key, name) for key, names in ARGUMENTS.items() for name in names])
+def test_a_masked_element_is_refused_in_every_argument(function, name):
+    given = ARGUMENTS[function]
+    masked = np.ma.array(given[name], mask=False, copy=True)
+    assert str(function(**given | {name: masked})) == str(function(**given))
+    masked.mask.flat[-1] = True
+    for value in [masked, list(masked)] if masked.ndim == 2 else [masked]:
+        with pytest.raises(ValueError, match=f"^{name} has masked elements"):
+            function(**given | {name: value})
+
+
+def test_a_mask_is_found_however_it_is_wrapped():
+    row = np.ma.array([1.0, 2.0], mask=[False, True])
+
+    class Variable:
+        def __array__(self, dtype=None, copy=None):
+            return row
+
+    for weights in ([[row], [row]], ([1, 2], row), Variable(), [Variable()]):
+        with pytest.raises(ValueError, match="masked elements"):
+            divergence.entropy(weights)
+    with pytest.raises(ValueError, match="masked elements"):
+        divergence.kl_logits(ONES, ONES, mask=[True, np.ma.array(True, mask=True)])
 
 
 @pytest.mark.parametrize("bad", [[1, -1], [np.nan, 1], [np.inf, 1], [0, 0]], ids=str)
@@ -59,7 +136,8 @@ def test_logits(first, second):
     a, b = (P / 5).astype(first), (Q / 5).astype(second)[::-1]
     for temperature in (1, 2.5):
         p, q = log_softmax(a, temperature), log_softmax(b, temperature)
-        np.testing.assert_allclose(divergence.kl_logits(a, b, temperature), (np.exp(p) * (p - q)).sum(-1), rtol=1e-6)
+        exact = (np.exp(p) * (p - q)).sum(-1)
+        np.testing.assert_allclose(divergence.kl_logits(a, b, temperature), exact, rtol=1e-6, equal_nan=False)
     assert divergence.kl_logits(a[0], a[0]) == 0
 
 
