@@ -5,6 +5,7 @@ mod convolution;
 mod divergence;
 mod errors;
 mod forks;
+mod logits;
 mod shortcut;
 mod signal;
 mod slices;
@@ -21,7 +22,8 @@ mod _native {
     use crate::{
         cache::clear_cache,
         convolution::{Filter, convolve},
-        divergence::{compare_logits, entropy, js_distance, js_pairs},
+        divergence::{entropy, js_distance, js_pairs},
+        logits::{compare_logits, kl_logits},
         shortcut::Shortcut,
         signal::{czt, hilbert, istft, mel, resample, stft, welch, window, zoom},
         transform::Transform,
@@ -29,6 +31,9 @@ mod _native {
 
     #[pymodule_export]
     const MAX_LEN: usize = fourier::MAX_LEN;
+
+    #[pymodule_export]
+    const IGNORED_LABEL: i8 = kl_divergence::logits::checks::IGNORED_LABEL;
 
     #[pymodule_init]
     fn init(module: &Bound<PyModule>) -> PyResult<()> {
