@@ -31,7 +31,6 @@ impl Commit {
 
         let this = Self { folder: workspace::target()?.join("against").join(&hash) };
         if !this.source().exists() {
-            eprintln!("First build, on two cores: {hash} takes about 2 minutes.");
             let (draft, archive) = (this.folder.join("unfinished"), this.folder.join("source.tar"));
             shell.create_dir(&draft)?;
             cmd!(shell, "git archive --output {archive} {hash}").quiet().run()?;
@@ -57,6 +56,9 @@ impl Commit {
     /// Compiles today's `benches/entry` with its crates, into a library that the race loads.
     pub fn build_entry(&self) -> Result<()> {
         let (shell, folder) = (workspace::shell()?, self.folder.join("entry"));
+        if !folder.exists() {
+            eprintln!("First build, on two cores: the other commit takes about 2 minutes.");
+        }
         // A JSON string is a TOML string too.
         let [source, suites] = ["benches/entry/src/lib.rs", "benches/suites"]
             .map(|path| serde_json::to_string(&shell.current_dir().join(path)));

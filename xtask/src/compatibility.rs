@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
+use crate::against::Commit;
 use crate::{bindings, c_library, workspace};
 
 const RELEASED: &str = "ca14030b0d0702030c8f24f45ac5c354884e8561";
@@ -84,21 +85,14 @@ fn stored_wisdom(shell: &Shell) -> Result<()> {
     Ok(())
 }
 
-/// Unpacks it, once, in the target folder. A shallow clone has to fetch it first.
+/// A shallow clone has to fetch it first.
 fn released_tree(shell: &Shell) -> Result<PathBuf> {
-    let tree = workspace::target()?.join(format!("released-{RELEASED:.7}"));
-    if !tree.exists() {
-        if cmd!(shell, "git cat-file -e {RELEASED}").quiet().ignore_stderr().run().is_err() {
-            cmd!(shell, "git fetch --quiet origin {RELEASED}")
-                .run()
-                .context("this clone lacks the released commit, and could not fetch it")?;
-        }
-        let archive = cmd!(shell, "git archive {RELEASED}").quiet().output()?.stdout;
-        let partial = shell.create_dir(tree.with_extension("partial"))?;
-        cmd!(shell, "tar -x -C {partial}").stdin(archive).quiet().run()?;
-        std::fs::rename(partial, &tree)?;
+    if cmd!(shell, "git cat-file -e {RELEASED}").quiet().ignore_stderr().run().is_err() {
+        cmd!(shell, "git fetch --quiet origin {RELEASED}")
+            .run()
+            .context("this clone lacks the released commit, and could not fetch it")?;
     }
-    Ok(tree)
+    Ok(Commit::find(RELEASED)?.source())
 }
 
 /// Leaves in `out` a file of each library's name, with its interface as it is in that tree.

@@ -21,8 +21,7 @@ pub struct Resampling<T> {
 
 impl<T: Float> Resampling<T> {
     pub fn new(lens @ [from, to]: [usize; 2], rows: usize) -> Result<Self> {
-        let mut samples = Aligned::zeros(from * rows)?;
-        samples.copy_from_slice(&random_reals::<T>(from * rows, from as u64));
+        let samples = Aligned::of(&random_reals::<T>(from * rows, from as u64))?;
         let wide = samples.iter().map(|sample| sample.to_f64().unwrap_or(f64::NAN).into());
         let bins = Spectra::of(&Vec::from_iter(wide), from).rounded::<f64>();
 

@@ -97,10 +97,9 @@ impl<T: Float> Stft<T> {
         let (fft, mut window) = (RealFft::new(fft_len)?, zeros(fft_len)?);
         let given = (fft_len - weights.len()) / 2..(fft_len - weights.len()) / 2 + weights.len();
         window[given.clone()].copy_from_slice(weights);
-        // The window comes last, as a later step would copy it, and abort if memory ran out.
+        let packed = fft.with_window(&window)?;
         let sliding =
-            fft.clone().with_layouts(Layout::packed().every(hop as isize), Layout::packed())?;
-        let (packed, sliding) = (fft.with_window(&window)?, sliding.with_window(&window)?);
+            packed.clone().with_layouts(Layout::packed().every(hop as isize), Layout::packed())?;
         Ok(Self {
             window: window.into(),
             given,

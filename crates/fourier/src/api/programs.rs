@@ -94,7 +94,7 @@ impl<T: Float> Programs<T> {
     }
 
     pub fn with_layouts(&self, layouts: Option<[CheckedLayout; 2]>) -> Result<Self, Error> {
-        self.sibling(self.geometry.clone(), layouts, self.window.clone())
+        self.sibling(self.geometry.clone(), layouts, Aligned::of(&self.window)?)
     }
 
     /// By the same method, and with any tables that still serve.
@@ -127,7 +127,12 @@ impl<T: Float> Programs<T> {
     #[cfg(feature = "std")]
     pub fn with_plan(&self, plan: Plan) -> Result<Self, Error> {
         let forward = self.usual[0].sharing_tables(plan)?;
-        Self::around(forward, self.geometry.clone(), self.layouts.clone(), self.window.clone())
+        Self::around(
+            forward,
+            self.geometry.clone(),
+            self.layouts.clone(),
+            Aligned::of(&self.window)?,
+        )
     }
 
     fn around(

@@ -75,9 +75,8 @@ impl<T: Float> Transformer<T> {
             .layouts
             .as_ref()
             .map(|both| both.each_ref().map(CheckedLayout::unchecked));
-        let (layouts, mut window) =
-            (checked(&geometry, layouts.unwrap_or_default())?, Aligned::zeros(weights.len())?);
-        window.copy_from_slice(weights);
+        let (layouts, window) =
+            (checked(&geometry, layouts.unwrap_or_default())?, Aligned::of(weights)?);
         Ok(Self { programs: Arc::new(self.programs.sibling(geometry, layouts, window)?), ..self })
     }
 

@@ -57,6 +57,13 @@ impl<X: Copy + Default> Aligned<X> {
         items.resize(start + len, X::default());
         Ok(Self { items, start })
     }
+
+    /// A buffer with a copy of these.
+    pub fn of(items: &[X]) -> Result<Self, Error> {
+        let mut copy = Self::zeros(items.len())?;
+        copy.copy_from_slice(items);
+        Ok(copy)
+    }
 }
 
 impl<X> Aligned<X> {
