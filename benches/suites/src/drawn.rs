@@ -14,6 +14,9 @@ use crate::{Call, Case, Cosine, Heat, Keywords, Kind, Logits, Measure, OURS, Pac
 /// The most points in a batch or an array.
 const POINTS: usize = 600_000;
 
+/// Past this length, FFTW would spend most of the race planning.
+const LONGEST: usize = 1 << 17;
+
 type Draw = fn(&mut Dealer) -> Vec<Case>;
 
 /// The name of each class, its cases in a full run, and how they are drawn.
@@ -130,7 +133,7 @@ fn lines(dealer: &mut Dealer, end: usize, rows: fn(&mut Dealer, usize) -> usize)
 }
 
 fn one_row(dealer: &mut Dealer) -> Vec<Case> {
-    lines(dealer, 1 << 17, |_, _| 1)
+    lines(dealer, LONGEST, |_, _| 1)
 }
 
 fn few_rows(dealer: &mut Dealer) -> Vec<Case> {
@@ -187,7 +190,7 @@ fn arrays(dealer: &mut Dealer) -> Vec<Case> {
 
 /// Of four, three are of two sequences, the shorter of any length, and one is of an image or a volume.
 fn convolutions(dealer: &mut Dealer) -> Vec<Case> {
-    let (lengths, is_array) = (dealer.lengths(256..POINTS), dealer.cards(&[0, 0, 0, 1]));
+    let (lengths, is_array) = (dealer.lengths(256..LONGEST), dealer.cards(&[0, 0, 0, 1]));
     let shapes = shapes(dealer, 4096..POINTS, &[2, 2, 2, 3]);
     let case = |at: usize| {
         if is_array[at] == 0 {
@@ -214,7 +217,7 @@ fn frames(dealer: &mut Dealer) -> Vec<Case> {
 
 /// To between a third and three times the samples, in one row or in two.
 fn resampling(dealer: &mut Dealer) -> Vec<Case> {
-    let (lengths, rows) = (dealer.lengths(64..1 << 17), dealer.cards(&[1, 1, 2]));
+    let (lengths, rows) = (dealer.lengths(64..LONGEST), dealer.cards(&[1, 1, 2]));
     let others = lengths.iter().map(|&len| dealer.within(len / 3..3 * len)).collect();
     let others = dealer.rounded(others);
     let case = |at: usize| Case::new(Work::Resampling { to: others[at] }, &[lengths[at]], rows[at]);

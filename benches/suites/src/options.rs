@@ -17,7 +17,7 @@ pub struct Options {
     #[arg(value_name = "SUITE")]
     pub suites: Vec<SuiteName>,
 
-    /// Time a sample of each suite's cases, briefly: two or three minutes in all
+    /// Time a sample of each suite's cases, briefly: a few minutes in all
     #[arg(long)]
     pub quick: bool,
 

@@ -32,12 +32,9 @@ pub fn select(options: &Options) -> Result<Vec<Heat>> {
             heat.contenders.extend(heat.contenders[0].entry().map(Contender::Earlier));
         }
         // `drawn` is the verdict, and a run of every suite has the others only to explain it.
-        if options.len.is_empty() && !heat.is_drawn {
-            if options.quick {
-                heat.cases = sample(&heat.cases);
-            } else if options.suites.is_empty() && !options.criterion {
-                heat.cases = thinned(&heat.cases, SAMPLED_CASES);
-            }
+        let is_sampled = options.quick || options.suites.is_empty() && !options.criterion;
+        if is_sampled && options.len.is_empty() && !heat.is_drawn {
+            heat.cases = sample(&heat.cases);
         }
         for case in heat.cases.iter_mut().filter(|case| case.has_rows()) {
             case.rows = options.rows.map_or(case.rows, usize::from);
@@ -98,26 +95,21 @@ fn at_lengths(cases: &[Case], options: &Options) -> Vec<Case> {
 }
 
 /// Beyond this size, FFTW takes seconds to plan.
-const QUICK_SIZE: usize = 1 << 16;
+const SAMPLED_SIZE: usize = 1 << 16;
+const SAMPLED_CASES: usize = 6;
 
-/// The cases for `--quick`.
+/// The cases for `--quick`, and for a run of every suite.
 fn sample(cases: &[Case]) -> Vec<Case> {
     if let Work::Divergence(_) = cases[0].work {
         // Divergences are long, so they get fewer cases and fewer rows.
         let kept = cases.iter().filter(|case| case.work == cases[0].work || case.has_rows());
         return kept.map(|case| Case { rows: case.rows.min(8), ..case.clone() }).collect();
     }
-    let limit = QUICK_SIZE.max(cases[0].size());
-    thinned(&Vec::from_iter(cases.iter().filter(|case| case.size() <= limit).cloned()), 6)
-}
-
-/// The most cases of a fixed heat in a run of every suite.
-const SAMPLED_CASES: usize = 5;
-
-/// Up to so many, evenly spread.
-fn thinned(cases: &[Case], most: usize) -> Vec<Case> {
+    let limit = SAMPLED_SIZE.max(cases[0].size());
+    let small = Vec::from_iter(cases.iter().filter(|case| case.size() <= limit));
     // An odd step meets odd and even lengths alike.
-    cases.iter().step_by(cases.len().div_ceil(most) | 1).cloned().collect()
+    let step = small.len().div_ceil(SAMPLED_CASES) | 1;
+    small.into_iter().step_by(step).cloned().collect()
 }
 
 #[cfg(test)]
