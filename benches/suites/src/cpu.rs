@@ -27,8 +27,8 @@ pub const IMAGE_PEERS: [Contender; 4] = [Fftw, NewFftw, IPP, MKL];
 pub const PLANNING_PEERS: [Contender; 5] = [FftwEstimate, RUST_FFT, PhastFt, IPP, MKL];
 
 pub fn suite(name: SuiteName, options: &Options) -> Vec<Heat> {
-    // A run of every suite leaves out the slowest cases here, and `select` samples the rest.
-    let is_named = options.suites.contains(&name);
+    // A run of every suite leaves out some kinds of case here, and `select` samples the rest.
+    let is_whole = options.suites.contains(&name) || options.criterion;
     match name {
         SuiteName::Drawn => drawn::heats(options),
         SuiteName::Everyday => everyday::heats(options.fixed_seed()),
@@ -41,22 +41,19 @@ pub fn suite(name: SuiteName, options: &Options) -> Vec<Heat> {
         SuiteName::Short => against_peers("short", &complex(4096, 2..=63)),
         SuiteName::Single => {
             let others = [1000, 1920, 4099, 44100, 65537, 1_000_003];
-            let bits = (4..=22).filter(|bits| is_named || *bits <= 16 || bits % 2 == 0);
-            against_peers("single", &complex(1, bits.map(|bits| 1 << bits).chain(others)))
+            against_peers("single", &complex(1, (4..=22).map(|bits| 1 << bits).chain(others)))
         }
         SuiteName::Rows => against_peers("rows", &rows(options.fixed_seed())),
         SuiteName::Planning => planning(),
         SuiteName::Real => real(),
         SuiteName::Nd => nd(),
-        SuiteName::Cosine => cosine(if is_named { 3 } else { 1 }),
+        SuiteName::Cosine => cosine(if is_whole { 3 } else { 1 }),
         SuiteName::Stft => stft(),
-        SuiteName::NdConvolve => nd_convolve(is_named),
+        SuiteName::NdConvolve => nd_convolve(is_whole),
         SuiteName::Convolve => convolve(),
         SuiteName::Threads => threads(),
-        SuiteName::Algorithms => {
-            algorithms(options.precision.unwrap_or(Precision::F32), if is_named { 1 } else { 5 })
-        }
-        SuiteName::Kl => kl(is_named),
+        SuiteName::Algorithms => algorithms(options.precision.unwrap_or(Precision::F32)),
+        SuiteName::Kl => kl(is_whole),
         SuiteName::Batches => gpu::batches(),
     }
 }
@@ -143,7 +140,7 @@ fn stft() -> Vec<Heat> {
     Heat::new("stft", &cases, &[&[OURS][..], &REAL_PEERS].concat()).in_both_precisions()
 }
 
-fn nd_convolve(is_named: bool) -> Vec<Heat> {
+fn nd_convolve(is_whole: bool) -> Vec<Heat> {
     let kernels: [&[usize]; 5] = [&[3; 2], &[7; 2], &[31; 2], &[101; 2], &[9; 3]];
     let cases = kernels.map(|kernel| {
         let sides = if kernel.len() == 2 { [1080, 1920, 1] } else { [128; 3] };
@@ -151,7 +148,7 @@ fn nd_convolve(is_named: bool) -> Vec<Heat> {
     });
     Heat::per_call(
         "nd-convolve",
-        if is_named { &cases } else { &cases[2..3] },
+        if is_whole { &cases } else { &cases[2..3] },
         &[&[OURS][..], &IMAGE_PEERS].concat(),
     )
     .in_both_precisions()
@@ -191,7 +188,7 @@ fn threads() -> Vec<Heat> {
     Heat::new("threads", &cases, &contenders).in_both_precisions()
 }
 
-fn algorithms(precision: Precision, step: usize) -> Vec<Heat> {
+fn algorithms(precision: Precision) -> Vec<Heat> {
     let for_powers_of_two = [
         OURS,
         OurFft(Adhoc, DitSplitRadix),
@@ -217,11 +214,11 @@ fn algorithms(precision: Precision, step: usize) -> Vec<Heat> {
     };
     vec![
         heat("2^n", &powers_of_two(), &for_powers_of_two),
-        heat("any", &complex(4096, (1..=128).step_by(step)), &for_any_length),
+        heat("any", &complex(4096, 1..=128), &for_any_length),
     ]
 }
 
-fn kl(is_named: bool) -> Vec<Heat> {
+fn kl(is_whole: bool) -> Vec<Heat> {
     let cases = [
         (Measure::Kl, 10_000_000, 1),
         (Measure::ScaledKl, 10_000_000, 1),
@@ -244,7 +241,7 @@ fn kl(is_named: bool) -> Vec<Heat> {
         200,
         500,
     )]);
-    let cases = cases.into_iter().chain(more.filter(|_| is_named));
+    let cases = cases.into_iter().chain(more.filter(|_| is_whole));
     let cases = Vec::from_iter(
         cases.map(|(measure, len, rows)| Case::new(Work::Divergence(measure), &[len], rows)),
     );
