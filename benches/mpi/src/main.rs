@@ -153,7 +153,7 @@ fn race<T: Float>(world: &SimpleCommunicator, case: Case) -> Result<CaseRecord> 
     }
 
     let outcome = |index: usize| {
-        let ((first, squares), mut sums) = (checks[index], [0.0; 2]);
+        let ((first, squares), mut sums) = (checks[index], [0.0_f64; 2]);
         world.all_reduce_into(&squares[..], &mut sums[..], SystemOperation::sum());
         let (unit, planning) =
             (unit_roundoff::<T>(), [our_planning, their_planning][index] + first);
