@@ -57,15 +57,21 @@ impl<T: Copy> Weights<'_, T> {
 /// Makes so many calls.
 pub type Measurer<T> = Box<dyn FnMut(Weights<'_, T>, u64) -> Result<()>>;
 
+/// The crate wakes no thread for under twice this many values. Such a call needs no pool to hold it to
+/// one, and crossing to a pool's thread would take far longer than the call.
+const LEAST_FOR_THREADS: usize = 1 << 15;
+
 pub fn measurer<T: Float + 'static>(measure: Measure, parallel: bool) -> Result<Measurer<T>> {
     let pool = (!parallel).then(|| ThreadPoolBuilder::new().num_threads(1).build()).transpose()?;
     // The race has put its cap only on its own thread.
     let (cap, mut copies) = (Isa::best(), [Vec::new(), Vec::new()]);
     Ok(Box::new(move |mut weights, calls| {
+        let pairings = if measure == Measure::Pairs { weights.p.len() / weights.len } else { 1 };
+        let may_use_threads = weights.p.len() * pairings >= LEAST_FOR_THREADS;
         let mut call = |_| run(measure, black_box(&mut weights), &mut copies);
         let mut work = || cap.cap(|| (0..calls).try_for_each(&mut call));
         // The pool is entered once for all the calls, so that crossing to its thread is not timed with each.
-        Ok(match &pool {
+        Ok(match pool.as_ref().filter(|_| may_use_threads) {
             Some(pool) => pool.install(work),
             None => work(),
         }?)
