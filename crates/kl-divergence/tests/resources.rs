@@ -27,5 +27,7 @@ fn one_thread_allocates_nothing_and_short_inputs_start_no_other() {
         .num_threads(1)
         .build_global()
         .expect("a short input started the pool");
+    // A process asks about the pool once, from a new thread, since a fork may have left rayon's lock held.
+    assert_eq!(fourier_threads::available(), 1);
     assert_eq!(allocations(1 << 20), 0);
 }
