@@ -1,5 +1,5 @@
-//! A whole convolution by the fastest of three ways: our overlap-save on its transforms, its own
-//! convolution, or its direct filter.
+//! A whole convolution by the fastest of four ways: our overlap-save on its transforms, its own
+//! convolution by either algorithm, or its direct filter.
 
 use std::ffi::c_int;
 use std::ptr::{null, null_mut};
@@ -12,8 +12,10 @@ use crate::contenders::overlap_save::{self, MOST_DIRECT_TAPS};
 use crate::jobs::{Convolution, Precise};
 use crate::runner::{Runner, fastest};
 
-const AUTOMATIC: c_int = 0;
+// We name each algorithm. Left to choose, version 2026.1 gives wrong sums in `f64` for a short
+// kernel on over 4096 samples.
 const DIRECT: c_int = 1;
+const BY_TRANSFORM: c_int = 2;
 
 type GetBufferSize = unsafe extern "C" fn(c_int, c_int, c_int, c_int, &mut c_int) -> c_int;
 type Convolve<T> =
@@ -24,19 +26,23 @@ type Filter<T> =
     unsafe extern "C" fn(*const T, *mut T, c_int, *mut u8, *const T, *mut T, *mut u8) -> c_int;
 
 pub fn convolution<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
-    let ways: [fn(&mut _) -> _; 3] =
-        [|job| overlap_save::get_ready(Contender::Ipp { parallel: false }, job), whole, filter];
-    let count = if job.kernel.len() <= MOST_DIRECT_TAPS { 3 } else { 2 };
+    let ways: [fn(&mut _) -> _; 4] = [
+        |job| overlap_save::get_ready(Contender::Ipp { parallel: false }, job),
+        |job| whole(BY_TRANSFORM, job),
+        |job| whole(DIRECT, job),
+        filter,
+    ];
+    let count = if job.kernel.len() <= MOST_DIRECT_TAPS { 4 } else { 2 };
     fastest(job, ways.into_iter().take(count), |way, job| way(job))
 }
 
-fn whole<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
+fn whole<T: Precise>(algorithm: c_int, job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
     let (lens, (number, suffix)) = (job.lens(), data_type::<T>());
     let (samples, taps) = (lens[0].try_into()?, lens[1].try_into()?);
     // SAFETY: these are the functions' types, and the first only writes a size.
     let ([mut work], convolve) = unsafe {
         let get_size = function::<GetBufferSize>("ippsConvolveGetBufferSize")?;
-        let work = buffers(|[bytes]| get_size(samples, taps, number, AUTOMATIC, bytes))?;
+        let work = buffers(|[bytes]| get_size(samples, taps, number, algorithm, bytes))?;
         (work, function::<Convolve<T>>(&format!("ippsConvolve_{suffix}"))?)
     };
     Ok(Box::new(move |job: &mut Convolution<T>| {
@@ -45,7 +51,7 @@ fn whole<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>>
             (job.signal.as_ptr(), job.kernel.as_ptr(), job.output.as_mut_ptr());
         // SAFETY: the lengths are those that the buffer is for, and a whole job has room for every sum.
         check(unsafe {
-            convolve(signal, samples, kernel, taps, output, AUTOMATIC, work.as_mut_ptr())
+            convolve(signal, samples, kernel, taps, output, algorithm, work.as_mut_ptr())
         })
     }))
 }
