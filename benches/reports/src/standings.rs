@@ -20,18 +20,24 @@ pub struct Standing<'a> {
     pub worst: String,
 }
 
-/// Gives a rival's time over ours at a case.
-type Measure = fn(&HeatRecord, &CaseRecord) -> Option<Ratio>;
+#[derive(Clone, Copy)]
+struct Measure {
+    /// A rival's time over ours at a case.
+    ratio: fn(&HeatRecord, &CaseRecord) -> Option<Ratio>,
+    is_loss: fn(f64) -> bool,
+}
 
 /// Against the best rival at each case.
 pub fn standings(record: &Record) -> Vec<Standing<'_>> {
-    by(record, HeatRecord::ratio)
+    by(record, Measure { ratio: HeatRecord::ratio, is_loss })
 }
 
 /// The name of our code at another commit, if that raced, and the standings against it.
 pub fn against_earlier(record: &Record) -> Option<(&str, Vec<Standing<'_>>)> {
     let name = record.heats.iter().find_map(|heat| Some(&heat.contenders[heat.earlier()?].name))?;
-    Some((name, by(record, HeatRecord::ratio_to_earlier)))
+    // Most calls run the same code in both, and half of those would be losses by the strict rule.
+    let measure = Measure { ratio: HeatRecord::ratio_to_earlier, is_loss: |ratio| ratio < 0.945 };
+    Some((name, by(record, measure)))
 }
 
 /// One for each heat. Where a suite meets peers in several heats of one precision, one for all of
@@ -65,10 +71,10 @@ fn standing<'a>(
 ) -> Option<Standing<'a>> {
     let ratios = Vec::from_iter(heats.iter().flat_map(|heat| {
         let cases = heat.cases.iter().zip(heat.labels());
-        cases.filter_map(|(case, label)| Some((measure(heat, case)?.median, label)))
+        cases.filter_map(|(case, label)| Some(((measure.ratio)(heat, case)?.median, label)))
     }));
     let (worst, label) = ratios.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let lost = ratios.iter().filter(|(ratio, _)| is_loss(*ratio)).count();
+    let lost = ratios.iter().filter(|(ratio, _)| (measure.is_loss)(*ratio)).count();
     Some(Standing {
         heat,
         suite: &heats[0].suite,

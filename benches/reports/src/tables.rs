@@ -29,7 +29,8 @@ pub const LEGEND: &str = "\
 Means are geometric. \"plan ms\" is the time to the first result, planning included, and
 \"error u\" is the relative error (the largest, under a table), in units of rounding.";
 pub const VERDICT: &str = "the best rival's time over ours, so above 1 we are faster";
-pub const EARLIER: &str = "its time over ours, so above 1 we have got faster";
+pub const EARLIER: &str =
+    "its time over ours, so above 1 we have got faster, and under 0.95 is lost";
 
 /// Three significant digits, in at most six characters.
 pub fn figure(value: f64) -> String {

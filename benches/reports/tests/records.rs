@@ -178,6 +178,18 @@ fn another_commit_gets_its_own_standings_and_is_no_peer() {
 }
 
 #[test]
+fn a_small_gap_is_lost_to_a_peer_but_not_to_another_commit() {
+    let mut record =
+        record([0.97, 0.9].map(|rival| [timed(1.0), timed(rival), timed(rival), absent()]));
+    record.heats[0].contenders[1] = Entrant::earlier("abc1234");
+    let verdict = terminal::verdict(&record, None);
+    let (peers, earlier) = verdict.split_once("Against ours at abc1234").unwrap();
+    assert_says(peers, "0.93 2 of 2");
+    assert_says(earlier, "0.93 1 of 2");
+    assert!(verdict.lines().all(|line| line.chars().count() <= 100), "{verdict}");
+}
+
+#[test]
 fn a_baseline_ignores_drift_noise_and_a_rival_that_only_one_run_had() {
     let case = |ours, a, b| [timed(ours), timed(1.0), timed(a), b];
     let before = record([(); 5].map(|()| case(2.0, 4.0, absent())));
