@@ -36,7 +36,9 @@ class Transform:
             return None
         if name == "NumPy":
             return self._as_scipy(module, x, **self._into(x))
-        return self._as_scipy(module, x, **({"overwrite_x": True} if self.overwrites else {}))
+        # mkl_fft takes the input for its output even where that cannot hold the result, and then raises.
+        overwrites = bool(self._into(x)) if name == "mkl_fft" else self.overwrites
+        return self._as_scipy(module, x, **({"overwrite_x": True} if overwrites else {}))
 
     def _as_scipy(self, module: ModuleType, x: np.ndarray, **keywords: object) -> Call:
         """With no keyword that a user would leave out."""

@@ -64,8 +64,10 @@ def raced(job: Job, contenders: Contenders) -> dict[str, Any]:
             continue
         try:
             planning = seconds(ways[0])
-        except NotImplementedError as reason:
-            outcomes[name] = {"cannot_run": str(reason)}
+        except Exception as reason:
+            if side == "ours":
+                raise
+            outcomes[name] = {"cannot_run": f"it raises {reason!r}"}
             continue
         call = min(ways, key=lambda way: min(seconds(way) for _ in range(3))) if len(ways) > 1 else ways[0]
         job.data[...] = original
