@@ -37,12 +37,19 @@ pub fn regular_passes<'a, T: Real>(
 pub fn real_tables<T: Real>(roots: &Roots, lanes: usize) -> Result<RealTables<T>, Error> {
     let height = roots.len() / (2 * lanes);
     let mut slopes = Aligned::zeros(height)?;
-    let twiddles = lane_roots(roots, lanes, LaneOrder::Natural, height, |k| {
-        let w = roots.get::<f64>(k * lanes);
-        let factor = Complex::new(1.0 - w.im, w.re);
-        slopes[k] = nearest(-factor.im / factor.re);
-        Some(factor)
-    })?;
+    let twiddles = lane_roots(
+        roots,
+        lanes,
+        LaneOrder::Natural,
+        height,
+        #[inline(always)]
+        |k| {
+            let w = roots.get::<f64>(k * lanes);
+            let factor = Complex::new(1.0 - w.im, w.re);
+            slopes[k] = nearest(-factor.im / factor.re);
+            Some(factor)
+        },
+    )?;
     Ok(RealTables { twiddles, slopes, middle: middle(lanes)? })
 }
 
