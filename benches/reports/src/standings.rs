@@ -36,6 +36,7 @@ pub fn standings(record: &Record) -> Vec<Standing<'_>> {
 pub fn against_earlier(record: &Record) -> Option<(&str, Vec<Standing<'_>>)> {
     let name = record.heats.iter().find_map(|heat| Some(&heat.contenders[heat.earlier()?].name))?;
     // Most calls run the same code in both, and half of those would be losses by the strict rule.
+    // This is under 0.95 as printed.
     let measure = Measure { ratio: HeatRecord::ratio_to_earlier, is_loss: |ratio| ratio < 0.945 };
     Some((name, by(record, measure)))
 }

@@ -42,6 +42,7 @@ pub fn real_tables<T: Real>(roots: &Roots, lanes: usize) -> Result<RealTables<T>
         lanes,
         LaneOrder::Natural,
         height,
+        // As a call, this costs a convolution of two long signals a tenth of its time.
         #[inline(always)]
         |k| {
             let w = roots.get::<f64>(k * lanes);
