@@ -9,6 +9,12 @@ pub fn align_stack<V>() {
     core::hint::black_box(&MaybeUninit::<V>::uninit());
 }
 
+/// Keeps the branch that it is in. The compiler might otherwise compute both sides, and then choose.
+#[inline(always)]
+pub fn keep_branch() {
+    core::hint::black_box(());
+}
+
 /// The same address, whose origin the compiler then forgets.
 ///
 /// Where a loop reaches many places at fixed distances from a moving one, the compiler would step a

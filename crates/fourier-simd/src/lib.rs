@@ -9,7 +9,7 @@ mod isa;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use hints::{align_stack, opaque, prefetch_far, prefetch_near};
+pub use hints::{align_stack, keep_branch, opaque, prefetch_far, prefetch_near};
 pub use isa::Isa;
 #[cfg(target_arch = "x86_64")]
 pub use x86::{Avx2, Avx512, Sse2};

@@ -23,11 +23,9 @@ macro_rules! token {
             #[inline(always)]
             pub fn vectorize<R>(self, body: impl FnOnce() -> R) -> R {
                 // Or every kernel would be in one codegen unit, and compile on one core.
-                #[inline]
-                $(#[target_feature(enable = $feature)])*
-                fn with_features<R>(body: impl FnOnce() -> R) -> R {
+                crate::with_features!($token, #[inline] fn with_features<R>(body: impl FnOnce() -> R) -> R {
                     body()
-                }
+                });
                 // SAFETY: only `detect` makes the token, and it checks each feature.
                 unsafe { with_features(body) }
             }
@@ -38,3 +36,21 @@ macro_rules! token {
 token!(Sse2, "SSE2.": "sse2");
 token!(Avx2, "AVX2, FMA and BMI.": "avx2", "fma", "bmi1", "bmi2");
 token!(Avx512, "AVX-512 F and BW, as Skylake and Cascade Lake do.": "avx512f", "avx512bw");
+
+/// Gives a function the features that a token proves.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_features {
+    (Sse2, $function:item) => {
+        #[target_feature(enable = "sse2")]
+        $function
+    };
+    (Avx2, $function:item) => {
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
+        $function
+    };
+    (Avx512, $function:item) => {
+        #[target_feature(enable = "avx512f,avx512bw")]
+        $function
+    };
+}

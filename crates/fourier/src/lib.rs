@@ -95,8 +95,8 @@ pub mod internal {
     pub use crate::drive::Data;
     pub use crate::plan::{Algorithm, Tier};
     pub use crate::problem::{Extent, Geometry, check};
-    pub use crate::simd::Isa;
     pub use crate::{impl_real_transform, impl_transform, transform_shorthands};
+    pub use fourier_simd::Isa;
 }
 
 #[cfg(doctest)]

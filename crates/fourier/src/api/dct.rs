@@ -67,32 +67,36 @@ macro_rules! cosine_transform {
             ///
             /// # Errors
             /// If the data is not a whole number of rows, or memory runs out.
+            #[inline]
             pub fn forward(&self, data: &mut [T]) -> Result<(), Error> {
-                self.0.cosine(Direction::Forward, None, data, None)
+                self.0.slices(Direction::Forward, None, data, None)
             }
 
             /// Undoes [`forward`](Self::forward).
             ///
             /// # Errors
             /// As for that.
+            #[inline]
             pub fn inverse(&self, data: &mut [T]) -> Result<(), Error> {
-                self.0.cosine(Direction::Inverse, None, data, None)
+                self.0.slices(Direction::Inverse, None, data, None)
             }
 
             /// Transforms each row of `input` into a row of `output`.
             ///
             /// # Errors
             /// If the two are not the same whole number of rows, or memory runs out.
+            #[inline]
             pub fn forward_into(&self, input: &[T], output: &mut [T]) -> Result<(), Error> {
-                self.0.cosine(Direction::Forward, Some(input), output, None)
+                self.0.slices(Direction::Forward, Some(input), output, None)
             }
 
             /// Undoes [`forward_into`](Self::forward_into).
             ///
             /// # Errors
             /// As for that.
+            #[inline]
             pub fn inverse_into(&self, input: &[T], output: &mut [T]) -> Result<(), Error> {
-                self.0.cosine(Direction::Inverse, Some(input), output, None)
+                self.0.slices(Direction::Inverse, Some(input), output, None)
             }
 
             /// Any of those four on this thread, with no allocation and no lock. With no `input`, it is
@@ -107,7 +111,7 @@ macro_rules! cosine_transform {
                 output: &mut [T],
                 scratch: &mut Scratch<T>,
             ) -> Result<(), Error> {
-                self.0.cosine(direction, input, output, Some(&mut scratch.0))
+                self.0.slices(direction, input, output, Some(&mut scratch.0))
             }
         }
 

@@ -10,7 +10,7 @@ use crate::base::{Error, Real};
 use crate::drive::{Program, Run};
 use crate::kernels::{self, Kernels};
 use crate::plan::Plan;
-use crate::simd::Isa;
+use crate::simd::VectorSet;
 
 /// `f32` or `f64`. This one bound is enough for generic code that does arithmetic and transforms.
 ///
@@ -52,7 +52,7 @@ pub struct Internals<T: 'static> {
     /// [`Program::prepare`].
     pub(crate) prepare: Prepare<T>,
     /// [`kernels::select`].
-    pub(crate) kernels: fn(Isa) -> &'static dyn Kernels<T>,
+    pub(crate) kernels: fn(VectorSet) -> &'static dyn Kernels<T>,
 }
 
 type Prepare<T> = fn(Plan) -> Result<Arc<dyn Run<T>>, Error>;
@@ -69,7 +69,7 @@ macro_rules! precision {
                     Program::prepare(plan)
                 }
                 #[inline(never)]
-                fn kernels(isa: Isa) -> &'static dyn Kernels<$real> {
+                fn kernels(isa: VectorSet) -> &'static dyn Kernels<$real> {
                     kernels::select(isa)
                 }
                 Internals { prepare, kernels }

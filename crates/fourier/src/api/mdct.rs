@@ -10,9 +10,8 @@ use super::Scratch;
 use crate::base::{Aligned, nearest};
 use crate::drive::padded;
 
-use crate::plan::Machine;
 use crate::problem::check;
-use crate::simd::Isa;
+use crate::simd::VectorSet;
 use crate::{Dct, Direction, Error, Float, Kind, Norm};
 
 /// The coefficients that are folded and transformed at a time, while they are in the cache.
@@ -38,7 +37,7 @@ const BYTES_AT_ONCE: usize = 16 << 10;
 pub struct Mdct<T: Float> {
     dct: Dct<T>,
     /// For the folds. On wider vectors, the compiler would leave short ones to its scalar loops.
-    isa: Isa,
+    isa: VectorSet,
     /// For each direction, with its signs and its scale, in the order that they are used.
     weights: Arc<[Aligned<T>; 2]>,
 }
@@ -61,7 +60,7 @@ impl<T: Float> Mdct<T> {
         let dct = Dct::new(len, Kind::Dct4)?.with_norm(Norm::None);
         Ok(Self {
             dct,
-            isa: Machine::current().isa.min(Isa::Avx2),
+            isa: VectorSet::best().min(VectorSet::Avx2),
             weights: weights(len, |_| T::one(), 1.0)?,
         })
     }
@@ -163,9 +162,9 @@ impl<T: Float> Mdct<T> {
                     #[inline(always)]
                     || self.fold(input, folded),
                 );
-                return self.dct.0.cosine(direction, Some(folded), output, scratch);
+                return self.dct.0.slices(direction, Some(folded), output, scratch);
             }
-            self.dct.0.cosine(direction, Some(input), folded, scratch)?;
+            self.dct.0.slices(direction, Some(input), folded, scratch)?;
             self.isa.vectorize(
                 #[inline(always)]
                 || self.unfold(folded, output),

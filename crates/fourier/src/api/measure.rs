@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use std::vec::Vec;
 
 use super::transformer::Transformer;
-use crate::base::{Aligned, as_pairs, as_pairs_mut};
-use crate::{Buffers, Direction, Error, Float, Layout, Plan};
+use crate::base::Aligned;
+use crate::{Direction, Error, Float, Layout, Plan};
 
 /// No candidate is started after this. `measured` states all three limits to its users.
 const BUDGET: Duration = Duration::from_millis(250);
@@ -97,16 +97,8 @@ impl<T: Float> Trial<T> {
 
     fn time(&mut self, transformer: &Transformer<T>, calls: u32) -> Result<Duration, Error> {
         let (Self { input, output, .. }, start) = (self, Instant::now());
-        (0..calls).try_for_each(|_| match transformer.geometry().halved_axis() {
-            Some(_) => transformer.real(Direction::Forward, input, output, None),
-            None if !transformer.geometry().cosines().is_empty() => {
-                transformer.cosine(Direction::Forward, Some(input), output, None)
-            }
-            None => {
-                let buffers = Buffers::OutOfPlace(as_pairs(input), as_pairs_mut(output));
-                transformer.complex(Direction::Forward, buffers, None)
-            }
-        })?;
+        (0..calls)
+            .try_for_each(|_| transformer.slices(Direction::Forward, Some(input), output, None))?;
         Ok(start.elapsed())
     }
 

@@ -36,7 +36,9 @@ pub struct Programs<T: Float> {
     pub window: Aligned<T>,
     /// Forward, and then inverse.
     pub usual: [Prepared<T>; 2],
-    pub shortcut: Option<Shortcut<T>>,
+    /// Of each of those, and likewise for padded rows in place.
+    pub shortcuts: [Option<Shortcut<T>>; 2],
+    pub padded_shortcuts: [Option<Shortcut<T>>; 2],
     others: List<((Direction, Usage), Prepared<T>)>,
     /// A call never waits for one of these, since a fork may have left it locked. It goes on to the next.
     #[cfg(all(feature = "std", feature = "ndarray"))]
@@ -146,16 +148,24 @@ impl<T: Float> Programs<T> {
             true => forward.sibling(problem(&geometry, layouts.as_ref(), Direction::Inverse))?,
             false => forward.clone(),
         };
-        let shortcut = match &forward {
-            Prepared::Kept(program) if layouts.is_none() => program.shortcut(),
-            _ => None,
-        };
+        let shortcuts = [(&forward, Direction::Forward), (&inverse, Direction::Inverse)].map(
+            |usual| match usual {
+                (Prepared::Kept(program), direction) if layouts.is_none() => {
+                    program.shortcut(direction)
+                }
+                _ => None,
+            },
+        );
+        let is_real_row = geometry.halved_axis().is_some() && geometry.shape().len() == 1;
+        let padded_shortcuts =
+            shortcuts.map(|shortcut| shortcut.filter(|_| is_real_row).map(Shortcut::padded));
         Ok(Self {
             geometry,
             layouts,
             window,
             usual: [forward, inverse],
-            shortcut,
+            shortcuts,
+            padded_shortcuts,
             others: List::new(),
             #[cfg(all(feature = "std", feature = "ndarray"))]
             views: List::new(),

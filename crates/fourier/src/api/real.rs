@@ -64,24 +64,26 @@ macro_rules! real_transform {
             ///
             /// # Errors
             /// If the two are not the same whole number of rows, or memory runs out.
+            #[inline]
             pub fn forward_into(
                 &self,
                 samples: &[T],
                 spectrum: &mut [Complex<T>],
             ) -> Result<(), Error> {
-                self.0.real(Direction::Forward, samples, as_reals_mut(spectrum), None)
+                self.0.slices(Direction::Forward, Some(samples), as_reals_mut(spectrum), None)
             }
 
             /// Undoes [`forward_into`](Self::forward_into), and leaves the spectrum alone.
             ///
             /// # Errors
             /// If the two are not the same whole number of rows, or memory runs out.
+            #[inline]
             pub fn inverse_into(
                 &self,
                 spectrum: &[Complex<T>],
                 samples: &mut [T],
             ) -> Result<(), Error> {
-                self.0.real(Direction::Inverse, as_reals(spectrum), samples, None)
+                self.0.slices(Direction::Inverse, Some(as_reals(spectrum)), samples, None)
             }
 
             /// Transforms each row where it lies, and returns the bins. Each line of n samples, along
@@ -99,6 +101,7 @@ macro_rules! real_transform {
             /// # Errors
             /// If that is not a whole number of rows, the transform has layouts or a window or halves
             /// another axis than the last, or memory runs out.
+            #[inline]
             pub fn forward_in_place<'a>(
                 &self,
                 padded: &'a mut [T],
@@ -112,6 +115,7 @@ macro_rules! real_transform {
             ///
             /// # Errors
             /// As for that.
+            #[inline]
             pub fn inverse_in_place<'a>(
                 &self,
                 spectrum: &'a mut [Complex<T>],
@@ -130,9 +134,9 @@ macro_rules! real_transform {
                 spectrum: &mut [Complex<T>],
                 scratch: &mut Scratch<T>,
             ) -> Result<(), Error> {
-                self.0.real(
+                self.0.slices(
                     Direction::Forward,
-                    samples,
+                    Some(samples),
                     as_reals_mut(spectrum),
                     Some(&mut scratch.0),
                 )
@@ -148,7 +152,12 @@ macro_rules! real_transform {
                 samples: &mut [T],
                 scratch: &mut Scratch<T>,
             ) -> Result<(), Error> {
-                self.0.real(Direction::Inverse, as_reals(spectrum), samples, Some(&mut scratch.0))
+                self.0.slices(
+                    Direction::Inverse,
+                    Some(as_reals(spectrum)),
+                    samples,
+                    Some(&mut scratch.0),
+                )
             }
         }
 

@@ -12,7 +12,7 @@ use crate::drive::{Call, Memory, Store};
 use crate::kernels::{Ends, Place};
 use crate::plan::Method;
 use crate::problem::{CheckedLayout, Geometry, Placement, Problem, check};
-use crate::{Buffers, Complex, Direction, Error, Float, Layout, Norm, Plan};
+use crate::{Buffers, Direction, Error, Float, Layout, Norm, Plan};
 
 #[derive(Clone)]
 pub struct Transformer<T: Float> {
@@ -105,49 +105,61 @@ impl<T: Float> Transformer<T> {
         scratch: Option<&mut [T]>,
     ) -> Result<(), Error> {
         let (input, output) = buffers.into_parts();
-        if let Some(shortcut) = &self.programs.shortcut {
-            let lens = [input.map_or(output.len(), <[_]>::len), output.len()];
-            let (count, to) =
-                (check::rows_in(self.geometry().len(), lens[0], lens[1])?, output.as_mut_ptr());
-            let from = input.map_or(to.cast_const(), <[_]>::as_ptr);
-            // SAFETY: both are borrowed, and were just found to hold so many arrays.
-            if unsafe { shortcut.run(from.cast(), to.cast(), count, self.ends(direction)) } {
-                return Ok(());
-            }
-        }
-        self.complex_by_program(direction, input, output, scratch)
+        self.slices(direction, input.map(as_reals), as_reals_mut(output), scratch)
     }
 
-    /// Out of line, and with its buffers in registers, so that the shortcut pays nothing for it.
-    #[inline(never)]
-    fn complex_by_program(
-        &self,
-        direction: Direction,
-        input: Option<&[Complex<T>]>,
-        output: &mut [Complex<T>],
-        scratch: Option<&mut [T]>,
-    ) -> Result<(), Error> {
-        let (len, to) = (output.len(), Place::new(as_reals_mut(output).as_mut_ptr()));
-        let (input_len, from) =
-            input.map_or((len, to), |input| (input.len(), Place::new(as_reals(input).as_ptr())));
-        // SAFETY: these are the borrowed buffers and their lengths.
-        unsafe { self.run_buffers(direction, Usage::Usual, [from, to], [input_len, len], scratch) }
-    }
-
-    /// From reals to reals, in place if there is no `input`.
-    #[inline]
-    pub fn cosine(
+    /// Any complex numbers are given as their reals. With no `input` it is in place, which a real transform is never
+    /// asked to be.
+    #[inline(always)]
+    pub fn slices(
         &self,
         direction: Direction,
         input: Option<&[T]>,
         output: &mut [T],
         scratch: Option<&mut [T]>,
     ) -> Result<(), Error> {
-        let (len, to) = (output.len(), Place::new(output.as_mut_ptr()));
+        let (len, to) = (output.len(), output.as_mut_ptr());
         let (input_len, from) =
-            input.map_or((len, to), |input| (input.len(), Place::new(input.as_ptr())));
-        // SAFETY: these are the borrowed buffers and their lengths.
-        unsafe { self.run_buffers(direction, Usage::Usual, [from, to], [input_len, len], scratch) }
+            input.map_or((len, to.cast_const()), |input| (input.len(), input.as_ptr()));
+        // SAFETY: these are the borrowed buffers and their lengths, and a usual call keeps its input.
+        unsafe {
+            match &self.programs.shortcuts[direction as usize] {
+                Some(shortcut)
+                    if shortcut.run_one(from, to, [input_len, len], self.ends(direction)) =>
+                {
+                    Ok(())
+                }
+                _ => self.run_slices(direction, from, to, input_len, len, scratch),
+            }
+        }
+    }
+
+    /// Out of line, and with its buffers in registers, so that the shortcut pays nothing for it.
+    ///
+    /// # Safety
+    /// As for [`Transformer::run_buffers`], with lengths in reals.
+    #[inline(never)]
+    unsafe fn run_slices(
+        &self,
+        direction: Direction,
+        from: *const T,
+        to: *mut T,
+        input_len: usize,
+        len: usize,
+        scratch: Option<&mut [T]>,
+    ) -> Result<(), Error> {
+        let [input, output] =
+            direction.order(self.geometry().elements()).map(|element| element.reals() / 2);
+        // SAFETY: these are its conditions.
+        unsafe {
+            self.run_buffers(
+                direction,
+                Usage::Usual,
+                [from, to].map(Place::new),
+                [input_len >> input, len >> output],
+                scratch,
+            )
+        }
     }
 
     pub fn split(&self, direction: Direction, re: &mut [T], im: &mut [T]) -> Result<(), Error> {
@@ -159,49 +171,6 @@ impl<T: Float> Transformer<T> {
         unsafe { self.run_buffers(direction, Usage::Split, [place; 2], [re.len(); 2], None) }
     }
 
-    /// The spectrum is given as its reals.
-    #[inline(always)]
-    pub fn real(
-        &self,
-        direction: Direction,
-        input: &[T],
-        output: &mut [T],
-        scratch: Option<&mut [T]>,
-    ) -> Result<(), Error> {
-        if let Some(shortcut) = &self.programs.shortcut {
-            let [samples, parts] = direction.order([input.len(), output.len()]);
-            let count = check::real_rows(self.geometry(), samples, parts / 2)?;
-            let ends = shortcut.corrected(self.ends(direction));
-            // SAFETY: both are borrowed, and were just found to hold so many rows.
-            if unsafe { shortcut.run(input.as_ptr(), output.as_mut_ptr(), count, ends) } {
-                return Ok(());
-            }
-        }
-        self.real_by_program(direction, input, output, scratch)
-    }
-
-    #[inline(never)]
-    fn real_by_program(
-        &self,
-        direction: Direction,
-        input: &[T],
-        output: &mut [T],
-        scratch: Option<&mut [T]>,
-    ) -> Result<(), Error> {
-        let [samples, parts] = direction.order([input.len(), output.len()]);
-        let places = [input.as_ptr(), output.as_mut_ptr()].map(Place::new);
-        // SAFETY: these are the borrowed buffers and their lengths, and a usual call keeps its input.
-        unsafe {
-            self.run_buffers(
-                direction,
-                Usage::Usual,
-                places,
-                direction.order([samples, parts / 2]),
-                scratch,
-            )
-        }
-    }
-
     pub fn real_overwriting(&self, spectrum: &mut [T], samples: &mut [T]) -> Result<(), Error> {
         let (lens, places) = (
             [spectrum.len() / 2, samples.len()],
@@ -211,7 +180,22 @@ impl<T: Float> Transformer<T> {
         unsafe { self.run_buffers(Direction::Inverse, Usage::Overwriting, places, lens, None) }
     }
 
+    #[inline(always)]
     pub fn real_in_place(&self, direction: Direction, data: &mut [T]) -> Result<(), Error> {
+        let (reals, start) = ([data.len(); 2], data.as_mut_ptr());
+        match &self.programs.padded_shortcuts[direction as usize] {
+            // SAFETY: the buffer is borrowed, and has so many reals.
+            Some(shortcut)
+                if unsafe { shortcut.run_one(start, start, reals, self.ends(direction)) } =>
+            {
+                Ok(())
+            }
+            _ => self.run_padded(direction, data),
+        }
+    }
+
+    #[inline(never)]
+    fn run_padded(&self, direction: Direction, data: &mut [T]) -> Result<(), Error> {
         let geometry = self.geometry();
         if self.programs.layouts.is_some()
             || geometry.padded_len().is_some()
@@ -222,9 +206,20 @@ impl<T: Float> Transformer<T> {
             });
         }
         let count = check::whole_rows(data.len(), 2 * geometry.spectrum_len())?;
-        let program = self.programs.other(direction, Usage::Padded)?;
+        let start = data.as_mut_ptr();
         // SAFETY: the buffer is so many packed spectra, and a padded problem keeps its samples within them.
-        unsafe { self.run(program, direction, [Place::new(data.as_mut_ptr()); 2], count, None) }
+        unsafe {
+            match &self.programs.padded_shortcuts[direction as usize] {
+                Some(shortcut) if shortcut.run(start, start, count, self.ends(direction)) => Ok(()),
+                _ => self.run(
+                    self.programs.other(direction, Usage::Padded)?,
+                    direction,
+                    [Place::new(start); 2],
+                    count,
+                    None,
+                ),
+            }
+        }
     }
 
     /// # Safety
@@ -265,11 +260,10 @@ impl<T: Float> Transformer<T> {
         scratch: Option<&mut [T]>,
     ) -> Result<(), Error> {
         if let (Some(shortcut), Usage::Usual | Usage::Overwriting) =
-            (&self.programs.shortcut, usage)
+            (&self.programs.shortcuts[direction as usize], usage)
         {
-            let ends = shortcut.corrected(self.ends(direction));
             // SAFETY: only a transform of packed arrays has a shortcut.
-            if unsafe { shortcut.run(places[0].re, places[1].re, count, ends) } {
+            if unsafe { shortcut.run(places[0].re, places[1].re, count, self.ends(direction)) } {
                 return Ok(());
             }
         }

@@ -14,6 +14,11 @@ impl Element {
     pub fn reals(self) -> usize {
         self as usize
     }
+
+    /// As a slice holds it.
+    pub fn form(self) -> Form {
+        if self == Self::Real { Form::Real } else { Form::Interleaved }
+    }
 }
 
 /// How the numbers of an array are stored.

@@ -12,7 +12,7 @@ use crate::Error;
 use crate::base::try_collect;
 use crate::drive::Workspace;
 use crate::kernels::MOST_TAPS;
-use crate::simd::Isa;
+use crate::simd::VectorSet;
 
 /// Adding up more lines than this could pass the promised error.
 const MOST_LINES: usize = 9;
@@ -64,7 +64,7 @@ impl<S: Sample> Sums<S> {
         })
     }
 
-    pub fn new(axes: &[Axis], kernel: &[S], isa: Isa) -> Result<Self, Error> {
+    pub fn new(axes: &[Axis], kernel: &[S], isa: VectorSet) -> Result<Self, Error> {
         let (outer, line) = parted(axes);
         let can_pad = if line.strides[2] == 1 && line.taps() >= LEAST_TAPS_TO_PAD {
             try_collect(kernel.chunks(line.taps()).map(range::is_finite))?

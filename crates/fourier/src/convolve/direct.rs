@@ -9,7 +9,7 @@ use crate::Error;
 use crate::base::{Aligned, CACHE_LINE, Element, as_pairs, as_pairs_mut, try_collect, try_reserve};
 use crate::kernels::MOST_TAPS;
 use crate::plan::Machine;
-use crate::simd::Isa;
+use crate::simd::VectorSet;
 
 /// The outputs that are made at a time, which stay in the first-level cache.
 pub const RUN: usize = 1024;
@@ -60,7 +60,7 @@ pub fn convolve<S: Sample>(
 /// A kernel, ready for the direct sum.
 #[derive(Clone, Debug)]
 pub struct Taps<S: Sample> {
-    isa: Isa,
+    isa: VectorSet,
     len: usize,
     /// The real parts in reverse, and then any imaginary parts likewise.
     reversed: Vec<S::FourierPart>,
@@ -80,7 +80,7 @@ pub struct Sum<'a, S: Sample> {
 }
 
 impl<S: Sample> Taps<S> {
-    pub fn new(kernel: &[S], isa: Isa) -> Result<Self, Error> {
+    pub fn new(kernel: &[S], isa: VectorSet) -> Result<Self, Error> {
         let (step, reals) = (S::FOURIER_PARTS.element.reals(), (S::FOURIER_PARTS.of)(kernel));
         let part = |part| reals[part..].iter().step_by(step).rev().copied();
         Ok(Self { isa, len: kernel.len(), reversed: try_collect((0..step).flat_map(part))? })
@@ -114,7 +114,7 @@ pub struct Head<S: Sample> {
 
 impl<S: Sample> Head<S> {
     /// For up to `outputs` at a time.
-    pub fn new(kernel: &[S], outputs: usize, isa: Isa) -> Result<Self, Error> {
+    pub fn new(kernel: &[S], outputs: usize, isa: VectorSet) -> Result<Self, Error> {
         let reals = 2 * outputs * (S::FOURIER_PARTS.element.reals() - 1);
         let spare = try_collect((0..reals).map(|_| S::FourierPart::default()))?;
         Ok(Self { taps: Taps::new(kernel, isa)?, is_finite: range::is_finite(kernel), spare })

@@ -20,14 +20,14 @@ use crate::Error;
 use crate::base::{Aligned, nearest};
 use crate::kernels::Partitions;
 
-use crate::simd::{Isa, position_in_memory};
+use crate::simd::{VectorSet, position_in_memory};
 
 /// More than the factor by which a transform of the longest partition can exceed its samples.
 const HEADROOM: f64 = (1 << 20) as f64;
 
 #[derive(Clone)]
 pub struct Stage<S: Sample> {
-    isa: Isa,
+    isa: VectorSet,
     fft: Spectral<S>,
     tick: usize,
     /// The last block, and then this one so far.
@@ -59,7 +59,12 @@ pub struct Voice<S: Sample> {
 
 impl<S: Sample> Voice<S> {
     /// For so many partitions of half the transform's length, which are zeros after the taps.
-    pub fn new(taps: &[S], count: usize, fft: &mut Spectral<S>, isa: Isa) -> Result<Self, Error> {
+    pub fn new(
+        taps: &[S],
+        count: usize,
+        fft: &mut Spectral<S>,
+        isa: VectorSet,
+    ) -> Result<Self, Error> {
         let (lanes, partition) = ((internals::<S>().kernels)(isa).lanes(), fft.len() / 2);
         let mut bins = Aligned::zeros(fft.bins().next_multiple_of(lanes))?;
         let (mut output, mut kernel) =
@@ -100,7 +105,12 @@ impl<S: Sample> Voice<S> {
 
 impl<S: Sample> Stage<S> {
     /// For voices like this one, which was made with that transform.
-    pub fn new(voice: &Voice<S>, fft: Spectral<S>, tick: usize, isa: Isa) -> Result<Self, Error> {
+    pub fn new(
+        voice: &Voice<S>,
+        fft: Spectral<S>,
+        tick: usize,
+        isa: VectorSet,
+    ) -> Result<Self, Error> {
         let (input, blocks) = (Aligned::zeros(fft.len())?, Aligned::zeros(voice.kernel.len())?);
         let count = blocks.len() / (2 * voice.bins.len());
         Ok(Self { isa, fft, tick, input, filled: 0, blocks, newest: 0, count, lowered: false })

@@ -49,6 +49,7 @@ impl<T: Precision> ConvolvedRow<T> {
     pub fn run(&self, mut row: Buffers<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
         let (padded, mut work) = work.take_row(self.inner.len());
         match &self.wrapping {
+            // An inverse is the conjugate of the transform of the conjugates, and the products do both.
             Wrapping::Chirp(chirp) => {
                 let inward = Buffers::OutOfPlace(row.input(), padded);
                 self.inner.multiply(inward, chirp, ends.inverse, Ends::plain(), &mut work);
@@ -61,36 +62,21 @@ impl<T: Precision> ConvolvedRow<T> {
                     &mut work,
                 );
             }
-            Wrapping::Permutation(powers) if ends.inverse => {
-                let swapped = |x: Complex<T>| Complex::new(x.im, x.re);
-                self.permuted(row, powers, padded, work, swapped, |y| swapped(y) * ends.scale);
-            }
             Wrapping::Permutation(powers) => {
-                self.permuted(row, powers, padded, work, |x| x, |y| y * ends.scale);
+                let (input, prime) = (row.input(), powers.len() + 1);
+                let x0 = input[0];
+                padded.iter_mut().zip(powers).for_each(|(a, &power)| *a = input[power as usize]);
+                let (sum, output) = (self.convolve(padded, prime - 1, x0, &mut work), row.output());
+                output[0] = (x0 + sum) * ends.scale;
+                // An inverse puts output k at −k, which is half way round the powers.
+                let (early, late) = powers.split_at(if ends.inverse { prime / 2 } else { 0 });
+                for (results, powers) in [(&padded[..], late), (&padded[late.len()..], early)] {
+                    results
+                        .iter()
+                        .zip(powers)
+                        .for_each(|(&z, &power)| output[power as usize] = z * ends.scale);
+                }
             }
-        }
-    }
-
-    /// Rader's algorithm, with what is done to each input and to each output.
-    fn permuted(
-        &self,
-        mut row: Buffers<'_, T>,
-        powers: &[u32],
-        padded: &mut [Complex<T>],
-        mut work: Workspace<'_, T>,
-        inward: impl Fn(Complex<T>) -> Complex<T>,
-        outward: impl Fn(Complex<T>) -> Complex<T>,
-    ) {
-        let input = row.input();
-        let x0 = inward(input[0]);
-        for (a, &power) in padded.iter_mut().zip(powers) {
-            *a = inward(input[power as usize]);
-        }
-        let sum = self.convolve(padded, powers.len(), x0, &mut work);
-        let output = row.output();
-        output[0] = outward(x0 + sum);
-        for (&z, &power) in padded.iter().zip(powers) {
-            output[power as usize] = outward(z);
         }
     }
 

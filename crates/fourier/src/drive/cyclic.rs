@@ -8,8 +8,8 @@
 use num_complex::Complex;
 
 use super::{Columns, Data, OneRow, Workspace};
-use crate::base::{Aligned, Buffers, Element, Error, as_reals_mut};
-use crate::kernels::{self, Ends, GridMut, Kernels, Precision};
+use crate::base::{Aligned, Buffers, Error, as_reals_mut};
+use crate::kernels::{self, Ends, Kernels, Precision, Transfer};
 use crate::plan::CyclicRecipe;
 use crate::problem::Extent;
 use crate::tables::{Hankel, RowTwiddles};
@@ -43,7 +43,7 @@ impl<T: Precision> Cyclic<T> {
             for (k, row) in matrix.chunks_mut(width).enumerate() {
                 this.twiddle(k, row);
                 this.across.run(
-                    Buffers::InPlace(row),
+                    Buffers::InPlace(row).into(),
                     Ends::plain(),
                     Workspace::alone(&mut scratch),
                 );
@@ -92,11 +92,11 @@ impl<T: Precision> Cyclic<T> {
         mut work: Workspace<'_, T>,
     ) -> Complex<T> {
         self.twiddle(k, row);
-        self.across.run(Buffers::InPlace(row), Ends::plain(), work.reborrow());
+        self.across.run(Buffers::InPlace(row).into(), Ends::plain(), work.reborrow());
         let (first, factors) = (row[0], &self.spectrum[k * self.width..][..self.width]);
         self.multiply(Buffers::InPlace(row), factors, false, Ends::plain(), &mut work);
         row[0] += offset;
-        self.across.run(Buffers::InPlace(row), Ends::plain(), work);
+        self.across.run(Buffers::InPlace(row).into(), Ends::plain(), work);
         self.twiddle(k, row);
         first
     }
@@ -105,8 +105,7 @@ impl<T: Precision> Cyclic<T> {
         if let Some((columns, _)) = &self.down {
             let height = matrix.len() / self.width;
             columns.run(
-                None,
-                GridMut::new(as_reals_mut(matrix), Element::Complex, height, self.width),
+                Transfer::columns(as_reals_mut(matrix), height, self.width),
                 Ends::plain(),
                 work,
             );
@@ -125,14 +124,14 @@ impl<T: Precision> Cyclic<T> {
         &self,
         buffers: Buffers<'_, T>,
         factors: &[Complex<T>],
-        inverse_first: bool,
+        conjugates_input: bool,
         ends: Ends<T>,
         work: &mut Workspace<'_, T>,
     ) {
         let count = work.per_piece(1);
         let pieces = factors.chunks(count).zip(Data::from(buffers).chunks(Extent::PAIR * count));
         work.share(0, pieces, |(factors, data), _| {
-            self.kernels.multiply(data.into_pairs(), factors, inverse_first, ends);
+            self.kernels.multiply(data.into_pairs(), factors, conjugates_input, ends);
         });
     }
 }

@@ -1,8 +1,6 @@
 //! The data of a call, as reals, so that one set of drivers serves complex and real transforms.
 
-use super::Workspace;
 use crate::base::{Buffers, Real, as_pairs, as_pairs_mut, as_reals, as_reals_mut};
-use crate::kernels::{Ends, WholeRows};
 use crate::problem::Extent;
 
 /// An input and an output.
@@ -49,12 +47,6 @@ impl<'a, T: Real> Data<'a, T> {
             None => Buffers::InPlace(as_pairs_mut(self.output)),
             Some(input) => Buffers::OutOfPlace(as_pairs(input), as_pairs_mut(self.output)),
         }
-    }
-
-    /// Gives it to a kernel that takes whole rows.
-    #[inline(always)]
-    pub(super) fn through(self, kernel: &WholeRows<T>, ends: Ends<T>, work: Workspace<'_, T>) {
-        kernel.run(self.separate_input, self.output, ends, work.scratch, work.streaming);
     }
 
     pub(crate) fn split_at(self, extent: Extent) -> (Self, Self) {

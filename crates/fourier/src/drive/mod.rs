@@ -1,17 +1,16 @@
 //! Runs a plan: walks the caller's arrays, and feeds them to the kernels a tile at a time.
 //!
 //! A [`Program`] is a plan with its tables. `walk` follows its steps, and gives the lines of each to
-//! [`Columns`] or [`Rows`]. Rows go to [`ManyRows`] or [`Single`]. Nothing here makes a choice.
+//! [`Columns`] or [`Rows`]. Rows go to tiles of many, or to [`Single`]. Nothing here makes a choice.
 
 mod columns;
 mod convolved;
 mod cyclic;
 mod data;
 mod four_step;
-mod many_rows;
+mod mirrored;
 mod one_row;
 mod program;
-mod real_row;
 mod rows;
 mod shortcut;
 mod single;
@@ -24,16 +23,14 @@ use convolved::ConvolvedRow;
 use cyclic::Cyclic;
 pub use data::Data;
 use four_step::FourStepRow;
-use many_rows::ManyRows;
+use mirrored::MirroredRow;
 use one_row::OneRow;
 
 pub use program::{Call, Memory, Program, Run};
-use real_row::RealRow;
 use rows::Rows;
 pub use shortcut::Shortcut;
 use single::Single;
 pub use store::Store;
-use workspace::POINTS_PER_PIECE;
 pub use workspace::{Workspace, helpers_for, padded};
 
 use crate::base::{Direction, Error};
@@ -48,7 +45,7 @@ pub struct Directed<X> {
 }
 
 impl<X> Directed<X> {
-    fn new(line: Line, make: impl Fn(Line) -> Result<X, Error>) -> Result<Self, Error> {
+    fn new(line: Line, make: &dyn Fn(Line) -> Result<X, Error>) -> Result<Self, Error> {
         let inverse = line.real.map(|_| make(line.going(Direction::Inverse))).transpose()?;
         Ok(Self { forward: make(line.going(Direction::Forward))?, inverse })
     }

@@ -1,20 +1,25 @@
-//! The drivers for one complex row.
+//! The drivers for one row that a single recipe transforms whole.
 
 use alloc::boxed::Box;
+use alloc::sync::Arc;
 
 use super::{ConvolvedRow, Data, FourStepRow, Workspace, padded};
-use crate::base::{Buffers, Error, Roots};
-use crate::kernels::{self, Ends, Precision, WholeRows};
-use crate::plan::RowRecipe;
+use crate::base::{Buffers, Error, Roots, as_reals, as_reals_mut};
+use crate::kernels::{
+    self, ComplexRow, Ends, Precision, RowKernel, Sink, Source, interleaved_row, real_row,
+};
+use crate::plan::{InterleavedRecipe, OneTile, Recipe, RowRecipe};
 use crate::tables::{
-    Hankel, LaneOrder, lane_roots, lane_twiddles, real_tables, regular_passes, short_twiddles,
+    Hankel, codelet_tables, finish_twiddles, in_order, interleaved_twiddles, real_tables, schedule,
 };
 
 /// A driver that needs no other row to fill its vectors.
 pub enum OneRow<T: 'static> {
     /// A kernel that does the whole of a row by itself, and loops over any number of them.
-    Whole(WholeRows<T>),
-    /// A matrix, on split tiles.
+    Whole(RowKernel<T>),
+    /// Likewise, for a row in one tile that is so long that threads share it if there are any.
+    Shared(RowKernel<T>, Arc<ComplexRow<T>>),
+    /// A matrix, on many tiles.
     FourStep(Box<FourStepRow<T>>),
     /// Rader's or Bluestein's algorithm, around two of the others.
     Convolved(Box<ConvolvedRow<T>>),
@@ -24,53 +29,120 @@ impl<T: Precision> OneRow<T> {
     pub fn new(recipe: &RowRecipe) -> Result<Self, Error> {
         let convolved =
             |hankel, inner| ConvolvedRow::new(hankel, inner).map(Box::new).map(Self::Convolved);
-        Ok(Self::Whole(match recipe {
-            &RowRecipe::InRegisters { height, lanes, isa, interleaved: true } => {
-                kernels::select(isa).matrix_row(height, short_twiddles(&[height], lanes, lanes)?)
+        match recipe {
+            RowRecipe::Dense(..) => {
+                unreachable!("a matrix is made from the line, and not from its length")
             }
-            &RowRecipe::InRegisters { height, lanes, isa, .. } => kernels::select(isa)
-                .in_registers(height, Some(lane_twiddles(height, lanes, false)?)),
-            &RowRecipe::Regular { ref down, lanes, real } => {
-                let (kernels, roots) =
-                    (kernels::select(down.isa), Roots::new(recipe.len() << usize::from(real)));
-                let passes = regular_passes(down, &roots)?;
-                if real {
-                    kernels.regular_real_row(passes, real_tables(&roots, lanes)?)?
-                } else {
-                    let twiddles =
-                        lane_roots(&roots, lanes, LaneOrder::Unzipped, down.len() + 1, |_| None)?;
-                    kernels.regular_row(passes, twiddles)?
-                }
+            &RowRecipe::Codelet(codelet, lanes) => Ok(Self::Whole(
+                codelet.kernel(kernels::select(codelet.isa), codelet_tables(codelet, lanes)?),
+            )),
+            RowRecipe::OneTile(tile) => Self::in_one_tile(tile),
+            &RowRecipe::Interleaved(InterleavedRecipe { isa, ref radices, width }) => {
+                let kernels = kernels::select(isa);
+                interleaved_row(
+                    kernels,
+                    radices,
+                    width,
+                    interleaved_twiddles(radices, width, kernels.lanes() / 2)?,
+                )
+                .map(Self::Whole)
             }
-            RowRecipe::Short(short) => {
-                let kernels = kernels::select(short.isa);
-                let twiddles = short_twiddles(&short.radices, short.width, kernels.lanes() / 2)?;
-                kernels.short_row(&short.radices, short.width, twiddles)?
-            }
-            RowRecipe::FourStep(plan) => {
-                return FourStepRow::new(plan).map(Box::new).map(Self::FourStep);
-            }
-            RowRecipe::Bluestein { len, padded } => {
-                return convolved(Hankel::Bluestein(*len), padded);
-            }
-            RowRecipe::Rader { prime, inner } => return convolved(Hankel::Rader(*prime), inner),
-        }))
+            RowRecipe::FourStep(plan) => FourStepRow::new(plan).map(Box::new).map(Self::FourStep),
+            RowRecipe::Bluestein { len, padded } => convolved(Hankel::Bluestein(*len), padded),
+            RowRecipe::Rader { prime, inner } => convolved(Hankel::Rader(*prime), inner),
+        }
+    }
+
+    fn in_one_tile(
+        &OneTile { isa, ref down, lanes, real, options }: &OneTile,
+    ) -> Result<Self, Error> {
+        let (kernels, roots) =
+            (kernels::select(isa), Roots::new((down.len() * lanes) << usize::from(real)));
+        let down = match down {
+            Recipe::Product(product) if product.in_order => in_order::schedule(product, &roots)?,
+            _ => schedule(down, isa)?,
+        };
+        if real {
+            return real_row(kernels, down, real_tables(&roots, lanes)?).map(Self::Whole);
+        }
+        let row = Arc::new(ComplexRow::new(
+            kernels,
+            down,
+            finish_twiddles(&roots, lanes, options.lookup)?,
+            options,
+        )?);
+        Ok(if options.shared {
+            Self::Shared(row.clone().kernel(), row)
+        } else {
+            Self::Whole(row.kernel())
+        })
     }
 
     pub fn scratch_len(&self) -> usize {
         match self {
-            Self::Whole(kernel) => padded(kernel.tile_len()),
+            Self::Whole(kernel) | Self::Shared(kernel, _) => padded(kernel.tile_len()),
             Self::FourStep(driver) => driver.scratch_len(),
             Self::Convolved(driver) => driver.scratch_len(),
         }
     }
 
-    #[inline(always)]
-    pub fn run(&self, row: Buffers<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
+    pub fn run(&self, row: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
         match self {
-            Self::Whole(kernel) => Data::from(row).through(kernel, ends, work),
-            Self::FourStep(driver) => driver.run(row, ends, work),
-            Self::Convolved(driver) => driver.run(row, ends, work),
+            Self::Shared(_, shared) if work.helpers.is_some() && shared.divisible().is_some() => {
+                share_one_tile(shared, row.into_pairs(), ends, work)
+            }
+            Self::Whole(kernel) | Self::Shared(kernel, _) => {
+                kernel.run_row(row.separate_input, row.output, ends, work.scratch, work.streaming)
+            }
+            Self::FourStep(driver) => driver.run(row.into_pairs(), ends, work),
+            Self::Convolved(driver) => driver.run(row.into_pairs(), ends, work),
+        }
+    }
+}
+
+#[inline(never)]
+fn share_one_tile<T: Precision>(
+    shared: &ComplexRow<T>,
+    mut row: Buffers<'_, T>,
+    ends: Ends<T>,
+    work: Workspace<'_, T>,
+) {
+    let (passes, height, lanes) = (
+        shared.divisible().expect("only a row that can be shared is"),
+        shared.height(),
+        shared.lanes(),
+    );
+    let (slots, (tile, mut work)) = (work.per_piece(lanes), work.take(shared.tile_len()));
+    let input = Source::columns(as_reals(row.input()), height, lanes);
+    work.share(0, passes.first_pass(input, tile, slots), |piece, _| piece.run());
+    work.share(0, passes.other_passes(tile), |piece, _| piece.run());
+    let output = Sink::columns(as_reals_mut(row.output()), lanes, height);
+    work.share(0, output.bands(slots, lanes), |(first, band), _| {
+        shared.finish_band(tile, first, band, ends)
+    });
+}
+
+#[test]
+fn threads_can_share_a_long_row() {
+    use crate::plan::{Algorithm, LinePlan, Machine, Method, Plan};
+    use crate::problem::{Geometry, Problem};
+
+    for isa in Machine::current().isa.and_narrower() {
+        // A prime's own transform is never cut up, so there must be more of them than lanes.
+        let primes = [16, 32, 48].into_iter().filter(|&count| 4 * count > isa.vector_bytes());
+        for len in primes.map(|count| count * 65_537).chain([1 << 20, 1_000_000]) {
+            let problem = Problem::packed(
+                &Geometry::complex(&[len], None).unwrap(),
+                crate::base::Direction::Forward,
+            );
+            let method = Method { algorithm: Algorithm::Decompose, ..Method::FASTEST };
+            let plan = Plan::new(problem, method, Machine::with(isa), 4);
+            let LinePlan::Rows(rows) = &plan.line_plans()[0] else { panic!("they are rows") };
+            let is_shared = match OneRow::<f32>::new(rows.one_row.as_ref().unwrap()).unwrap() {
+                OneRow::Shared(_, row) => row.divisible().is_some(),
+                driver => matches!(driver, OneRow::FourStep(_)),
+            };
+            assert!(is_shared, "{len} on {isa}");
         }
     }
 }

@@ -7,10 +7,13 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use super::{Columns, Data, Rows, Shortcut, Store, Workspace, helpers_for, padded, shortcut};
-use crate::base::Error;
-use crate::kernels::{Ends, Place, Precision};
-use crate::plan::{Job, LinePlan, Mover, Plan, Step};
+use super::{Columns, Data, Rows, Shortcut, Store, Workspace, helpers_for, padded};
+use crate::base::{Direction, Error, Kind};
+use crate::kernels::{
+    self, ArrayColumns, Ends, Place, Precision, RowKernel, cosine_blocks, small_arrays,
+};
+use crate::plan::{Job, LinePlan, MOST_SMALL_POINTS, Mover, Plan, Step};
+use crate::tables::dense::column_matrix;
 
 /// A [`Program`], as the public types hold it. Through this, none of it is compiled in their users' crates.
 pub trait Run<T>: Send + Sync {
@@ -19,8 +22,8 @@ pub trait Run<T>: Send + Sync {
     /// The reals that one thread needs.
     fn scratch_len(&self) -> usize;
 
-    /// Its problem must be packed.
-    fn shortcut(&self) -> Option<Shortcut<T>>;
+    /// For packed arrays, if the plan has one. It is valid for as long as the program lives.
+    fn shortcut(&self, direction: Direction) -> Option<Shortcut<T>>;
 
     /// The program for another plan, which shares whatever tables it can with this one.
     fn sibling(&self, plan: Plan) -> Result<Arc<dyn Run<T>>, Error>;
@@ -71,6 +74,8 @@ pub struct Program<T: 'static> {
     plan: Plan,
     /// One for each of the plan's line plans.
     pub(super) drivers: Vec<Driver<T>>,
+    /// The kernel for whole arrays, if the plan takes small calls so.
+    small_arrays: Option<RowKernel<T>>,
     scratch_len: usize,
     // Asking the plan for these would take as long as a short transform.
     packed_rows: Option<usize>,
@@ -82,6 +87,7 @@ pub struct Program<T: 'static> {
 pub(super) enum Driver<T: 'static> {
     Rows(Arc<Rows<T>>),
     Columns(Arc<Columns<T>>),
+    Blocks(RowKernel<T>),
 }
 
 impl<T: Precision> Program<T> {
@@ -96,12 +102,22 @@ impl<T: Precision> Program<T> {
         let make = |lines: &LinePlan| match lines {
             LinePlan::Rows(rows) => Rows::new(rows).map(Arc::new).map(Driver::Rows),
             LinePlan::Columns(columns) => Columns::new(columns).map(Arc::new).map(Driver::Columns),
+            &LinePlan::Blocks(line, isa) => {
+                let matrices = [Direction::Forward, Direction::Inverse]
+                    .map(|way| column_matrix(line.going(way)));
+                Ok(Driver::Blocks(cosine_blocks(
+                    kernels::select(isa),
+                    matrices,
+                    line.kind() == Some(Kind::Dct2),
+                )))
+            }
         };
         let drivers =
             plan.line_plans().iter().map(|lines| known(lines).map_or_else(|| make(lines), Ok));
         let drivers = drivers.collect::<Result<Vec<_>, _>>()?;
         Ok(Arc::new(Self {
             scratch_len: scratch_len(plan.steps(), &drivers),
+            small_arrays: arrays_kernel(&plan, &drivers),
             packed_rows: plan.packed_rows(),
             points: plan.problem().signal_len(),
             most_cached_arrays: plan.most_cached_arrays(),
@@ -118,16 +134,36 @@ impl<T: Precision> Program<T> {
     }
 }
 
+fn arrays_kernel<T: Precision>(plan: &Plan, drivers: &[Driver<T>]) -> Option<RowKernel<T>> {
+    let (first, others) = plan.small_arrays()?;
+    let (Driver::Rows(rows), count) =
+        (&drivers[first.plan], plan.problem().signal_len() / first.line.len)
+    else {
+        return None;
+    };
+    let (rows, _) = rows.whole_kernels().into_iter().flatten().find(|&(_, most)| count <= most)?;
+    let columns = others.into_iter().map(|(lines, width)| {
+        let Driver::Columns(columns) = &drivers[lines.plan] else {
+            unreachable!("they are columns")
+        };
+        let kernels = [&columns.0.forward].into_iter().chain(&columns.0.inverse).cloned().collect();
+        ArrayColumns { kernels, form: lines.forms[1], len: lines.line.len, width }
+    });
+    Some(small_arrays(rows.clone(), count, columns.collect()))
+}
+
 fn scratch_len<T: Precision>(steps: &[Step], drivers: &[Driver<T>]) -> usize {
     let each = steps.iter().map(|step| match &step.job {
         Job::Chunks(chunks) => padded(chunks.spare_len) + scratch_len(&chunks.steps, drivers),
+        Job::Blocks(_) => 0,
         Job::Lines(lines) => match (&drivers[lines.plan], lines.mover) {
             (Driver::Columns(columns), _) => columns.scratch_len(),
-            (Driver::Rows(rows), Mover::Copies(copies)) => {
+            (Driver::Rows(rows), Mover::Tiles(copies) | Mover::Copies(copies)) => {
                 let own = &copies.lens[usize::from(copies.in_place)..];
                 own.iter().map(|&len| padded(len)).sum::<usize>() + rows.scratch_len()
             }
             (Driver::Rows(rows), _) => rows.scratch_len(),
+            (Driver::Blocks(_), _) => 0,
         },
     });
     each.max().unwrap_or(0)
@@ -142,8 +178,16 @@ impl<T: Precision> Run<T> for Program<T> {
         self.scratch_len
     }
 
-    fn shortcut(&self) -> Option<Shortcut<T>> {
-        shortcut::of_plan(&self.plan, &self.drivers)
+    fn shortcut(&self, direction: Direction) -> Option<Shortcut<T>> {
+        let reals = self.plan.problem().packed_reals(direction)?;
+        let kernels = match (&self.small_arrays, &self.drivers[..]) {
+            (Some(kernel), _) | (_, [Driver::Blocks(kernel)]) => [Some((kernel, usize::MAX)), None],
+            (_, [Driver::Rows(rows)]) if self.packed_rows == Some(1) => rows.whole_kernels(),
+            _ => return None,
+        };
+        let is_whole =
+            kernels.iter().flatten().all(|(kernel, _)| direction.order(kernel.reals()) == reals);
+        Shortcut::new(kernels, direction, MOST_SMALL_POINTS / self.points).filter(|_| is_whole)
     }
 
     fn sibling(&self, plan: Plan) -> Result<Arc<dyn Run<T>>, Error> {
@@ -157,19 +201,8 @@ impl<T: Precision> Run<T> for Program<T> {
             let (scratch, streaming) =
                 (&mut scratch[..self.scratch_len], call.count > self.most_cached_arrays);
             let work = Workspace { scratch, helpers, streaming };
-            // SAFETY: the conditions of this method are those of `walk`. For packed rows, they make
-            // the arrays that many rows, one after another.
-            unsafe {
-                match self.packed_rows {
-                    Some(each) => self.only_rows().run_at(
-                        [call.places[0].re, call.places[1].re],
-                        each * call.count,
-                        call.ends,
-                        work,
-                    ),
-                    None => self.walk(self.plan.steps(), call, work),
-                }
-            }
+            // SAFETY: the conditions of this method are those of `walk`.
+            unsafe { self.walk(self.plan.steps(), call, work) }
         };
         match memory {
             Memory::Callers(scratch) if scratch.len() < self.scratch_len => {
@@ -202,7 +235,7 @@ impl<T: Precision> Run<T> for Program<T> {
     }
 
     fn run_row(&self, row: Data<'_, T>, ends: Ends<T>, scratch: &mut [T]) {
-        self.only_rows().run(row, 1, ends, Workspace::alone(scratch));
+        self.only_rows().run_row(row, ends, Workspace::alone(scratch));
     }
 
     fn filter_row(&self, row: Data<'_, T>, gains: &[Complex<T>], scale: T, scratch: &mut [T]) {

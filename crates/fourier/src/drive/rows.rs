@@ -1,140 +1,169 @@
-//! The driver for packed rows, which divides them between the many-rows and the one-row drivers.
+//! The driver for rows, which divides them between tiles of many and the driver for one.
 
 use alloc::boxed::Box;
+use alloc::sync::Arc;
 
 use num_complex::Complex;
 
-use super::{Data, Directed, ManyRows, OneRow, RealRow, Shortcut, Single, Workspace, padded};
+use super::{Data, Directed, MirroredRow, OneRow, Single, Workspace, padded, shortcut};
 use crate::base::{Buffers, Direction, Error, as_pairs_mut};
-use crate::kernels::{self, Ends, Kernels, Precision, WholeRows};
-use crate::plan::{Division, RowsPlan};
+use crate::kernels::{
+    self, Ends, Folded, Kernels, Precision, RowKernel, RowTiles, Schedule, Tiling, Transfer,
+    butterfly_rows,
+};
+use crate::plan::{Division, RowsPlan, TilesPlan};
 use crate::problem::Line;
-use crate::tables::cosine;
-use crate::tables::real::correction;
+use crate::tables::orders;
+use crate::tables::real::{correction, line_schedule};
 
 pub struct Rows<T: 'static> {
     pub kernels: &'static dyn Kernels<T>,
     line: Line,
-    division: Division,
-    many_rows: Option<Batch<T>>,
-    one_row: Option<Single<T>>,
+    pub division: Division,
+    many_rows: Option<ManyRows<T>>,
+    /// For rows of several channels.
+    channels: Option<Box<Directed<RowTiles<T>>>>,
+    one_row: Option<Arc<Single<T>>>,
+    /// That as one kernel, if it needs no more scratch than the stack has.
+    alone: Option<RowKernel<T>>,
 }
 
-enum Batch<T: 'static> {
-    InTiles(Box<Directed<ManyRows<T>>>),
+enum ManyRows<T: 'static> {
+    InTiles(Box<Directed<RowTiles<T>>>),
     /// Rows that are one butterfly each.
-    InRegisters(WholeRows<T>),
+    InRegisters(RowKernel<T>),
 }
 
 impl<T: Precision> Rows<T> {
     pub fn new(plan: &RowsPlan) -> Result<Self, Error> {
         let (&RowsPlan { line, isa, division, .. }, kernels) = (plan, kernels::select(plan.isa));
-        let many_rows = plan.many_rows.as_ref().map(|tiles| match tiles.in_registers {
-            Some(radix) => Ok(Batch::InRegisters(kernels.in_registers(radix, None))),
-            None => Directed::new(line, |line| ManyRows::new(line, tiles, isa))
-                .map(Box::new)
-                .map(Batch::InTiles),
-        });
-        let summed = plan.is_summed().then(|| {
-            let matrices =
-                [Direction::Forward, Direction::Inverse].map(|way| cosine::matrix(line.going(way)));
-            Ok(Single::Direct(OneRow::Whole(kernels.sum_rows(matrices, line.len))))
-        });
-        let one_row =
-            plan.one_row.as_ref().map(|recipe| Single::new(line, recipe, plan)).or(summed);
-        Ok(Self {
-            kernels,
-            line,
-            division,
-            many_rows: many_rows.transpose()?,
-            one_row: one_row.transpose()?,
-        })
+        let (mut many_rows, mut channels) = (None, None);
+        if let Some(tiles) = &plan.many_rows {
+            let in_tiles = |channels| {
+                Directed::new(line, &|line| row_tiles(line, tiles, channels, kernels)).map(Box::new)
+            };
+            many_rows = Some(match tiles.in_registers {
+                Some(radix) => ManyRows::InRegisters(butterfly_rows(kernels::select(isa), radix)),
+                None => ManyRows::InTiles(in_tiles(None)?),
+            });
+            channels = tiles.channels.map(|count| in_tiles(Some(count))).transpose()?;
+        }
+        let one_row = plan
+            .one_row
+            .as_ref()
+            .map(|recipe| Single::new(line, recipe, plan).map(Arc::new))
+            .transpose()?;
+        let alone = one_row.as_ref().and_then(|driver| shortcut::as_kernel(driver, line));
+        Ok(Self { kernels, line, division, many_rows, channels, one_row, alone })
     }
 
-    pub fn shortcut(&self) -> Option<Shortcut<T>> {
-        let alone = match &self.one_row {
-            Some(Single::Direct(OneRow::Whole(kernel))) => Some((kernel, self.division.most_alone)),
-            Some(_) => return None,
-            None => None,
-        };
-        let together = match &self.many_rows {
-            Some(Batch::InRegisters(kernel)) => Some((kernel, usize::MAX)),
-            _ => None,
-        };
-        Shortcut::new(self.line, [alone, together])
-    }
-
-    #[inline]
-    pub fn line(&self, ends: Ends<T>) -> Line {
-        self.line.going(ends.direction())
+    /// Those that need no scratch: for few rows and for more, each with the most rows that it is used for.
+    pub fn whole_kernels(&self) -> [Option<(&RowKernel<T>, usize)>; 2] {
+        let alone = self.alone.as_ref().map(|kernel| (kernel, self.division.most_alone));
+        match &self.many_rows {
+            Some(ManyRows::InRegisters(kernel))
+                if alone.is_some() || self.division.most_alone == 0 =>
+            {
+                [alone, Some((kernel, usize::MAX))]
+            }
+            _ => [alone, None],
+        }
     }
 
     pub fn scratch_len(&self) -> usize {
         let tiles = match &self.many_rows {
-            Some(Batch::InTiles(drivers)) => drivers.most(ManyRows::scratch_len),
-            _ => 0,
+            Some(ManyRows::InTiles(tiles)) => Some(tiles),
+            _ => None,
         };
-        tiles.max(self.one_row.as_ref().map_or(0, Single::scratch_len))
+        let lens = tiles
+            .into_iter()
+            .chain(&self.channels)
+            .map(|tiles| padded(tiles.most(RowTiles::tile_len)));
+        lens.fold(self.one_row.as_ref().map_or(0, |driver| driver.scratch_len()), usize::max)
     }
 
-    /// The data must be `count` rows.
+    /// One packed row.
     #[inline]
-    pub fn run(&self, data: Data<'_, T>, count: usize, ends: Ends<T>, work: Workspace<'_, T>) {
-        let (tiled, ends) =
-            (self.division.rows_in_tiles(count), ends.times(correction(self.line(ends))));
+    pub fn run_row(&self, row: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
         match &self.one_row {
-            Some(driver) if (count, tiled) == (1, 0) => driver.run(data, ends, work),
-            _ => self.divide(data, [tiled, count - tiled], ends, work),
+            Some(driver) if self.division.rows_in_tiles(1) == 0 => driver.run(row, ends, work),
+            _ => self.run(
+                Transfer::row(
+                    row.separate_input,
+                    row.output,
+                    self.line.going(ends.direction()).forms(),
+                ),
+                ends,
+                work,
+            ),
         }
     }
 
-    #[inline(never)]
-    fn divide(
+    /// They must be plain.
+    pub fn run(&self, mut rows: Transfer<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
+        if self.line == Line::complex(1)
+            && ends.scale == T::one()
+            && let Some((input, output)) = rows.as_slices()
+        {
+            // Transposing would only slow the copy down.
+            return input.into_iter().for_each(|input| output.copy_from_slice(input));
+        }
+        let (count, per_piece) = (rows.count(), work.per_piece(self.line.len));
+        let tiled = self.division.rows_in_tiles(count);
+        if tiled > 0 {
+            self.run_in_tiles(rows.some(0, tiled), false, ends, work.reborrow());
+        }
+        let Some(driver) = self.one_row.as_deref().filter(|_| tiled < count) else { return };
+        let run = |mut rows: Transfer<'_, T>, mut work: Workspace<'_, T>| match driver {
+            Single::Direct(OneRow::Whole(kernel)) => {
+                kernel.run(&mut rows, ends, work.scratch, work.streaming)
+            }
+            _ => (0..rows.count()).for_each(|index| {
+                let mut row = rows.some(index, 1);
+                let (separate_input, output) = row.as_slices().expect("the rows are plain");
+                driver.run(Data { separate_input, output }, ends, work.reborrow());
+            }),
+        };
+        match work.helpers {
+            Some((helpers, _)) if (count - tiled).div_ceil(per_piece) > helpers => {
+                work.share(driver.scratch_len(), rows.some(tiled, count).bands(per_piece, 1), run)
+            }
+            // With too few to go round, each row in turn gets all the threads.
+            _ => run(rows.some(tiled, count), work),
+        }
+    }
+
+    /// A row to each lane, or all the channels of one. Panics unless the plan has such tiles.
+    pub fn run_in_tiles(
         &self,
-        data: Data<'_, T>,
-        [tiled, alone]: [usize; 2],
+        rows: Transfer<'_, T>,
+        has_channels: bool,
         ends: Ends<T>,
         mut work: Workspace<'_, T>,
     ) {
-        if self.line == Line::complex(1) && ends.scale == T::one() {
-            // Transposing would only slow the copy down.
-            return data
-                .separate_input
-                .into_iter()
-                .for_each(|input| data.output.copy_from_slice(input));
-        }
-        let (row, per_piece) = (self.line(ends).extent(), work.per_piece(self.line.len));
-        let (in_tiles, rest) = data.split_at(row * tiled);
-        match self.many_rows.as_ref().filter(|_| tiled > 0) {
-            Some(Batch::InTiles(drivers)) => {
-                let (driver, ends) = drivers.get(ends);
-                driver.run(in_tiles, ends, work.reborrow());
+        let tiles = match (&self.many_rows, self.channels.as_ref().filter(|_| has_channels)) {
+            (_, Some(tiles)) | (Some(ManyRows::InTiles(tiles)), _) => tiles,
+            (Some(ManyRows::InRegisters(kernel)), _) => {
+                let pieces = rows.bands(work.per_piece(self.line.len), 1);
+                return work.share(0, pieces, |mut rows, work| {
+                    kernel.run(&mut rows, ends, work.scratch, work.streaming)
+                });
             }
-            Some(Batch::InRegisters(kernel)) => {
-                work.share(0, in_tiles.chunks(row * per_piece), |rows, work| {
-                    rows.through(kernel, ends, work)
-                })
-            }
-            None => {}
-        }
-        let Some(driver) = self.one_row.as_ref().filter(|_| alone > 0) else { return };
-        let run = |rows: Data<'_, T>, mut work: Workspace<'_, T>| match driver {
-            Single::Direct(OneRow::Whole(_)) => driver.run(rows, ends, work),
-            _ => rows.chunks(row).for_each(|row| driver.run(row, ends, work.reborrow())),
+            (None, None) => unreachable!("the division gives rows only to tiles that there are"),
         };
-        match work.helpers {
-            Some((helpers, _)) if alone.div_ceil(per_piece) > helpers => {
-                work.share(driver.scratch_len(), rest.chunks(row * per_piece), run)
-            }
-            // With too few to go round, each row in turn gets all the threads.
-            _ => run(rest, work),
-        }
+        let (tiles, ends) = tiles.get(ends);
+        let piece = tiles
+            .rows_at_once()
+            .saturating_mul(work.per_piece(tiles.rows_at_once() * rows.sink().len));
+        work.share(padded(tiles.tile_len()), rows.bands(piece, 1), |rows, work| {
+            tiles.run(rows, ends, work.scratch, work.streaming)
+        });
     }
 
     /// The driver that filters a row without storing its spectrum, if there is one.
-    fn fused_filter(&self) -> Option<&RealRow<T>> {
-        match &self.one_row {
-            Some(Single::Real(driver)) if self.line.len.is_multiple_of(2) => Some(driver),
+    fn fused_filter(&self) -> Option<&MirroredRow<T>> {
+        match self.one_row.as_deref() {
+            Some(Single::Mirrored(driver)) if self.line.len.is_multiple_of(2) => Some(driver),
             _ => None,
         }
     }
@@ -157,8 +186,38 @@ impl<T: Precision> Rows<T> {
             return driver.filter(row, gains, scale * correction(self.line), work);
         }
         let (bins, mut work) = work.take(self.line.extent().output);
-        self.run(Data::new(row.input(), bins), 1, Ends::plain(), work.reborrow());
+        self.run_row(Data::new(row.input(), bins), Ends::plain(), work.reborrow());
         self.kernels.multiply(Buffers::InPlace(as_pairs_mut(bins)), gains, false, Ends::plain());
-        self.run(Data::new(bins, row.output), 1, Ends::new(Direction::Inverse, scale), work);
+        self.run_row(Data::new(bins, row.output), Ends::new(Direction::Inverse, scale), work);
     }
+}
+
+fn row_tiles<T: Precision>(
+    line: Line,
+    plan: &TilesPlan,
+    channels: Option<usize>,
+    kernels: &'static dyn Kernels<T>,
+) -> Result<RowTiles<T>, Error> {
+    let schedule = line_schedule(line, &plan.recipe, kernels.set())?;
+    let tiling = |schedule: Schedule, copies: usize| {
+        let orders = orders(line, &schedule, copies, channels.is_some())?;
+        Tiling::new(kernels, schedule, orders, copies * line.extent().larger())
+    };
+    let (mut folded, correction) = (None, correction(line));
+    if let Some(channels) = channels {
+        return Ok(RowTiles {
+            kernels,
+            single: tiling(schedule.repeated(channels)?, channels)?,
+            folded,
+            correction,
+        });
+    }
+    if plan.fold > 1 {
+        folded = Some(Folded {
+            tiling: tiling(schedule.repeated(plan.fold)?, plan.fold)?,
+            rows: plan.fold,
+            span: schedule.spare(),
+        });
+    }
+    Ok(RowTiles { kernels, single: tiling(schedule, 1)?, folded, correction })
 }

@@ -1,96 +1,140 @@
-//! The way from a small call straight to a kernel that needs no scratch. Following the plan's steps
-//! would take as long as the transform does.
+//! The way from a small call straight to the kernel that its plan names. Following the plan's steps, and finding
+//! scratch, would take as long as the transform does.
 
 #![allow(unsafe_code, reason = "a call's arrays come as addresses")]
 
-use alloc::vec::Vec;
+use alloc::sync::Arc;
+use core::slice::{from_raw_parts, from_raw_parts_mut};
 
-use super::program::Driver;
-use super::{Columns, POINTS_PER_PIECE};
-use crate::base::{Direction, Real};
-use crate::kernels::{Ends, Precision, SmallArrays, WholeRows};
-use crate::plan::{Job, Mover, Plan, Step};
+use super::{Data, OneRow, Single, Workspace};
+use crate::base::Direction;
+use crate::kernels::{Context, Ends, Entry, Precision, RowFn, RowKernel, StackTile};
 use crate::problem::Line;
-use crate::tables::real::correction;
 
+/// The most scratch that a driver for one row is given on the stack, in bytes. It has to be cleared on each call.
+const STACK_SCRATCH: usize = 2048;
+
+/// For one direction. It is valid for as long as its program lives.
+#[derive(Clone, Copy)]
 pub struct Shortcut<T> {
-    /// Each takes the counts up to its own, and past that of the one before.
-    kernels: [(WholeRows<T>, usize); 2],
-    /// What the kernels leave out of the scale, in each direction.
-    corrections: [T; 2],
+    /// In one array of the input, and of the output.
+    reals: [usize; 2],
+    /// Each is a kernel, and the most arrays that it is used for.
+    few: (Entry<T>, usize),
+    many: (Entry<T>, usize),
 }
 
-impl<T: Real> Shortcut<T> {
-    /// For rows of this kind, or arrays with as many points, given each kernel with the most that it takes.
-    pub(super) fn new(line: Line, kernels: [Option<(&WholeRows<T>, usize)>; 2]) -> Option<Self> {
-        // A larger call may want threads, and hardly gains.
-        let usable = |(kernel, most): (&WholeRows<T>, usize)| {
-            (kernel.tile_len() == 0)
-                .then(|| (kernel.clone(), most.min(POINTS_PER_PIECE / line.len)))
-        };
-        let first = usable(kernels[0].or(kernels[1])?)?;
-        let second = kernels[1].and_then(usable).unwrap_or_else(|| first.clone());
-        let corrections =
-            [Direction::Forward, Direction::Inverse].map(|way| correction(line.going(way)));
-        Some(Self { kernels: [first, second], corrections })
+impl<T: Copy> Shortcut<T> {
+    /// Takes the kernels for few arrays and for more. None is used for more than `most`.
+    pub(super) fn new(
+        [few, many]: [Option<(&RowKernel<T>, usize)>; 2],
+        direction: Direction,
+        most: usize,
+    ) -> Option<Self>
+    where
+        T: Precision,
+    {
+        let few = few.filter(|&(_, most)| most > 0).or(many).filter(|_| most > 0)?;
+        let entry =
+            |(kernel, own): (&RowKernel<T>, usize)| (*kernel.entry(direction), own.min(most));
+        Some(Self {
+            reals: direction.order(few.0.reals()),
+            few: entry(few),
+            many: entry(many.unwrap_or(few)),
+        })
     }
 
-    #[inline(always)]
-    fn kernel(&self, count: usize) -> Option<&WholeRows<T>> {
-        let takes = |&(_, most): &(_, usize)| count.wrapping_sub(1) < most;
-        self.kernels.iter().find(|kernel| takes(kernel)).map(|(kernel, _)| kernel)
+    /// The same for single rows of samples that are padded to the room of their bins.
+    pub fn padded(mut self) -> Self {
+        self.reals = [self.reals[0].max(self.reals[1]); 2];
+        for (entry, _) in [&mut self.few, &mut self.many] {
+            entry.context.distances = self.reals.map(|reals| reals as isize);
+        }
+        self
     }
 
-    /// The ends to run it with. Those of a complex transform stay as they are.
-    #[inline(always)]
-    pub fn corrected(&self, ends: Ends<T>) -> Ends<T> {
-        ends.times(self.corrections[usize::from(ends.inverse)])
-    }
-
-    /// Returns whether it took the call.
+    /// Takes the call if its buffers have the reals of just one array, and returns whether it did.
     ///
     /// # Safety
-    /// So many packed arrays must be readable at `from`, and writable at `to`. The two must be apart
-    /// or, if they are as long as each other, the same.
+    /// So many reals must be readable at `from`, and writable at `to`. The two must be apart or, if they are as long
+    /// as each other, the same. The ends must have its direction.
+    #[inline(always)]
+    pub unsafe fn run_one(
+        &self,
+        from: *const T,
+        to: *mut T,
+        reals: [usize; 2],
+        ends: Ends<T>,
+    ) -> bool {
+        let is_one = reals[0] == self.reals[0] && reals[1] == self.reals[1];
+        if is_one {
+            // SAFETY: the kernel needs no scratch, and this is one of its rows.
+            unsafe { self.few.0.run.call(&self.few.0.context, from, to, 1, ends) };
+        }
+        is_one
+    }
+
+    /// Likewise for so many arrays, if they are few enough.
+    ///
+    /// # Safety
+    /// As for [`Shortcut::run_one`].
     #[inline(always)]
     pub unsafe fn run(&self, from: *const T, to: *mut T, count: usize, ends: Ends<T>) -> bool {
-        // SAFETY: these are the kernel's conditions, and `new` found that it needs no scratch.
-        self.kernel(count)
-            .map(|kernel| unsafe { kernel.run_unchecked(from, to, count, ends) })
+        let taken =
+            [&self.few, &self.many].into_iter().find(|&&(_, most)| count.wrapping_sub(1) < most);
+        // SAFETY: the kernels need no scratch, and these are their rows.
+        taken
+            .map(|(Entry { run, context }, _)| unsafe { run.call(context, from, to, count, ends) })
             .is_some()
     }
 }
 
-/// The shortcut of a plan for packed arrays: one that takes rows, and then perhaps regular columns.
-pub(super) fn of_plan<T: Precision>(plan: &Plan, drivers: &[Driver<T>]) -> Option<Shortcut<T>> {
-    let steps = match plan.steps() {
-        [Step { job: Job::Chunks(chunks), .. }] => &chunks.steps[..],
-        steps => steps,
-    };
-    let mut steps = steps.iter().map(|step| match &step.job {
-        Job::Lines(lines) => Some((&drivers[lines.plan], lines)),
-        Job::Chunks(_) => None,
-    });
-    let (Driver::Rows(rows), first) =
-        steps.next()?.filter(|(_, lines)| lines.mover == Mover::Rows)?
-    else {
-        return None;
-    };
-    let (shortcut, len) = (rows.shortcut()?, plan.problem().signal_len());
-    if len == first.line.len {
-        // An axis of one point may still have a step, such as a cosine transform's factor.
-        return steps.next().is_none().then_some(shortcut);
+/// A driver for one row as a kernel that needs no scratch, if the stack has room for what it does need.
+pub(super) fn as_kernel<T: Precision>(driver: &Arc<Single<T>>, line: Line) -> Option<RowKernel<T>> {
+    if let Single::Direct(OneRow::Whole(kernel)) = &**driver {
+        return (kernel.tile_len() == 0).then(|| kernel.clone());
     }
-    let rows = shortcut.kernel(len / first.line.len).filter(|_| first.line.real.is_none())?;
-    let columns = steps.map(|step| match step? {
-        (Driver::Columns(columns), lines) => match (&**columns, lines.mover) {
-            (Columns::Regular(kernel), Mover::Columns(abreast)) => {
-                Some((kernel.clone(), abreast.len))
-            }
-            _ => None,
-        },
-        _ => None,
-    });
-    let arrays = SmallArrays::new(len, rows.clone(), columns.collect::<Option<Vec<_>>>()?)?;
-    Shortcut::new(Line::complex(len), [Some((&WholeRows::new(arrays), usize::MAX)), None])
+    let (scratch_len, reals) =
+        (driver.scratch_len(), line.extent().both().map(|reals| reals as usize));
+    (scratch_len * size_of::<T>() <= STACK_SCRATCH).then(|| {
+        let tables = Arc::new(OnStack { driver: driver.clone(), reals, scratch_len });
+        // SAFETY: it makes slices of just those rows, and of scratch that was found to fit.
+        unsafe {
+            RowKernel::new([RowFn::calling(on_stack::<T>); 2], reals, tables, |tables, _| tables)
+        }
+    })
+}
+
+struct OnStack<T: 'static> {
+    driver: Arc<Single<T>>,
+    reals: [usize; 2],
+    scratch_len: usize,
+}
+
+/// A [`RowFn`].
+unsafe fn on_stack<T: Precision>(
+    context: &Context<T>,
+    from: *const T,
+    to: *mut T,
+    count: usize,
+    ends: Ends<T>,
+) {
+    let mut stack = StackTile::<STACK_SCRATCH>::new();
+    // SAFETY: the scratch is cleared before it is a slice, and a row in place is made only one.
+    unsafe {
+        let (&OnStack { ref driver, reals, scratch_len }, scratch) =
+            (&*context.tables::<OnStack<T>>(), stack.start::<T>());
+        if scratch_len > 0 {
+            scratch.write_bytes(0, scratch_len);
+        }
+        let ([input, output], scratch) =
+            (ends.direction().order(reals), from_raw_parts_mut(scratch, scratch_len));
+        context.each_row(from, to, count, |from, to| {
+            let row = match from == to {
+                true => Data::in_place(from_raw_parts_mut(to, input.max(output))),
+                false => Data::new(from_raw_parts(from, input), from_raw_parts_mut(to, output)),
+            };
+            driver.run(row, ends, Workspace::alone(scratch));
+        });
+    }
 }

@@ -2,37 +2,49 @@
 
 use alloc::boxed::Box;
 
-use super::{Data, Directed, OneRow, RealRow, Workspace, padded};
+use super::{Data, Directed, MirroredRow, OneRow, Workspace, padded};
 use crate::base::{Direction, Error};
-use crate::kernels::{self, Ends, Kernels, Precision, Turns};
+use crate::kernels::{self, Ends, Kernels, Precision, Turns, dense_rows};
 use crate::plan::{RowRecipe, RowsPlan};
 use crate::problem::Line;
 use crate::tables::cosine::turns;
+use crate::tables::dense::row_matrices;
+use crate::tables::real::correction;
 
 pub enum Single<T: 'static> {
     /// It takes the row as it is, whether complex or real.
     Direct(OneRow<T>),
-    Real(RealRow<T>),
+    Mirrored(MirroredRow<T>),
     Cosine(Box<CosineRow<T>>),
 }
 
 impl<T: Precision> Single<T> {
     pub fn new(line: Line, recipe: &RowRecipe, plan: &RowsPlan) -> Result<Self, Error> {
         match (line.real, recipe) {
+            (_, &RowRecipe::Dense(isa, _)) => {
+                let (kernels, reals) =
+                    (kernels::select(isa), line.extent().both().map(|reals| reals as usize));
+                Ok(Self::Direct(OneRow::Whole(dense_rows(
+                    kernels,
+                    row_matrices(line, kernels.lanes())?,
+                    reals,
+                ))))
+            }
             _ if line.cosine.is_some() => {
                 CosineRow::new(line, recipe, plan).map(Box::new).map(Self::Cosine)
             }
-            (None, _) | (_, RowRecipe::Regular { real: true, .. }) => {
+            (real, _) if real.is_none() || recipe.takes_reals() => {
                 OneRow::new(recipe).map(Self::Direct)
             }
-            _ => RealRow::new(line.len, recipe, kernels::select(plan.isa)).map(Self::Real),
+            _ => MirroredRow::new(line.len, recipe, kernels::select(plan.mirror_isa))
+                .map(Self::Mirrored),
         }
     }
 
     pub fn scratch_len(&self) -> usize {
         match self {
             Self::Direct(driver) => driver.scratch_len(),
-            Self::Real(driver) => driver.scratch_len(),
+            Self::Mirrored(driver) => driver.scratch_len(),
             Self::Cosine(driver) => driver.inner.scratch_len() + 2 * padded(driver.room),
         }
     }
@@ -40,9 +52,8 @@ impl<T: Precision> Single<T> {
     #[inline]
     pub fn run(&self, row: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
         match self {
-            Self::Direct(OneRow::Whole(kernel)) => row.through(kernel, ends, work),
-            Self::Direct(driver) => driver.run(row.into_pairs(), ends, work),
-            Self::Real(driver) => driver.run(row, ends, work),
+            Self::Direct(driver) => driver.run(row, ends, work),
+            Self::Mirrored(driver) => driver.run(row, ends, work),
             Self::Cosine(driver) => driver.run(row, ends, work),
         }
     }
@@ -60,7 +71,7 @@ pub struct CosineRow<T: 'static> {
 impl<T: Precision> CosineRow<T> {
     fn new(line: Line, recipe: &RowRecipe, plan: &RowsPlan) -> Result<Self, Error> {
         let kernels = kernels::select(plan.turns_isa);
-        let turns = Directed::new(line, |line| {
+        let turns = Directed::new(line, &|line| {
             let ([before, after], inner, lanes) =
                 (turns(line), line.fourier().extent(), kernels.lanes());
             let before = Turns::new(before, [line.len, inner.input], lanes)?;
@@ -77,7 +88,12 @@ impl<T: Precision> CosineRow<T> {
         let (output, work) = work.take(inner.extent().output);
         let direction = inner.real.unwrap_or(Direction::Forward);
         self.kernels.turn(before, row.input(), input, T::one());
-        self.inner.run(Data::new(input, output), Ends::new(direction, T::one()), work);
+        // The turns after it already have the factor that its kernels leave out, so it need not multiply.
+        self.inner.run(
+            Data::new(input, output),
+            Ends::new(direction, correction::<T>(*inner).recip()),
+            work,
+        );
         self.kernels.turn(after, output, row.output, scale);
     }
 }

@@ -7,13 +7,14 @@
 
 #![allow(unsafe_code, reason = "a slice over a strided array would alias its neighbours")]
 
-use core::slice::{from_raw_parts, from_raw_parts_mut};
+use core::ops::Range;
+use core::slice::from_raw_parts;
 
 use super::program::Driver;
-use super::{Call, Columns, Data, Program, Rows, Workspace};
-use crate::base::Element;
-use crate::kernels::{Ends, Grid, GridMut, Kernels, Place, Precision, Repeats, Strided};
-use crate::plan::{Buffer, Chunks, Copies, Job, Lines, Loop, Mover, Step};
+use super::{Call, Columns, Program, Rows, Workspace};
+use crate::base::{Element, Form};
+use crate::kernels::{BLOCK_SIDE, Ends, Lines, Place, Precision, Repeats, RowKernel, Transfer};
+use crate::plan::{AxisLines, Buffer, Chunks, Copies, Job, Loop, Mover, Step};
 
 impl<T: Precision> Call<T> {
     /// The same, from that index of a loop on.
@@ -25,9 +26,43 @@ impl<T: Precision> Call<T> {
         Self { places: [0, 1, 2].map(place), ..*self }
     }
 
-    #[inline]
-    fn places_of(&self, lines: &Lines) -> [Place<T>; 2] {
-        lines.buffers.map(|buffer| self.places[buffer as usize])
+    /// Those that a step reads, which is side 0, or writes: so many along one of its loops.
+    #[inline(always)]
+    unsafe fn lines(
+        &self,
+        lines: &AxisLines,
+        side: usize,
+        along: &Loop,
+        count: usize,
+    ) -> Lines<'static, T> {
+        let (buffer, (element, len)) = (lines.buffers[side] as usize, lines.line.sides()[side]);
+        let window = lines.window.filter(|_| element == Element::Real);
+        // SAFETY: a call on a problem with a window has its weights.
+        let weights = window.map_or(&[][..], |len| unsafe { from_raw_parts(self.window.re, len) });
+        let (form, step, lane_step) =
+            (lines.forms[side], lines.strides[side], along.strides[buffer]);
+        Lines {
+            first: self.places[buffer],
+            form,
+            len: window.unwrap_or(len),
+            step,
+            count,
+            lane_step,
+            weights,
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn transfer(
+        &self,
+        lines: &AxisLines,
+        along: &Loop,
+        count: usize,
+    ) -> Transfer<'static, T> {
+        // SAFETY: a step's lines are within the arrays, and are written where they are read or apart from that.
+        unsafe {
+            Transfer::new(self.lines(lines, 0, along, count), self.lines(lines, 1, along, count))
+        }
     }
 }
 
@@ -49,7 +84,11 @@ impl<T: Precision> Program<T> {
                 unsafe {
                     match job {
                         Job::Chunks(chunks) => self.chunks(chunks, innermost, &call, work),
-                        Job::Lines(lines) => self.lines(lines, innermost, &call, work),
+                        Job::Lines(lines) => self.along_axis(lines, innermost, &call, work),
+                        &Job::Blocks(plan) => match &self.drivers[plan] {
+                            Driver::Blocks(kernel) => as_blocks(kernel, innermost, &call, work),
+                            _ => unreachable!("blocks have their own kind of line plan"),
+                        },
                     }
                 }
             });
@@ -78,20 +117,34 @@ impl<T: Precision> Program<T> {
         });
     }
 
-    unsafe fn lines(&self, lines: &Lines, along: &Loop, call: &Call<T>, work: Workspace<'_, T>) {
+    unsafe fn along_axis(
+        &self,
+        lines: &AxisLines,
+        along: &Loop,
+        call: &Call<T>,
+        work: Workspace<'_, T>,
+    ) {
         let ends = if lines.scales { call.ends } else { Ends { scale: T::one(), ..call.ends } };
-        let (call, count) = (&Call { ends, ..*call }, along.len_for(call.count));
+        let count = along.len_for(call.count);
         // SAFETY: `Router::lines_along` gave the lines a mover that suits their strides.
         unsafe {
             match (&self.drivers[lines.plan], &lines.mover) {
                 (Driver::Rows(driver), Mover::Rows) => {
-                    driver.run_at(call.places_of(lines).map(|place| place.re), count, ends, work)
+                    driver.run(call.transfer(lines, along, count), ends, work)
                 }
-                (Driver::Rows(driver), Mover::Copies(copies)) => {
-                    by_copies(driver, lines, copies, along, call, work)
+                (Driver::Rows(driver), Mover::Tiles(copies)) => {
+                    in_tiles(driver, lines, copies, along, &Call { ends, ..*call }, work)
                 }
+                (Driver::Rows(driver), Mover::Copies(copies)) => by_copies(
+                    driver,
+                    lines,
+                    copies,
+                    (along, 0..count),
+                    &Call { ends, ..*call },
+                    work,
+                ),
                 (Driver::Columns(driver), Mover::Columns(abreast)) => {
-                    as_columns(driver, lines, abreast, along, call, work)
+                    as_columns(driver, lines, abreast, along, &Call { ends, ..*call }, work)
                 }
                 _ => unreachable!("a mover has its own kind of line plan"),
             }
@@ -99,155 +152,147 @@ impl<T: Precision> Program<T> {
     }
 }
 
-impl<T: Precision> Rows<T> {
-    /// # Safety
-    /// So many packed rows must be readable at the first, and writable at the second. The two must
-    /// be the same or apart.
-    #[inline]
-    pub(super) unsafe fn run_at(
-        &self,
-        [from, to]: [*mut T; 2],
-        count: usize,
-        ends: Ends<T>,
-        work: Workspace<'_, T>,
-    ) {
-        let all = self.line(ends).extent() * count;
-        // SAFETY: `all` is those rows, and in place only the output is made a slice.
-        let data = unsafe {
-            let separate_input = (from != to).then(|| from_raw_parts(from.cast_const(), all.input));
-            Data { separate_input, output: from_raw_parts_mut(to, all.output) }
-        };
-        self.run(data, count, ends, work);
-    }
+unsafe fn as_blocks<T: Precision>(
+    kernel: &RowKernel<T>,
+    along: &Loop,
+    call: &Call<T>,
+    mut work: Workspace<'_, T>,
+) {
+    let [from, to] = [0, 1].map(|side| {
+        let blocks = Lines::rows(
+            call.places[side].re,
+            Form::Real,
+            BLOCK_SIDE * BLOCK_SIDE,
+            along.len_for(call.count),
+        );
+        Lines { lane_step: along.strides[side], ..blocks }
+    });
+    // SAFETY: `Router::blocks` found each block to be packed.
+    let (pieces, ends) =
+        (unsafe { Transfer::new(from, to) }.bands(work.per_piece(from.len), 1), call.ends);
+    work.share(0, pieces, |mut blocks, work| kernel.run(&mut blocks, ends, work.scratch, false));
 }
 
 unsafe fn as_columns<T: Precision>(
     driver: &Columns<T>,
-    lines: &Lines,
+    lines: &AxisLines,
     abreast: &Loop,
     along: &Loop,
     call: &Call<T>,
     mut work: Workspace<'_, T>,
 ) {
-    let (width, sides) = (abreast.len_for(call.count), lines.line.sides());
-    let grids = |index| {
-        let places = call.moved(along, index).places_of(lines);
-        // SAFETY: `abreast` steps by one element, so its lines at this index are the grid's columns.
-        unsafe {
-            let [input, output] = [0, 1].map(|side| {
-                let (element, height) = sides[side];
-                Grid::from_raw(places[side].re, lines.strides[side], element, height, width)
-            });
-            ((places[0].re != places[1].re).then_some(input), GridMut::from_grid(output))
-        }
-    };
-    let count = along.len_for(call.count);
-    if let (Columns::Sums(kernels, matrices), None) = (driver, work.helpers) {
-        let ((input, output), repeats) =
-            (grids(0), Repeats { count, distances: along.strides_in(lines.buffers) });
-        // SAFETY: the repeats are the grids at each index. A call for each would cost more than its sums.
+    let (width, count) = (abreast.len_for(call.count), along.len_for(call.count));
+    if work.helpers.is_none() {
+        let ((kernel, ends), repeats) = (
+            driver.0.get(call.ends),
+            Repeats { count, distances: along.strides_in(lines.buffers) },
+        );
+        // SAFETY: the repeats are the columns at each index. A call for each could cost more than its arithmetic.
         return unsafe {
-            kernels.sum_columns(matrices.get(call.ends).0, input, output, repeats, call.ends.scale)
+            kernel.run_repeated(
+                &mut call.transfer(lines, abreast, width),
+                repeats,
+                ends,
+                work.scratch,
+            )
         };
     }
     work.share_or_lend(driver.scratch_len(), count, |index, work| {
-        let (input, output) = grids(index);
-        driver.run(input, output, call.ends, work);
+        // SAFETY: the index is within its loop.
+        driver.run(
+            unsafe { call.moved(along, index).transfer(lines, abreast, width) },
+            call.ends,
+            work,
+        );
     });
 }
 
-/// Takes a few lines along `abreast`, for a few indices (*groups*) of `along`, as packed rows.
-unsafe fn by_copies<T: Precision>(
+/// Tiles take as many of the rows as they are worth, and the rest are copied.
+unsafe fn in_tiles<T: Precision>(
     driver: &Rows<T>,
-    lines: &Lines,
+    lines: &AxisLines,
     copies: &Copies,
     along: &Loop,
     call: &Call<T>,
     mut work: Workspace<'_, T>,
 ) {
-    let (abreast, sides) = (&copies.abreast, lines.line.sides());
-    let (all_abreast, all_groups) = (abreast.len_for(call.count), along.len_for(call.count));
+    let (count, channels) = (along.len_for(call.count), copies.abreast.len);
+    let tiled = if channels > 1 { driver.division.in_full_tiles() } else { driver.division }
+        .rows_in_tiles(count);
+    // SAFETY: `Router::lines_along` found that a row's channels, together, have no gaps.
+    unsafe {
+        if tiled > 0 {
+            let [from, to] = [0, 1].map(|side| {
+                let rows = call.lines(lines, side, along, tiled);
+                Lines { len: rows.len * channels, step: rows.form.unit_stride(), ..rows }
+            });
+            driver.run_in_tiles(Transfer::new(from, to), channels > 1, call.ends, work.reborrow());
+        }
+        by_copies(driver, lines, copies, (along, tiled..count), call, work);
+    }
+}
+
+/// Takes a few lines along `abreast`, for a few of those indices (*groups*) of `along`, as packed rows.
+unsafe fn by_copies<T: Precision>(
+    driver: &Rows<T>,
+    lines: &AxisLines,
+    copies: &Copies,
+    (along, indices): (&Loop, Range<usize>),
+    call: &Call<T>,
+    mut work: Workspace<'_, T>,
+) {
+    let (abreast, all_abreast) = (&copies.abreast, copies.abreast.len_for(call.count));
     let across = all_abreast.div_ceil(copies.width);
     work.share_or_lend(
         work.scratch.len(),
-        all_groups.div_ceil(copies.groups) * across,
+        indices.len().div_ceil(copies.groups) * across,
         |index, work| {
-            let (group, line) = (index / across * copies.groups, index % across * copies.width);
+            let (group, line) =
+                (indices.start + index / across * copies.groups, index % across * copies.width);
             let (groups, width) =
-                (copies.groups.min(all_groups - group), copies.width.min(all_abreast - line));
-            let call = call.moved(along, group).moved(abreast, line);
+                (copies.groups.min(indices.end - group), copies.width.min(all_abreast - line));
+            let (call, streaming) = (call.moved(along, group).moved(abreast, line), work.streaming);
+            // With one line in each group, one copy takes them all.
+            let (nearest, width, groups) =
+                if width == 1 { (along, groups, 1) } else { (abreast, width, groups) };
 
             let (input, work) = work.take(copies.lens[0]);
             let (output, work) = work.take(if copies.in_place { 0 } else { copies.lens[1] });
             let input = input.as_mut_ptr();
             let own = [input, if copies.in_place { input } else { output.as_mut_ptr() }];
             let rows = [0, 1].map(|side| {
-                if copies.is_copied(side) { own[side] } else { call.places_of(lines)[side].re }
+                let first = if copies.is_copied(side) {
+                    own[side]
+                } else {
+                    call.places[lines.buffers[side] as usize].re
+                };
+                Lines::rows(
+                    first,
+                    lines.line.forms()[side],
+                    lines.line.sides()[side].1,
+                    groups * width,
+                )
             });
-            let copy = |side: usize, packs: bool| {
-                let ((element, len), form, stride) =
-                    (sides[side], lines.forms[side], lines.strides[side]);
-                let distance = abreast.strides_in(lines.buffers)[side];
+            let copy = |side: usize| {
                 for group in 0..if copies.is_copied(side) { groups } else { 0 } {
-                    let first = call.moved(along, group).places_of(lines)[side];
-                    let strided = Strided { first, form, len, stride, count: width, distance };
-                    let packed = rows[side].wrapping_add(group * width * len * element.reals());
+                    let packed = rows[side].some(group * width, width);
                     // SAFETY: the lines end within both loops, and `lens` has room for the most there can be.
                     unsafe {
-                        match lines.window.filter(|_| element == Element::Real) {
-                            Some(weights) => copy_weighed(
-                                driver.kernels,
-                                strided,
-                                from_raw_parts(call.window.re, weights),
-                                packed,
-                                packs,
-                            ),
-                            None => driver.kernels.copy_lines(strided, packed, packs),
-                        }
-                    }
+                        driver.kernels.copy(
+                            &call.moved(along, group).lines(lines, side, nearest, width),
+                            packed.first.re,
+                            packed.len,
+                            side == 0,
+                        )
+                    };
                 }
             };
-            let (copy_in, copy_out) = (|| copy(0, true), || copy(1, false));
-            copy_in();
+            copy(0);
+            // A side that is not copied is still the caller's, and its next row is worth fetching.
+            let work = Workspace { streaming: streaming && copies.lens.contains(&0), ..work };
             // SAFETY: each side is a copy of these lines, or `Router::copies` found them to be packed.
-            unsafe { driver.run_at(rows, groups * width, call.ends, work) };
-            copy_out();
+            driver.run(unsafe { Transfer::new(rows[0], rows[1]) }, call.ends, work);
+            copy(1);
         },
     );
-}
-
-/// As [`Kernels::copy_lines`], for lines that have only a sample for each weight. The rest of each row is
-/// zeros on the way in, and is dropped on the way out.
-unsafe fn copy_weighed<T: Precision>(
-    kernels: &dyn Kernels<T>,
-    lines: Strided<T>,
-    weights: &[T],
-    rows: *mut T,
-    packs: bool,
-) {
-    let len = weights.len();
-    for index in 0..lines.count {
-        let first = lines.first.moved(index as isize * lines.distance);
-        let line = Strided { first, len, count: 1, ..lines };
-        // SAFETY: it is one of the lines, with one of the rows, and a side that is only read is not written.
-        unsafe {
-            let (row, padding) =
-                from_raw_parts_mut(rows.add(index * lines.len), lines.len).split_at_mut(len);
-            match (packs, lines.stride) {
-                (true, 1) => kernels.weigh(Some(from_raw_parts(first.re, len)), weights, row),
-                (false, 1) => kernels.weigh(Some(row), weights, from_raw_parts_mut(first.re, len)),
-                (true, _) => {
-                    kernels.copy_lines(line, row.as_mut_ptr(), true);
-                    kernels.weigh(None, weights, row);
-                }
-                (false, _) => {
-                    kernels.weigh(None, weights, row);
-                    kernels.copy_lines(line, row.as_mut_ptr(), false);
-                }
-            }
-            if packs && !padding.is_empty() {
-                padding.fill(T::zero());
-            }
-        }
-    }
 }

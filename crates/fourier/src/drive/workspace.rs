@@ -48,7 +48,7 @@ impl<'a, T: Real> Workspace<'a, T> {
         Workspace { scratch: self.scratch, ..*self }
     }
 
-    /// Sets aside `len` reals of the scratch.
+    /// Sets aside `len` reals of the scratch. Whatever works in those has no next row of the caller's to fetch.
     pub fn take(self, len: usize) -> (&'a mut [T], Self) {
         let (taken, scratch) = self.scratch.split_at_mut(padded(len));
         (&mut taken[..len], Self { scratch, streaming: false, ..self })

@@ -1,26 +1,22 @@
-//! [`Kernels`] for each vector type: where the generic kernels are instantiated.
+//! [`Kernels`], and where the generic kernels are instantiated for each vector type.
 
 use alloc::boxed::Box;
 
 use num_complex::Complex;
 
-use super::movers::{columns, gather, real_columns, rows};
-use super::one_row::{
-    finish,
-    registers::{InRegisters, MatrixRow},
-    short::ShortRow,
-    squares,
-};
-use super::passes::{self, mirror};
-use super::pointwise::{partitions, products, sums, taps, weights};
-use super::regular::{Regular, RegularRow, real_rows};
+use super::codelets::{self, Shape, blocks, dense};
+use super::finish::{complex, real};
+use super::interleaved::{across, down, prime, whole};
+use super::movers::neighbouring::{self, Panel};
+use super::movers::{copy, squares, transposed};
+use super::passes::bound::PassKernels;
+use super::passes::{self, PassFn, first, last, mirror};
+use super::pointwise::{partitions, products, taps};
 use super::{
-    Ends, Grid, GridMut, Kernels, LaneTwiddles, Matrix, Mirror, OneTile, Partitions, Piece,
-    Prefetch, RealTables, RegularColumns, RegularTables, Repeats, RowTile, Schedule, Slots,
-    Squares, Strided, Turns, WholeRows, has_regular,
+    Ends, Lines, Lookup, Mirror, Operation, Order, Partitions, RowFn, Slots, Squares, Turns,
 };
-use crate::base::{Aligned, Buffers, Element, Error, Form, Real, as_reals, as_reals_mut};
-use crate::simd::{Isa, Vector, VectorVisitor, VisitVector, inlined, strips};
+use crate::base::{Buffers, Real};
+use crate::simd::{Vector, VectorSet, VectorVisitor, VisitVector};
 
 /// A precision that has kernels. The public `Float` does not imply it, so no generic code in a
 /// user's crate can name them, and they are compiled only here.
@@ -28,254 +24,130 @@ pub trait Precision: Real + VisitVector {}
 
 impl<T: Real + VisitVector> Precision for T {}
 
-/// The kernels for `isa`.
-#[inline(never)]
-pub fn select<T: Precision>(isa: Isa) -> &'static dyn Kernels<T> {
-    struct Select;
-
-    impl<T: Real> VectorVisitor<T> for Select {
-        type Output = &'static dyn Kernels<T>;
-
-        fn visit<V: Vector<Real = T> + 'static, const L: usize>(
-            self,
-            token: V::Token,
-        ) -> Self::Output {
-            const { assert!(L == V::LANES && size_of::<Compiled<V, L>>() == 0) };
-            // It has no size, so nothing is allocated or leaked.
-            Box::leak(Box::new(Compiled::<V, L>(token)))
+/// Defines [`Kernels`] and its one implementation together, since each method only names a generic kernel.
+macro_rules! kernels {
+    (|$token:ident| $($(#[$doc:meta])* [$($head:tt)*] ($($argument:ident: $type:ty),*) $(-> $result:ty)? = $body:expr;)*) => {
+        /// The kernels of one instruction set and precision. Each panics if it is asked for a radix that it lacks.
+        pub trait Kernels<T>: PassKernels<T> {
+            $($(#[$doc])* $($head)*(&self, $($argument: $type),*) $(-> $result)?;)*
         }
-    }
 
-    T::visit_vector(isa, Select)
-}
-
-/// Leaves `$body` out of the build for vectors that have no regular kernels.
-macro_rules! if_regular {
-    ($body:expr) => {
-        if const { has_regular(V::ISA) } {
-            $body
-        } else {
-            unreachable!("{} has no regular kernels", V::ISA)
+        impl<T: Real, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L> {
+            $(#[allow(unused_variables, unsafe_op_in_unsafe_fn, reason = "a method has the conditions of its kernel")]
+            $($head)*(&self, $($argument: $type),*) $(-> $result)? {
+                let $token = self.0;
+                $body
+            })*
         }
     };
 }
 
+kernels! { |token|
+    [fn lanes]() -> usize = L;
+
+    [fn first_pass](radix: usize) -> PassFn<T> = first::of_interleaved::<V>(token, radix);
+    [fn last_pass](radix: usize) -> Option<last::LastFn<T>> =
+        last::has_last_pass(V::SET, radix).then(|| last::kernel::<V>(token, radix));
+
+    [fn finish](lookup: Lookup) -> [complex::FinishFn<T>; 2] = complex::kernels::<V, L>(token, lookup);
+    [fn real_finish]() -> [real::RealFn<T>; 2] = real::kernels::<V, L>(token);
+
+    [fn down](radix: usize) -> down::DownFn<T> = down::in_row::<V>(token, radix);
+    [fn column_butterflies](radix: usize) -> down::ColumnsFn<T> = down::of_columns::<V>(token, radix);
+    [fn across](radix: usize) -> across::AcrossFn<T> = across::kernel::<V, L>(token, radix);
+    [fn prime_sum]() -> prime::SumFn<T> = prime::kernel::<V, L>(token);
+    [fn whole](radix: usize) -> RowFn<T> = whole::kernel::<V, L>(token, radix);
+
+    [fn codelet](shape: Shape, height: usize) -> [RowFn<T>; 2] = codelets::kernels::<V, L>(token, shape, height);
+    [fn dense](terms: usize, outputs: usize) -> RowFn<T> = dense::row_kernel::<V, L>(token, terms, outputs);
+    [fn dense_columns]() -> dense::DenseColumnsFn<T> = dense::column_kernel::<V>(token);
+    [fn block](is_type_two: bool) -> RowFn<T> = blocks::kernel::<V, L>(token, is_type_two);
+
+    /// # Safety
+    /// As for [`neighbouring::load`].
+    [unsafe fn load_neighbours](from: &Lines<'_, T>, to: &Panel<'_, T>) = neighbouring::load::<V>(token, from, to);
+    /// # Safety
+    /// As for [`neighbouring::store`].
+    [unsafe fn store_neighbours](from: &Panel<'_, T>, to: &Lines<'_, T>, ends: Ends<T>) =
+        neighbouring::store::<V>(token, from, to, ends);
+    /// # Safety
+    /// As for [`transposed::load`].
+    [unsafe fn load_rows](rows: &Lines<'_, T>, order: &Order, tile: *mut T) =
+        transposed::load::<V, L>(token, rows, order, tile);
+    /// # Safety
+    /// As for [`transposed::store`].
+    [unsafe fn store_rows](tile: *const T, order: &Order, rows: &Lines<'_, T>, scale: T) =
+        transposed::store::<V, L>(token, tile, order, rows, scale);
+    /// # Safety
+    /// As for [`copy::copy`].
+    [unsafe fn copy](lines: &Lines<'_, T>, rows: *mut T, row_len: usize, packs: bool) =
+        copy::copy::<V>(token, lines, rows, row_len, packs);
+    /// Transposes a square from each tile of a panel into the given slots of one tile, and twiddles it.
+    [fn transpose_squares](from: Squares<'_, T>, to_slots: &Slots, to: &mut [T]) =
+        squares::transpose::<V, L>(token, from, to_slots, to);
+
+    /// As [`products::multiply`].
+    [fn multiply](buffers: Buffers<'_, T>, factors: &[Complex<T>], conjugates_input: bool, ends: Ends<T>) =
+        products::multiply::<V>(token, buffers, factors, conjugates_input, ends);
+    /// Multiplies each run of `fine.len()` elements by `fine`, and by its own one of `coarse`.
+    [fn twiddle](row: &mut [Complex<T>], fine: &[Complex<T>], coarse: &[Complex<T>]) =
+        products::twiddle::<V>(token, row, fine, coarse);
+    /// Takes the two halves of a row between a real transform and a complex one of half the length.
+    [fn mirror](halves: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], mirror: Mirror<'_, T>) =
+        mirror::along_row::<V>(token, halves, twiddles, mirror);
+    /// Takes a row to the Fourier transform inside its cosine transform, or from that.
+    [fn turn](turns: &Turns<T>, from: &[T], to: &mut [T], scale: T) = turns.run::<V>(token, from, to, scale);
+    /// Sums the signal against the taps, which are `step` apart in it, at each place of the output. If it `adds`,
+    /// what was there is one more term.
+    [fn correlate](signal: &[T], taps: &[T], step: usize, output: &mut [T], adds: bool) =
+        taps::correlate::<V>(token, signal, taps, step, output, adds);
+    /// Takes the spectrum of a stream's newest segment to that of the filtered segment.
+    [fn sum_partitions](bins: &mut [Complex<T>], partitions: Partitions<'_, T>) =
+        partitions::sum_partitions::<V>(token, bins, partitions);
+}
+
 struct Compiled<V: Vector, const L: usize>(V::Token);
 
-impl<T: Real, V: Vector<Real = T> + 'static, const L: usize> Kernels<T> for Compiled<V, L> {
-    fn lanes(&self) -> usize {
-        L
+impl<T: Real, V: Vector<Real = T>, const L: usize> PassKernels<T> for Compiled<V, L> {
+    fn set(&self) -> VectorSet {
+        V::SET
     }
 
-    fn run(&self, schedule: &Schedule<T>, tile: &mut [T], ahead: &mut Prefetch) {
-        passes::run::<V>(self.0, schedule, 0..schedule.pass_count(), tile, ahead);
+    fn pass(&self, operation: Operation) -> PassFn<T> {
+        passes::kernel::<V>(self.0, operation)
     }
+}
 
-    fn rows_in_lanes(&self, input: Option<&[T]>, output: &mut [T], by: &mut RowTile<'_, T>) {
-        let RowTile { passes, elements: [from, to], ref mut tile, mut ends, ref mut ahead } = *by;
-        let (schedule, rows) = (passes.schedule(), input.unwrap_or(output));
-        if const { gather::gathering_pays(V::ISA, size_of::<T>()) } && passes.reads(rows.len(), L) {
-            if gather::run::<V, L>(self.0, passes, (input, output), tile, ends, ahead) {
-                return;
+/// Defines a visitor that gives the kernels of a vector type as this trait.
+macro_rules! visitor {
+    ($name:ident gives $trait:ident) => {
+        struct $name;
+
+        impl<T: Real> VectorVisitor<T> for $name {
+            type Output = &'static dyn $trait<T>;
+
+            fn visit<V: Vector<Real = T> + 'static, const L: usize>(
+                self,
+                token: V::Token,
+            ) -> Self::Output {
+                const { assert!(L == V::LANES && size_of::<Compiled<V, L>>() == 0) };
+                // It has no size, so nothing is allocated or leaked.
+                Box::leak(Box::new(Compiled::<V, L>(token)))
             }
-            ends = Ends::plain();
-        } else {
-            let load =
-                if from == Element::Real { rows::load::<V, L, 1> } else { rows::load::<V, L, 2> };
-            load(self.0, rows, schedule.inputs(), tile, ends.inverse);
-            self.run(schedule, tile, ahead);
         }
-        let store =
-            if to == Element::Real { rows::store::<V, L, 1> } else { rows::store::<V, L, 2> };
-        store(self.0, tile, schedule.outputs(), output, ends);
-    }
+    };
+}
 
-    fn transform_columns(
-        &self,
-        columns: Grid<'_, T>,
-        schedule: &Schedule<T>,
-        tiles: &mut [T],
-        inverse: bool,
-        ahead: &mut Prefetch,
-    ) {
-        let complex = columns.element() == Element::Complex;
-        let idle = &mut Prefetch::none();
-        let done = if complex {
-            columns::load::<V>(self.0, columns, schedule, tiles, inverse, idle)
-        } else {
-            0
-        };
-        for (strip, first) in strips(columns.width(), L).enumerate() {
-            let tile = &mut tiles[strip * schedule.span_in_panel() * 2 * L..];
-            if !complex {
-                real_columns::load::<V>(self.0, columns.columns(first, L), schedule.inputs(), tile);
-            }
-            passes::run::<V>(self.0, schedule, done..schedule.pass_count(), tile, ahead);
-        }
-    }
+/// The kernels for `isa`.
+#[inline(never)]
+pub fn select<T: Precision>(isa: VectorSet) -> &'static dyn Kernels<T> {
+    visitor!(All gives Kernels);
+    T::visit_vector(isa, All)
+}
 
-    fn store_columns(
-        &self,
-        tiles: &[T],
-        schedule: &Schedule<T>,
-        mut to: GridMut<'_, T>,
-        ends: Ends<T>,
-    ) {
-        if to.reading().element() == Element::Complex {
-            return columns::store::<V>(self.0, tiles, schedule, to, ends);
-        }
-        for (strip, first) in strips(to.reading().width(), L).enumerate() {
-            let tile = &tiles[strip * schedule.span_in_panel() * 2 * L..];
-            real_columns::store::<V>(
-                self.0,
-                tile,
-                schedule.outputs(),
-                to.columns(first, L),
-                ends.scale,
-            );
-        }
-    }
-
-    fn transpose_squares(&self, from: Squares<'_, T>, to_slots: &Slots, to: &mut [T]) {
-        squares::transpose::<V, L>(self.0, from, to_slots, to);
-    }
-
-    fn four_step_in_tile(
-        &self,
-        input: Option<&[Complex<T>]>,
-        output: &mut [Complex<T>],
-        by: OneTile<'_, T>,
-    ) {
-        let OneTile { down, twiddles, tile, ends, ahead } = by;
-        let columns = Grid::new(as_reals(input.unwrap_or(output)), Element::Complex, down.len(), L);
-        let passes_done = columns::load::<V>(self.0, columns, down, tile, ends.inverse, ahead);
-        passes::run::<V>(self.0, down, passes_done..down.pass_count(), tile, ahead);
-        let row = GridMut::new(as_reals_mut(output), Element::Complex, L, down.len());
-        finish::from_tile::<V, L>(self.0, tile, down.outputs(), twiddles, (0, row), ends, ahead);
-    }
-
-    fn run_piece(&self, piece: Piece<'_, T>) {
-        piece.run::<V>(self.0);
-    }
-
-    fn finish_band(
-        &self,
-        tile: &[T],
-        outputs: &Slots,
-        twiddles: LaneTwiddles<'_, T>,
-        band: (usize, GridMut<'_, T>),
-        ends: Ends<T>,
-    ) {
-        finish::from_tile::<V, L>(
-            self.0,
-            tile,
-            outputs,
-            twiddles,
-            band,
-            ends,
-            &mut Prefetch::none(),
-        );
-    }
-
-    fn in_registers(&self, height: usize, twiddles: Option<Aligned<T>>) -> WholeRows<T> {
-        WholeRows::new(InRegisters::new::<V, L>(self.0, height, twiddles))
-    }
-
-    fn matrix_row(&self, height: usize, twiddles: Aligned<T>) -> WholeRows<T> {
-        WholeRows::new(MatrixRow::new::<V, L>(self.0, height, twiddles))
-    }
-
-    fn short_row(
-        &self,
-        radices: &[usize],
-        width: usize,
-        twiddles: Aligned<T>,
-    ) -> Result<WholeRows<T>, Error> {
-        ShortRow::new::<V, L>(self.0, radices, width, twiddles).map(WholeRows::new)
-    }
-
-    fn regular_row(
-        &self,
-        down: RegularTables<'_, T>,
-        twiddles: Aligned<T>,
-    ) -> Result<WholeRows<T>, Error> {
-        if_regular!({
-            let down = Regular::new::<V>(self.0, Form::Interleaved, down)?;
-            Ok(WholeRows::new(RegularRow::new::<V, L>(down, twiddles)))
-        })
-    }
-
-    fn regular_real_row(
-        &self,
-        down: RegularTables<'_, T>,
-        tables: RealTables<T>,
-    ) -> Result<WholeRows<T>, Error> {
-        if_regular!({
-            let down = Regular::new::<V>(self.0, Form::Real, down)?;
-            Ok(real_rows::<T, V, L>(self.0, down, tables))
-        })
-    }
-
-    fn regular_columns(&self, down: RegularTables<'_, T>) -> Result<RegularColumns<T>, Error> {
-        if_regular!(match *down.radices {
-            [radix] => Ok(RegularColumns::of_one_butterfly::<V>(self.0, radix)),
-            _ => Regular::new::<V>(self.0, Form::Interleaved, down)
-                .map(RegularColumns::of_passes::<V>),
-        })
-    }
-
-    unsafe fn copy_lines(&self, lines: Strided<T>, rows: *mut T, packs: bool) {
-        // SAFETY: this method has the conditions of `Strided::copy` as its own.
-        V::vectorize(self.0, inlined!(move || unsafe { lines.copy(rows, packs) }));
-    }
-
-    fn multiply(
-        &self,
-        buffers: Buffers<'_, T>,
-        factors: &[Complex<T>],
-        inverse_first: bool,
-        ends: Ends<T>,
-    ) {
-        products::multiply::<V>(self.0, buffers, factors, inverse_first, ends);
-    }
-
-    fn twiddle(&self, row: &mut [Complex<T>], fine: &[Complex<T>], coarse: &[Complex<T>]) {
-        products::twiddle::<V>(self.0, row, fine, coarse);
-    }
-
-    fn mirror(&self, halves: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], mirror: Mirror<'_, T>) {
-        mirror::along_row::<V>(self.0, halves, twiddles, mirror);
-    }
-
-    fn turn(&self, turns: &Turns<T>, from: &[T], to: &mut [T], scale: T) {
-        turns.run::<V>(self.0, from, to, scale);
-    }
-
-    unsafe fn sum_columns(
-        &self,
-        matrix: &Matrix<T>,
-        input: Option<Grid<'_, T>>,
-        output: GridMut<'_, T>,
-        repeats: Repeats,
-        scale: T,
-    ) {
-        // SAFETY: it has the same condition.
-        unsafe { sums::columns::<V>(self.0, matrix, input, output, repeats, scale) };
-    }
-
-    fn sum_rows(&self, matrices: [Matrix<T>; 2], len: usize) -> WholeRows<T> {
-        sums::rows::<T, V>(self.0, matrices, len)
-    }
-
-    fn weigh(&self, samples: Option<&[T]>, weights: &[T], output: &mut [T]) {
-        weights::weigh::<V>(self.0, samples, weights, output);
-    }
-
-    fn correlate(&self, signal: &[T], taps: &[T], step: usize, output: &mut [T], adds: bool) {
-        taps::correlate::<V>(self.0, signal, taps, step, output, adds);
-    }
-
-    fn sum_partitions(&self, bins: &mut [Complex<T>], partitions: Partitions<'_, T>) {
-        partitions::sum_partitions::<V>(self.0, bins, partitions);
-    }
+/// Just the passes of [`VectorSet::BASELINE`] in `f64`, so that tables can be made in that precision without linking
+/// all its kernels into a program that only uses `f32`.
+pub fn baseline_passes() -> &'static dyn PassKernels<f64> {
+    visitor!(OnlyPasses gives PassKernels);
+    f64::visit_baseline(OnlyPasses)
 }

@@ -4,7 +4,7 @@
 //! the two alternate; with the requests spread through the passes, they overlap.
 
 use crate::base::CACHE_LINE;
-use crate::simd::{Isa, Vector, prefetch_far, unroll};
+use crate::simd::{Vector, VectorSet, prefetch_far, unroll};
 
 /// Asks for the complex vector at `address`, which need not be valid.
 #[inline(always)]
@@ -33,7 +33,7 @@ impl Prefetch {
     }
 
     /// The rate that covers `bytes` of each stream in `visits` visits, or as much as can be.
-    pub fn rate(isa: Isa, bytes: usize, visits: usize) -> usize {
+    pub fn rate(isa: VectorSet, bytes: usize, visits: usize) -> usize {
         bytes.div_ceil(visits.max(1)).min(isa.vector_bytes())
     }
 

@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 
+use super::cost::sort_by_score;
 use super::lanes::Planner;
-use super::{Method, Model, Recipe, RegularRecipe};
-use crate::kernels::{LARGEST_RADIX, LONGEST_SUMMED};
+use super::{Method, Model, Recipe};
+use crate::kernels::{LARGEST_RADIX, LONGEST_DENSE_COLUMN};
 use crate::problem::Line;
-use crate::simd::Isa;
+use crate::simd::VectorSet;
 
 /// A run of this many bytes from each row is long enough for the processor to fetch ahead.
 const RUN_BYTES: usize = 1024;
@@ -14,21 +15,18 @@ const RUN_BYTES: usize = 1024;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ColumnsPlan {
     pub line: Line,
-    /// The lines that lie side by side, or `usize::MAX` for any number.
-    pub width: usize,
-    /// Whether a call cannot have fewer.
-    pub exact: bool,
-    pub isa: Isa,
+    pub abreast: Abreast,
+    pub isa: VectorSet,
     pub recipe: ColumnsRecipe,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ColumnsRecipe {
-    /// A strip at a time, for complex columns that fit in the cache.
-    Regular(RegularRecipe),
+    /// Complex columns of one butterfly, which stay interleaved.
+    Butterfly,
+    /// A product with its matrix, for a short cosine transform.
+    Dense,
     Panels(Recipe, Panel),
-    /// The defining sum, for a short cosine transform.
-    Sums,
 }
 
 /// The tiles that are filled, transformed and emptied together.
@@ -42,70 +40,78 @@ pub struct Panel {
     pub overflows: bool,
 }
 
+/// The lines that lie side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Abreast {
+    /// `usize::MAX` for any number.
+    pub count: usize,
+    /// Whether a call cannot have fewer.
+    pub is_exact: bool,
+    /// Whether they have no window and no split parts, which only a mover takes.
+    pub is_plain: bool,
+}
+
 impl ColumnsPlan {
-    /// If it is `exact`, every call has just that width.
-    pub(super) fn new(
-        line: Line,
-        (width, exact): (usize, bool),
-        method: Method,
-        model: Model,
-    ) -> Self {
-        if line.cosine.is_some() && line.len <= LONGEST_SUMMED {
-            let isa = Self::panel_model(width, model).machine.isa;
-            return Self { line, width, exact, isa, recipe: ColumnsRecipe::Sums };
+    pub(super) fn new(line: Line, abreast: Abreast, method: Method, model: Model) -> Self {
+        let narrow = Self::panel_model(abreast.count, model);
+        if line.cosine.is_some() && line.len <= LONGEST_DENSE_COLUMN {
+            return Self { line, abreast, isa: narrow.machine.isa, recipe: ColumnsRecipe::Dense };
         }
         // Lines that are a round number of bytes apart can use only some of a cache's sets.
-        let is_round = model.row_bytes(width).is_multiple_of(RUN_BYTES);
+        let is_round = model.row_bytes(abreast.count).is_multiple_of(RUN_BYTES);
         let room = if is_round { model.machine.l2_bytes } else { model.machine.cached_bytes() };
-        let fits = model.row_bytes(line.len.saturating_mul(width)) <= room;
-        let planner = Self::regular_planner(line, (width, exact), method, model).filter(|_| fits);
-        let regular = planner.and_then(|planner| match line.len {
-            ..=LARGEST_RADIX => planner.regular_butterfly(line.len),
-            _ => planner.regular(line.len, 2),
-        });
-        match regular {
-            Some(recipe) => Self::in_strips(recipe, line, width),
-            None => {
-                let model = Self::panel_model(width, model);
-                Self {
-                    exact,
-                    ..Self::by(method.many_rows(line.complex_len(), model), line, width, model)
-                }
+        let fits = model.row_bytes(line.len.saturating_mul(abreast.count)) <= room;
+        if let Some(planner) = Self::strip_planner(line, abreast, method, model).filter(|_| fits) {
+            let isa = planner.model.machine.isa;
+            if line.len <= LARGEST_RADIX && isa.has_fma() && planner.fuses() {
+                return Self { line, abreast, isa, recipe: ColumnsRecipe::Butterfly };
+            } else if let Some(recipe) = planner.in_order(line.len, 2) {
+                return Self::in_strips(recipe, line, abreast, planner.model);
             }
         }
+        let recipe = match method.many_rows(line.complex_len(), narrow) {
+            Recipe::Product(_)
+                if line.real.is_none() && abreast.is_plain && abreast.count >= narrow.lanes() =>
+            {
+                method.planner(narrow).reading(line.len, false)
+            }
+            recipe => recipe,
+        };
+        Self::in_panels(recipe, line, abreast, narrow)
     }
 
     /// Each other way to take the same columns.
     pub(super) fn rivals(&self, method: Method, model: Model) -> Vec<Self> {
-        let (&Self { line, width, exact, .. }, narrow) =
-            (self, Self::panel_model(self.width, model));
-        let panels = method
-            .lane_recipes(line.complex_len(), narrow)
-            .map(|recipe| Self { exact, ..Self::by(recipe, line, width, narrow) });
-        let planner = Self::regular_planner(line, (width, exact), method, model)
-            .filter(|_| line.len > LARGEST_RADIX);
-        let mut regulars =
-            Vec::from_iter(planner.into_iter().flat_map(|planner| planner.regulars(line.len, 2)));
-        regulars.sort_by_key(|recipe| {
-            model.on(recipe.isa).regular_passes(line.len, recipe.radices.iter().copied())
-        });
-        let regulars = regulars.into_iter().map(|recipe| Self::in_strips(recipe, line, width));
-        panels.chain(regulars).filter(|rival| rival != self).collect()
-    }
-
-    fn in_strips(recipe: RegularRecipe, line: Line, width: usize) -> Self {
-        Self { line, width, exact: true, isa: recipe.isa, recipe: ColumnsRecipe::Regular(recipe) }
-    }
-
-    pub(super) fn by(recipe: Recipe, line: Line, width: usize, model: Model) -> Self {
-        let panel = Panel::new(&recipe, width, model);
-        Self {
-            line,
-            width,
-            exact: true,
-            isa: model.machine.isa,
-            recipe: ColumnsRecipe::Panels(recipe, panel),
+        let (&Self { line, abreast, .. }, narrow) =
+            (self, Self::panel_model(self.abreast.count, model));
+        let recipes = method.lane_recipes(line.complex_len(), narrow);
+        let mut rivals =
+            Vec::from_iter(recipes.map(|recipe| Self::in_panels(recipe, line, abreast, narrow)));
+        if let Some(planner) =
+            Self::strip_planner(line, abreast, method, model).filter(|_| line.len > LARGEST_RADIX)
+        {
+            let mut recipes = Vec::from_iter(planner.all_in_order(line.len, 2));
+            sort_by_score(&mut recipes, &|recipe| planner.model.recipe(recipe).run);
+            rivals.extend(
+                recipes
+                    .into_iter()
+                    .map(|recipe| Self::in_strips(recipe, line, abreast, planner.model)),
+            );
         }
+        rivals.retain(|rival| rival != self);
+        rivals
+    }
+
+    /// A strip at a time, for complex columns that fit in the cache.
+    fn in_strips(recipe: Recipe, line: Line, abreast: Abreast, model: Model) -> Self {
+        let tiles = 1 + usize::from(!abreast.count.is_multiple_of(model.lanes()));
+        let panel = Panel { width: model.lanes(), tiles, overflows: false };
+        Self { line, abreast, isa: model.machine.isa, recipe: ColumnsRecipe::Panels(recipe, panel) }
+    }
+
+    pub(super) fn in_panels(recipe: Recipe, line: Line, abreast: Abreast, model: Model) -> Self {
+        let panel = Panel::new(&recipe, abreast.count, model);
+        Self { line, abreast, isa: model.machine.isa, recipe: ColumnsRecipe::Panels(recipe, panel) }
     }
 
     /// With the narrowest vectors that hold all the lines.
@@ -114,15 +120,17 @@ impl ColumnsPlan {
     }
 
     /// With the widest vectors that the lines fill, if they can go a strip at a time.
-    fn regular_planner(
+    fn strip_planner(
         line: Line,
-        (width, exact): (usize, bool),
+        abreast: Abreast,
         method: Method,
         model: Model,
     ) -> Option<Planner> {
         let strip = |model: &Model| model.lanes() >> usize::from(line.len <= LARGEST_RADIX);
-        let model = model.and_narrower().find(|model| strip(model) <= width)?;
-        (exact && line.real.is_none() && line.len > 1).then(|| method.planner(model))
+        let filled = model.and_narrower().find(|model| strip(model) <= abreast.count)?;
+        let suits = abreast.is_exact && abreast.is_plain && line.real.is_none() && line.len > 1;
+        (suits && filled.machine.isa.has_fma() == model.machine.isa.has_fma())
+            .then(|| method.planner(filled))
     }
 }
 

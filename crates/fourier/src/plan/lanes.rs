@@ -3,10 +3,12 @@
 use alloc::{vec, vec::Vec};
 use core::iter::repeat_n;
 
+use super::Machine;
 use super::cost::{Model, shortlist};
 use super::recipe::{Chain, Decimation, Factor, Product, Recipe};
 use crate::base::numbers::{each_prime_power, largest_prime_factor, smooth_lengths};
 use crate::kernels::{LARGEST_DIRECT, LARGEST_RADIX, PRODUCTS, has_butterfly};
+use crate::simd::VectorSet;
 
 /// The algorithms that a planner may use.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +32,16 @@ pub enum Style {
 pub struct Planner {
     pub model: Model,
     pub style: Style,
+}
+
+/// For the one transform that makes the spectrum of a convolution down the lanes.
+pub fn for_spectrum(len: usize) -> Recipe {
+    let model = Model {
+        machine: Machine::with(VectorSet::BASELINE),
+        real_bytes: size_of::<f64>(),
+        counts_tables: false,
+    };
+    Planner { model, style: Style::Smooth }.recipe(len)
 }
 
 impl Planner {
@@ -62,7 +74,7 @@ impl Planner {
             }
         };
         chains.retain(|chain| !chain.is_empty());
-        Product { decimation, chains, cached_slots: self.cached_slots() }
+        Product { decimation, chains, cached_slots: self.cached_slots(), in_order: false }
     }
 
     pub fn cached_slots(self) -> usize {
@@ -77,16 +89,25 @@ impl Planner {
         )
     }
 
-    /// A whole transform as one decimation-in-time butterfly, if the style allows that.
-    pub fn one_butterfly(self, radix: usize) -> Option<Recipe> {
-        let (decimation, cached_slots) = (Decimation::Time, self.cached_slots());
-        self.fuses().then(|| {
-            Recipe::Product(Product {
-                decimation,
-                chains: vec![vec![Factor::Butterfly(radix)]],
-                cached_slots,
-            })
-        })
+    /// For lines that a first pass could read as they lie. It cannot follow Good-Thomas's index map, so the choice is
+    /// between twiddles and a mover. With `must_read`, it is twiddles.
+    pub fn reading(self, len: usize, must_read: bool) -> Recipe {
+        let recipe = self.recipe(len);
+        let Recipe::Product(product @ Product { chains, .. }) = &recipe else { return recipe };
+        if chains.len() < 2 {
+            return recipe;
+        }
+        let mut chain = chains.concat();
+        // The largest butterfly goes first, where there are no twiddles.
+        let size = |factor: &Factor| if let Factor::Butterfly(radix) = factor { *radix } else { 0 };
+        let first = (0..chain.len()).max_by_key(|&index| size(&chain[index])).unwrap_or(0);
+        chain[..=first].rotate_right(1);
+        let chained = Recipe::Product(Product { chains: vec![chain], ..*product });
+        if must_read {
+            chained
+        } else {
+            self.model.cheapest([chained, recipe], |recipe| self.model.strip(recipe))
+        }
     }
 
     /// A chain for each prime power, with two joined wherever that saves the most.
@@ -134,8 +155,10 @@ impl Planner {
     }
 
     fn prime_power(self, prime: usize, exponent: u32) -> Chain {
-        if prime <= LARGEST_RADIX {
+        if has_butterfly(self.model.machine.isa, prime) {
             return self.butterflies(prime, exponent, Decimation::Time);
+        } else if prime <= LARGEST_RADIX {
+            return vec![Factor::Direct(prime); exponent as usize];
         }
         let Style::Decompose { largest_direct } = self.style else {
             return vec![Factor::Direct(prime); exponent as usize];

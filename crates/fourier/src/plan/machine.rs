@@ -1,25 +1,25 @@
 //! All that the planner knows of the processor.
 
-use crate::simd::{Isa, WIDEST};
+use crate::simd::VectorSet;
 
 /// It is a plain value, so the plan for any machine can be made on any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Machine {
     /// The widest vectors to use.
-    pub isa: Isa,
+    pub isa: VectorSet,
     /// How much of each cache a tile can count on.
     pub(super) l1_bytes: usize,
     pub(super) l2_bytes: usize,
 }
 
 impl Machine {
-    /// This processor, as far as [`Isa::cap`] and this build allow.
+    /// This processor, as far as `Isa::cap` and this build allow.
     pub fn current() -> Self {
-        Self::with(Isa::best().min(WIDEST))
+        Self::with(VectorSet::best())
     }
 
     /// The caches are the smallest that are common, so that results depend only on the vectors.
-    pub fn with(isa: Isa) -> Self {
+    pub fn with(isa: VectorSet) -> Self {
         Self { isa, l1_bytes: 32 << 10, l2_bytes: 512 << 10 }
     }
 
@@ -39,11 +39,9 @@ fn every_machine_gets_plans_for_just_its_own_vectors() {
 
     let problem =
         Problem::packed(&Geometry::real(&[1080, 1920], None).unwrap(), Direction::Inverse);
-    for isa in Isa::ALL {
+    let all = [VectorSet::Neon, VectorSet::Sse2, VectorSet::Avx2, VectorSet::Avx512];
+    for isa in all {
         let plan = Plan::new(problem.clone(), Method::FASTEST, Machine::with(isa), 4).to_string();
-        assert!(
-            Isa::ALL.iter().all(|&any| plan.contains(&any.to_string()) == (any == isa)),
-            "{plan}"
-        );
+        assert!(all.iter().all(|&any| plan.contains(&any.to_string()) == (any == isa)), "{plan}");
     }
 }

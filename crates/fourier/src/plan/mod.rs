@@ -2,12 +2,14 @@
 //!
 //! `route` orders the axes and cuts the array into chunks. `movers` chooses how the lines along each
 //! axis reach the kernels. `rows` and `columns` plan those lines, by way of the recipes that `row`,
-//! `short` and `lanes` find cheapest. Only integers are involved, and no table is made.
+//! `interleaved`, `in_order` and `lanes` find cheapest. Only integers are involved, and no table is made.
 
 #[allow(missing_docs, reason = "the named functions document them")]
 mod algorithm;
 mod columns;
 mod cost;
+mod in_order;
+mod interleaved;
 mod lanes;
 pub mod lengths;
 mod machine;
@@ -16,29 +18,33 @@ mod movers;
 mod name;
 mod print;
 mod recipe;
-mod regular;
 mod route;
 mod row;
 mod rows;
-mod short;
+mod small;
 mod steps;
 
 use alloc::vec::Vec;
 
 pub use algorithm::{Algorithm, Method, Tier};
-pub use columns::{ColumnsPlan, ColumnsRecipe, Panel};
+pub use columns::{Abreast, ColumnsPlan, ColumnsRecipe, Panel};
 use cost::Model;
+pub use lanes::for_spectrum;
 pub use machine::Machine;
 pub use recipe::{
-    CyclicRecipe, Decimation, Factor, FourStep, Product, Recipe, RegularRecipe, RowRecipe,
-    ShortRecipe,
+    CyclicRecipe, Decimation, Factor, FourStep, InterleavedRecipe, OneTile, Product, Recipe,
+    RowRecipe,
 };
 use route::Router;
 pub use rows::{Division, RowsPlan, TilesPlan};
-pub use steps::{Buffer, Chunks, Copies, Job, Lines, Loop, Mover, Step};
+pub use steps::{AxisLines, Buffer, Chunks, Copies, Job, Loop, Mover, Step};
 
 use crate::base::Form;
-use crate::problem::Problem;
+use crate::problem::{Line, Problem};
+use crate::simd::VectorSet;
+
+/// A call on more points than this may want threads, and hardly gains from going straight to its kernels.
+pub const MOST_SMALL_POINTS: usize = 1 << 14;
 
 /// How a transform goes through its data, and the algorithms that it runs. Print it to see them; the
 /// text may change.
@@ -65,6 +71,8 @@ pub struct Plan {
 pub enum LinePlan {
     Rows(RowsPlan),
     Columns(ColumnsPlan),
+    /// Both axes of 8×8 blocks, by one codelet.
+    Blocks(Line, VectorSet),
 }
 
 impl Plan {
@@ -97,6 +105,7 @@ impl Plan {
             LinePlan::Columns(columns) => {
                 Vec::from_iter(columns.rivals(method, model).into_iter().map(LinePlan::Columns))
             }
+            LinePlan::Blocks(..) => Vec::new(),
         };
         let with = |rival| {
             let mut lines = self.lines.clone();
@@ -116,11 +125,13 @@ impl Plan {
 
     /// The rows in each array, if it does nothing but transform packed rows.
     pub(crate) fn packed_rows(&self) -> Option<usize> {
-        let [Step { loops, job: Job::Lines(Lines { mover: Mover::Rows, .. }) }] = &self.steps[..]
+        let [Step { loops, job: Job::Lines(lines @ AxisLines { mover: Mover::Rows, .. }) }] =
+            &self.steps[..]
         else {
             return None;
         };
-        (loops.len() == 1).then(|| loops[0].len)
+        (loops.len() == 1 && loops[0].strides_in(lines.buffers) == lines.line.extent().both())
+            .then(|| loops[0].len)
     }
 
     /// A call with more arrays than this fetches each row ahead. In a smaller one, that costs more

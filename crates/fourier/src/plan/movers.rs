@@ -2,13 +2,16 @@
 
 use alloc::vec::Vec;
 
+use super::cost::sort_by_score;
 use super::route::{Dimension, Router, Sweep};
 use super::steps::simplify;
-use super::{Buffer, ColumnsPlan, Copies, Job, LinePlan, Lines, Loop, Mover, RowsPlan, Step};
+use super::{
+    Abreast, AxisLines, Buffer, ColumnsPlan, Copies, Job, LinePlan, Loop, Mover, RowsPlan, Step,
+};
 use crate::base::{CACHE_LINE, Form};
 use crate::kernels::LARGEST_RADIX;
-use crate::problem::{Line, Placement};
-use crate::simd::Isa;
+use crate::problem::Line;
+use crate::simd::VectorSet;
 
 /// So many channels are quick to copy apart, which beats leaving most of the lanes idle.
 const MOST_CHANNELS: usize = 4;
@@ -25,13 +28,10 @@ impl Router<'_> {
         let strides = if line.len == 1 { units } else { along.strides_in(buffers) };
         let mut loops = loops_around(all, dimension, buffers);
 
-        // Kernels take no split parts and no window, and a real one cannot write over the lines that it reads.
-        let clashes = line.real.is_some() && self.problem.placement == Placement::InPlace;
         let window = self.problem.axes[axis].window;
-        let is_plain = |form| form != Form::Split && (form != Form::Real || window.is_none());
-        let usable = [is_plain(forms[0]) && !clashes, is_plain(forms[1])];
-        let contiguous = [0, 1].map(|side| usable[side] && strides[side] == units[side]);
-        let mut lines = Lines {
+        let plain =
+            forms.map(|form| form != Form::Split && (form != Form::Real || window.is_none()));
+        let mut lines = AxisLines {
             axis,
             line,
             window,
@@ -42,58 +42,92 @@ impl Router<'_> {
             scales,
             mover: Mover::Rows,
         };
-        if contiguous == [true; 2] && loops[0].strides_in(buffers) == extents(line) {
-            lines.plan = self.line_plan(line, None);
+        let (abreast, widest) = (loops[0], self.model.lanes());
+        let (most, neighbours) = (lines.most_along(abreast), abreast.strides_in(buffers) == units);
+        let lanes = self.model.on(self.model.machine.isa.min(VectorSet::Avx2)).lanes();
+        let are_channels = most < lanes.min(MOST_CHANNELS + 1) && line.len > LARGEST_RADIX;
+        let is_packed = strides == units && abreast.strides_in(buffers) == line.extent().both();
+        if neighbours && !are_channels && !is_packed {
+            // A panel for one width suits a smaller one only if both fit a single tile.
+            let count = if abreast.per_array && most > widest { usize::MAX } else { most };
+            let columns =
+                Abreast { count, is_exact: !abreast.per_array, is_plain: plain == [true; 2] };
+            (lines.plan, lines.mover) =
+                (self.line_plan(line, Some(columns)), Mover::Columns(loops.remove(0)));
+            loops.extend(loops.is_empty().then_some(Loop::ONCE));
             return Step { loops, job: Job::Lines(lines) };
         }
-        let abreast = loops.remove(0);
-        loops.extend(loops.is_empty().then_some(Loop::ONCE));
-        let lanes = self.model.on(self.model.machine.isa.min(Isa::Avx2)).lanes();
-        let most = lines.most_along(abreast);
-        let narrow = most < lanes.min(MOST_CHANNELS + 1) && line.len > LARGEST_RADIX;
-        if usable == [true; 2] && abreast.strides_in(buffers) == units && !narrow {
-            // A panel for one width suits a smaller one only if both fit a single tile.
-            let width =
-                if abreast.per_array && most > self.model.lanes() { usize::MAX } else { most };
-            (lines.plan, lines.mover) =
-                (self.line_plan(line, Some((width, !abreast.per_array))), Mover::Columns(abreast));
-        } else {
-            lines.plan = self.line_plan(line, None);
-            lines.mover = Mover::Copies(self.copies(&lines, contiguous, abreast, loops[0]));
+
+        lines.plan = self.line_plan(line, None);
+        let LinePlan::Rows(rows) = &mut self.lines[lines.plan] else {
+            unreachable!("it was asked for rows")
+        };
+        let batch = rows.best_count();
+        let tiles =
+            rows.many_rows.as_mut().filter(|tiles| tiles.in_registers.is_none() && batch > 1);
+        // Tiles want a copy of rows that are shorter than a square, or that are too few along one loop to fill them.
+        let fill_tiles = |along: Loop, reals: usize| {
+            reals >= widest && (along.per_array || along.len >= 2 * batch)
+        };
+        let are_rows = strides == units
+            && (tiles.is_none() || fill_tiles(abreast, line.len * units[0].min(units[1]) as usize));
+        if plain == [true; 2] && (is_packed || are_rows) {
+            return Step { loops, job: Job::Lines(lines) };
         }
+        let contiguous = [0, 1].map(|side| plain[side] && strides[side] == units[side]);
+        if tiles.is_some() && are_rows {
+            lines.mover = Mover::Tiles(self.copies(&lines, contiguous, Loop::ONCE, abreast));
+            return Step { loops, job: Job::Lines(lines) };
+        }
+        loops.remove(0);
+        loops.extend(loops.is_empty().then_some(Loop::ONCE));
+        let channels = abreast.len;
+        let are_frames = neighbours
+            && !abreast.per_array
+            && plain == [true; 2]
+            && strides == units.map(|unit| unit * channels as isize);
+        let tiles = tiles.filter(|tiles| {
+            let fits = channels * tiles.recipe.slots() * self.model.slot_bytes()
+                <= self.model.machine.l1_bytes;
+            are_frames
+                && fits
+                && fill_tiles(loops[0], widest)
+                && tiles.channels.is_none_or(|known| known == channels)
+        });
+        let mover = if tiles.map(|tiles| tiles.channels = Some(channels)).is_some() {
+            Mover::Tiles
+        } else {
+            Mover::Copies
+        };
+        lines.mover = mover(self.copies(&lines, contiguous, abreast, loops[0]));
         Step { loops, job: Job::Lines(lines) }
     }
 
-    fn copies(&self, lines: &Lines, contiguous: [bool; 2], abreast: Loop, next: Loop) -> Copies {
+    fn copies(
+        &self,
+        lines: &AxisLines,
+        contiguous: [bool; 2],
+        abreast: Loop,
+        next: Loop,
+    ) -> Copies {
         let LinePlan::Rows(rows) = &self.lines[lines.plan] else { unreachable!("copies are rows") };
-        let (machine, extents) = (self.model.machine, extents(lines.line));
+        let (machine, extents) = (self.model.machine, lines.line.extent().both());
         let row_bytes = lines.line.extent().larger() * self.model.real_bytes;
         let batch = rows.best_count();
-        let (width, groups) = match lines.most_along(abreast) {
-            // One at a time, they need no copy.
-            _ if contiguous == [true; 2] && batch == 1 => (1, 1),
-            width => {
-                // Enough to fill the lanes, to share a call's cost, and to use each cache line whole.
-                let neighbours = if lines.strides == lines.forms.map(Form::unit_stride)
-                    && contiguous[0] | contiguous[1]
-                {
-                    1
-                } else {
-                    CACHE_LINE / self.model.real_bytes / 2
-                };
-                // A window, and the frames that it overlaps, need room too.
-                let room = machine.l1_bytes / if lines.window.is_some() { 8 } else { 2 };
-                let wanted = (room / row_bytes).max(neighbours).next_multiple_of(batch);
-                let width = width.min(wanted).min((machine.cached_bytes() / row_bytes).max(1));
-                let whole = width == abreast.len && !abreast.per_array;
-                let unit = (batch >> width.trailing_zeros()).max(1);
-                let groups = wanted
-                    .div_ceil(width)
-                    .next_multiple_of(unit)
-                    .min(machine.l2_bytes / row_bytes / width);
-                (width, if whole { groups.clamp(1, lines.most_along(next)) } else { 1 })
-            }
-        };
+        // Enough to fill the lanes, to share a call's cost, and to use each cache line whole.
+        let are_rows =
+            lines.strides == lines.forms.map(Form::unit_stride) && contiguous[0] | contiguous[1];
+        let neighbours = if are_rows { 1 } else { CACHE_LINE / self.model.real_bytes / 2 };
+        // A window, and the frames that it overlaps, need room too.
+        let room = machine.l1_bytes / if lines.window.is_some() { 8 } else { 2 };
+        let wanted = (room / row_bytes).max(neighbours).next_multiple_of(batch);
+        let width =
+            lines.most_along(abreast).min(wanted).min((machine.cached_bytes() / row_bytes).max(1));
+        let (is_whole, unit) =
+            (width == abreast.len && !abreast.per_array, (batch >> width.trailing_zeros()).max(1));
+        let groups =
+            wanted.div_ceil(width).next_multiple_of(unit).min(machine.l2_bytes / row_bytes / width);
+        let groups = if is_whole { groups.clamp(1, lines.most_along(next)) } else { 1 };
         let [near, far] = [abreast, next].map(|along| along.strides_in(lines.buffers));
         let lens = [0, 1].map(|side| {
             let packed = contiguous[side]
@@ -110,30 +144,33 @@ impl Router<'_> {
         }
     }
 
-    /// The index of a plan for rows or, given their width and whether it is exact, for columns.
-    fn line_plan(&mut self, line: Line, width: Option<(usize, bool)>) -> usize {
+    /// The index of a plan for rows, or for columns.
+    fn line_plan(&mut self, line: Line, abreast: Option<Abreast>) -> usize {
         let line = line.going(crate::base::Direction::Forward);
         let suits = |plan: &LinePlan| match plan {
-            LinePlan::Rows(rows) => (rows.line, None) == (line, width),
-            LinePlan::Columns(columns) => {
-                (columns.line, Some((columns.width, columns.exact))) == (line, width)
-            }
+            LinePlan::Rows(rows) => (rows.line, None) == (line, abreast),
+            LinePlan::Columns(columns) => (columns.line, Some(columns.abreast)) == (line, abreast),
+            LinePlan::Blocks(..) => false,
         };
         self.lines.iter().position(suits).unwrap_or_else(|| {
-            let planned = || match width {
+            let planned = || match abreast {
                 None => LinePlan::Rows(RowsPlan::new(line, self.method, self.model)),
-                Some(width) => {
-                    LinePlan::Columns(ColumnsPlan::new(line, width, self.method, self.model))
+                Some(abreast) => {
+                    LinePlan::Columns(ColumnsPlan::new(line, abreast, self.method, self.model))
                 }
             };
-            self.lines
-                .push(self.known.iter().find(|plan| suits(plan)).cloned().unwrap_or_else(planned));
+            let mut plan =
+                self.known.iter().find(|plan| suits(plan)).cloned().unwrap_or_else(planned);
+            if let LinePlan::Rows(RowsPlan { many_rows: Some(tiles), .. }) = &mut plan {
+                tiles.channels = None;
+            }
+            self.lines.push(plan);
             self.lines.len() - 1
         })
     }
 }
 
-impl Lines {
+impl AxisLines {
     /// How long a loop can be. Only so many arrays can be written between a line's elements.
     fn most_along(&self, along: Loop) -> usize {
         let [distance, stride] =
@@ -144,10 +181,6 @@ impl Lines {
             _ => usize::MAX,
         }
     }
-}
-
-fn extents(line: Line) -> [isize; 2] {
-    [line.extent().input as isize, line.extent().output as isize]
 }
 
 /// The loops over all the other dimensions, from the innermost in the buffer that is written.
@@ -161,7 +194,9 @@ fn loops_around(all: &[Dimension], dimension: usize, buffers: [Buffer; 2]) -> Ve
         Loop { strides, ..along }
     }));
     // A stride of 0 is that of a count that is always 1, which goes last.
-    loops.sort_by_key(|along| along.strides_in(buffers)[1].unsigned_abs().wrapping_sub(1));
+    sort_by_score(&mut loops, &|along| {
+        along.strides_in(buffers)[1].unsigned_abs().wrapping_sub(1) as u64
+    });
     simplify(&mut loops);
     loops
 }

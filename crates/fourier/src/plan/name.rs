@@ -1,4 +1,4 @@
-//! The name of a plan, which says what it does: `alone[regular[avx2,8x16,8]]`.
+//! The name of a plan, which says what it does: `alone[one-tile[avx2,in-order[8x16],8]]`.
 //!
 //! Users store names, so the words here must not change. A name has each choice that sets a candidate apart, and no
 //! cost or size that follows from those choices. It has no space or round bracket, and a full stop only between
@@ -9,9 +9,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::{
-    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Factor, FourStep, LinePlan, Plan,
-    Product, Recipe, RegularRecipe, RowRecipe, RowsPlan, ShortRecipe, TilesPlan,
+    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Factor, FourStep, InterleavedRecipe,
+    LinePlan, OneTile, Plan, Product, Recipe, RowRecipe, RowsPlan, TilesPlan,
 };
+use crate::kernels::{Codelet, Shape};
 
 const BETWEEN_LINES: &str = ".";
 
@@ -41,6 +42,7 @@ fn line(plan: &LinePlan) -> String {
     match plan {
         LinePlan::Rows(plan) => rows(plan),
         LinePlan::Columns(plan) => columns(plan),
+        LinePlan::Blocks(_, isa) => format!("blocks[{isa}]"),
     }
 }
 
@@ -50,7 +52,7 @@ fn rows(plan: &RowsPlan) -> String {
     };
     let alone = |recipe| format!("alone[{}]", row(recipe));
     match (plan.many_rows.as_ref().map(tiles), plan.one_row.as_ref().map(alone)) {
-        (None, None) => format!("sums[{}]", plan.isa),
+        (None, None) => unreachable!("a plan has some way to take its rows"),
         (Some(only), None) | (None, Some(only)) => only,
         (Some(tiles), Some(alone)) if plan.division == plan.division.in_full_tiles() => {
             format!("full-{tiles}+{alone}")
@@ -61,27 +63,31 @@ fn rows(plan: &RowsPlan) -> String {
 
 fn columns(ColumnsPlan { isa, recipe, .. }: &ColumnsPlan) -> String {
     match recipe {
-        ColumnsRecipe::Regular(recipe) => format!("strips[{}]", regular(recipe)),
+        ColumnsRecipe::Butterfly => format!("butterfly[{isa}]"),
         ColumnsRecipe::Panels(recipe, _) => format!("panels[{isa},{}]", lanes(recipe)),
-        ColumnsRecipe::Sums => format!("sums[{isa}]"),
+        ColumnsRecipe::Dense => format!("dense[{isa}]"),
     }
 }
 
 fn row(recipe: &RowRecipe) -> String {
     match recipe {
-        RowRecipe::InRegisters { height, lanes, isa, interleaved } => {
-            let form = if *interleaved { "interleaved-" } else { "" };
-            format!("{form}registers[{isa},{height},{lanes}]")
+        RowRecipe::Dense(isa, _) => format!("dense[{isa}]"),
+        RowRecipe::Codelet(Codelet { isa, shape, height }, _) => {
+            let shape = match shape {
+                Shape::Interleaved => "interleaved",
+                Shape::Real => "real",
+                Shape::Split => "split",
+            };
+            format!("codelet[{isa},{shape},{height}]")
         }
-        RowRecipe::Regular { down, lanes, real } => {
-            format!("{}regular[{},{lanes}]", if *real { "real-" } else { "" }, regular(down))
+        RowRecipe::OneTile(OneTile { isa, down, lanes: width, real, .. }) => {
+            format!("{}one-tile[{isa},{},{width}]", if *real { "real-" } else { "" }, lanes(down))
         }
-        RowRecipe::Short(ShortRecipe { isa, radices, width }) => {
+        RowRecipe::Interleaved(InterleavedRecipe { isa, radices, width }) => {
             format!("interleaved[{isa},{},{width}]", passes(radices))
         }
-        RowRecipe::FourStep(FourStep { isa, down, across, in_registers, .. }) => {
-            let way = if *in_registers { "one-tile" } else { "four-step" };
-            format!("{way}[{isa},{},{}]", lanes(down), lanes(across))
+        RowRecipe::FourStep(FourStep { isa, down, across, .. }) => {
+            format!("four-step[{isa},{},{}]", lanes(down), lanes(across))
         }
         RowRecipe::Bluestein { len, padded } => format!("bluestein{len}[{}]", cyclic(padded)),
         RowRecipe::Rader { prime, inner } => format!("rader{prime}[{}]", cyclic(inner)),
@@ -90,10 +96,6 @@ fn row(recipe: &RowRecipe) -> String {
 
 fn cyclic(CyclicRecipe { down, across, .. }: &CyclicRecipe) -> String {
     join(down.iter().map(columns).chain([row(across)]), ",")
-}
-
-fn regular(RegularRecipe { isa, radices, .. }: &RegularRecipe) -> String {
-    format!("{isa},{}", passes(radices))
 }
 
 fn passes(radices: &[usize]) -> String {
@@ -108,9 +110,10 @@ fn lanes(recipe: &Recipe) -> String {
     }
 }
 
-fn product(Product { decimation, chains, .. }: &Product) -> String {
+fn product(Product { decimation, chains, in_order, .. }: &Product) -> String {
     let chains = join(chains.iter().map(|chain| join(chain.iter().map(factor), "x")), ",");
-    format!("{}[{chains}]", if *decimation == Decimation::Time { "dit" } else { "dif" })
+    let family = if *decimation == Decimation::Time { "dit" } else { "dif" };
+    format!("{}[{chains}]", if *in_order { "in-order" } else { family })
 }
 
 fn factor(factor: &Factor) -> String {

@@ -1,14 +1,13 @@
 //! A plan as an indented tree.
 
-use alloc::vec::Vec;
 use core::fmt::{self, Arguments, Display, Formatter};
 
 use super::{
-    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Factor, FourStep, Job, LinePlan, Mover,
-    Plan, Product, Recipe, RegularRecipe, RowRecipe, RowsPlan, ShortRecipe, Step,
+    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Factor, FourStep, InterleavedRecipe, Job,
+    LinePlan, Mover, OneTile, Plan, Product, Recipe, RowRecipe, RowsPlan, Step,
 };
 use crate::base::{Direction, Form};
-use crate::kernels::{LARGEST_RADIX, PRODUCTS};
+use crate::kernels::{Codelet, LARGEST_RADIX, PRODUCTS};
 use crate::problem::{Axis, Role};
 
 impl Display for Plan {
@@ -35,6 +34,12 @@ impl Display for Plan {
             {
                 tree.rows(rows)
             }
+            lines if self.small_arrays().is_some() => tree
+                .node(format_args!(
+                    "as one kernel, in a call on up to {} points",
+                    super::MOST_SMALL_POINTS
+                ))?
+                .steps(&self.steps, lines),
             lines => tree.steps(&self.steps, lines),
         }
     }
@@ -63,12 +68,28 @@ impl<'f> Tree<'_, 'f> {
                 self.node(format_args!("in chunks of {}{copy}", chunks.at_once))?
                     .steps(&chunks.steps, plans)
             }
+            Job::Blocks(plan) => {
+                let LinePlan::Blocks(line, isa) = plans[*plan] else {
+                    unreachable!("blocks have their own plan")
+                };
+                line.kind().map_or(Ok(()), |kind| {
+                    self.leaf(format_args!("{kind} of 8 x 8 blocks on {isa}, all in registers"))
+                })
+            }
             Job::Lines(lines) => {
                 let how = match lines.mover {
-                    Mover::Rows => "packed rows",
+                    Mover::Rows
+                        if step.loops[0].strides_in(lines.buffers)
+                            == lines.line.extent().both() =>
+                    {
+                        "packed rows"
+                    }
+                    Mover::Rows => "separate rows",
+                    Mover::Tiles(_) if lines.window.is_some() => "windowed rows",
+                    Mover::Tiles(copies) if copies.abreast.len > 1 => "rows of channels",
+                    Mover::Tiles(_) => "rows of split parts",
                     Mover::Columns(_) => "columns",
-                    Mover::Copies(_) if lines.window.is_some() => "windowed rows",
-                    Mover::Copies(copies) if copies.lens == [0; 2] => "separate rows",
+                    Mover::Copies(_) if lines.window.is_some() => "windowed rows, copied",
                     Mover::Copies(_) => "copied as rows",
                 };
                 let mut tree = match (lines.axis, lines.line.kind()) {
@@ -81,22 +102,20 @@ impl<'f> Tree<'_, 'f> {
                         ColumnsRecipe::Panels(recipe, panel) => tree
                             .node(format_args!("{} at a time on {isa}", panel.width))?
                             .recipe(recipe),
-                        ColumnsRecipe::Sums => {
-                            tree.leaf(format_args!("direct {} on {isa}", lines.line.len))
+                        ColumnsRecipe::Dense => {
+                            tree.leaf(format_args!("dense {} on {isa}", lines.line.len))
                         }
-                        ColumnsRecipe::Regular(recipe) => {
-                            tree.node(format_args!("a strip at a time on {isa}"))?.regular(recipe)
-                        }
+                        ColumnsRecipe::Butterfly => tree
+                            .node(format_args!("interleaved on {isa}"))?
+                            .factor(&Factor::Butterfly(lines.line.len), 1),
                     },
+                    LinePlan::Blocks(..) => unreachable!("blocks have their own job"),
                 }
             }
         })
     }
 
     fn rows(&mut self, plan: &RowsPlan) -> fmt::Result {
-        if plan.is_summed() {
-            self.node(format_args!("direct {} on {}", plan.line.len, plan.isa))?;
-        }
         if let Some(tiles) = &plan.many_rows {
             let (lanes, isa) = (plan.division.lanes, plan.isa);
             self.node(format_args!("many rows, {lanes} at a time on {isa}"))?
@@ -118,26 +137,29 @@ impl<'f> Tree<'_, 'f> {
 
     fn row(&mut self, recipe: &RowRecipe) -> fmt::Result {
         match recipe {
-            RowRecipe::InRegisters { height, lanes, isa, interleaved } => {
-                let form = if *interleaved { ", interleaved" } else { "" };
-                let mut halves = self.node(format_args!(
-                    "four-step {height} x {lanes} on {isa}, all in registers{form}"
-                ))?;
-                [*height, *lanes]
+            RowRecipe::Dense(isa, len) => self.leaf(format_args!("dense {len} on {isa}")),
+            &RowRecipe::Codelet(codelet @ Codelet { isa, shape, height }, lanes) => {
+                let (width, form) = (
+                    codelet.len(lanes) / height,
+                    ["interleaved", "reals in pairs", "split"][shape as usize],
+                );
+                let mut halves =
+                    self.node(format_args!("codelet {height} x {width} on {isa}, {form}"))?;
+                [height, width]
                     .into_iter()
                     .try_for_each(|radix| halves.factor(&Factor::Butterfly(radix), 1))
             }
-            RowRecipe::Regular { down, lanes, real } => {
-                let (height, isa) = (down.len() << usize::from(*real), down.isa);
-                let of = if *real { " reals" } else { "" };
+            RowRecipe::OneTile(OneTile { isa, down, lanes, real, .. }) => {
+                let (height, of) =
+                    (down.len() << usize::from(*real), if *real { " reals" } else { "" });
                 let mut halves = self.node(format_args!(
-                    "four-step {height} x {lanes}{of} on {isa}, by regular passes"
+                    "four-step {height} x {lanes}{of} on {isa}, finished in registers"
                 ))?;
-                halves.regular(down)?;
+                halves.recipe(down)?;
                 halves.factor(&Factor::Butterfly(*lanes), 1)
             }
-            RowRecipe::Short(short @ ShortRecipe { isa, radices, width }) => {
-                let height = short.height();
+            RowRecipe::Interleaved(matrix @ InterleavedRecipe { isa, radices, width }) => {
+                let height = matrix.height();
                 let mut passes =
                     self.node(format_args!("{height} x {width} on {isa}, interleaved"))?;
                 let last = if *width > LARGEST_RADIX { Factor::Direct } else { Factor::Butterfly };
@@ -153,13 +175,6 @@ impl<'f> Tree<'_, 'f> {
         }
     }
 
-    fn regular(&mut self, recipe: &RegularRecipe) -> fmt::Result {
-        self.chain(
-            &Vec::from_iter(recipe.radices.iter().copied().map(Factor::Butterfly)),
-            Decimation::Time,
-        )
-    }
-
     fn cyclic(&mut self, recipe: &CyclicRecipe) -> fmt::Result {
         let Some(ColumnsPlan { isa, recipe: ColumnsRecipe::Panels(down, _), .. }) = &recipe.down
         else {
@@ -173,8 +188,7 @@ impl<'f> Tree<'_, 'f> {
 
     fn four_step(&mut self, plan: &FourStep) -> fmt::Result {
         let (height, width, isa) = (plan.down.len(), plan.across.len(), plan.isa);
-        let how = if plan.in_registers { ", finished in registers" } else { "" };
-        let mut halves = self.node(format_args!("four-step {height} x {width} on {isa}{how}"))?;
+        let mut halves = self.node(format_args!("four-step {height} x {width} on {isa}"))?;
         halves.recipe(&plan.down)?;
         halves.recipe(&plan.across)
     }
@@ -195,6 +209,9 @@ impl<'f> Tree<'_, 'f> {
     fn product(&mut self, product: &Product) -> fmt::Result {
         match &product.chains[..] {
             [] => self.leaf(format_args!("copy")),
+            [chain] if product.in_order && chain.len() > 1 => {
+                self.node(format_args!("in order"))?.chain(chain, product.decimation)
+            }
             [chain] => self.chain(chain, product.decimation),
             chains => {
                 let mut coprime = self.node(format_args!("Good-Thomas {}", product.len()))?;

@@ -4,7 +4,8 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::{ColumnsPlan, Panel};
-use crate::simd::Isa;
+use crate::kernels::{Codelet, RowOptions, Shape};
+use crate::simd::VectorSet;
 
 /// A transform down the lanes of a tile.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +31,8 @@ pub struct Product {
     pub chains: Vec<Chain>,
     /// Passes run depth first, until what is left of the tile has no more slots than this.
     pub cached_slots: usize,
+    /// Whether it is one chain of butterflies that leaves output k in slot k. Otherwise the inputs are in order.
+    pub in_order: bool,
 }
 
 /// Cooley-Tukey: a pass for each factor, with twiddles between them.
@@ -57,23 +60,12 @@ pub enum Factor {
 /// A transform of one row, with all the lanes at work on it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RowRecipe {
-    /// A four-step transform of `height` vectors, whose halves are one butterfly each.
-    InRegisters {
-        height: usize,
-        /// The complex numbers in each.
-        lanes: usize,
-        isa: Isa,
-        /// Whether they lie as in memory, and not with a vector for each part.
-        interleaved: bool,
-    },
-    /// The same with several passes down the lanes, and no schedule.
-    Regular {
-        down: RegularRecipe,
-        lanes: usize,
-        /// Whether it is the whole transform of twice as many reals.
-        real: bool,
-    },
-    Short(ShortRecipe),
+    /// A line of so many reals, as a product with its matrix.
+    Dense(VectorSet, usize),
+    /// With the lanes of its vectors.
+    Codelet(Codelet, usize),
+    OneTile(OneTile),
+    Interleaved(InterleavedRecipe),
     FourStep(FourStep),
     Bluestein {
         len: usize,
@@ -85,20 +77,22 @@ pub enum RowRecipe {
     },
 }
 
-/// Plain Cooley-Tukey down the lanes, with a pass for each radix.
+/// The row as a matrix with a column to each lane: passes down the columns, and then the finish.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RegularRecipe {
-    pub isa: Isa,
-    pub radices: Vec<usize>,
-    /// As in a [`Product`].
-    pub cached_slots: usize,
+pub struct OneTile {
+    pub isa: VectorSet,
+    pub down: Recipe,
+    pub lanes: usize,
+    /// Whether it is the whole transform of twice as many reals.
+    pub real: bool,
+    pub options: RowOptions,
 }
 
 /// The row as a matrix of interleaved numbers: a pass down its columns for each radix, and then one
 /// along its lines, which is a butterfly or, for a larger prime, the defining sum.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ShortRecipe {
-    pub isa: Isa,
+pub struct InterleavedRecipe {
+    pub isa: VectorSet,
     pub radices: Vec<usize>,
     pub width: usize,
 }
@@ -107,26 +101,18 @@ pub struct ShortRecipe {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FourStep {
     /// A short or narrow matrix fills narrow vectors better than wide ones.
-    pub isa: Isa,
+    pub isa: VectorSet,
     pub down: Recipe,
     pub across: Recipe,
-    /// Whether `across` is one butterfly with a leg for each lane, done as the tile is transposed.
-    pub in_registers: bool,
     /// For the columns, and for the rows.
     pub panels: [Panel; 2],
-    /// With one tile: whether each twiddle is a product of two, to keep their table small.
-    pub factored_twiddles: bool,
-    /// With one tile: whether the next row of a long batch is fetched meanwhile.
-    pub fetches_next: bool,
-    /// With one tile: whether it is large enough for threads to share.
-    pub shared: bool,
 }
 
 /// The two transforms of a convolution, as a matrix with one row unless that overflows the cache.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CyclicRecipe {
     /// Of the products between them.
-    pub isa: Isa,
+    pub isa: VectorSet,
     pub down: Option<ColumnsPlan>,
     pub across: RowRecipe,
 }
@@ -161,13 +147,17 @@ impl Recipe {
         self.first_radix().filter(|&radix| radix == self.len())
     }
 
-    /// The radix of the first pass, if that is a decimation-in-time butterfly on every input.
+    pub fn is_in_order(&self) -> bool {
+        matches!(self, Self::Product(Product { in_order: true, .. }))
+    }
+
+    /// The radix of the first pass, if that can read the caller's lines.
     pub fn first_radix(&self) -> Option<usize> {
         let Self::Product(Product { decimation: Decimation::Time, chains, .. }) = self else {
             return None;
         };
         match chains.first()?.first()? {
-            Factor::Butterfly(radix) => Some(*radix),
+            Factor::Butterfly(radix) if chains.len() == 1 => Some(*radix),
             _ => None,
         }
     }
@@ -203,13 +193,7 @@ impl FourStep {
     }
 }
 
-impl RegularRecipe {
-    pub fn len(&self) -> usize {
-        self.radices.iter().product()
-    }
-}
-
-impl ShortRecipe {
+impl InterleavedRecipe {
     pub fn height(&self) -> usize {
         self.radices.iter().product()
     }
@@ -232,16 +216,31 @@ impl CyclicRecipe {
 impl RowRecipe {
     /// Whether one kernel takes whole rows from the input to the output.
     pub fn is_one_kernel(&self) -> bool {
-        matches!(self, Self::InRegisters { .. } | Self::Regular { .. } | Self::Short(_))
+        match self {
+            Self::OneTile(tile) => tile.down.is_in_order(),
+            _ => matches!(self, Self::Dense(..) | Self::Codelet(..) | Self::Interleaved(_)),
+        }
+    }
+
+    /// Whether it takes reals by itself, and is not just the complex transform inside theirs.
+    pub fn takes_reals(&self) -> bool {
+        matches!(
+            self,
+            Self::Dense(..)
+                | Self::Codelet(Codelet { shape: Shape::Real, .. }, _)
+                | Self::OneTile(OneTile { real: true, .. })
+        )
     }
 
     pub fn len(&self) -> usize {
         match self {
-            Self::InRegisters { height, lanes, .. } => height * lanes,
-            Self::Regular { down, lanes, .. } => down.len() * lanes,
-            Self::Short(stages) => stages.len(),
+            Self::Codelet(codelet, lanes) => codelet.len(*lanes),
+            Self::OneTile(tile) => tile.down.len() * tile.lanes,
+            Self::Interleaved(recipe) => recipe.len(),
             Self::FourStep(plan) => plan.len(),
-            Self::Bluestein { len, .. } | Self::Rader { prime: len, .. } => *len,
+            Self::Dense(_, len) | Self::Bluestein { len, .. } | Self::Rader { prime: len, .. } => {
+                *len
+            }
         }
     }
 }

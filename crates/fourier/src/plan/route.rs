@@ -3,9 +3,11 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::cost::sort_by_score;
 use super::steps::simplify;
 use super::{Buffer, Chunks, Job, LinePlan, Loop, Method, Model, Plan, Step};
-use crate::base::{Direction, Form};
+use crate::base::{Direction, Form, Kind};
+use crate::kernels::{BLOCK_SIDE, has_blocks};
 use crate::problem::{Line, Placement, Problem, Role};
 
 /// An axis of the problem, or the count of its arrays. Lists of them run from the innermost in the
@@ -46,6 +48,9 @@ impl Router<'_> {
         let inverts =
             self.problem.axes.iter().any(|axis| axis.role == Role::Real(Direction::Inverse));
         let all = self.dimensions(if inverts { 0 } else { 1 });
+        if let Some(step) = self.blocks(&all) {
+            return Vec::from([step]);
+        }
         let transformed = || (0..all.len()).filter_map(|index| Some((index, all[index].line?)));
         // The real axis if there is one, and otherwise the innermost that has any work.
         let (main, _) = (transformed()
@@ -87,6 +92,25 @@ impl Router<'_> {
         Vec::from([Step { loops, job: Job::Chunks(Chunks { at_once, spare_len, steps }) }])
     }
 
+    /// The one step for packed 8×8 blocks, if both axes have the same cosine transform and that has a codelet.
+    fn blocks(&mut self, all: &[Dimension]) -> Option<Step> {
+        let ([rows, columns], others) = all.split_first_chunk()?;
+        let line = rows.line.filter(|line| {
+            line.len == BLOCK_SIDE && matches!(line.kind(), Some(Kind::Dct2 | Kind::Dct3))
+        })?;
+        let is_packed =
+            [rows, columns].map(|dimension| dimension.along.strides) == [[1, 1, 0], [8, 8, 0]];
+        let model =
+            self.model.and_narrower().find(|model| has_blocks(model.machine.isa, model.lanes()))?;
+        (is_packed && columns.line == Some(line) && others.iter().all(|other| other.line.is_none()))
+            .then(|| {
+                let mut loops = Vec::from_iter(others.iter().map(|dimension| dimension.along));
+                simplify(&mut loops);
+                self.lines.push(LinePlan::Blocks(line, model.machine.isa));
+                Step { loops, job: Job::Blocks(0) }
+            })
+    }
+
     /// `spectrum` is the side that has the spectrum or, for a complex problem, is written.
     fn dimensions(&self, spectrum: usize) -> Vec<Dimension> {
         let Problem { axes, every, forms, .. } = self.problem;
@@ -102,7 +126,9 @@ impl Router<'_> {
             };
             Dimension { axis: index, line: axis.line(), along }
         }));
-        all.sort_by_key(|dimension| dimension.along.strides[spectrum].unsigned_abs());
+        sort_by_score(&mut all, &|dimension| {
+            dimension.along.strides[spectrum].unsigned_abs() as u64
+        });
         all.push(Dimension::count(in_reals(*every)));
         all
     }

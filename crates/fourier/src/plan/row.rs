@@ -5,12 +5,12 @@ use alloc::vec::Vec;
 
 use super::cost::shortlist;
 use super::lanes::{Planner, Style};
-use super::recipe::{CyclicRecipe, FourStep, RowRecipe};
-use super::{ColumnsPlan, Panel};
+use super::recipe::{CyclicRecipe, FourStep, OneTile, Recipe, RowRecipe};
+use super::{Abreast, ColumnsPlan, Panel};
 use crate::base::numbers::{divisors, largest_prime_factor};
-use crate::kernels::{LARGEST_RADIX, has_butterfly, has_matrix};
+use crate::kernels::{Codelet, LARGEST_RADIX, Lookup, RowOptions, Shape};
 use crate::problem::Line;
-use crate::simd::Isa;
+use crate::simd::VectorSet;
 
 /// How many of the most nearly square matrices to try.
 const SHAPES_TRIED: usize = 8;
@@ -25,7 +25,7 @@ const CYCLIC_ROW_BYTES: usize = 64 << 10;
 
 impl Planner {
     /// The cheapest way to transform a row as a matrix. A prime is a matrix of one column.
-    pub fn four_step(self, len: usize) -> FourStep {
+    pub fn four_step(self, len: usize) -> RowRecipe {
         let on = |isa| Self { model: self.model.on(isa), ..self };
         let (lanes, bytes) = (self.model.lanes(), self.model.row_bytes(len));
         let prime = largest_prime_factor(len);
@@ -44,14 +44,11 @@ impl Planner {
         widths.sort_unstable_by_key(|&width| width.max(len / width));
         widths.truncate(SHAPES_TRIED);
         let fills_vectors = len >= 2 * lanes * lanes && widths[0].min(len / widths[0]) >= lanes;
-        let isas = self.model.machine.isa.and_narrower().take(if fills_vectors {
-            1
-        } else {
-            Isa::ALL.len()
-        });
+        let isas =
+            self.model.machine.isa.and_narrower().take(if fills_vectors { 1 } else { usize::MAX });
         let shapes = isas.flat_map(|isa| widths.iter().map(move |&width| (isa, width)));
         // Past the limit there is one tile only if it takes all the prime's transforms to fill it.
-        let allowed = |&(isa, width): &(Isa, usize)| {
+        let allowed = |&(isa, width): &(VectorSet, usize)| {
             bytes <= limit || width != on(isa).model.lanes() || len / prime <= width
         };
         let shapes = shapes.filter(allowed).collect();
@@ -61,79 +58,129 @@ impl Planner {
             .into_iter()
             .chain(one_tile)
             .map(|(isa, width)| on(isa).matrix(len / width, width));
-        self.model.cheapest(candidates, |plan| self.model.four_step(plan))
+        self.model.cheapest(candidates, |recipe| self.model.one_row(recipe))
     }
 
-    fn matrix(self, height: usize, width: usize) -> FourStep {
-        let lanes = self.model.lanes();
-        let butterfly = self.one_butterfly(width).filter(|_| width == lanes && height >= lanes / 2);
-        let (machine, in_registers) = (self.model.machine, butterfly.is_some());
-        let (down, across) = (self.recipe(height), butterfly.unwrap_or_else(|| self.recipe(width)));
-        let bytes = self.model.row_bytes(height * width);
-        FourStep {
-            isa: machine.isa,
-            in_registers,
-            panels: [Panel::new(&down, width, self.model), Panel::new(&across, height, self.model)],
-            factored_twiddles: bytes > machine.l2_bytes / 8,
-            fetches_next: bytes <= machine.l2_bytes / 4,
-            shared: bytes > machine.cached_bytes(),
-            down,
-            across,
-        }
-    }
-
-    /// From the widest vectors.
-    fn in_registers(self, len: usize) -> impl Iterator<Item = RowRecipe> {
-        let ways = self.model.and_narrower().flat_map(|model| [(model, false), (model, true)]);
-        ways.filter_map(move |(model, interleaved)| {
-            let (isa, lanes) = (model.machine.isa, model.lanes() >> usize::from(interleaved));
-            let height = len / lanes;
-            let has_kernel = match interleaved {
-                true => has_matrix(isa, model.lanes(), height),
-                false => has_butterfly(isa, height) && height >= lanes / 2,
+    fn matrix(self, height: usize, width: usize) -> RowRecipe {
+        let (model, machine, bytes) =
+            (self.model, self.model.machine, self.model.row_bytes(height * width));
+        if self.fuses() && width == model.lanes() && height >= width / 2 {
+            let lookup =
+                if bytes > machine.l2_bytes / 8 { Lookup::Factored } else { Lookup::Listed };
+            let options = RowOptions {
+                lookup,
+                fetches_next: bytes <= machine.l2_bytes / 4,
+                shared: bytes > machine.cached_bytes(),
             };
-            (has_kernel && len.is_multiple_of(lanes) && self.fuses())
-                .then_some(RowRecipe::InRegisters { height, lanes, isa, interleaved })
+            let down = self.reading(height, options.shared);
+            return RowRecipe::OneTile(OneTile {
+                isa: machine.isa,
+                down,
+                lanes: width,
+                real: false,
+                options,
+            });
+        }
+        let (down, across) = (self.reading(height, false), self.recipe(width));
+        let panels = [Panel::new(&down, width, model), Panel::new(&across, height, model)];
+        RowRecipe::FourStep(FourStep { isa: machine.isa, down, across, panels })
+    }
+
+    /// For `len` complex points, or twice as many reals. They are from the widest vectors.
+    pub fn codelets(self, len: usize, real: bool) -> impl Iterator<Item = RowRecipe> {
+        let shapes: &[Shape] = match (self.fuses(), real) {
+            (false, _) => &[],
+            (_, true) => &[Shape::Real],
+            _ => &[Shape::Split, Shape::Interleaved],
+        };
+        self.model.and_narrower().flat_map(move |model| {
+            shapes.iter().filter_map(move |&shape| {
+                let (isa, lanes) = (model.machine.isa, model.lanes());
+                let codelet = Codelet {
+                    isa,
+                    shape,
+                    height: len / Codelet { isa, shape, height: 1 }.len(lanes),
+                };
+                (codelet.exists(lanes) && codelet.len(lanes) == len)
+                    .then_some(RowRecipe::Codelet(codelet, lanes))
+            })
         })
+    }
+
+    /// One tile whose passes are in order, for `len` complex points or twice as many reals.
+    pub fn tile_in_order(self, len: usize, real: bool) -> Option<RowRecipe> {
+        let planner = self
+            .filled_by(len)
+            .filter(|_| self.model.row_bytes(len) <= self.model.machine.cached_bytes())?;
+        Some(planner.finished(planner.in_order(len / planner.model.lanes(), 1)?, real))
+    }
+
+    /// That, and its rivals.
+    pub fn tiles_in_order(self, len: usize, real: bool) -> Vec<RowRecipe> {
+        let Some(planner) = self.filled_by(len) else { return Vec::new() };
+        planner
+            .all_in_order(len / planner.model.lanes(), 1)
+            .map(|down| planner.finished(down, real))
+            .collect()
+    }
+
+    fn finished(self, down: Recipe, real: bool) -> RowRecipe {
+        let options = RowOptions { lookup: Lookup::InOrder, fetches_next: true, shared: false };
+        RowRecipe::OneTile(OneTile {
+            isa: self.model.machine.isa,
+            down,
+            lanes: self.model.lanes(),
+            real,
+            options,
+        })
+    }
+
+    /// For the widest vectors whose squares a row fills. A processor does better than to give up its multiply-add.
+    fn filled_by(self, len: usize) -> Option<Self> {
+        let fills = |lanes: usize| len.is_multiple_of(lanes) && len / lanes >= lanes / 2;
+        let model = self.model.and_narrower().find(|model| fills(model.lanes()))?;
+        (model.machine.isa.has_fma() == self.model.machine.isa.has_fma())
+            .then_some(Self { model, ..self })
     }
 
     /// The cheapest way to transform a row by its factors alone.
     pub fn factored(self, len: usize) -> RowRecipe {
         // Nothing beats these in the widest vectors, or while they do not overflow the registers.
-        let in_registers = match self.in_registers(len).next() {
-            Some(recipe @ RowRecipe::InRegisters { isa, height, .. })
+        let codelet = match self.codelets(len, false).next() {
+            Some(recipe @ RowRecipe::Codelet(Codelet { isa, height, .. }, _))
                 if isa == self.model.machine.isa || height <= 8 =>
             {
                 return recipe;
             }
             narrower => narrower,
         };
-        // Past this size, a schedule's depth-first passes and factored twiddles spare the cache more.
+        // Past this size, depth-first passes and factored twiddles spare the cache more.
         let fits = self.model.row_bytes(len) < self.model.machine.l2_bytes / 2;
-        let regular = match fits.then(|| self.regular_row(len, false)).flatten() {
-            Some(recipe @ RowRecipe::Regular { lanes, .. }) if lanes == self.model.lanes() => {
+        let in_order = match fits.then(|| self.tile_in_order(len, false)).flatten() {
+            Some(recipe @ RowRecipe::OneTile(OneTile { isa, .. }))
+                if isa == self.model.machine.isa =>
+            {
                 return recipe;
             }
             narrower => narrower,
         };
-        let short = self.short(len).map(RowRecipe::Short);
+        let interleaved = self.interleaved(len).map(RowRecipe::Interleaved);
         // Planning a four-step takes time, and it can win only if the lanes divide the row, the row
         // overflows the cache, or there are enough lines of a large prime to put one in each lane.
         let splits = len.is_multiple_of(self.model.lanes())
             || self.model.row_bytes(len) > self.model.machine.l1_bytes
             || (LARGEST_RADIX..len / 2).contains(&largest_prime_factor(len));
-        let four_step =
-            (short.is_none() || splits).then(|| RowRecipe::FourStep(self.four_step(len)));
-        let recipes = [in_registers, regular, short, four_step].into_iter().flatten();
+        let four_step = (interleaved.is_none() || splits).then(|| self.four_step(len));
+        let recipes = [codelet, in_order, interleaved, four_step].into_iter().flatten();
         self.model.cheapest(recipes, |recipe| self.model.one_row(recipe))
     }
 
     /// That, and its rivals. A chain of iterators would hold each several times over on the stack.
     pub fn factorings(self, len: usize) -> Vec<RowRecipe> {
-        let mut recipes = Vec::from_iter(self.in_registers(len));
-        recipes.extend(self.regular_rows(len, false));
-        recipes.extend(self.shorts(len).map(RowRecipe::Short));
-        recipes.push(RowRecipe::FourStep(self.four_step(len)));
+        let mut recipes = Vec::from_iter(self.codelets(len, false));
+        recipes.append(&mut self.tiles_in_order(len, false));
+        recipes.extend(self.all_interleaved(len).map(RowRecipe::Interleaved));
+        recipes.push(self.four_step(len));
         recipes
     }
 
@@ -154,7 +201,8 @@ impl Planner {
             isa: self.model.machine.isa,
             down: width.map(|width| {
                 let line = Line::complex(len / width);
-                ColumnsPlan::by(self.recipe(line.len), line, width, self.model)
+                let abreast = Abreast { count: width, is_exact: true, is_plain: true };
+                ColumnsPlan::in_panels(self.reading(line.len, false), line, abreast, self.model)
             }),
             across: self.factored(width.unwrap_or(len)),
         }

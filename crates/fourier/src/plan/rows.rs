@@ -2,26 +2,32 @@
 
 use alloc::vec::Vec;
 
-use super::cost::{Cost, Model, TILE_ENTRY};
-use super::{Method, Recipe, RowRecipe};
-use crate::base::Element;
-use crate::kernels::{LARGEST_RADIX, LONGEST_SUMMED, WIDEST_FOR_BUTTERFLY_ROWS, gathering_pays};
+use super::cost::{Cost, Model, TILE_ENTRY, sort_by_score};
+use super::lanes::Planner;
+use super::{Method, OneTile, Recipe, RowRecipe};
+use crate::kernels::{
+    LARGE_STACK, LARGEST_RADIX, MOST_DENSE_VECTORS, SMALL_STACK, WIDEST_FOR_BUTTERFLY_ROWS,
+};
 use crate::problem::Line;
-use crate::simd::Isa;
+use crate::simd::VectorSet;
 
 /// Short rows go several to a lane, up to this many slots, which leaves the tile well inside L1.
 const FOLDED_SLOTS: usize = 192;
+/// The rounding errors of a plain sum grow with the root of its length.
+const LONGEST_DENSE_ROW: usize = 63;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RowsPlan {
     pub line: Line,
-    pub isa: Isa,
+    pub isa: VectorSet,
     pub division: Division,
-    /// Each is left out if no count of rows would choose it, and both for rows that [are summed](Self::is_summed).
+    /// Each is left out if no count of rows would choose it.
     pub many_rows: Option<TilesPlan>,
     pub one_row: Option<RowRecipe>,
-    /// For the steps on either side of that, in a cosine transform: the widest that half a row fills.
-    pub turns_isa: Isa,
+    /// For the steps on either side of that in a cosine transform, and for the mirror in a real one: the widest that
+    /// they fill.
+    pub turns_isa: VectorSet,
+    pub mirror_isa: VectorSet,
     /// Of a tile, and of one row.
     costs: [Cost; 2],
 }
@@ -34,8 +40,8 @@ pub struct TilesPlan {
     pub in_registers: Option<usize>,
     /// The rows in each lane, where there are enough.
     pub fold: usize,
-    /// Whether the outer passes work straight on the rows.
-    pub gathers: bool,
+    /// If some step has rows of several channels, how many.
+    pub channels: Option<usize>,
 }
 
 /// How the rows of a call are divided between tiles and the one-row driver.
@@ -67,7 +73,7 @@ impl Division {
         Self { most_alone: 0, fewest: 1, ..self }
     }
 
-    pub(super) fn in_full_tiles(self) -> Self {
+    pub fn in_full_tiles(self) -> Self {
         Self { most_alone: self.lanes - 1, fewest: self.lanes, ..self }
     }
 }
@@ -79,42 +85,27 @@ fn is_butterfly(line: Line) -> bool {
 
 impl RowsPlan {
     pub(super) fn new(line: Line, method: Method, model: Model) -> Self {
-        let fills = |model: &Model| line.len.is_multiple_of(model.lanes());
-        if let Some(model) = model
-            .and_narrower()
-            .find(fills)
-            .filter(|_| line.cosine.is_some() && line.len <= LONGEST_SUMMED)
-        {
-            let (isa, division) =
-                (model.machine.isa, Division { lanes: 1, most_alone: usize::MAX, fewest: 1 });
-            return Self {
-                line,
-                isa,
-                division,
-                many_rows: None,
-                one_row: None,
-                turns_isa: isa,
-                costs: Default::default(),
-            };
-        }
-        let len = line.complex_len();
-        // Unless it is short, a row that fills only narrow vectors may do better as a complex one.
-        let one_row = match line
-            .is_halved()
-            .then(|| method.planner(model).regular_row(len, true))
-            .flatten()
-        {
-            Some(whole @ RowRecipe::Regular { lanes, .. })
-                if lanes == model.lanes() || model.row_bytes(len) <= model.machine.l1_bytes / 4 =>
-            {
-                whole
-            }
-            narrower => {
-                let recipes = narrower.into_iter().chain([method.one_row(len, model)]);
-                model.cheapest(recipes, |recipe| model.row_of(line, recipe))
-            }
+        let (len, planner) = (line.complex_len(), method.planner(model));
+        let halved = |planner: Planner| {
+            planner.codelets(len, true).next().or_else(|| planner.tile_in_order(len, true))
         };
-        let needs_no_tile = matches!(one_row, RowRecipe::InRegisters { .. }) || len > LARGEST_RADIX;
+        // Unless it is short, a row that fills only narrow vectors may do better as a complex one.
+        let factored = match line.is_halved().then(|| halved(planner)).flatten() {
+            Some(whole @ RowRecipe::OneTile(OneTile { isa, .. }))
+                if isa != model.machine.isa
+                    && model.row_bytes(len) > model.machine.l1_bytes / 4 =>
+            {
+                model.cheapest([whole, method.one_row(len, model)], |recipe| {
+                    model.row_of(line, recipe)
+                })
+            }
+            whole => whole.unwrap_or_else(|| method.one_row(len, model)),
+        };
+        let one_row = model.cheapest(dense(line, model).into_iter().chain([factored]), |recipe| {
+            model.row_of(line, recipe)
+        });
+        let needs_no_tile =
+            matches!(one_row, RowRecipe::Codelet(..) | RowRecipe::Dense(..)) || len > LARGEST_RADIX;
         let tiles = tile_model(line, model).filter(|_| !(method.rows == Some(1) && needs_no_tile));
         let mut plan =
             Self::by(line, tiles.map(|tiles| method.many_rows(len, tiles)), one_row, model);
@@ -131,13 +122,13 @@ impl RowsPlan {
         let tiles = tile_model(line, model).unwrap_or(model);
         let tile = many_rows.as_ref().map(|recipe| tiles.tile_of(line, recipe));
         let (row, lanes) = (model.row_of(line, &one_row), tiles.lanes());
-        let many_rows = many_rows.map(|recipe| TilesPlan::new(line, recipe, tiles));
+        let many_rows = many_rows.map(|recipe| TilesPlan::new(line, recipe));
         let as_dear = |cost: u64| (cost / row.run.max(1)) as usize;
         let division = Division { lanes, most_alone: 0, fewest: 1 };
         let division = match (tile.filter(|tile| as_dear(tile.run) < lanes), &many_rows) {
-            // Spare lanes cost it less than a second kernel would.
+            // Send leftover rows through the batch kernel too: idle lanes cost less than a call to the one-row kernel.
             (Some(_), Some(TilesPlan { in_registers: Some(_), .. })) => {
-                let is_quick = matches!(one_row, RowRecipe::InRegisters { .. });
+                let is_quick = matches!(one_row, RowRecipe::Codelet(..));
                 Division { most_alone: if is_quick { (lanes / 4).max(1) } else { 0 }, ..division }
             }
             (Some(tile), _) => {
@@ -150,12 +141,42 @@ impl RowsPlan {
         };
         let (isa, costs) = (tiles.machine.isa, [tile.unwrap_or_default(), row]);
         let turns_isa = model.for_turns(line).machine.isa;
-        Self { line, isa, division, many_rows, one_row: Some(one_row), turns_isa, costs }
+        let mirror_isa = model.widest_within((line.complex_len() - 1) / 2).machine.isa;
+        Self {
+            line,
+            isa,
+            division,
+            many_rows,
+            one_row: Some(one_row),
+            turns_isa,
+            mirror_isa,
+            costs,
+        }
     }
 
-    /// Whether each row is a short cosine transform, by its defining sum.
-    pub fn is_summed(&self) -> bool {
-        self.many_rows.is_none() && self.one_row.is_none()
+    /// Whether one kernel takes so many rows, with any tile on the stack.
+    pub(super) fn has_one_kernel_for(&self, rows: usize, model: Model) -> bool {
+        if self.division.rows_in_tiles(rows) > 0 {
+            return self.many_rows.as_ref().is_some_and(|tiles| tiles.in_registers.is_some())
+                && self.division.rows_in_tiles(rows) == rows;
+        }
+        let Some(recipe) = &self.one_row else { return false };
+        let is_whole =
+            self.line.cosine.is_none() && (self.line.real.is_none() || recipe.takes_reals());
+        match recipe {
+            RowRecipe::Dense(..) => true,
+            RowRecipe::Codelet(..) => is_whole,
+            RowRecipe::OneTile(OneTile { isa, down, .. }) => {
+                is_whole
+                    && down.is_in_order()
+                    && (down.len() + 1) * model.on(*isa).slot_bytes() <= LARGE_STACK
+            }
+            RowRecipe::Interleaved(recipe) => {
+                let pitch = recipe.width.next_multiple_of(model.on(recipe.isa).lanes() / 2);
+                is_whole && model.row_bytes(recipe.height() * pitch) <= SMALL_STACK
+            }
+            _ => false,
+        }
     }
 
     /// Leaves out whichever way the division never takes.
@@ -186,9 +207,14 @@ impl RowsPlan {
     /// Each other way to take the rows, all in tiles or all alone, from the likeliest for so many.
     pub(super) fn rivals(&self, method: Method, model: Model, rows: usize) -> Vec<Self> {
         let (line, len) = (self.line, self.line.complex_len());
-        let wholes = line.is_halved().then(|| method.planner(model).regular_rows(len, true));
-        let alone = wholes.into_iter().flatten().chain(method.row_recipes(len, model));
-        let mut rivals = Vec::from_iter(alone.map(|recipe| Self::by(line, None, recipe, model)));
+        let mut alone = Vec::from_iter(dense(line, model));
+        if line.is_halved() {
+            alone.extend(method.planner(model).codelets(len, true));
+            alone.append(&mut method.planner(model).tiles_in_order(len, true));
+        }
+        alone.append(&mut method.row_recipes(len, model));
+        let mut rivals =
+            Vec::from_iter(alone.into_iter().map(|recipe| Self::by(line, None, recipe, model)));
         let one_row = self.one_row.clone().unwrap_or_else(|| method.one_row(len, model));
         for recipe in
             tile_model(line, model).into_iter().flat_map(|tiles| method.lane_recipes(len, tiles))
@@ -212,7 +238,7 @@ impl RowsPlan {
             )
         };
         rivals.retain(|rival| work(rival) != work(self));
-        rivals.sort_by_key(|Self { division, costs: [tile, row], .. }| {
+        sort_by_score(&mut rivals, &|Self { division, costs: [tile, row], .. }| {
             let tiled = division.rows_in_tiles(rows);
             (*tile * tiled.div_ceil(division.lanes)).run.saturating_add((*row * (rows - tiled)).run)
         });
@@ -226,23 +252,32 @@ impl RowsPlan {
     }
 }
 
+/// With the widest vectors that the outputs fill in both directions, if it is a line of reals and they are few enough.
+fn dense(line: Line, model: Model) -> Option<RowRecipe> {
+    let model = model.widest_within(line.len);
+    let fits = line.extent().larger() <= MOST_DENSE_VECTORS * model.lanes()
+        && line.len <= LONGEST_DENSE_ROW;
+    (line.real.is_some() && fits).then_some(RowRecipe::Dense(model.machine.isa, line.len))
+}
+
 /// With the vectors for a tile of such rows, unless that would overflow the cache.
 fn tile_model(line: Line, model: Model) -> Option<Model> {
-    let widest = if is_butterfly(line) { WIDEST_FOR_BUTTERFLY_ROWS } else { Isa::Avx512 };
+    let widest = if is_butterfly(line) { WIDEST_FOR_BUTTERFLY_ROWS } else { VectorSet::Avx512 };
     let model = model.on(model.machine.isa.min(widest));
     (line.complex_len() <= model.machine.l2_bytes / model.slot_bytes()).then_some(model)
 }
 
 impl TilesPlan {
-    fn new(line: Line, recipe: Recipe, model: Model) -> Self {
+    fn new(line: Line, recipe: Recipe) -> Self {
         // A cosine transform keeps its own elements beside those of the Fourier transform.
         let more = if line.cosine.is_some() { line.len } else { usize::from(line.real.is_some()) };
-        let (machine, slots) = (model.machine, recipe.slots() + more);
-        // The passes take the elements out of order, so the rows must stay in the cache.
-        let gathers = gathering_pays(machine.isa, model.real_bytes)
-            && machine.isa.vector_bytes() * line.extent().larger() <= machine.l1_bytes / 2
-            && line.slot_elements() == [Element::Complex; 2];
+        let slots = recipe.slots() + more;
         let in_registers = recipe.only_radix().filter(|_| line.real.is_none());
-        Self { recipe, in_registers, fold: 1 << (FOLDED_SLOTS / slots).max(1).ilog2(), gathers }
+        Self {
+            recipe,
+            in_registers,
+            fold: 1 << (FOLDED_SLOTS / slots).max(1).ilog2(),
+            channels: None,
+        }
     }
 }

@@ -34,8 +34,10 @@ pub struct Step {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Job {
-    Lines(Lines),
+    Lines(AxisLines),
     Chunks(Chunks),
+    /// Packed blocks along the innermost loop, by this one of the plan's line plans.
+    Blocks(usize),
 }
 
 /// Several steps on one part of the data before the next, while it is in the cache.
@@ -50,7 +52,7 @@ pub struct Chunks {
 
 /// A transform of every line along one axis.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lines {
+pub struct AxisLines {
     pub axis: usize,
     pub line: Line,
     /// As for its axis.
@@ -68,10 +70,13 @@ pub struct Lines {
 /// How lines reach the kernels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mover {
-    /// They are packed, along the innermost loop.
+    /// They are plain rows, any distance apart along the innermost loop. Every kernel takes those where they lie.
     Rows,
     /// Each is the neighbour of the next along this further loop, so they go to the lanes as they lie.
     Columns(Loop),
+    /// They are rows with a window, split parts or a few channels. Tiles take those where they lie, and the rows that are
+    /// too few for a tile are copied. The further loop is over any channels.
+    Tiles(Copies),
     Copies(Copies),
 }
 

@@ -2,7 +2,7 @@
 
 use core::ops::Mul;
 
-use crate::base::{Direction, Element, Kind};
+use crate::base::{Direction, Element, Form, Kind};
 
 /// What a transform does to each line of its data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +73,12 @@ impl Line {
         }
     }
 
+    /// Those of packed rows.
+    #[inline]
+    pub fn forms(self) -> [Form; 2] {
+        self.sides().map(|(element, _)| element.form())
+    }
+
     /// What a slot of a tile holds of a row, at each end: an even number of reals go in pairs.
     pub fn slot_elements(self) -> [Element; 2] {
         let paired = self.len.is_multiple_of(2);
@@ -103,6 +109,10 @@ pub struct Extent {
 impl Extent {
     /// One complex number.
     pub(crate) const PAIR: Self = Self { input: 2, output: 2 };
+
+    pub(crate) fn both(self) -> [isize; 2] {
+        [self.input as isize, self.output as isize]
+    }
 
     pub(crate) fn larger(self) -> usize {
         self.input.max(self.output)

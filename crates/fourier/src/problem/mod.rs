@@ -101,8 +101,7 @@ impl Problem {
             axis.strides = every;
             every = [0, 1].map(|side| every[side] * axis.stored()[side] as isize);
         }
-        let form = |element| if element == Element::Real { Form::Real } else { Form::Interleaved };
-        let forms = direction.order(geometry.elements().map(form));
+        let forms = direction.order(geometry.elements().map(Element::form));
         Self { axes, every, forms, placement: Placement::Kept }
     }
 

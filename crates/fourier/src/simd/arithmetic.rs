@@ -2,7 +2,7 @@
 
 use core::ops::{Add, Sub};
 
-use super::{ComplexVector, Vector, step};
+use super::{ComplexVector, Interleaved, Vector, step};
 
 /// Sums, and products with real numbers that are constant once inlined.
 pub trait Arithmetic: Copy + Add<Output = Self> + Sub<Output = Self> {
@@ -10,10 +10,22 @@ pub trait Arithmetic: Copy + Add<Output = Self> + Sub<Output = Self> {
 
     /// `self * factor + term`
     fn times_add(self, factor: f64, term: Self) -> Self;
-
-    /// `-i * self * factor + term`
-    fn turn_add(self, factor: f64, term: Self) -> Self;
 }
+
+/// The sign of a butterfly's sines. Every product with i goes through it, so the other sign gives the inverse.
+pub trait Sines<C>: Copy {
+    /// `∓i * x * factor + term`, with the upper sign if it is forward.
+    fn turn_add(self, x: C, factor: f64, term: C) -> C;
+}
+
+/// The sign of a forward transform, as a constant.
+#[derive(Clone, Copy)]
+pub struct Forward;
+
+/// The sign as data: 1 in every lane if it is forward, and otherwise −1. It multiplies only a butterfly's
+/// constants, once for each call to a kernel.
+#[derive(Clone, Copy)]
+pub struct Signed<V>(pub V);
 
 impl<V: Vector> Arithmetic for ComplexVector<V> {
     #[inline(always)]
@@ -25,9 +37,62 @@ impl<V: Vector> Arithmetic for ComplexVector<V> {
     fn times_add(self, factor: f64, term: Self) -> Self {
         step!(self.token() => self.scale_add(self.re.constant(factor), term))
     }
+}
+
+impl<V: Vector> Arithmetic for Interleaved<V> {
+    #[inline(always)]
+    fn times(self, factor: f64) -> Self {
+        step!(self.0.token() => Self(self.0 * self.0.constant(factor)))
+    }
 
     #[inline(always)]
-    fn turn_add(self, factor: f64, term: Self) -> Self {
-        step!(self.token() => self.times_minus_i().times_add(factor, term))
+    fn times_add(self, factor: f64, term: Self) -> Self {
+        step!(self.0.token() => Self(self.0.mul_add(self.0.constant(factor), term.0)))
+    }
+}
+
+impl<V: Vector> Sines<ComplexVector<V>> for Forward {
+    #[inline(always)]
+    fn turn_add(
+        self,
+        x: ComplexVector<V>,
+        factor: f64,
+        term: ComplexVector<V>,
+    ) -> ComplexVector<V> {
+        step!(x.token() => x.times_minus_i().scale_add(x.re.constant(factor), term))
+    }
+}
+
+impl<V: Vector> Sines<Interleaved<V>> for Forward {
+    #[inline(always)]
+    fn turn_add(self, x: Interleaved<V>, factor: f64, term: Interleaved<V>) -> Interleaved<V> {
+        Signed(x.0.constant(1.0)).turn_add(x, factor, term)
+    }
+}
+
+// Both of these negate the data and not the constant, so that a factor and its negative share a register.
+impl<V: Vector> Sines<ComplexVector<V>> for Signed<V> {
+    #[inline(always)]
+    fn turn_add(
+        self,
+        x: ComplexVector<V>,
+        factor: f64,
+        term: ComplexVector<V>,
+    ) -> ComplexVector<V> {
+        step!(x.token() => {
+            let turned = if factor < 0.0 { ComplexVector { re: x.im.negated(), im: x.re } } else { x.times_minus_i() };
+            turned.scale_add(self.0 * self.0.constant(factor.abs()), term)
+        })
+    }
+}
+
+impl<V: Vector> Sines<Interleaved<V>> for Signed<V> {
+    #[inline(always)]
+    fn turn_add(self, x: Interleaved<V>, factor: f64, term: Interleaved<V>) -> Interleaved<V> {
+        step!(x.0.token() => {
+            let (size, swapped) = (x.0.constant(factor.abs()), x.0.swap_pairs());
+            let sines = self.0 * size.zip_in_segments(size.negated()).0;
+            Interleaved(if factor < 0.0 { swapped.negated() } else { swapped }.mul_add(sines, term.0))
+        })
     }
 }

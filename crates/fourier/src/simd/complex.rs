@@ -68,12 +68,6 @@ impl<T: Real, V: Vector<Real = T>> ComplexVector<V> {
         Self { re: self.re.shuffled(self.re, source), im: self.im.shuffled(self.im, source) }
     }
 
-    /// Swapping the parts before and after a forward transform gives the inverse.
-    #[inline(always)]
-    pub fn swapped_if(self, swap: bool) -> Self {
-        if swap { Self { re: self.im, im: self.re } } else { self }
-    }
-
     #[inline(always)]
     pub fn scaled(self, factor: V) -> Self {
         step!(self.token() => Self { re: self.re * factor, im: self.im * factor })
@@ -95,7 +89,7 @@ impl<T: Real, V: Vector<Real = T>> ComplexVector<V> {
     #[inline(always)]
     pub fn plus_minus(self, other: Self, twiddle: Self) -> (Self, Self) {
         step!(self.token() => {
-            if const { V::ISA.registers() >= 32 } {
+            if const { V::SET.registers() >= 32 } {
                 // a − wb = 2a − (a + wb): six operations in place of eight, for one more register.
                 let sum = other.mul_add(twiddle, self);
                 let two = self.re.constant(2.0);

@@ -4,7 +4,7 @@ use core::ops::{Add, Sub};
 
 use num_complex::Complex;
 
-use super::{Arithmetic, ComplexVector, SEGMENT_BYTES, Vector, inlined, step, unroll};
+use super::{ComplexVector, SEGMENT_BYTES, Vector, inlined, step, unroll};
 
 /// Complex numbers as the caller has them, each real part beside its imaginary one.
 ///
@@ -40,21 +40,24 @@ impl<V: Vector> Interleaved<V> {
         Self(if j == first { even } else { odd })
     }
 
+    /// Takes each vector's numbers in blocks of `block`, and trades the odd blocks of `a` for the even ones of `b`.
+    #[inline(always)]
+    pub fn trade(a: V, b: V, block: usize) -> (V, V) {
+        match block * size_of::<Complex<V::Real>>() {
+            ..SEGMENT_BYTES => a.zip_pairs(b),
+            bytes if 2 * bytes == size_of::<V>() => a.trade_halves(b),
+            _ => a.trade_segments(b),
+        }
+    }
+
     /// Transposes the first few vectors, as a square of complex numbers.
     #[inline(always)]
     pub fn transpose(square: &mut [V]) {
-        unroll!(round in 0..(V::LANES / 2).ilog2() as usize => {
-            let (gap, bytes) = (1 << round, size_of::<Complex<V::Real>>() << round);
-            unroll!(pair in 0..V::LANES / 4 => {
-                let low = pair / gap * 2 * gap + pair % gap;
-                let (a, b) = (square[low], square[low + gap]);
-                (square[low], square[low + gap]) = match bytes {
-                    ..SEGMENT_BYTES => a.zip_pairs(b),
-                    _ if 2 * bytes == size_of::<V>() => a.trade_halves(b),
-                    _ => a.trade_segments(b),
-                };
-            });
-        });
+        unroll!(round in 0..(V::LANES / 2).ilog2() as usize => unroll!(pair in 0..V::LANES / 4 => {
+            let gap = 1 << round;
+            let low = pair / gap * 2 * gap + pair % gap;
+            (square[low], square[low + gap]) = Self::trade(square[low], square[low + gap], gap);
+        }));
     }
 
     /// With the last number first.
@@ -67,27 +70,6 @@ impl<V: Vector> Interleaved<V> {
     #[inline(always)]
     pub fn twiddled(self, roots: ComplexVector<V>) -> Self {
         step!(self.0.token() => Self(self.0.swap_pairs().mul_add(roots.im, self.0 * roots.re)))
-    }
-}
-
-impl<V: Vector> Arithmetic for Interleaved<V> {
-    #[inline(always)]
-    fn times(self, factor: f64) -> Self {
-        step!(self.0.token() => Self(self.0 * self.0.constant(factor)))
-    }
-
-    #[inline(always)]
-    fn times_add(self, factor: f64, term: Self) -> Self {
-        step!(self.0.token() => Self(self.0.mul_add(self.0.constant(factor), term.0)))
-    }
-
-    #[inline(always)]
-    fn turn_add(self, factor: f64, term: Self) -> Self {
-        step!(self.0.token() => {
-            let size = self.0.constant(factor.abs());
-            let (swapped, signs) = (self.0.swap_pairs(), size.zip_in_segments(size.negated()).0);
-            Self(if factor < 0.0 { swapped.negated() } else { swapped }.mul_add(signs, term.0))
-        })
     }
 }
 

@@ -8,24 +8,28 @@
 mod arithmetic;
 mod complex;
 mod interleaved;
-mod isa;
+mod kernel_type;
 mod loops;
 #[cfg(not(target_arch = "x86_64"))]
 mod portable;
+mod set;
 mod transpose;
 mod vector;
+mod visit;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use arithmetic::Arithmetic;
+pub use arithmetic::{Arithmetic, Forward, Signed, Sines};
 pub use complex::{ComplexVector, lane_holding, position_in_memory};
-pub use fourier_simd::{Isa, opaque, prefetch_far};
+pub use fourier_simd::{align_stack, keep_branch, opaque, prefetch_far};
 pub use interleaved::Interleaved;
-pub use isa::{VectorVisitor, VisitVector, WIDEST};
+pub(crate) use kernel_type::kernel_type;
 pub use loops::{each_strip, each_strip_with, strips};
 pub(crate) use loops::{inlined, step, unroll};
+pub use set::VectorSet;
 pub use transpose::{load_transposed, store_transposed, transposed};
 pub use vector::Vector;
+pub use visit::{VectorVisitor, VisitVector};
 
 /// The bytes in a segment: a part of a vector, inside which shuffles are cheap.
 pub const SEGMENT_BYTES: usize = 16;

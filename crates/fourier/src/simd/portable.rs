@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, f32x4, f64x2, prelude::*};
 
-use super::{Isa, Vector};
+use super::{Vector, VectorSet};
 
 macro_rules! one_segment {
     ($vector:ident of $real:ty) => {
@@ -10,7 +10,7 @@ macro_rules! one_segment {
         unsafe impl<S: Simd> Vector for $vector<S> {
             type Real = $real;
             type Token = S;
-            const ISA: Isa = Isa::Baseline;
+            const SET: VectorSet = VectorSet::BASELINE;
 
             #[inline(always)]
             fn with_features<R>(token: S, body: impl FnOnce() -> R) -> R {

@@ -2,7 +2,7 @@
 
 use core::ops::{Add, Mul, Sub};
 
-use super::{Isa, SEGMENT_BYTES, inlined, unroll};
+use super::{SEGMENT_BYTES, VectorSet, inlined, unroll};
 use crate::base::Real;
 
 /// One register of real numbers.
@@ -18,7 +18,7 @@ pub unsafe trait Vector:
     type Token: Copy + Send + Sync + 'static;
 
     const LANES: usize = size_of::<Self>() / size_of::<Self::Real>();
-    const ISA: Isa;
+    const SET: VectorSet;
 
     /// Calls `body` from a function that has this instruction set's features.
     fn with_features<R>(token: Self::Token, body: impl FnOnce() -> R) -> R;
@@ -40,17 +40,6 @@ pub unsafe trait Vector:
     }
 
     fn token(self) -> Self::Token;
-
-    /// For kernels behind a function pointer, which has no place for a token.
-    ///
-    /// # Safety
-    /// The processor must have this vector's instructions.
-    #[inline(always)]
-    unsafe fn assume_token() -> Self::Token {
-        const { assert!(size_of::<Self::Token>() == 0) };
-        // SAFETY: it has no bytes, and what it proves is the condition above.
-        unsafe { core::mem::zeroed() }
-    }
 
     fn splat(token: Self::Token, value: Self::Real) -> Self;
 
@@ -289,7 +278,7 @@ mod tests {
                 let mut lanes = [T::nan(); L];
                 // SAFETY: the array has room for every lane.
                 unsafe { vector.store(lanes.as_mut_ptr()) };
-                assert_eq!(lanes, core::array::from_fn(|lane| numbers[source(lane)]), "{}", V::ISA);
+                assert_eq!(lanes, core::array::from_fn(|lane| numbers[source(lane)]), "{}", V::SET);
             };
             check(a.swap_pairs(), &|lane| lane ^ 1);
             if size_of::<T>() == 4 {
@@ -302,7 +291,7 @@ mod tests {
 
     #[test]
     fn each_instruction_sets_shuffles_move_the_lanes_that_they_should() {
-        for isa in Isa::best().and_narrower() {
+        for isa in VectorSet::best().and_narrower() {
             f32::visit_vector(isa, Shuffles);
             f64::visit_vector(isa, Shuffles);
         }

@@ -10,15 +10,13 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use super::product::{Digits, Order};
+use super::product::{Digits, PassOrder};
 use super::{Builder, SlotMap};
 use crate::base::numbers::generator_powers;
-use crate::base::{
-    Aligned, Element, Error, Real, Roots, as_reals_mut, rounded, try_collect, widened,
-};
-use crate::kernels::{self, Ends, Operation, Prefetch, RowSchedule, RowTile, Site};
-use crate::plan::{Product, Recipe};
-use crate::simd::Isa;
+use crate::base::{Aligned, Error, Real, Roots, rounded, try_collect, widened};
+use crate::kernels::{Operation, Passes, Prefetch, Site, baseline_passes};
+use crate::plan::{Product, for_spectrum};
+use crate::simd::VectorSet;
 
 /// exp(−πi·t²/n) for t = 0, 1, 2, ..., with t² reduced mod 2n in integers.
 pub fn chirp<T: Real>(n: usize) -> impl Iterator<Item = Complex<T>> {
@@ -83,31 +81,18 @@ pub struct LaneConvolution {
 }
 
 impl LaneConvolution {
-    fn new<T: Real>(
-        hankel: Hankel,
-        inner: &Product,
-        builder: &mut Builder<T>,
-    ) -> Result<Self, Error> {
-        let mut digits = Digits::new(inner, &[Order::MajorFirst, Order::MajorLast], builder)?;
-        let (map, bins) = (
-            digits.map()?,
-            hankel.spectrum(inner.len(), |row| transform_in_one_lane(inner, builder.isa, row))?,
-        );
+    fn new(hankel: Hankel, inner: &Product, builder: &mut Builder) -> Result<Self, Error> {
+        let mut digits =
+            Digits::new(inner, &[PassOrder::MajorFirst, PassOrder::MajorLast], builder)?;
+        let (map, bins) = (digits.map()?, hankel.spectrum(inner.len(), transform_in_one_lane)?);
         let mut by_slot = try_collect((0..map.span).map(|_| Complex::default()))?;
-        map.outputs
-            .iter()
-            .zip(bins.iter())
-            .for_each(|(&slot, &bin)| by_slot[slot as usize] = rounded(bin));
+        map.outputs.iter().zip(bins.iter()).for_each(|(&slot, &bin)| by_slot[slot as usize] = bin);
         let spectrum = builder.schedule.add_twiddles(by_slot.into_iter())?;
         Ok(Self { hankel, map, apart: digits.weigh_way_back(spectrum)?, digits, spectrum })
     }
 
     /// Prepares Rader's algorithm for the prime `slots.len()`, and sets the slot of each element.
-    pub fn rader<T: Real>(
-        inner: &Product,
-        slots: &mut [u32],
-        builder: &mut Builder<T>,
-    ) -> Result<Self, Error> {
+    pub fn rader(inner: &Product, slots: &mut [u32], builder: &mut Builder) -> Result<Self, Error> {
         let prime = slots.len();
         let this = Self::new(Hankel::Rader(prime), inner, builder)?;
         slots[0] = this.map.span as u32;
@@ -118,10 +103,10 @@ impl LaneConvolution {
     }
 
     /// Adds the whole of Bluestein's algorithm.
-    pub fn bluestein<T: Real>(
+    pub fn bluestein(
         len: usize,
         padded: &Product,
-        builder: &mut Builder<T>,
+        builder: &mut Builder,
     ) -> Result<SlotMap, Error> {
         let this = Self::new(Hankel::Bluestein(len), padded, builder)?;
         let first = builder.schedule.add_twiddles(chirp(len).take(len).map(|h| h.conj()))?;
@@ -139,11 +124,11 @@ impl LaneConvolution {
     }
 
     /// Adds the passes for a convolution at each of `starts`.
-    pub fn emit<T: Real>(
+    pub fn emit(
         &self,
         starts: &[usize],
         stride: usize,
-        builder: &mut Builder<T>,
+        builder: &mut Builder,
     ) -> Result<(), Error> {
         let SlotMap { inputs, outputs, span } = &self.map;
         for starts in starts.chunks((builder.cached_slots / span).max(1)) {
@@ -153,7 +138,7 @@ impl LaneConvolution {
                 1,
                 self.sites(origins.clone(), &inputs[self.hankel.len()..], stride),
             )?;
-            self.digits.emit(Order::MajorFirst, starts, stride, builder)?;
+            self.digits.emit(PassOrder::MajorFirst, starts, stride, builder)?;
             // In Rader's algorithm bin 0 also yields X[0], and carries x[0] to the other outputs.
             let (sum, bins) =
                 self.apart.split_at(usize::from(matches!(self.hankel, Hankel::Rader(_))));
@@ -164,7 +149,7 @@ impl LaneConvolution {
                 self.sites(origins.clone(), sum, stride),
             )?;
             schedule.add_pass(Operation::Multiply, 1, self.sites(origins, bins, stride))?;
-            self.digits.emit(Order::MajorLast, starts, stride, builder)?;
+            self.digits.emit(PassOrder::MajorLast, starts, stride, builder)?;
         }
         Ok(())
     }
@@ -185,22 +170,19 @@ impl LaneConvolution {
 }
 
 /// Transforms one row in f64, whatever the precision of the plan that wants it.
-fn transform_in_one_lane(
-    product: &Product,
-    isa: Isa,
-    row: &mut [Complex<f64>],
-) -> Result<(), Error> {
-    let kernels = kernels::select(isa);
-    let schedule = super::schedule(&Recipe::Product(product.clone()), isa)?;
-    let mut tile = Aligned::zeros(schedule.span() * 2 * kernels.lanes())?;
-    let (passes, tile) = (&RowSchedule::new(schedule, None)?, &mut tile);
-    let mut by = RowTile {
-        passes,
-        elements: [Element::Complex; 2],
-        tile,
-        ends: Ends::plain(),
-        ahead: Prefetch::none(),
-    };
-    kernels.rows_in_lanes(None, as_reals_mut(row), &mut by);
+fn transform_in_one_lane(row: &mut [Complex<f64>]) -> Result<(), Error> {
+    let passes = Passes::new(
+        super::schedule(&for_spectrum(row.len()), VectorSet::BASELINE)?,
+        baseline_passes(),
+    )?;
+    let (lanes, mut tile) = (passes.lanes(), Aligned::zeros(passes.tile_len())?);
+    let parts = |slot: &u32| [0, lanes].map(|part| *slot as usize * 2 * lanes + part);
+    for (x, [re, im]) in row.iter().zip(passes.inputs().iter().map(parts)) {
+        (tile[re], tile[im]) = (x.re, x.im);
+    }
+    passes.run(&mut tile, &mut Prefetch::none());
+    for (y, [re, im]) in row.iter_mut().zip(passes.outputs().iter().map(parts)) {
+        *y = Complex::new(tile[re], tile[im]);
+    }
     Ok(())
 }

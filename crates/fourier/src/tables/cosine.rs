@@ -19,21 +19,25 @@ use core::f64::consts::SQRT_2;
 use num_complex::Complex;
 
 use super::real::{add_sites, correction, with_twiddles_of};
-use crate::base::{Element, Error, Kind, Real, Roots, nearest, root, rounded, try_collect};
-use crate::kernels::{LONGEST_SUMMED, Matrix, Operation, Schedule, Site, Slots, Turn};
+use crate::base::{Element, Error, Kind, Roots, root, try_collect};
+use crate::kernels::{Operation, Schedule, Site, Slots, Turn};
 use crate::problem::Line;
 
-type List = Box<dyn Iterator<Item = Turn<f64>>>;
+type List = Box<dyn Iterator<Item = Turn>>;
 
 /// Those from a line to its Fourier transform, and those from that to its outputs.
-pub fn turns<T: Real>(line: Line) -> [impl Iterator<Item = Turn<T>>; 2] {
+pub fn turns(line: Line) -> [impl Iterator<Item = Turn>; 2] {
     let (kind, n) = (line.kind().expect("it is a cosine line"), line.len);
     let (sine, end) = (kind.is_sine(), end_weight(line));
     let [before, after] = match kind {
         Kind::Dct1 | Kind::Dst1 => type_one(n, sine, end),
-        Kind::Dct2 | Kind::Dst2 => [dealt(n, sine), spun(n, sine, 2.0, end.recip())],
-        Kind::Dct3 | Kind::Dst3 => [spun(n, sine, 1.0, end), dealt(n, sine)]
-            .map(|list| Box::new(list.map(transposed)) as List),
+        Kind::Dct2 | Kind::Dst2 => {
+            [evens_then_reversed_odds(n, sine), twiddle_bins(n, sine, 2.0, end.recip())]
+        }
+        Kind::Dct3 | Kind::Dst3 => {
+            [twiddle_bins(n, sine, 1.0, end), evens_then_reversed_odds(n, sine)]
+                .map(|list| Box::new(list.map(transposed)) as List)
+        }
         _ if n.is_multiple_of(2) => even_four(n, sine),
         _ => OddFour { n, sine }.turns(),
     };
@@ -41,40 +45,40 @@ pub fn turns<T: Real>(line: Line) -> [impl Iterator<Item = Turn<T>>; 2] {
         list.map(move |Turn { from, to, factor, conjugates }| Turn {
             from,
             to,
-            factor: rounded(factor * scale),
+            factor: factor * scale,
             conjugates,
         })
     })
 }
 
 /// What an input at an end is multiplied by, and an output there divided by, if it has no mirror image.
-fn end_weight(line: Line) -> f64 {
+pub fn end_weight(line: Line) -> f64 {
     if line.cosine.is_some_and(|cosine| cosine.orthogonal) { SQRT_2 } else { 1.0 }
 }
 
 /// Moves two reals, and negates those that it is told to.
-fn carry(from: [usize; 2], to: [usize; 2], negated: [bool; 2]) -> Turn<f64> {
+fn carry(from: [usize; 2], to: [usize; 2], negated: [bool; 2]) -> Turn {
     with_signs(Turn { from, to, factor: Complex::ONE, conjugates: false }, negated)
 }
 
 /// Moves one, times a factor.
-fn single(from: usize, to: usize, factor: f64) -> Turn<f64> {
+fn single(from: usize, to: usize, factor: f64) -> Turn {
     Turn { from: [from; 2], to: [to; 2], factor: factor.into(), conjugates: false }
 }
 
-fn with_signs(turn: Turn<f64>, negated: [bool; 2]) -> Turn<f64> {
+fn with_signs(turn: Turn, negated: [bool; 2]) -> Turn {
     let factor = if negated[0] { -turn.factor } else { turn.factor };
     Turn { factor, conjugates: turn.conjugates ^ negated[0] ^ negated[1], ..turn }
 }
 
 /// The same, with its outputs listed the other way about.
-fn outputs_swapped<T: Real>(turn: Turn<T>) -> Turn<T> {
+fn outputs_swapped(turn: Turn) -> Turn {
     let factor = turn.factor * if turn.conjugates { Complex::i() } else { -Complex::i() };
     Turn { to: [turn.to[1], turn.to[0]], factor, conjugates: !turn.conjugates, ..turn }
 }
 
 /// The one whose matrix is the transpose.
-fn transposed(turn: Turn<f64>) -> Turn<f64> {
+fn transposed(turn: Turn) -> Turn {
     let factor = if turn.conjugates { turn.factor } else { turn.factor.conj() };
     Turn { from: turn.to, to: turn.from, factor, ..turn }
 }
@@ -94,14 +98,14 @@ fn type_one(n: usize, sine: bool, end: f64) -> [List; 2] {
     [Box::new([first, last].into_iter().chain(inside)), Box::new(outer.chain(bins))]
 }
 
-/// Deals the samples to the two ends in turn.
-fn dealt(n: usize, sine: bool) -> List {
+/// The even samples go to the front in order, and the odd ones to the back in reverse order.
+fn evens_then_reversed_odds(n: usize, sine: bool) -> List {
     let pairs = (0..n / 2).map(move |j| carry([2 * j, 2 * j + 1], [j, n - 1 - j], [false, sine]));
     Box::new(pairs.chain((n % 2 == 1).then(|| single(n - 1, n / 2, 1.0))))
 }
 
 /// From the bins to the outputs of type II, times `scale`, and the first times `end` too.
-fn spun(n: usize, sine: bool, scale: f64, end: f64) -> List {
+fn twiddle_bins(n: usize, sine: bool, scale: f64, end: f64) -> List {
     let (roots, place) = (Roots::new(4 * n), move |k: usize| if sine { n - 1 - k } else { k });
     let pairs = (1..n.div_ceil(2)).map(move |k| {
         let factor = roots.get::<f64>(k) * scale;
@@ -191,7 +195,7 @@ impl OddFour {
 
 /// The schedule for a cosine line, given the one for its Fourier transform. Its own elements have the
 /// slots after those.
-pub fn around<T: Real>(line: Line, inner: &Schedule<T>) -> Result<Schedule<T>, Error> {
+pub fn around(line: Line, inner: &Schedule) -> Result<Schedule, Error> {
     let (own, [inward, outward]) = (line.slot_elements()[0], line.fourier().slot_elements());
     let slots = try_collect((0..line.len / own.reals()).map(|slot| (inner.span() + slot) as u32))?;
     let (slots, mut schedule) = (Slots::new(slots), with_twiddles_of(inner)?);
@@ -206,13 +210,14 @@ pub fn around<T: Real>(line: Line, inner: &Schedule<T>) -> Result<Schedule<T>, E
     add_turns(&mut schedule, before, [(&slots, own), (inner.inputs(), inward)])?;
     add_sites(&mut schedule, inner, core::iter::repeat(true))?;
     add_turns(&mut schedule, after, [(inner.outputs(), outward), (&slots, own)])?;
-    schedule.with_slots(try_collect(slots.iter().copied())?, try_collect(slots.iter().copied())?)
+    Ok(schedule
+        .with_slots(try_collect(slots.iter().copied())?, try_collect(slots.iter().copied())?))
 }
 
 /// Takes the slots that they read and those that they write, each with what a slot holds.
-fn add_turns<T: Real>(
-    schedule: &mut Schedule<T>,
-    turns: impl Iterator<Item = Turn<T>>,
+fn add_turns(
+    schedule: &mut Schedule,
+    turns: impl Iterator<Item = Turn>,
     sides: [(&Slots, Element); 2],
 ) -> Result<(), Error> {
     let turns =
@@ -225,29 +230,4 @@ fn add_turns<T: Real>(
         })
     });
     schedule.add_pass(Operation::Turn, 1, sites)
-}
-
-/// The defining sum of a line that is short enough.
-pub fn matrix<T: Real>(line: Line) -> Matrix<T> {
-    let (kind, last, end) =
-        (line.kind().expect("it is a cosine line"), line.len - 1, end_weight(line));
-    // Twice the distances of the first input and output from where the sequences are symmetric, and
-    // the inputs and the outputs that have no mirror image.
-    let ([a, b], lone): (_, [&[usize]; 2]) = match kind {
-        Kind::Dct1 => ([0, 0], [&[0, last], &[0, last]]),
-        Kind::Dst1 => ([2, 2], [&[]; 2]),
-        Kind::Dct2 => ([1, 0], [&[], &[0]]),
-        Kind::Dst2 => ([1, 2], [&[], &[last]]),
-        Kind::Dct3 => ([0, 1], [&[0], &[]]),
-        Kind::Dst3 => ([2, 1], [&[last], &[]]),
-        Kind::Dct4 | Kind::Dst4 => ([1, 1], [&[]; 2]),
-    };
-    let mut matrix = [[T::zero(); LONGEST_SUMMED]; LONGEST_SUMMED];
-    for (j, k) in (0..=last).flat_map(|j| (0..=last).map(move |k| (j, k))) {
-        let root = root((2 * j + a) * (2 * k + b), 4 * kind.period(line.len));
-        let weight = if lone[0].contains(&j) { end } else { 2.0 }
-            / if lone[1].contains(&k) { end } else { 1.0 };
-        matrix[j][k] = nearest(weight * if kind.is_sine() { -root.im } else { root.re });
-    }
-    matrix
 }

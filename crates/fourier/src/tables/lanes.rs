@@ -28,14 +28,15 @@ pub fn lane_roots<T: Real>(
     lanes: usize,
     order: LaneOrder,
     count: usize,
-    factor: impl FnMut(usize) -> Option<Complex<f64>>,
+    factor: &mut dyn FnMut(usize) -> Option<Complex<f64>>,
 ) -> Result<Aligned<T>, Error> {
     let mut vectors = Aligned::zeros(count * 2 * lanes)?;
     match lanes {
-        2 => fill::<T, 2>(&mut vectors, roots, order, factor),
+        2 if const { size_of::<T>() == 8 } => fill::<T, 2>(&mut vectors, roots, order, factor),
         4 => fill::<T, 4>(&mut vectors, roots, order, factor),
         8 => fill::<T, 8>(&mut vectors, roots, order, factor),
-        _ => fill::<T, 16>(&mut vectors, roots, order, factor),
+        _ if const { size_of::<T>() == 4 } => fill::<T, 16>(&mut vectors, roots, order, factor),
+        _ => unreachable!("no vector has {lanes} lanes"),
     }
     Ok(vectors)
 }
@@ -47,7 +48,7 @@ fn fill<T: Real, const L: usize>(
     vectors: &mut [T],
     roots: &Roots,
     order: LaneOrder,
-    mut factor: impl FnMut(usize) -> Option<Complex<f64>>,
+    factor: &mut dyn FnMut(usize) -> Option<Complex<f64>>,
 ) {
     let columns: [usize; L] = from_fn(|lane| match order {
         LaneOrder::Natural => lane,
@@ -82,6 +83,7 @@ fn fill<T: Real, const L: usize>(
     }
 }
 
+#[inline(never)]
 fn exactly<const L: usize>(roots: &Roots, columns: &[usize; L], k: usize) -> Lanes<f64, L> {
     let [mut re, mut im] = [[0.0; L]; 2];
     for (lane, column) in columns.iter().enumerate() {

@@ -1,29 +1,34 @@
 //! Prepares: from a recipe to the schedule, twiddles and chirps that carry it out.
 
+mod codelet;
 mod convolution;
 pub mod cosine;
+pub mod dense;
 mod four_step;
+pub mod in_order;
+mod interleaved;
 mod lanes;
+mod orders;
 mod product;
 pub mod real;
-mod regular;
-mod short;
+mod real_finish;
 mod split_radix;
 
 use alloc::vec::Vec;
 
+pub use codelet::codelet_tables;
 use convolution::LaneConvolution;
 pub use convolution::{Hankel, chirp};
-pub use four_step::{FourStepTables, RowTwiddles, lane_twiddles};
-pub use lanes::{LaneOrder, lane_roots};
-use product::{Digits, Order};
-pub use regular::{real_tables, regular_passes};
-pub use short::short_twiddles;
+pub use four_step::{RowTwiddles, finish_twiddles, square_twiddles};
+pub use interleaved::interleaved_twiddles;
+pub use orders::orders;
+use product::{Digits, PassOrder};
+pub use real_finish::real_tables;
 
-use crate::base::{Error, Real, try_collect};
+use crate::base::{Error, Roots, try_collect};
 use crate::kernels::Schedule;
 use crate::plan::Recipe;
-use crate::simd::Isa;
+use crate::simd::VectorSet;
 
 /// Where a transform keeps its data, counted in strides from its first slot.
 struct SlotMap {
@@ -41,34 +46,33 @@ impl SlotMap {
 }
 
 /// A schedule being written, and the vectors that it will run on.
-struct Builder<T> {
-    schedule: Schedule<T>,
-    isa: Isa,
+struct Builder {
+    schedule: Schedule,
+    isa: VectorSet,
     /// As in the recipe.
     cached_slots: usize,
 }
 
 /// The schedule that runs `recipe` on a tile of `isa`'s vectors.
-pub fn schedule<T: Real>(recipe: &Recipe, isa: Isa) -> Result<Schedule<T>, Error> {
-    schedule_in_order(recipe, isa, Order::MajorFirst)
+pub fn schedule(recipe: &Recipe, isa: VectorSet) -> Result<Schedule, Error> {
+    schedule_with(recipe, isa, PassOrder::MajorFirst)
 }
 
-/// Only a product has a choice of order.
-fn schedule_in_order<T: Real>(
-    recipe: &Recipe,
-    isa: Isa,
-    order: Order,
-) -> Result<Schedule<T>, Error> {
+/// Only a product has a choice of order for its passes.
+fn schedule_with(recipe: &Recipe, isa: VectorSet, order: PassOrder) -> Result<Schedule, Error> {
     let mut builder =
         Builder { schedule: Schedule::default(), isa, cached_slots: recipe.cached_slots() };
     let map = match recipe {
+        Recipe::Product(product) if product.in_order => {
+            return in_order::schedule(product, &Roots::new(product.len()));
+        }
         Recipe::Product(product) => {
             let digits = Digits::new(product, &[order], &mut builder)?;
             digits.emit(order, &[0], 1, &mut builder)?;
             let SlotMap { inputs, outputs, span } = digits.map()?;
             match order {
-                Order::MajorFirst => SlotMap { inputs, outputs, span },
-                Order::MajorLast => SlotMap { inputs: outputs, outputs: inputs, span },
+                PassOrder::MajorFirst => SlotMap { inputs, outputs, span },
+                PassOrder::MajorLast => SlotMap { inputs: outputs, outputs: inputs, span },
             }
         }
         Recipe::SplitRadix { len, leaf, .. } => split_radix::emit(*len, *leaf, &mut builder)?,
@@ -76,5 +80,5 @@ fn schedule_in_order<T: Real>(
             LaneConvolution::bluestein(*len, padded, &mut builder)?
         }
     };
-    builder.schedule.with_slots(map.inputs, map.outputs)
+    Ok(builder.schedule.with_slots(map.inputs, map.outputs))
 }

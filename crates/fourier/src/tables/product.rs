@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use super::convolution::LaneConvolution;
 use super::{Builder, SlotMap};
 use crate::base::numbers::generator_powers;
-use crate::base::{Error, Real, Roots, try_collect};
+use crate::base::{Error, Roots, try_collect};
 use crate::kernels::{Butterfly, Operation, Site};
 use crate::plan::{Decimation, Factor, Product};
 
@@ -19,7 +19,7 @@ const CONFLICT_BYTES: usize = 2048;
 
 /// The order of the passes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Order {
+pub enum PassOrder {
     /// From the map's inputs to its outputs.
     MajorFirst,
     /// The same transform, from the map's outputs to its inputs: a convolution's way back.
@@ -29,23 +29,24 @@ pub enum Order {
 pub struct Digits {
     digits: Vec<Digit>,
     decimation: Decimation,
-    /// Where a twiddle for each slot starts, if [`Order::MajorLast`] is to multiply by those first.
+    /// Where a twiddle for each slot starts, if [`PassOrder::MajorLast`] is to multiply by those first.
     weights: Option<usize>,
 }
 
 struct Digit {
-    step: Step,
+    way: Way,
     /// In units of `stride`.
     map: SlotMap,
     stride: usize,
     /// The products of the factors before and after this one in its chain.
     earlier: usize,
     later: usize,
-    /// Where its twiddles start, for each [`Order`].
+    /// Where its twiddles start, for each [`PassOrder`].
     twiddles: [usize; 2],
 }
 
-enum Step {
+/// How a digit is transformed.
+enum Way {
     Butterfly,
     Direct { roots: usize },
     Rader(LaneConvolution),
@@ -63,10 +64,10 @@ struct Subarray {
 
 impl Digits {
     /// Lays out `product`, and adds the twiddles for each of `orders`.
-    pub fn new<T: Real>(
+    pub fn new(
         product: &Product,
-        orders: &[Order],
-        builder: &mut Builder<T>,
+        orders: &[PassOrder],
+        builder: &mut Builder,
     ) -> Result<Self, Error> {
         let (mut digits, mut span) = (Vec::new(), 1_usize);
         for chain in product.chains.iter().rev() {
@@ -75,14 +76,14 @@ impl Digits {
                 .then(|| Roots::new(len));
             let mut later = 1;
             for factor in chain.iter().rev() {
-                let (step, map) = Step::new(factor, builder)?;
+                let (way, map) = Way::new(factor, builder)?;
                 let stride = span
                     + usize::from(
                         span.is_multiple_of(CONFLICT_BYTES / (2 * builder.isa.vector_bytes())),
                     );
                 span = stride * map.span;
                 let earlier = len / later / factor.len();
-                let mut digit = Digit { step, map, stride, earlier, later, twiddles: [0; 2] };
+                let mut digit = Digit { way, map, stride, earlier, later, twiddles: [0; 2] };
                 for &order in orders {
                     if let Some(roots) = &roots {
                         digit.add_twiddles(roots, product.decimation, order, builder)?;
@@ -96,10 +97,10 @@ impl Digits {
         Ok(Self { digits, decimation: product.decimation, weights: None })
     }
 
-    /// Has the first pass of [`Order::MajorLast`] take its twiddles from `weights`, by slot, if it
+    /// Has the first pass of [`PassOrder::MajorLast`] take its twiddles from `weights`, by slot, if it
     /// is butterflies. Returns the slots that it leaves unmultiplied, starting with output 0.
     pub fn weigh_way_back(&mut self, weights: usize) -> Result<Vec<u32>, Error> {
-        let twiddles = |digit: &Digit| matches!(digit.step, Step::Butterfly);
+        let twiddles = |digit: &Digit| matches!(digit.way, Way::Butterfly);
         let fused = self.decimation == Decimation::Time && self.digits.last().is_some_and(twiddles);
         self.weights = fused.then_some(weights);
         offsets(self.digits[..self.digits.len() - usize::from(fused)].iter(), |map| &map.outputs)
@@ -128,12 +129,12 @@ impl Digits {
     }
 
     /// Adds the passes for a transform at each of `slots`, with all its strides times `scale`.
-    pub fn emit<T: Real>(
+    pub fn emit(
         &self,
-        order: Order,
+        order: PassOrder,
         slots: &[usize],
         scale: usize,
-        builder: &mut Builder<T>,
+        builder: &mut Builder,
     ) -> Result<(), Error> {
         let minors = (1..=self.digits.len()).map(|first| self.digits[first..].iter());
         let columns: Vec<_> =
@@ -155,11 +156,11 @@ fn offsets<'a>(
     })
 }
 
-impl Step {
-    fn new<T: Real>(factor: &Factor, builder: &mut Builder<T>) -> Result<(Self, SlotMap), Error> {
+impl Way {
+    fn new(factor: &Factor, builder: &mut Builder) -> Result<(Self, SlotMap), Error> {
         let len = factor.len();
         let mut slots = try_collect(0..len as u32)?;
-        let (step, span) = match factor {
+        let (way, span) = match factor {
             Factor::Butterfly(_) => (Self::Butterfly, len),
             Factor::Direct(_) => {
                 let (powers, roots) = (generator_powers(len).take(len - 1), Roots::new(len));
@@ -173,7 +174,7 @@ impl Step {
                 (Self::Rader(convolution), span)
             }
         };
-        Ok((step, SlotMap::symmetric(slots, span)?))
+        Ok((way, SlotMap::symmetric(slots, span)?))
     }
 }
 
@@ -183,23 +184,23 @@ impl Digit {
     }
 
     /// Whether the twiddles depend on the major digits, and not on the minor ones.
-    fn twiddles_by_subarray(decimation: Decimation, order: Order) -> bool {
-        decimation == Decimation::Time && order == Order::MajorFirst
+    fn twiddles_by_subarray(decimation: Decimation, order: PassOrder) -> bool {
+        decimation == Decimation::Time && order == PassOrder::MajorFirst
     }
 
     /// How many different sets of twiddles its pass has, if it has any.
-    fn twiddle_sets(&self, decimation: Decimation, order: Order) -> Option<usize> {
+    fn twiddle_sets(&self, decimation: Decimation, order: PassOrder) -> Option<usize> {
         let sets =
             if Self::twiddles_by_subarray(decimation, order) { self.earlier } else { self.later };
         (sets > 1 || decimation == Decimation::Frequency).then_some(sets)
     }
 
-    fn add_twiddles<T: Real>(
+    fn add_twiddles(
         &mut self,
         roots: &Roots,
         decimation: Decimation,
-        order: Order,
-        builder: &mut Builder<T>,
+        order: PassOrder,
+        builder: &mut Builder,
     ) -> Result<(), Error> {
         let Some(sets) = self.twiddle_sets(decimation, order) else { return Ok(()) };
         let (radix, unit) = (self.len(), self.earlier * self.later / sets);
@@ -211,22 +212,22 @@ impl Digit {
 }
 
 /// One walk over the digits, depth first, so that a subarray is finished while it is in the cache.
-struct Sweep<'a, T> {
+struct Sweep<'a> {
     product: &'a Digits,
     /// For each digit, the offsets of its pass's sites within one subarray.
     columns: Vec<Vec<u32>>,
-    order: Order,
+    order: PassOrder,
     scale: usize,
-    builder: &'a mut Builder<T>,
+    builder: &'a mut Builder,
 }
 
-impl<T: Real> Sweep<'_, T> {
+impl Sweep<'_> {
     fn descend(&mut self, depth: usize, subarrays: &[Subarray]) -> Result<(), Error> {
         let Some(digit) = self.product.digits.get(depth) else { return Ok(()) };
         let (subarray_len, stride) =
             (digit.len() * self.columns[depth].len(), digit.stride * self.scale);
         for subarrays in subarrays.chunks((self.builder.cached_slots / subarray_len).max(1)) {
-            if self.order == Order::MajorFirst {
+            if self.order == PassOrder::MajorFirst {
                 self.pass(depth, subarrays)?;
             }
             if depth + 1 < self.product.digits.len() {
@@ -243,7 +244,7 @@ impl<T: Real> Sweep<'_, T> {
                 });
                 self.descend(depth + 1, &try_collect(children)?)?;
             }
-            if self.order == Order::MajorLast {
+            if self.order == PassOrder::MajorLast {
                 self.pass(depth, subarrays)?;
             }
         }
@@ -258,7 +259,7 @@ impl<T: Real> Sweep<'_, T> {
         let weights = self
             .product
             .weights
-            .filter(|_| order == Order::MajorLast && depth + 1 == self.product.digits.len());
+            .filter(|_| order == PassOrder::MajorLast && depth + 1 == self.product.digits.len());
         let twiddled = digit.twiddle_sets(decimation, order).is_some() || weights.is_some();
         let sites = subarrays.iter().flat_map(|subarray| {
             // Only the digits in this one's own chain bear on its twiddles.
@@ -281,7 +282,7 @@ impl<T: Real> Sweep<'_, T> {
         });
 
         let schedule = &mut self.builder.schedule;
-        if twiddled && !matches!(digit.step, Step::Butterfly) {
+        if twiddled && !matches!(digit.way, Way::Butterfly) {
             let legs = digit.map.inputs[1..].iter().enumerate();
             let legs = sites.clone().flat_map(|site| {
                 legs.clone().map(move |(index, &leg)| {
@@ -290,17 +291,17 @@ impl<T: Real> Sweep<'_, T> {
             });
             schedule.add_pass(Operation::Multiply, 1, legs)?;
         }
-        match &digit.step {
-            Step::Butterfly => {
+        match &digit.way {
+            Way::Butterfly => {
                 let family =
                     if decimation == Decimation::Time { Butterfly::Dit } else { Butterfly::Dif };
                 schedule.add_pass(Operation::Butterfly { family, radix, twiddled }, stride, sites)
             }
-            Step::Direct { roots } => {
+            Way::Direct { roots } => {
                 let sites = sites.map(|site| Site::new(site.slot(), *roots));
                 schedule.add_pass(Operation::Direct { prime: radix }, stride, sites)
             }
-            Step::Rader(convolution) => {
+            Way::Rader(convolution) => {
                 convolution.emit(&try_collect(sites.map(Site::slot))?, stride, self.builder)
             }
         }

@@ -13,13 +13,13 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use super::product::Order;
-use super::{cosine, schedule, schedule_in_order};
+use super::product::PassOrder;
+use super::{cosine, schedule, schedule_with};
 use crate::base::{Direction, Error, Real, Roots, nearest, try_collect, try_extend};
 use crate::kernels::{Operation, Schedule, Site};
 use crate::plan::Recipe;
 use crate::problem::Line;
-use crate::simd::Isa;
+use crate::simd::VectorSet;
 
 /// The factor that the schedule for `line` leaves out.
 #[inline]
@@ -39,7 +39,7 @@ pub fn mirror_twiddles<T: Real>(len: usize) -> impl Iterator<Item = Complex<T>> 
 }
 
 /// The schedule for a line of any kind, given a recipe for its complex length.
-pub fn line_schedule<T: Real>(line: Line, recipe: &Recipe, isa: Isa) -> Result<Schedule<T>, Error> {
+pub fn line_schedule(line: Line, recipe: &Recipe, isa: VectorSet) -> Result<Schedule, Error> {
     match (line.len.is_multiple_of(2), line.real) {
         _ if line.cosine.is_some() => {
             cosine::around(line, &line_schedule(line.fourier(), recipe, isa)?)
@@ -49,31 +49,31 @@ pub fn line_schedule<T: Real>(line: Line, recipe: &Recipe, isa: Isa) -> Result<S
         (true, Some(Direction::Inverse)) => even_inverse(&schedule(recipe, isa)?),
         (false, Some(Direction::Forward)) => odd_forward(&schedule(recipe, isa)?),
         (false, Some(Direction::Inverse)) => {
-            odd_inverse(&schedule_in_order(recipe, isa, Order::MajorLast)?)
+            odd_inverse(&schedule_with(recipe, isa, PassOrder::MajorLast)?)
         }
     }
 }
 
-fn even_forward<T: Real>(mut half: Schedule<T>) -> Result<Schedule<T>, Error> {
+fn even_forward(mut half: Schedule) -> Result<Schedule, Error> {
     let (inputs, nyquist) = (copied(half.inputs())?, half.span() as u32);
     let bins = try_collect(half.outputs().iter().copied().chain([nyquist]))?;
     half.add_pass(Operation::Copy, (nyquist - bins[0]) as usize, sites(&bins[..1], 0))?;
     add_mirror(&mut half, &bins, |u| u)?;
-    half.with_slots(inputs, bins)
+    Ok(half.with_slots(inputs, bins))
 }
 
-fn even_inverse<T: Real>(half: &Schedule<T>) -> Result<Schedule<T>, Error> {
+fn even_inverse(half: &Schedule) -> Result<Schedule, Error> {
     let (dc, others) = half.inputs().split_at(1);
     let nyquist = half.span() as u32;
     let bins = try_collect(dc.iter().chain(others.iter().rev()).copied().chain([nyquist]))?;
     let mut real = with_twiddles_of(half)?;
-    add_real_part(&mut real, &[dc[0], nyquist], T::one())?;
+    add_real_part(&mut real, &[dc[0], nyquist], 1.0)?;
     add_mirror(&mut real, &bins, |u| u.conj())?;
     add_sites(&mut real, half, core::iter::repeat(true))?;
-    real.with_slots(bins, copied(half.outputs())?)
+    Ok(real.with_slots(bins, copied(half.outputs())?))
 }
 
-fn odd_forward<T: Real>(full: &Schedule<T>) -> Result<Schedule<T>, Error> {
+fn odd_forward(full: &Schedule) -> Result<Schedule, Error> {
     let (bins, conjugated) = lower_slots(full.outputs(), false)?;
     let (mut needed, mut kept) = (marked(full, &bins)?, Vec::new());
     for pass in full.passes().rev() {
@@ -85,11 +85,11 @@ fn odd_forward<T: Real>(full: &Schedule<T>) -> Result<Schedule<T>, Error> {
     let mut real = with_twiddles_of(full)?;
     add_sites(&mut real, full, kept.into_iter().rev())?;
     real.add_pass(Operation::Conjugate, 1, sites(&conjugated, 0))?;
-    add_real_part(&mut real, &bins[..1], T::one())?;
-    real.with_slots(copied(full.inputs())?, bins)
+    add_real_part(&mut real, &bins[..1], 1.0)?;
+    Ok(real.with_slots(copied(full.inputs())?, bins))
 }
 
-fn odd_inverse<T: Real>(full: &Schedule<T>) -> Result<Schedule<T>, Error> {
+fn odd_inverse(full: &Schedule) -> Result<Schedule, Error> {
     let (bins, conjugated) = lower_slots(full.inputs(), true)?;
     let (loaded, mut nonzero) = (marked(full, &bins)?, marked(full, &bins)?);
     let mut kept = Vec::new();
@@ -104,9 +104,9 @@ fn odd_inverse<T: Real>(full: &Schedule<T>) -> Result<Schedule<T>, Error> {
     real.add_pass(Operation::Zero, 1, zeros.map(|slot| Site::new(slot, 0)))?;
     real.add_pass(Operation::Conjugate, 1, sites(&conjugated, 0))?;
     // Every other bin stands for two.
-    add_real_part(&mut real, &bins[..1], (T::one() + T::one()).recip())?;
+    add_real_part(&mut real, &bins[..1], 0.5)?;
     add_sites(&mut real, full, kept.into_iter())?;
-    real.with_slots(bins, copied(full.outputs())?)
+    Ok(real.with_slots(bins, copied(full.outputs())?))
 }
 
 /// For each bin k up to n/2 the lower of the slots of k and n − k, and then those of them that
@@ -119,7 +119,7 @@ fn lower_slots(slots: &[u32], reversed: bool) -> Result<(Vec<u32>, Vec<u32>), Er
     Ok((try_collect(pairs.map(|(own, other)| own.min(other)))?, try_collect(conjugated)?))
 }
 
-fn marked<T>(schedule: &Schedule<T>, slots: &[u32]) -> Result<Vec<bool>, Error> {
+fn marked(schedule: &Schedule, slots: &[u32]) -> Result<Vec<bool>, Error> {
     let mut marks = try_collect((0..schedule.span()).map(|_| false))?;
     slots.iter().for_each(|&slot| marks[slot as usize] = true);
     Ok(marks)
@@ -141,16 +141,16 @@ fn sites(slots: &[u32], twiddle: usize) -> impl Iterator<Item = Site> {
 }
 
 /// An empty schedule that can take the other's sites as they are.
-pub(super) fn with_twiddles_of<T: Real>(other: &Schedule<T>) -> Result<Schedule<T>, Error> {
+pub(super) fn with_twiddles_of(other: &Schedule) -> Result<Schedule, Error> {
     let mut schedule = Schedule::default();
     schedule.add_twiddles(other.twiddles().iter().copied())?;
     Ok(schedule)
 }
 
 /// Adds the passes of `from`, with the sites that `kept` says, in turn.
-pub(super) fn add_sites<T>(
-    to: &mut Schedule<T>,
-    from: &Schedule<T>,
+pub(super) fn add_sites(
+    to: &mut Schedule,
+    from: &Schedule,
     mut kept: impl Iterator<Item = bool>,
 ) -> Result<(), Error> {
     from.passes().try_for_each(|pass| {
@@ -159,15 +159,15 @@ pub(super) fn add_sites<T>(
     })
 }
 
-fn add_real_part<T: Real>(to: &mut Schedule<T>, slots: &[u32], factor: T) -> Result<(), Error> {
+fn add_real_part(to: &mut Schedule, slots: &[u32], factor: f64) -> Result<(), Error> {
     let factor = to.add_twiddles([factor.into()].into_iter())?;
     to.add_pass(Operation::RealPart, 1, sites(slots, factor))
 }
 
-fn add_mirror<T: Real>(
-    to: &mut Schedule<T>,
+fn add_mirror(
+    to: &mut Schedule,
     bins: &[u32],
-    twiddle: fn(Complex<T>) -> Complex<T>,
+    twiddle: fn(Complex<f64>) -> Complex<f64>,
 ) -> Result<(), Error> {
     let half = bins.len() - 1;
     let first = to.add_twiddles(mirror_twiddles(2 * half).map(twiddle))?;

@@ -7,10 +7,10 @@
 use alloc::{vec, vec::Vec};
 
 use super::{Builder, SlotMap};
-use crate::base::{Error, Real, Roots, try_collect};
+use crate::base::{Error, Roots, try_collect};
 use crate::kernels::{Butterfly, Operation, Site};
 
-pub fn emit<T: Real>(len: usize, leaf: usize, builder: &mut Builder<T>) -> Result<SlotMap, Error> {
+pub fn emit(len: usize, leaf: usize, builder: &mut Builder) -> Result<SlotMap, Error> {
     let (roots, bits) = (Roots::new(len), len.ilog2());
     let mut twiddles = vec![0; bits as usize + 1];
     for level in leaf.ilog2() + 1..=bits {
@@ -33,11 +33,11 @@ fn slot_of(input: usize, len: usize, leaf: usize) -> usize {
     }
 }
 
-struct Recursion<'a, T> {
+struct Recursion<'a> {
     leaf: usize,
     /// Where the twiddles start for each level: subarrays of length 2^level.
     twiddles: Vec<usize>,
-    builder: &'a mut Builder<T>,
+    builder: &'a mut Builder,
 }
 
 /// The start and level of the three subarrays inside one.
@@ -46,7 +46,7 @@ fn parts(start: usize, level: usize) -> [(usize, usize); 3] {
     [(start, level - 1), (start + 2 * quarter, level - 2), (start + 3 * quarter, level - 2)]
 }
 
-impl<T: Real> Recursion<'_, T> {
+impl Recursion<'_> {
     /// Depth first until a subarray fits the cache, and then one pass for each level.
     fn subarray(&mut self, start: usize, top: usize) -> Result<(), Error> {
         if 1 << top > self.builder.cached_slots {

@@ -5,22 +5,24 @@ use core::mem::MaybeUninit;
 
 use super::root::{Power, Root, Stepped};
 use super::{HasButterfly, Leg, Radix};
-use crate::simd::{Arithmetic, inlined, unroll};
+use crate::simd::{Arithmetic, Sines, inlined, unroll};
 
 /// Input j·B + k is at (j, k), and output j + k·A too. Row j takes its twiddles as a constant root.
 #[inline(always)]
 pub fn cooley_tukey<W: Root, C: Arithmetic, X: Leg<C>, const A: usize, const B: usize>(
+    sines: impl Sines<C>,
     x: impl Fn(usize) -> X,
     mut y: impl FnMut(usize, C),
 ) where
     Radix<A>: HasButterfly,
     Radix<B>: HasButterfly,
 {
-    let rows = columns::<Power<W, B>, C, X, A, B>(inlined!(|j, k| x(j * B + k)));
+    let rows = columns::<Power<W, B>, C, X, A, B>(sines, inlined!(|j, k| x(j * B + k)));
     macro_rules! rows {
         ($($j:literal)*) => {$(
             if const { $j < A } {
                 Radix::<B>::turned::<Stepped<W, $j, A, B>, C, C>(
+                    sines,
                     inlined!(|k| rows[$j % A][k]),
                     inlined!(|k, value| y($j + k * A, value)),
                 );
@@ -35,6 +37,7 @@ pub fn cooley_tukey<W: Root, C: Arithmetic, X: Leg<C>, const A: usize, const B: 
 /// is at (k mod A, k mod B).
 #[inline(always)]
 pub fn good_thomas<W: Root, C: Arithmetic, X: Leg<C>, const A: usize, const B: usize>(
+    sines: impl Sines<C>,
     x: impl Fn(usize) -> X,
     mut y: impl FnMut(usize, C),
 ) where
@@ -42,9 +45,10 @@ pub fn good_thomas<W: Root, C: Arithmetic, X: Leg<C>, const A: usize, const B: u
     Radix<B>: HasButterfly,
 {
     const { assert!(W::IS_ONE) };
-    let rows = columns::<W, C, X, A, B>(inlined!(|j, k| x((j * B + k * A) % (A * B))));
+    let rows = columns::<W, C, X, A, B>(sines, inlined!(|j, k| x((j * B + k * A) % (A * B))));
     let (per_row, per_column) = const { (unit(A, B), unit(B, A)) };
-    unroll!(j in 0..A => Radix::<B>::butterfly(
+    unroll!(j in 0..A => Radix::<B>::signed(
+        sines,
         inlined!(|k| rows[j][k]),
         inlined!(|k, value| y((j * per_row + k * per_column) % (A * B), value)),
     ));
@@ -61,6 +65,7 @@ const fn unit(a: usize, b: usize) -> usize {
 
 #[inline(always)]
 fn columns<W: Root, C: Arithmetic, X: Leg<C>, const A: usize, const B: usize>(
+    sines: impl Sines<C>,
     x: impl Fn(usize, usize) -> X,
 ) -> [[C; B]; A]
 where
@@ -69,6 +74,7 @@ where
     let mut rows = MaybeUninit::<[[C; B]; A]>::uninit();
     let first = rows.as_mut_ptr().cast::<C>();
     unroll!(k in 0..B => Radix::<A>::turned::<W, C, X>(
+        sines,
         inlined!(|j| x(j, k)),
         // SAFETY: a butterfly of radix A has outputs below A.
         inlined!(|j, value| unsafe { first.add(j * B + k).write(value) }),

@@ -15,15 +15,48 @@ pub use prime::PairSums;
 use root::{One, Root};
 pub use split_radix::{split_radix, split_radix_step};
 
-use crate::simd::{Arithmetic, Isa};
+use crate::simd::{Arithmetic, Forward, Sines, VectorSet};
 
-/// Every prime up to this has a butterfly and, on most vectors, so has every other radix.
+/// No butterfly is larger.
 pub const LARGEST_RADIX: usize = 16;
 
-/// Vectors with no fused multiply-add are a last resort, and the largest butterflies overflow their
-/// registers. Leaving those out shortens the build.
-pub const fn has_butterfly(isa: Isa, radix: usize) -> bool {
+/// Whether the passes down the lanes have this radix. SSE2 is a last resort, so its few shorten the build.
+pub const fn has_butterfly(isa: VectorSet, radix: usize) -> bool {
+    match isa {
+        VectorSet::Sse2 => matches!(radix, 2..=5 | 7 | 8),
+        _ => has_interleaved_butterfly(isa, radix),
+    }
+}
+
+/// Likewise for the interleaved passes. Wider processors use SSE2's for the rows that fill only narrow vectors.
+pub const fn has_interleaved_butterfly(isa: VectorSet, radix: usize) -> bool {
+    // Without a fused multiply-add, the largest butterflies overflow the registers.
     matches!(radix, 2..=9 | 11 | 13) || isa.has_fma() && matches!(radix, 10..=LARGEST_RADIX)
+}
+
+/// Evaluates `$body` with the constant `$name` equal to `$radix`. It is compiled only for those that pass the test.
+macro_rules! with_radix {
+    ($name:ident = $radix:expr, if $test:expr => $body:expr) => {
+        $crate::kernels::butterflies::with_radix!(
+            $name = $radix, in [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16] =>
+            if const { $test } { $body } else { $crate::kernels::butterflies::no_butterfly($name) }
+        )
+    };
+    ($name:ident = $radix:expr, in [$($value:literal),*] => $body:expr) => {
+        match $radix {
+            $($value => {
+                const $name: usize = $value;
+                $body
+            })*
+            radix => $crate::kernels::butterflies::no_butterfly(radix),
+        }
+    };
+}
+pub(super) use with_radix;
+
+#[cold]
+pub fn no_butterfly(radix: usize) -> ! {
+    unreachable!("the planner chose radix {radix}, which has no such butterfly")
 }
 
 /// A larger prime, up to this, can take its defining sum. That is quadratic, and its rounding errors
@@ -53,11 +86,28 @@ pub struct Radix<const R: usize>;
 /// It must ask only for inputs below the radix, and give each output below it and no other.
 pub unsafe trait HasButterfly {
     /// The butterfly of x[j]·Wʲ.
-    fn turned<W: Root, C: Arithmetic, X: Leg<C>>(x: impl Fn(usize) -> X, y: impl FnMut(usize, C));
+    fn turned<W: Root, C: Arithmetic, X: Leg<C>>(
+        sines: impl Sines<C>,
+        x: impl Fn(usize) -> X,
+        y: impl FnMut(usize, C),
+    );
+
+    /// In the direction that the sines give.
+    #[inline(always)]
+    fn signed<C: Arithmetic, X: Leg<C>>(
+        sines: impl Sines<C>,
+        x: impl Fn(usize) -> X,
+        y: impl FnMut(usize, C),
+    ) {
+        Self::turned::<One, C, X>(sines, x, y);
+    }
 
     #[inline(always)]
-    fn butterfly<C: Arithmetic, X: Leg<C>>(x: impl Fn(usize) -> X, y: impl FnMut(usize, C)) {
-        Self::turned::<One, C, X>(x, y);
+    fn forward<C: Arithmetic, X: Leg<C>>(x: impl Fn(usize) -> X, y: impl FnMut(usize, C))
+    where
+        Forward: Sines<C>,
+    {
+        Self::turned::<One, C, X>(Forward, x, y);
     }
 }
 
@@ -67,10 +117,11 @@ macro_rules! butterflies {
         unsafe impl HasButterfly for Radix<$radix> {
             #[inline(always)]
             fn turned<W: Root, C: Arithmetic, X: Leg<C>>(
+                sines: impl Sines<C>,
                 x: impl Fn(usize) -> X,
                 y: impl FnMut(usize, C),
             ) {
-                $module::$function::<W, C, X, $($factor),*>(x, y);
+                $module::$function::<W, C, X, $($factor),*>(sines, x, y);
             }
         }
     )*};
@@ -94,17 +145,18 @@ butterflies! {
     16 => composite::cooley_tukey(4, 4),
 }
 
-/// The butterfly with a leg for each of a vector's `L` lanes.
+/// The butterfly with a leg for each of a vector's `L` lanes or, if it is `PAIRED`, for each two.
 #[inline(always)]
-pub fn across_lanes<C: Arithmetic, const L: usize>(
+pub fn across_lanes<C: Arithmetic, const L: usize, const PAIRED: bool>(
+    sines: impl Sines<C>,
     x: impl Fn(usize) -> C,
     y: impl FnMut(usize, C),
 ) {
-    match L {
-        2 => Radix::<2>::butterfly(x, y),
-        4 => Radix::<4>::butterfly(x, y),
-        8 => Radix::<8>::butterfly(x, y),
-        16 => Radix::<16>::butterfly(x, y),
-        _ => unreachable!("no vector has {L} lanes"),
+    match const { L >> PAIRED as u32 } {
+        2 => Radix::<2>::signed(sines, x, y),
+        4 => Radix::<4>::signed(sines, x, y),
+        8 => Radix::<8>::signed(sines, x, y),
+        16 => Radix::<16>::signed(sines, x, y),
+        legs => no_butterfly(legs),
     }
 }

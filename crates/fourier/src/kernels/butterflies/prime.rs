@@ -6,7 +6,7 @@
 
 use super::Leg;
 use super::root::{Power, Root, roots};
-use crate::simd::{Arithmetic, ComplexVector, Vector, unroll};
+use crate::simd::{Arithmetic, ComplexVector, Sines, Vector, unroll};
 
 /// The two sums behind y[k] and y[R−k], where the roots are known only at run time.
 #[derive(Clone, Copy)]
@@ -40,14 +40,19 @@ impl<V: Vector> PairSums<V> {
 }
 
 #[inline(always)]
-pub fn two<W: Root, C: Arithmetic, X: Leg<C>>(x: impl Fn(usize) -> X, mut y: impl FnMut(usize, C)) {
-    let (sum, difference) = W::plus_minus(x(0).value(), x(1));
+pub fn two<W: Root, C: Arithmetic, X: Leg<C>>(
+    sines: impl Sines<C>,
+    x: impl Fn(usize) -> X,
+    mut y: impl FnMut(usize, C),
+) {
+    let (sum, difference) = W::plus_minus(sines, x(0).value(), x(1));
     y(0, sum);
     y(1, difference);
 }
 
 #[inline(always)]
 pub fn odd<W: Root, C: Arithmetic, X: Leg<C>, const R: usize>(
+    sines: impl Sines<C>,
     x: impl Fn(usize) -> X,
     mut y: impl FnMut(usize, C),
 ) {
@@ -58,7 +63,7 @@ pub fn odd<W: Root, C: Arithmetic, X: Leg<C>, const R: usize>(
     let (mut even, mut differences) = ([first; R], [first; R]);
     unroll!(pair in 0..R / 2 => {
         let j = pair + 1;
-        let (sum, difference) = Power::<W, 2>::plus_minus(W::times(x(j).value()), x(R - j));
+        let (sum, difference) = Power::<W, 2>::plus_minus(sines, W::times(sines, x(j).value()), x(R - j));
         differences[j] = difference;
         even[0] = even[0] + sum;
         unroll!(k in 0..R / 2 => {
@@ -76,7 +81,7 @@ pub fn odd<W: Root, C: Arithmetic, X: Leg<C>, const R: usize>(
         unroll!(j in 0..R / 2 - 1 => {
             odd = differences[j + 2].times_add(roots[(j + 2) * k % R].im, odd);
         });
-        y(k, odd.turn_add(-sine, even[k]));
-        y(R - k, odd.turn_add(sine, even[k]));
+        y(k, sines.turn_add(odd, -sine, even[k]));
+        y(R - k, sines.turn_add(odd, sine, even[k]));
     });
 }

@@ -6,7 +6,7 @@ use num_complex::Complex;
 
 use super::Leg;
 use crate::base::root;
-use crate::simd::Arithmetic;
+use crate::simd::{Arithmetic, Sines};
 
 /// exp(−2πi·K/N)
 pub trait Root {
@@ -16,28 +16,28 @@ pub trait Root {
     const IS_ONE: bool = Self::K % Self::N == 0;
 
     #[inline(always)]
-    fn times<C: Arithmetic>(x: C) -> C {
+    fn times<C: Arithmetic>(sines: impl Sines<C>, x: C) -> C {
         if const { Self::IS_ONE } {
             x
         } else {
-            x.turn_add(-Self::VALUE.im, x.times(Self::VALUE.re))
+            sines.turn_add(x, -Self::VALUE.im, x.times(Self::VALUE.re))
         }
     }
 
     /// a ± root·b. The root's larger part is taken out as a factor, for the sums to put back.
     #[inline(always)]
-    fn plus_minus<C: Arithmetic>(a: C, b: impl Leg<C>) -> (C, C) {
+    fn plus_minus<C: Arithmetic>(sines: impl Sines<C>, a: C, b: impl Leg<C>) -> (C, C) {
         let Complex { re, im } = Self::VALUE;
         if const { Self::IS_ONE } {
             b.around(a)
         } else if const { Self::VALUE.re.abs() >= Self::VALUE.im.abs() } {
             let b = b.value();
-            let b = b.turn_add(-im / re, b);
+            let b = sines.turn_add(b, -im / re, b);
             (b.times_add(re, a), b.times_add(-re, a))
         } else {
             let b = b.value();
-            let b = if const { Self::VALUE.re == 0.0 } { b } else { b.turn_add(re / im, b) };
-            (b.turn_add(-im, a), b.turn_add(im, a))
+            let b = if const { Self::VALUE.re == 0.0 } { b } else { sines.turn_add(b, re / im, b) };
+            (sines.turn_add(b, -im, a), sines.turn_add(b, im, a))
         }
     }
 }

@@ -1,9 +1,14 @@
-//! Movers carry the caller's data into a tile, or into packed rows, and back.
+//! Movers carry lines from a `Source` into a tile or into packed rows, and from there to a `Sink`. They know no radix.
+//!
+//! | File | For lines that are |
+//! |---|---|
+//! | `neighbouring` | Side by side, as columns are, so that element j of them is a vector already |
+//! | `transposed` | Rows, whose elements are side by side |
+//! | `squares` | In tiles already, between the halves of a four-step transform |
+//! | `copy` | Anywhere: it takes them to packed rows and back |
 
-pub mod columns;
-mod first_pass;
-pub mod gather;
-pub mod grid;
-pub mod real_columns;
-pub mod rows;
-pub mod strided;
+pub mod copy;
+pub mod lines;
+pub mod neighbouring;
+pub mod squares;
+pub mod transposed;

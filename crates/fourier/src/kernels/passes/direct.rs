@@ -6,37 +6,29 @@
 
 use num_complex::Complex;
 
-use super::schedule::Pass;
+use super::{Pass, PassFn};
 use crate::kernels::Prefetch;
 use crate::kernels::butterflies::PairSums;
 use crate::kernels::tile::Tile;
-use crate::simd::{ComplexVector, Vector, inlined, unroll};
+use crate::simd::{ComplexVector, Vector, align_stack, inlined, unroll};
 
-/// # Safety
-/// The pass must be a direct one, `tile` must have the span of its schedule, and `spare` must be
-/// that schedule's first spare slot.
-#[inline(never)]
-pub unsafe fn run<V: Vector>(
-    tile: Tile<'_, V>,
-    pass: &Pass<'_, V::Real>,
-    spare: usize,
-    ahead: &mut Prefetch,
-) {
-    V::vectorize(
-        tile.token,
-        #[inline(always)]
-        move || {
-            let (pass, mut progress) = (*pass, *ahead);
-            let half = pass.operation.legs() / 2;
-
-            for site in pass.sites {
-                let roots = &pass.twiddles[site.twiddles()..][..2 * half - 1];
+/// The first of its sites is no transform, but says where p − 1 spare slots start.
+pub fn kernel<V: Vector>(token: V::Token) -> PassFn<V::Real> {
+    PassFn::new::<V>(
+        token,
+        inlined!(move |pass: &Pass<'_, V::Real>, _, _, tile, ahead: &mut Prefetch| {
+            align_stack::<V>();
+            let (pass, tile, mut progress) = (*pass, Tile::<V>::at(token, tile), *ahead);
+            let (half, spare) = (pass.apart / 2, pass.sites[0].slot());
+            for site in &pass.sites[1..] {
+                let roots = pass.twiddles.wrapping_add(site.twiddles());
                 let sum = Sum { tile, slot: site.slot(), stride: pass.stride, half, spare, roots };
-                // SAFETY: the span covers every leg and p − 1 spare slots.
+                // SAFETY: the schedule checked the legs and the roots, and its span covers the spare slots.
                 unsafe {
                     let first = sum.fold();
                     // Each pair of outputs keeps four registers.
-                    if const { V::ISA.registers() >= 32 } {
+                    if const { V::SET.registers() >= 32 } {
+                        assert!(half > 5, "these vectors have butterflies up to 13");
                         sum.in_groups::<4, 3>(first, &mut progress);
                     } else {
                         sum.in_groups::<3, 2>(first, &mut progress);
@@ -44,21 +36,21 @@ pub unsafe fn run<V: Vector>(
                 }
             }
             *ahead = progress;
-        },
-    );
+        }),
+    )
 }
 
 /// The transform at one site. Its methods need the legs and the spare slots to be in the tile.
-struct Sum<'a, V: Vector> {
-    tile: Tile<'a, V>,
+struct Sum<V: Vector> {
+    tile: Tile<V>,
     slot: usize,
     stride: usize,
     half: usize,
     spare: usize,
-    roots: &'a [Complex<V::Real>],
+    roots: *const Complex<V::Real>,
 }
 
-impl<V: Vector> Sum<'_, V> {
+impl<V: Vector> Sum<V> {
     #[inline(always)]
     fn mirrored_slots(&self, pair: usize) -> (usize, usize) {
         let low = self.slot + (1 + pair) * self.stride;
@@ -93,7 +85,7 @@ impl<V: Vector> Sum<'_, V> {
         ahead: &mut Prefetch,
     ) {
         let (mut done, in_fewer) = (0, (self.half.next_multiple_of(MOST) - self.half) * FEWER);
-        // SAFETY: `add_pass` checked that there are 6 pairs or more, so the groups add up to `half`.
+        // SAFETY: `add_pass` checked that there are enough pairs that the groups add up to `half`.
         unsafe {
             while done < in_fewer {
                 done += self.outputs::<FEWER>(first, done, ahead);
@@ -115,14 +107,14 @@ impl<V: Vector> Sum<'_, V> {
         let token = self.tile.token;
         let mut sums = [PairSums::new(first); N];
         for pair in 0..self.half {
-            let folded = self.tile.legs(self.spare + 2 * pair, 1);
+            let folded = self.tile.skip(self.spare + 2 * pair);
             // SAFETY: spare slots only, and `start + N` is at most `half`.
             unsafe {
-                let roots = &*self.roots.as_ptr().add(start + pair).cast::<[Complex<V::Real>; N]>();
+                let roots = &*self.roots.add(start + pair).cast::<[Complex<V::Real>; N]>();
                 inlined!(let splat = |part| V::splat(token, part));
-                let sum = folded.get(0);
+                let sum = folded.load(0);
                 unroll!(k in 0..N => sums[k].add_sum(sum, splat(roots[k].re)));
-                let difference = folded.get(1);
+                let difference = folded.load(1);
                 unroll!(k in 0..N => sums[k].add_difference(difference, splat(roots[k].im)));
             }
         }

@@ -6,7 +6,7 @@
 
 use num_complex::Complex;
 
-use super::schedule::Pass;
+use super::{Pass, PassFn};
 use crate::base::Buffers;
 use crate::kernels::tile::Tile;
 use crate::kernels::{Prefetch, pointers};
@@ -19,24 +19,15 @@ fn step<V: Vector>([a, b]: [ComplexVector<V>; 2], u: ComplexVector<V>) -> [Compl
 }
 
 /// Down the lanes of a tile. The sites come in pairs, k and then m − k.
-///
-/// # Safety
-/// The tile must have the span of the pass's schedule.
-#[inline(never)]
-pub unsafe fn in_tile<V: Vector>(
-    tile: Tile<'_, V>,
-    pass: &Pass<'_, V::Real>,
-    ahead: &mut Prefetch,
-) {
-    V::vectorize(
-        tile.token,
-        #[inline(always)]
-        move || {
-            let (tile, pass, mut progress) = (tile, *pass, *ahead);
+pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
+    PassFn::new::<V>(
+        token,
+        inlined!(move |pass: &Pass<'_, V::Real>, _, _, tile, ahead: &mut Prefetch| {
+            let (tile, pass, mut progress) = (Tile::<V>::at(token, tile), *pass, *ahead);
             for [low, high] in pass.sites.as_chunks::<2>().0 {
-                let u = ComplexVector::splat(tile.token, pass.twiddles[low.twiddles()]);
-                // SAFETY: the schedule's span covers every site.
+                // SAFETY: the schedule's span covers every site, and each has a twiddle.
                 unsafe {
+                    let u = ComplexVector::splat(token, *pass.twiddles.add(low.twiddles()));
                     let [a, b] = step([tile.load(low.slot()), tile.load(high.slot())], u);
                     tile.store(high.slot(), b);
                     tile.store(low.slot(), a);
@@ -44,8 +35,8 @@ pub unsafe fn in_tile<V: Vector>(
                 progress.advance::<V, 2>();
             }
             *ahead = progress;
-        },
-    );
+        }),
+    )
 }
 
 /// What is done to each pair of bins along a row.

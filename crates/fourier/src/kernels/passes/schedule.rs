@@ -13,10 +13,12 @@ use num_complex::Complex;
 
 use crate::base::{Error, try_collect, try_extend, try_reserve};
 use crate::kernels::{Butterfly, LARGEST_DIRECT, LARGEST_RADIX};
-use crate::simd::{ComplexVector, Vector, inlined};
 
 /// More than the longest transform needs, and few enough that no sum of spans can wrap.
 const MOST_SLOTS: usize = 1 << 30;
+
+/// The kernel takes its outputs in groups, which add up only from here on.
+const SMALLEST_DIRECT: usize = 11;
 
 /// What a pass does at each site, to slots (its *legs*) that are the pass's stride apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +74,7 @@ impl Operation {
         match self {
             Self::Butterfly { radix, .. } => (2..=LARGEST_RADIX).contains(&radix),
             Self::Direct { prime } => {
-                (LARGEST_RADIX..=LARGEST_DIRECT).contains(&prime) && prime % 2 == 1
+                (SMALLEST_DIRECT..=LARGEST_DIRECT).contains(&prime) && prime % 2 == 1
             }
             _ => true,
         }
@@ -141,71 +143,58 @@ impl Deref for Slots {
     }
 }
 
-/// A pass, with the tables that it reads.
-#[derive(Clone, Copy)]
-pub struct Pass<'a, T> {
+/// One pass of a schedule.
+#[derive(Clone)]
+pub struct Stage<'a> {
     pub operation: Operation,
     pub stride: usize,
     pub sites: &'a [Site],
-    pub twiddles: &'a [Complex<T>],
+    /// All its legs are within these.
+    pub slots: Range<usize>,
 }
 
-impl<T> Pass<'_, T> {
+impl Stage<'_> {
     /// The slots that the operation works on at `site`.
-    pub fn legs(&self, site: Site) -> impl Iterator<Item = usize> + Clone + use<T> {
+    pub fn legs(&self, site: Site) -> impl Iterator<Item = usize> + Clone + use<> {
         let stride = self.stride;
         (0..self.operation.legs()).map(move |leg| site.slot() + leg * stride)
-    }
-
-    /// Looks up the twiddles of one of its sites.
-    ///
-    /// # Safety
-    /// The result may be called only with indices below the operation's twiddle count.
-    #[inline(always)]
-    pub unsafe fn twiddles_at<V: Vector<Real = T>>(
-        &self,
-        token: V::Token,
-        site: Site,
-    ) -> impl Fn(usize) -> ComplexVector<V> + Copy
-    where
-        T: crate::base::Real,
-    {
-        let first = self.twiddles.as_ptr().wrapping_add(site.twiddles());
-        // SAFETY: the schedule checked that each site has that many twiddles.
-        inlined!(let lookup = move |index: usize| unsafe {
-            ComplexVector::splat(token, first.add(index).read())
-        });
-        lookup
     }
 }
 
 #[derive(Debug)]
-struct StoredPass {
+struct StoredStage {
     operation: Operation,
     stride: usize,
     sites: Range<usize>,
-    /// All its legs are within these.
     slots: Range<usize>,
 }
 
+/// Its twiddles are rounded when it is bound, so one schedule serves both precisions.
 #[derive(Debug, Default)]
-pub struct Schedule<T> {
-    passes: Vec<StoredPass>,
+pub struct Schedule {
+    passes: Vec<StoredStage>,
     sites: Vec<Site>,
-    twiddles: Vec<Complex<T>>,
+    twiddles: Vec<Complex<f64>>,
     inputs: Slots,
     outputs: Slots,
-    first_pass_inputs: Vec<u32>,
     data_span: usize,
     spare_span: usize,
     visits: usize,
 }
 
-impl<T> Schedule<T> {
+impl Schedule {
+    /// An empty one, with room for so many of each.
+    pub fn with_room(passes: usize, sites: usize, twiddles: usize) -> Result<Self, Error> {
+        let mut this = Self::default();
+        try_reserve(&mut this.passes, passes)?;
+        try_reserve(&mut this.sites, sites)?;
+        try_reserve(&mut this.twiddles, twiddles).map(|()| this)
+    }
+
     /// Appends twiddles, and returns the index of the first.
     pub fn add_twiddles(
         &mut self,
-        twiddles: impl Iterator<Item = Complex<T>>,
+        twiddles: impl Iterator<Item = Complex<f64>>,
     ) -> Result<usize, Error> {
         let first = self.twiddles.len();
         try_extend(&mut self.twiddles, twiddles)?;
@@ -219,9 +208,19 @@ impl<T> Schedule<T> {
         stride: usize,
         sites: impl Iterator<Item = Site>,
     ) -> Result<(), Error> {
-        assert!(operation.has_kernel(), "no kernel does {operation:?}");
         let first = self.sites.len();
         try_extend(&mut self.sites, sites)?;
+        self.check_pass(operation, stride, first)
+    }
+
+    /// Makes a pass of the sites from number `first` on.
+    fn check_pass(
+        &mut self,
+        operation: Operation,
+        stride: usize,
+        first: usize,
+    ) -> Result<(), Error> {
+        assert!(operation.has_kernel(), "no kernel does {operation:?}");
         let added = &self.sites[first..];
         let Some(first_slot) = added.iter().map(|site| site.slot).min() else { return Ok(()) };
         let last_slot = added.iter().fold(0, |last, site| site.slot.max(last));
@@ -246,23 +245,20 @@ impl<T> Schedule<T> {
         }
         try_extend(
             &mut self.passes,
-            [StoredPass { operation, stride, sites: first..self.sites.len(), slots }].into_iter(),
+            [StoredStage { operation, stride, sites: first..self.sites.len(), slots }].into_iter(),
         )
     }
 
     /// Says where each input goes and each output is found, once all the passes are added.
-    pub fn with_slots(mut self, inputs: Vec<u32>, outputs: Vec<u32>) -> Result<Self, Error> {
+    pub fn with_slots(mut self, inputs: Vec<u32>, outputs: Vec<u32>) -> Self {
         (self.inputs, self.outputs) = (Slots::new(inputs), Slots::new(outputs));
         self.data_span = self.data_span.max(self.inputs.span).max(self.outputs.span);
-        self.first_pass_inputs = self.find_first_pass_inputs()?;
-        Ok(self)
+        self
     }
 
-    /// The schedule for so many transforms at once, with their inputs and outputs end to end.
-    pub fn repeated(&self, copies: usize) -> Result<Self, Error>
-    where
-        T: Copy + Default,
-    {
+    /// The schedule for so many transforms at once, with their inputs and outputs end to end. Each has its slots
+    /// [`Schedule::spare`] after those of the one before.
+    pub fn repeated(&self, copies: usize) -> Result<Self, Error> {
         let offsets = (0..copies).map(|copy| (copy * self.data_span) as u32);
         let mut all = Self::default();
         all.add_twiddles(self.twiddles.iter().copied())?;
@@ -278,52 +274,49 @@ impl<T> Schedule<T> {
         let [inputs, outputs] = [&self.inputs, &self.outputs].map(|slots| {
             try_collect(offsets.clone().flat_map(|by| slots.iter().map(move |slot| slot + by)))
         });
-        all.with_slots(inputs?, outputs?)
+        Ok(all.with_slots(inputs?, outputs?))
     }
 
-    fn find_first_pass_inputs(&self) -> Result<Vec<u32>, Error> {
-        let untwiddled = |pass: &Pass<'_, T>| {
-            matches!(pass.operation, Operation::Butterfly { twiddled: false, .. })
-        };
-        self.elements_at_legs(self.passes().next().filter(untwiddled), &self.inputs)
-    }
-
-    /// If a last pass, after the first, is butterflies on every output, the output of each leg.
-    pub fn last_pass_outputs(&self) -> Result<Vec<u32>, Error> {
-        self.elements_at_legs(self.passes().skip(1).next_back(), &self.outputs)
-    }
-
-    /// Empty unless the pass is decimation-in-time butterflies, with just one leg at each of the slots.
-    fn elements_at_legs(
-        &self,
-        pass: Option<Pass<'_, T>>,
-        slots: &Slots,
-    ) -> Result<Vec<u32>, Error> {
-        let Some(
-            pass @ Pass {
-                operation: Operation::Butterfly { family: Butterfly::Dit, radix, .. },
-                ..
-            },
-        ) = pass
+    /// The first pass, if it can read the caller's lines: its site c must have the inputs c + j·n/R as its legs.
+    /// Good-Thomas's index map does not allow that.
+    pub fn reading_pass(&self) -> Option<Stage<'_>> {
+        let pass = self.passes().next()?;
+        let Operation::Butterfly { family: Butterfly::Dit, radix, twiddled: false } =
+            pass.operation
         else {
-            return Ok(Vec::new());
+            return None;
         };
-        if pass.sites.len() * radix != slots.len() {
-            return Ok(Vec::new());
-        }
-        const NONE: u32 = u32::MAX;
-        let mut element_at = try_collect((0..self.data_span).map(|_| NONE))?;
-        for (element, &slot) in (0..).zip(slots.iter()) {
-            element_at[slot as usize] = element;
-        }
-        let mut elements = Vec::new();
-        try_reserve(&mut elements, slots.len())?;
-        for &site in pass.sites {
-            elements.extend(
-                pass.legs(site).map(|slot| core::mem::replace(&mut element_at[slot], NONE)),
-            );
-        }
-        Ok(if elements.contains(&NONE) { Vec::new() } else { elements })
+        let is_leg = |(leg, inputs): (usize, &[u32])| {
+            inputs
+                .iter()
+                .zip(pass.sites)
+                .all(|(&slot, site)| slot as usize == site.slot() + leg * pass.stride)
+        };
+        (pass.sites.len() * radix == self.len()
+            && self.inputs.chunks(pass.sites.len()).enumerate().all(is_leg))
+        .then_some(pass)
+    }
+
+    /// Whether output k is in slot k.
+    pub fn is_in_order(&self) -> bool {
+        self.outputs.iter().copied().eq(0..self.len() as u32)
+    }
+
+    /// The radix of the last pass, if it can write the caller's lines: its sites, their twiddles and the outputs must
+    /// all be in order.
+    pub fn last_radix(&self) -> Option<usize> {
+        let pass = self.passes().next_back()?;
+        let Operation::Butterfly { family: Butterfly::Dit, radix, twiddled: true } = pass.operation
+        else {
+            return None;
+        };
+        let first = pass.sites[0].twiddles();
+        let follows = |(k, site): (usize, &Site)| {
+            (site.slot(), site.twiddles()) == (k, first + k * (radix - 1))
+        };
+        let is_whole = [pass.sites.len(), radix * pass.stride] == [pass.stride, self.len()];
+        (is_whole && pass.sites.iter().enumerate().all(follows) && self.is_in_order())
+            .then_some(radix)
     }
 
     /// The number of inputs.
@@ -344,12 +337,6 @@ impl<T> Schedule<T> {
         self.data_span + self.spare_span
     }
 
-    /// The slots from one tile to the next, where there are several. An odd number keeps the same
-    /// slot of successive tiles in different sets of the cache.
-    pub fn span_in_panel(&self) -> usize {
-        self.span() | 1
-    }
-
     /// How many times the passes touch a slot, in all.
     pub fn visits(&self) -> usize {
         self.visits
@@ -360,39 +347,29 @@ impl<T> Schedule<T> {
         self.data_span
     }
 
-    /// If the first pass is untwiddled butterflies on every input, the input of each leg in turn.
-    /// That pass can then read the caller's data itself.
-    pub fn first_pass_inputs(&self) -> &[u32] {
-        &self.first_pass_inputs
+    /// The inputs, and the outputs.
+    pub fn into_slots(self) -> [Slots; 2] {
+        [self.inputs, self.outputs]
     }
 
-    pub fn twiddles(&self) -> &[Complex<T>] {
+    pub fn twiddles(&self) -> &[Complex<f64>] {
         &self.twiddles
     }
 
-    pub fn passes(&self) -> impl DoubleEndedIterator<Item = Pass<'_, T>> + ExactSizeIterator {
-        (0..self.pass_count()).map(|index| self.pass(index))
-    }
-
-    pub fn slots_of(&self, pass: usize) -> Range<usize> {
-        self.passes[pass].slots.clone()
-    }
-
-    pub fn pass_count(&self) -> usize {
-        self.passes.len()
-    }
-
-    #[inline(always)]
-    pub fn pass(&self, index: usize) -> Pass<'_, T> {
-        let StoredPass { operation, stride, ref sites, .. } = self.passes[index];
-        Pass { operation, stride, sites: &self.sites[sites.clone()], twiddles: &self.twiddles }
+    pub fn passes(&self) -> impl DoubleEndedIterator<Item = Stage<'_>> + ExactSizeIterator {
+        self.passes.iter().map(|&StoredStage { operation, stride, ref sites, ref slots }| Stage {
+            operation,
+            stride,
+            sites: &self.sites[sites.clone()],
+            slots: slots.clone(),
+        })
     }
 }
 
 #[test]
 fn a_pass_that_would_leave_its_tile_is_refused() {
     let refused = |operation, stride| {
-        let mut schedule = Schedule::<f32>::default();
+        let mut schedule = Schedule::default();
         schedule.add_twiddles([Complex::ONE; 20].into_iter()).unwrap();
         let add = move || schedule.add_pass(operation, stride, [Site::new(1, 0)].into_iter());
         std::panic::catch_unwind(add).is_err()

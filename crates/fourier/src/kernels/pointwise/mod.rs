@@ -2,7 +2,5 @@
 
 pub mod partitions;
 pub mod products;
-pub mod sums;
 pub mod taps;
 pub mod turns;
-pub mod weights;

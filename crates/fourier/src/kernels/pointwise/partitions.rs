@@ -2,7 +2,7 @@
 
 use num_complex::Complex;
 
-use crate::kernels::tile::{ReadTile, Tile};
+use crate::kernels::tile::Tile;
 use crate::simd::{ComplexVector, Vector};
 
 /// So many products are added plainly. The runs are added by Kahan's method, which carries each
@@ -30,8 +30,8 @@ pub fn sum_partitions<V: Vector>(
     let Partitions { blocks, newest, kernel, count } = partitions;
     assert!(newest < count);
     let span = (bins.len() / V::LANES).saturating_mul(count);
-    let blocks = Tile::<V>::for_writing(token, blocks, span);
-    let kernel = ReadTile::<V>::for_reading(token, kernel, span);
+    let blocks = Tile::<V>::checked(token, &raw mut *blocks, span);
+    let kernel = Tile::<V>::checked(token, kernel, span);
     V::vectorize(
         token,
         #[inline(always)]

@@ -6,12 +6,13 @@ use crate::base::Buffers;
 use crate::kernels::{Ends, pointers};
 use crate::simd::{ComplexVector, Vector, inlined};
 
-/// Takes as many elements of the buffers as there are factors.
+/// Takes as many elements of the buffers as there are factors. It conjugates the input if it `conjugates_input`, and
+/// the product if the ends are an inverse's, each by a sign.
 pub fn multiply<V: Vector>(
     token: V::Token,
     buffers: Buffers<'_, V::Real>,
     factors: &[Complex<V::Real>],
-    inverse_first: bool,
+    conjugates_input: bool,
     ends: Ends<V::Real>,
 ) {
     let len = factors.len();
@@ -20,15 +21,17 @@ pub fn multiply<V: Vector>(
         token,
         #[inline(always)]
         move || {
-            let (from, to, factors, inverse_first, ends) = (from, to, factors, inverse_first, ends);
+            let (from, to, factors) = (from, to, factors);
+            let before = V::splat(token, Ends { inverse: conjugates_input, ..ends }.sign());
+            let after = [V::splat(token, ends.scale), V::splat(token, ends.scale * ends.sign())];
             inlined!(let run = |start: usize, count: usize| {
                 // SAFETY: all three were cut to `len`, and `start + count` is within it.
                 unsafe {
                     let x = ComplexVector::<V>::load_interleaved(token, from.add(start), count);
                     let factor = factors.as_ptr().add(start);
                     let factor = ComplexVector::load_interleaved(token, factor, count);
-                    let product = ends.applied_to(x.swapped_if(inverse_first) * factor);
-                    product.store_interleaved(to.add(start), count);
+                    let ComplexVector { re, im } = ComplexVector { im: x.im * before, ..x } * factor;
+                    ComplexVector { re: re * after[0], im: im * after[1] }.store_interleaved(to.add(start), count);
                 }
             });
             let whole = len - len % V::LANES;

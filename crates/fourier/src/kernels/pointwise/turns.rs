@@ -7,12 +7,12 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use crate::base::{Error, Real, try_extend};
+use crate::base::{Error, Real, rounded, try_extend};
 use crate::simd::{ComplexVector, Vector, each_strip, inlined};
 
 /// Takes two reals as a complex number, multiplies it by a factor, and puts its parts in two places.
 #[derive(Clone, Copy, Debug)]
-pub struct Turn<T> {
+pub struct Turn<T = f64> {
     pub from: [usize; 2],
     pub to: [usize; 2],
     pub factor: Complex<T>,
@@ -48,7 +48,8 @@ const FORMS: [[[Stream; 2]; 2]; 7] = [
     [[ODD_UP, ODD_DOWN], [UP, DOWN]],
 ];
 
-struct Run {
+/// A run of turns.
+struct Stretch {
     form: usize,
     /// The indices that its first turn reads, and those that it writes.
     starts: [[usize; 2]; 2],
@@ -64,13 +65,13 @@ pub struct Turns<T> {
     /// The reals that it may read, and write.
     lens: [usize; 2],
     lanes: usize,
-    runs: Vec<Run>,
+    runs: Vec<Stretch>,
     /// The real parts of their factors, and the imaginary.
     factors: [Vec<T>; 2],
     singles: Vec<Turn<T>>,
 }
 
-impl Run {
+impl Stretch {
     fn indices(&self, turn: usize) -> [[usize; 2]; 2] {
         let index = |side: usize, part: usize| {
             self.starts[side][part]
@@ -98,7 +99,7 @@ impl Run {
 impl<T: Real> Turns<T> {
     /// For vectors of so many lanes. Panics unless each turn is within rows of these lengths.
     pub fn new(
-        turns: impl Iterator<Item = Turn<T>>,
+        turns: impl Iterator<Item = Turn>,
         lens: [usize; 2],
         lanes: usize,
     ) -> Result<Self, Error> {
@@ -112,12 +113,24 @@ impl<T: Real> Turns<T> {
         let check = |turn: &Turn<T>| {
             assert!((0..2).all(|part| turn.from[part] < lens[0] && turn.to[part] < lens[1]))
         };
+        let turns = turns.map(|Turn { from, to, factor, conjugates }| Turn {
+            from,
+            to,
+            factor: rounded(factor),
+            conjugates,
+        });
         let mut turns = turns.inspect(check).peekable();
         while let Some(first) = turns.next() {
             let (starts, conjugates, factors) =
                 ([first.from, first.to], first.conjugates, this.factors[0].len());
-            let of =
-                |form, count| Run { form, starts, count, conjugates, factors, is_constant: true };
+            let of = |form, count| Stretch {
+                form,
+                starts,
+                count,
+                conjugates,
+                factors,
+                is_constant: true,
+            };
             let goes_on = |&form: &usize| {
                 of(form, 0).takes(&first, lens)
                     && turns.peek().is_some_and(|next| of(form, 1).takes(next, lens))
@@ -140,7 +153,7 @@ impl<T: Real> Turns<T> {
     }
 
     /// Keeps a run, with no more factors than it needs, if it fills a vector.
-    fn finish(&mut self, run: Run) -> Result<(), Error> {
+    fn finish(&mut self, run: Stretch) -> Result<(), Error> {
         let kept = match (run.count < self.lanes, run.is_constant) {
             (true, _) => 0,
             (false, true) => self.lanes,
@@ -200,12 +213,12 @@ impl<T: Real> Turns<T> {
 unsafe fn along<V: Vector>(
     token: V::Token,
     [reads, writes]: [[Stream; 2]; 2],
-    run: &Run,
+    run: &Stretch,
     [from, to]: [*mut V::Real; 2],
     factors: [*const V::Real; 2],
     scale: V::Real,
 ) {
-    let &Run { starts: [inputs, outputs], count, conjugates, is_constant, .. } = run;
+    let &Stretch { starts: [inputs, outputs], count, conjugates, is_constant, .. } = run;
     let scales = [V::splat(token, scale), V::splat(token, if conjugates { -scale } else { scale })];
     // SAFETY: each strip is within the run.
     inlined!(let strip = |first: usize| unsafe {
@@ -242,7 +255,7 @@ impl Stream {
 
     #[inline(always)]
     unsafe fn load<V: Vector>(self, token: V::Token, window: *const V::Real) -> V {
-        // SAFETY: `Run::takes` found the whole window to be within the row.
+        // SAFETY: `Stretch::takes` found the whole window to be within the row.
         let (low, high) = unsafe {
             (
                 V::load(token, window),

@@ -1,13 +1,14 @@
 //! The cost of each way to take rows through the kernels.
 
-use super::{CALL, Cost, Model, ROOT, SITE, TABLE, VISIT};
+use super::{CALL, Cost, INDEX, Model, ROOT, SITE, TABLE, VISIT};
 use crate::base::Kind;
-use crate::kernels::LARGEST_RADIX;
+use crate::kernels::{Codelet, LARGEST_RADIX, Shape};
 use crate::plan::{
-    ColumnsPlan, ColumnsRecipe, CyclicRecipe, FourStep, Recipe, RowRecipe, ShortRecipe,
+    ColumnsPlan, ColumnsRecipe, CyclicRecipe, FourStep, InterleavedRecipe, OneTile, Recipe,
+    RowRecipe,
 };
 use crate::problem::Line;
-use crate::simd::{Isa, SEGMENT_BYTES};
+use crate::simd::{SEGMENT_BYTES, VectorSet};
 
 const PAGE_BYTES: usize = 4096;
 const WAYS: usize = 8;
@@ -28,32 +29,74 @@ impl Model {
         self.recipe(recipe) + Cost::run(2 * moving + CALL + 2 * self.misses(len))
     }
 
-    pub fn four_step(self, plan: &FourStep) -> Cost {
+    /// Filling a tile from a strip of columns, and its passes.
+    pub fn strip(self, recipe: &Recipe) -> Cost {
+        let moving = if recipe.first_radix().is_some() {
+            3
+        } else {
+            2 * VISIT + self.misses(recipe.len()) / recipe.len() as u64
+        };
+        self.recipe(recipe) + Cost::run(recipe.len() as u64 * moving + 3 * CALL)
+    }
+
+    fn four_step(self, plan: &FourStep) -> Cost {
         let model = self.on(plan.isa);
         let (lanes, height, width) = (model.lanes(), plan.down.len(), plan.across.len());
         let (tiles_down, tiles_across) = (width.div_ceil(lanes), height.div_ceil(lanes));
-        let fused = plan.down.first_radix().is_some() && width >= lanes;
-        let loading = height as u64 * if fused { 3 } else { 2 * VISIT } + 2 * CALL;
-        let down = (model.recipe(&plan.down) + Cost::run(loading + CALL)) * tiles_down;
-        let twiddles = if plan.in_registers { lanes } else { lanes + tiles_down };
-        let twiddles = Cost::tables(ROOT * (twiddles * tiles_across * lanes) as u64);
-        let across = if plan.in_registers {
-            Cost::run(model.finish(lanes) + VISIT * lanes as u64)
-        } else {
-            let transposing = lanes as u64 * (2 * model.transpose() + 2 * VISIT);
-            let storing = width as u64 * 2 * VISIT + 3 * CALL + model.misses(width);
-            model.recipe(&plan.across) + Cost::run(tiles_down as u64 * transposing + storing)
-        };
+        // A first pass cannot read part of a vector.
+        let down =
+            model.strip(&plan.down) + Cost::run(u64::from(width < lanes) * VISIT * height as u64);
+        let twiddles = Cost::tables(ROOT * ((lanes + tiles_down) * tiles_across * lanes) as u64);
+        let transposing = lanes as u64 * (2 * model.transpose() + 2 * VISIT);
+        let storing = width as u64 * 2 * VISIT + 3 * CALL + model.misses(width);
+        let across =
+            model.recipe(&plan.across) + Cost::run(tiles_down as u64 * transposing + storing);
         // Several tiles read and write the row in strides, which the processor does not fetch ahead.
         let trips = if tiles_down > 1 { 4 } else { 1 };
         // They also start a kernel for each step of each panel.
-        let calls = if plan.in_registers { 2 } else { 12 };
-        let moving = Cost::run(trips * model.misses(height * tiles_down) + calls * CALL);
-        down + twiddles + across * tiles_across + moving
+        let moving = Cost::run(trips * model.misses(height * tiles_down) + 12 * CALL);
+        down * tiles_down + twiddles + across * tiles_across + moving
     }
 
-    /// So many slots, through regular passes of these radices.
-    pub fn regular_passes(self, height: usize, radices: impl Iterator<Item = usize>) -> u64 {
+    fn one_tile(self, OneTile { isa, down, lanes, .. }: &OneTile) -> Cost {
+        let (model, height) = (self.on(*isa), down.len());
+        let finish = Cost {
+            run: model.finish(height) + CALL + model.misses(height),
+            tables: (ROOT + 4 * *lanes as u64) * height as u64,
+        };
+        // A list of slots takes a load for each.
+        finish
+            + if down.is_in_order() {
+                model.recipe(down)
+            } else {
+                model.strip(down) + Cost::run(VISIT * height as u64 + CALL)
+            }
+    }
+
+    fn codelet(self, codelet: Codelet, lanes: usize) -> Cost {
+        let (Codelet { isa, shape, height }, model, columns) =
+            (codelet, self.on(codelet.isa), lanes / 2);
+        let run = match shape {
+            Shape::Split => model.butterfly(height, false) + model.finish(height),
+            _ => {
+                let across = model.interleaved_butterfly(columns)
+                    + (columns * (3 + columns.ilog2() as usize)) as u64;
+                model.interleaved_butterfly(height)
+                    + 6 * height as u64
+                    + across * height.next_multiple_of(columns.min(height)) as u64 / columns as u64
+            }
+        };
+        // A processor with 512-bit vectors issues 256-bit instructions at a higher rate, until they spill.
+        let run = match (self.machine.isa, isa, shape) {
+            (VectorSet::Avx512, VectorSet::Avx2, Shape::Split) if height <= 8 => run * 4 / 5,
+            (VectorSet::Avx512, VectorSet::Avx2, Shape::Split) => run * 9 / 8,
+            _ => run,
+        };
+        Cost { run, tables: ROOT * codelet.len(lanes) as u64 }
+    }
+
+    /// So many slots, through passes of these radices that leave them in order.
+    pub fn passes_in_order(self, height: usize, radices: &mut dyn Iterator<Item = usize>) -> u64 {
         let mut joined = 1;
         let each = radices.enumerate().map(|(pass, radix)| {
             let apart = self.slot_bytes() * if pass == 0 { height / radix } else { joined };
@@ -70,7 +113,7 @@ impl Model {
         each.sum()
     }
 
-    pub fn short(self, recipe: &ShortRecipe) -> Cost {
+    pub fn interleaved(self, recipe: &InterleavedRecipe) -> Cost {
         let (model, width, height) = (self.on(recipe.isa), recipe.width, recipe.height());
         let (lanes, segments) = (model.lanes() / 2, recipe.isa.vector_bytes() / SEGMENT_BYTES);
         let vectors = height * width.div_ceil(lanes);
@@ -100,33 +143,16 @@ impl Model {
 
     pub fn one_row(self, recipe: &RowRecipe) -> Cost {
         let (inner, ends) = match recipe {
-            &RowRecipe::InRegisters { height, lanes, isa, interleaved } => {
-                let model = self.on(isa);
-                let run = match interleaved {
-                    true => {
-                        let across = model.interleaved_butterfly(lanes)
-                            + (lanes * (3 + lanes.ilog2() as usize)) as u64;
-                        model.interleaved_butterfly(height)
-                            + 6 * height as u64
-                            + height.div_ceil(lanes) as u64 * across
-                    }
-                    false => model.butterfly(height, false) + model.finish(height),
-                };
-                // A processor with 512-bit vectors issues 256-bit instructions at a higher rate, until they spill.
-                let run = match (self.machine.isa, isa, interleaved) {
-                    (Isa::Avx512, Isa::Avx2, false) if height <= 8 => run * 4 / 5,
-                    (Isa::Avx512, Isa::Avx2, false) => run * 9 / 8,
-                    _ => run,
-                };
-                return Cost { run, tables: ROOT * (height * lanes) as u64 };
+            &RowRecipe::Dense(isa, len) => {
+                // Each input is loaded once, and its weights once for each vector of outputs.
+                let (model, vectors) = (self.on(isa), len.div_ceil(self.on(isa).lanes()) as u64);
+                let run =
+                    model.in_instructions(len as u64 * (3 * vectors + 2) / 2) + VISIT * vectors;
+                return Cost { run, tables: TABLE + INDEX * (len * len) as u64 };
             }
-            RowRecipe::Regular { down, lanes, .. } => {
-                let (model, height) = (self.on(down.isa), down.len());
-                let passes = model.regular_passes(height, down.radices.iter().copied());
-                let run = passes + model.finish(height) + CALL + model.misses(height);
-                return Cost { run, tables: TABLE + (ROOT + 4 * *lanes as u64) * height as u64 };
-            }
-            RowRecipe::Short(stages) => return self.short(stages),
+            &RowRecipe::Codelet(codelet, lanes) => return self.codelet(codelet, lanes),
+            RowRecipe::OneTile(tile) => return self.one_tile(tile),
+            RowRecipe::Interleaved(recipe) => return self.interleaved(recipe),
             RowRecipe::FourStep(plan) => return self.four_step(plan),
             RowRecipe::Bluestein { len, padded } => (padded, 2 * self.pointwise(*len)),
             // Its two permutations are scalar.
@@ -171,6 +197,9 @@ impl Model {
 
     /// Likewise, one line.
     pub fn row_of(self, line: Line, recipe: &RowRecipe) -> Cost {
+        if let RowRecipe::Dense(..) = recipe {
+            return self.one_row(recipe);
+        }
         if let Some(kind) = line.kind() {
             let lanes = self.for_turns(line).lanes();
             // The order of an odd type IV has no runs.
@@ -183,7 +212,12 @@ impl Model {
         }
         let real_step = match (line.real, recipe) {
             (None, _) => 0,
-            (_, RowRecipe::Regular { down, real: true, .. }) => 5 * VISIT * down.len() as u64,
+            (_, RowRecipe::OneTile(OneTile { down, real: true, .. })) => {
+                5 * VISIT * down.len() as u64
+            }
+            (_, RowRecipe::Codelet(Codelet { shape: Shape::Real, height, .. }, _)) => {
+                2 * VISIT * *height as u64
+            }
             _ if line.len.is_multiple_of(2) => self.pointwise(line.len * 3 / 4) + 6 * CALL,
             _ => self.pointwise(line.len) + 4 * CALL,
         };
@@ -192,9 +226,14 @@ impl Model {
 
     /// With the widest vectors that the turns of one cosine line fill, or else the narrowest.
     pub fn for_turns(self, line: Line) -> Self {
+        self.widest_within((line.len - 1) / 2)
+    }
+
+    /// With the widest vectors that have no more lanes than this, or else the narrowest.
+    pub fn widest_within(self, lanes: usize) -> Self {
         self.and_narrower()
-            .find(|model| 2 * model.lanes() < line.len)
-            .unwrap_or(self.on(Isa::Baseline))
+            .reduce(|wider, model| if wider.lanes() <= lanes { wider } else { model })
+            .unwrap_or(self)
     }
 
     /// A typical row of this many points with only small factors.

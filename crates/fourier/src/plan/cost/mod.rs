@@ -12,7 +12,7 @@ use core::ops::{Add, Mul};
 
 use super::Machine;
 use crate::kernels::PRODUCTS;
-use crate::simd::Isa;
+use crate::simd::VectorSet;
 
 /// How many shapes or padded lengths are planned in full, of those that look cheapest.
 const SHORTLISTED: usize = 2;
@@ -73,10 +73,20 @@ impl Sum for Cost {
     }
 }
 
+/// A stable sort, from the lowest. The lists are short, and the library's sorts are long in machine code.
+pub fn sort_by_score<X>(items: &mut [X], score: &dyn Fn(&X) -> u64) {
+    let mut scores = Vec::from_iter(items.iter().map(score));
+    for end in 1..items.len() {
+        let place = scores[..end].partition_point(|&earlier| earlier <= scores[end]);
+        scores[place..=end].rotate_right(1);
+        (place..end).for_each(|index| items.swap(index, end));
+    }
+}
+
 /// The few candidates that are worth planning in full.
 pub fn shortlist<X>(mut candidates: Vec<X>, guess: impl Fn(&X) -> u64) -> Vec<X> {
     if candidates.len() > SHORTLISTED {
-        candidates.sort_by_cached_key(guess);
+        sort_by_score(&mut candidates, &guess);
         candidates.truncate(SHORTLISTED);
     }
     candidates
@@ -92,7 +102,7 @@ pub struct Model {
 
 impl Model {
     /// The same, with narrower vectors.
-    pub fn on(self, isa: Isa) -> Self {
+    pub fn on(self, isa: VectorSet) -> Self {
         Self { machine: Machine { isa, ..self.machine }, ..self }
     }
 

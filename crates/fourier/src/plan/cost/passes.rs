@@ -91,6 +91,10 @@ impl Model {
     pub fn recipe(self, recipe: &Recipe) -> Cost {
         Cost::tables(TABLE)
             + match recipe {
+                Recipe::Product(product) if product.in_order => Cost::run(self.passes_in_order(
+                    product.len(),
+                    &mut product.chains[0].iter().map(Factor::len),
+                )),
                 Recipe::Product(product) => self.product(product),
                 Recipe::SplitRadix { len, leaf, .. } => self.split_radix(*len, *leaf),
                 Recipe::Bluestein { len, padded } => {

@@ -37,7 +37,7 @@ macro_rules! vector {
         unsafe impl $crate::simd::Vector for $vector {
             type Real = $real;
             type Token = $token;
-            const ISA: $crate::simd::Isa = $crate::simd::Isa::$isa;
+            const SET: $crate::simd::VectorSet = $crate::simd::VectorSet::$isa;
 
             #[inline(always)]
             fn with_features<R>(token: $token, body: impl FnOnce() -> R) -> R {

@@ -1,0 +1,260 @@
+//! One row of n = 2·height·L reals, as a matrix with a column to each of the L lanes.
+//!
+//! Two neighbouring lines of the matrix are taken as the parts of one complex vector, which takes no
+//! shuffle. Let Z be the transform of those, down the lanes. As in `passes/mirror.rs`, the real columns
+//! have the bins 2Y[k] = (1 + u)·Z[k] + (1 − u)·Z[height − k]*. That is (1 − u)·(Z[height − k]* +
+//! i·t·Z[k]) for a *slope* t between −1 and 1. The factor 1 − u joins the twiddle that Y[k] needs next,
+//! so the whole real step is two multiply-adds.
+//!
+//! A square then gives the bins k + 2·height·j of the row. Those past n/2 are
+//! stored as the conjugates of their mirror images, so lines below `height` give nearly every bin. The
+//! rest come from Y[height], which is real, by a small matrix.
+//!
+//! The inverse takes the same steps backwards. The forward ones leave out a factor of ½.
+
+use num_traits::zero;
+
+use super::square;
+use crate::base::{Aligned, Real};
+use crate::kernels::Prefetch;
+use crate::kernels::butterflies::across_lanes;
+use crate::simd::{
+    ComplexVector, Forward, Interleaved, Vector, align_stack, each_strip_with, inlined,
+    kernel_type, opaque, transposed, unroll,
+};
+
+pub struct RealTables<T> {
+    /// A split vector for each k below the height, with its factor 1 − u.
+    pub twiddles: Aligned<T>,
+    /// One for each such k.
+    pub slopes: Aligned<T>,
+    /// L vectors that take Y[height] to its bins, and then their transpose.
+    pub middle: Aligned<T>,
+}
+
+kernel_type! {
+    /// Takes Z from the tile to the bins or, for an inverse, the bins through the tile to Z at `slots`.
+    ///
+    /// The tables must be for these vectors and a height that fills a square. The tile must have a slot to spare.
+    pub struct RealFn<T>(fn(tables: &RealTables<T>, tile: *mut T, bins: *mut T, slots: *mut T, scale: T, ahead: &mut Prefetch));
+}
+
+/// Forward, and then inverse.
+pub fn kernels<V: Vector, const L: usize>(token: V::Token) -> [RealFn<V::Real>; 2] {
+    // SAFETY: a `RealFn` has the conditions of both.
+    unsafe {
+        [
+            RealFn::new::<V>(
+                token,
+                inlined!(move |tables, tile, bins, _, scale, ahead| {
+                    Steps::<V, L> { token, tables }.to_bins(tile, bins, scale, ahead)
+                }),
+            ),
+            RealFn::new::<V>(
+                token,
+                inlined!(move |tables, tile, bins, slots, scale, ahead| {
+                    Steps::<V, L> { token, tables }.to_slots(bins, tile, slots, scale, ahead)
+                }),
+            ),
+        ]
+    }
+}
+
+/// The steps between Z and the bins.
+struct Steps<'a, V: Vector, const L: usize> {
+    token: V::Token,
+    tables: &'a RealTables<V::Real>,
+}
+
+/// `other* + i·slope·own`
+#[inline(always)]
+fn mirrored<V: Vector>(
+    own: ComplexVector<V>,
+    other: ComplexVector<V>,
+    slope: V,
+) -> ComplexVector<V> {
+    own.times_minus_i().scale_add(slope.negated(), other.conjugate())
+}
+
+/// The factors that scale interleaved numbers, and those that also conjugate them.
+#[inline(always)]
+fn scales<V: Vector>(token: V::Token, scale: V::Real) -> [V; 2] {
+    let scale = V::splat(token, scale);
+    [scale, scale.zip_in_segments(scale.negated()).0]
+}
+
+/// Where a square is: in each table, and among the bins from either end.
+#[derive(Clone, Copy)]
+struct Cursor<T, const L: usize> {
+    slot: *mut T,
+    /// The slot of height − k.
+    mirror: *mut T,
+    twiddles: *const T,
+    slopes: *const T,
+    low: *mut T,
+    high: *mut T,
+    /// The reals from one of its runs of bins to the next.
+    step: usize,
+}
+
+impl<T, const L: usize> Cursor<T, L> {
+    #[inline(always)]
+    fn first(tables: &RealTables<T>, height: usize, tile: *mut T, bins: *mut T) -> Self {
+        let (twiddles, slopes, mirror) =
+            (tables.twiddles.as_ptr(), tables.slopes.as_ptr(), tile.wrapping_add(height * 2 * L));
+        let high = bins.wrapping_add(4 * height + 2 - L);
+        Self { slot: tile, mirror, twiddles, slopes, low: bins, high, step: 4 * height }
+    }
+
+    #[inline(always)]
+    fn moved(self, k: usize) -> Self {
+        Self {
+            slot: self.slot.wrapping_add(k * 2 * L),
+            mirror: self.mirror.wrapping_sub(k * 2 * L),
+            twiddles: self.twiddles.wrapping_add(k * 2 * L),
+            slopes: self.slopes.wrapping_add(k),
+            low: opaque(self.low.wrapping_add(2 * k)),
+            high: opaque(self.high.wrapping_sub(2 * k)),
+            ..self
+        }
+    }
+
+    /// The start of output `j`. The later half run backwards.
+    #[inline(always)]
+    fn run(self, j: usize) -> *mut T {
+        if j < L / 2 {
+            self.low.wrapping_add(j * self.step)
+        } else {
+            self.high.wrapping_add((L - 1 - j) * self.step)
+        }
+    }
+}
+
+/// The sum of `L` vectors, each times its own number.
+///
+/// # Safety
+/// The vectors must be readable.
+#[inline(always)]
+unsafe fn combination<V: Vector, const L: usize>(
+    token: V::Token,
+    vectors: *const V::Real,
+    number: impl Fn(usize) -> V::Real,
+) -> V {
+    let mut sums = [V::splat(token, zero()); 2];
+    unroll!(j in 0..L => {
+        // SAFETY: it is one of the `L` vectors.
+        let (vector, number) = (unsafe { V::load(token, vectors.add(j * L)) }, V::splat(token, number(j)));
+        sums[j % 2] = if j < 2 { vector * number } else { vector.mul_add(number, sums[j % 2]) };
+    });
+    sums[0] + sums[1]
+}
+
+impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
+    /// # Safety
+    /// The slot must be readable.
+    #[inline(always)]
+    unsafe fn slot(&self, table: *const T, k: isize) -> ComplexVector<V> {
+        // SAFETY: that is the condition above.
+        unsafe { ComplexVector::load_split(self.token, table.offset(k * 2 * L as isize)) }
+    }
+
+    /// # Safety
+    /// Z must be in a tile with a slot to spare, and the bins writable.
+    #[inline(always)]
+    unsafe fn to_bins(&self, tile: *mut T, bins: *mut T, scale: T, ahead: &mut Prefetch) {
+        align_stack::<V>();
+        let height = self.tables.slopes.len();
+        let (token, [scale, conjugating]) = (self.token, scales::<V>(self.token, scale));
+        let (first, mut lanes) =
+            (Cursor::<T, L>::first(self.tables, height, tile, bins), [zero(); L]);
+        // SAFETY: each square ends within the height, and its runs within the n/2 + 1 bins.
+        unsafe {
+            let z0 = self.slot(tile, 0);
+            z0.store_split(first.mirror);
+            (z0.re - z0.im).store(lanes.as_mut_ptr());
+            // From memory each takes one load, and not two shuffles.
+            let y = core::hint::black_box(lanes.as_ptr());
+            let middle =
+                combination::<V, L>(token, self.tables.middle.as_ptr(), inlined!(|j| *y.add(j)));
+            let mut runs = [zero(); L];
+            (middle * scale).store(runs.as_mut_ptr());
+
+            unroll!(j in 0..L / 2 => first.run(j).add(2 * height).copy_from_nonoverlapping(runs.as_ptr().add(2 * j), 2));
+
+            inlined!(let finish = |at: Cursor<T, L>| {
+                square::<V, L>(
+                    Forward,
+                    inlined!(|k| {
+                        let (slope, k) = (V::splat(token, *at.slopes.add(k)), k as isize);
+                        mirrored(self.slot(at.slot, k), self.slot(at.mirror, -k), slope) * self.slot(at.twiddles, k)
+                    }),
+                    inlined!(|column| column),
+                    inlined!(|j, y: V| if j < L / 2 { y * scale } else { Interleaved(y * conjugating).reversed().0 }.store(at.run(j))),
+                );
+                ahead.advance_by::<V, L>(L / 2);
+            });
+            each_strip_with(height, L / 2, first, Cursor::moved, finish);
+            (*bins.add(1), *bins.add(height * 2 * L + 1)) = (zero(), zero());
+        }
+    }
+
+    /// Gives Z in reverse order, so that a forward transform down the lanes gives the samples.
+    ///
+    /// # Safety
+    /// The bins must be readable. The tile and the slots must have the tables' height, and the slots may be the bins.
+    #[inline(always)]
+    unsafe fn to_slots(
+        &self,
+        bins: *const T,
+        tile: *mut T,
+        slots: *mut T,
+        scale: T,
+        ahead: &mut Prefetch,
+    ) {
+        align_stack::<V>();
+        let height = self.tables.slopes.len();
+        let (token, [scale, conjugating]) = (self.token, scales::<V>(self.token, scale));
+        let (first, mut y0) =
+            (Cursor::<T, L>::first(self.tables, height, tile, bins.cast_mut()), scale);
+        // SAFETY: as for `to_bins`.
+        unsafe {
+            inlined!(let start = |at: Cursor<T, L>| {
+                let mut columns = [scale; L];
+                across_lanes::<_, L, false>(
+                    Forward,
+                    inlined!(|j| match V::load(token, at.run(j)) {
+                        x if j < L / 2 => Interleaved(x * scale),
+                        x => Interleaved(Interleaved(x).reversed().0 * conjugating),
+                    }),
+                    inlined!(|j, Interleaved::<V>(y)| columns[(L - j) % L] = y),
+                );
+                let parts = transposed(columns);
+                if at.slot == tile {
+                    // Before its twiddle can mix in the imaginary parts that are to be ignored.
+                    y0 = parts[0];
+                }
+                unroll!(k in 0..L / 2 => {
+                    let y = ComplexVector { re: parts[2 * k], im: parts[2 * k + 1] };
+                    (y * self.slot(at.twiddles, k as isize).conjugate()).store_split(at.slot.add(k * 2 * L));
+                });
+                ahead.advance_by::<V, L>(L / 2);
+            });
+            each_strip_with(height, L / 2, first, Cursor::moved, start);
+
+            inlined!(let part = |j: usize| *first.run(j / 2).add(2 * height + j % 2));
+            let middle =
+                combination::<V, L>(token, self.tables.middle.as_ptr().add(L * L), part) * scale;
+            ComplexVector { re: y0 + middle, im: y0 - middle }.store_split(slots);
+            for k in 1..height / 2 + 1 {
+                let [own, other] = [k * 2 * L, (height - k) * 2 * L];
+                let (low, high, slope) = (
+                    self.slot(tile.add(own), 0),
+                    self.slot(tile.add(other), 0),
+                    V::splat(token, *first.slopes.add(k)),
+                );
+                mirrored(high, low, slope).store_split(slots.add(own));
+                mirrored(low, high, slope.negated()).store_split(slots.add(other));
+            }
+        }
+    }
+}

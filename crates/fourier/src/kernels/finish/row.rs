@@ -1,0 +1,250 @@
+//! One row in one tile: the passes down its columns, and then the finish.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::complex::{FinishFn, Lookup, Squares};
+use super::real::{RealFn, RealTables};
+use crate::base::{Aligned, Error, Form, Real, nearest, try_collect};
+use crate::kernels::passes::pieces::{Divisible, Subarrays};
+use crate::kernels::rows::{Context, LARGE_STACK, RowFn, SMALL_STACK, StackTile};
+use crate::kernels::{
+    Ends, Kernels, Lines, PanelPasses, Passes, Prefetch, RowKernel, Schedule, Sink,
+};
+
+pub struct ComplexRow<T: 'static> {
+    down: PanelPasses<T>,
+    /// With no scaling, and with it.
+    finish: [FinishFn<T>; 2],
+    twiddles: Aligned<T>,
+    /// Empty if the lines are in order.
+    slots: Vec<u32>,
+    /// If threads can share it.
+    subarrays: Option<Subarrays>,
+    /// Of fetching the next row of a batch.
+    rate: usize,
+}
+
+/// The choices that a plan makes for a [`ComplexRow`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RowOptions {
+    pub lookup: Lookup,
+    /// Whether the next row of a long batch is fetched meanwhile.
+    pub fetches_next: bool,
+    /// Whether it is large enough for threads to share.
+    pub shared: bool,
+}
+
+impl<T: Real> ComplexRow<T> {
+    /// Panics unless the schedule and the twiddles suit the lookup, and the height fills a square.
+    pub fn new(
+        kernels: &'static dyn Kernels<T>,
+        down: Schedule,
+        twiddles: Aligned<T>,
+        options: RowOptions,
+    ) -> Result<Self, Error> {
+        let (RowOptions { lookup, fetches_next, shared }, height, lanes) =
+            (options, down.len(), kernels.lanes());
+        assert!(
+            height >= lanes / 2
+                && down.outputs().len() == height
+                && twiddles.len() == lookup.twiddle_count(height, lanes) * 2 * lanes
+        );
+        assert!(lookup != Lookup::InOrder || down.is_in_order() && !shared);
+        let listed = if lookup == Lookup::InOrder { 0 } else { height + 1 };
+        let slots =
+            try_collect(down.outputs().iter().chain(&down.outputs()[..1]).copied().take(listed))?;
+        let subarrays = if shared { Subarrays::new(&down)? } else { None };
+        let rate = if fetches_next { fetching_rate(kernels, &down) } else { 0 };
+        let down = PanelPasses::new(down, kernels, false)?;
+        Ok(Self { down, finish: kernels.finish(lookup), twiddles, slots, subarrays, rate })
+    }
+
+    pub fn height(&self) -> usize {
+        self.down.passes.len()
+    }
+
+    pub fn lanes(&self) -> usize {
+        self.down.passes.lanes()
+    }
+
+    /// With the slot that an inverse needs to spare.
+    pub fn tile_len(&self) -> usize {
+        (self.down.passes.span() + 1) * 2 * self.lanes()
+    }
+
+    pub fn kernel(self: Arc<Self>) -> RowKernel<T> {
+        let (reals, tile_len) = (2 * self.height() * self.lanes(), self.tile_len());
+        let run = if fits_small_stack::<T>(tile_len) {
+            complex_rows::<T, SMALL_STACK>
+        } else {
+            complex_rows::<T, LARGE_STACK>
+        };
+        // SAFETY: the constructor checked the tables, and the tile is on the stack only if it fits.
+        unsafe { RowKernel::new([RowFn::calling(run); 2], [reals; 2], self, |row, _| row) }
+            .with_tile(StackTile::<LARGE_STACK>::excess::<T>(tile_len))
+    }
+
+    /// Its passes, if threads can share them.
+    pub fn divisible(&self) -> Option<Divisible<'_, T>> {
+        Some(Divisible(&self.down.passes, self.subarrays.as_ref()?))
+    }
+
+    /// Finishes a band of the row, as a matrix of L rows, from column `first` on. Panics unless it is one, and fills a
+    /// square, and the row is [divisible](Self::divisible).
+    pub fn finish_band(&self, tile: &[T], first: usize, band: Sink<'_, T>, ends: Ends<T>) {
+        let (end, lanes) = (first + band.count, self.lanes());
+        assert!(
+            self.subarrays.is_some()
+                && tile.len() >= self.tile_len()
+                && band.count >= lanes / 2
+                && end <= self.height()
+        );
+        assert!(
+            band.is_plain()
+                && [band.len, band.step as usize, band.lane_step as usize]
+                    == [lanes, 2 * self.height(), 2]
+        );
+        let (row, ahead) = (band.first.re.wrapping_sub(2 * first), &mut Prefetch::none());
+        // SAFETY: the band and the tile were just checked, and a finish that has a list only reads its tile.
+        unsafe {
+            self.finish[1].call(
+                &self.squares(),
+                tile.as_ptr().cast_mut(),
+                row,
+                [first as u32, end as u32],
+                ends,
+                ahead,
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn squares(&self) -> Squares<T> {
+        Squares {
+            height: self.height(),
+            twiddles: self.twiddles.as_ptr(),
+            slots: self.slots.as_ptr(),
+        }
+    }
+}
+
+fn fetching_rate<T>(kernels: &dyn Kernels<T>, down: &Schedule) -> usize {
+    Prefetch::rate(
+        kernels.set(),
+        down.len() * 2 * kernels.set().vector_bytes(),
+        down.visits() + down.len(),
+    )
+}
+
+fn fits_small_stack<T>(tile_len: usize) -> bool {
+    StackTile::<SMALL_STACK>::excess::<T>(tile_len) == 0
+}
+
+/// A [`RowFn`].
+unsafe fn complex_rows<T: Real, const STACK: usize>(
+    context: &Context<T>,
+    from: *const T,
+    to: *mut T,
+    count: usize,
+    ends: Ends<T>,
+) {
+    let mut stack = StackTile::<STACK>::new();
+    // SAFETY: a row is one strip of columns, and all of it is read before any of it is written.
+    unsafe {
+        let (row, tile) = (&*context.tables::<ComplexRow<T>>(), stack.or(context));
+        let (squares, finish, passes) =
+            (row.squares(), row.finish[usize::from(ends.scale != T::one())], &row.down.passes);
+        context.each_row(from, to, count, |from, to| {
+            let ahead = &mut context.fetching(from, to, row.rate);
+            let done = row.down.fill(
+                &Lines::columns(from, squares.height, passes.lanes()),
+                tile,
+                false,
+                ahead,
+            );
+            passes.run_some(done..passes.count(), tile, ahead);
+            finish.call(&squares, tile, to, [0, squares.height as u32], ends, ahead);
+        });
+    }
+}
+
+struct RealRow<T> {
+    down: Passes<T>,
+    /// To the bins, and from them.
+    steps: [RealFn<T>; 2],
+    tables: RealTables<T>,
+    /// Of fetching the next row of a batch.
+    rate: usize,
+}
+
+/// Panics unless the passes are butterflies that read the row and leave it in order, and the tables are for them.
+pub fn real_row<T: Real>(
+    kernels: &'static dyn Kernels<T>,
+    down: Schedule,
+    tables: RealTables<T>,
+) -> Result<RowKernel<T>, Error> {
+    let (height, lanes, RealTables { twiddles, slopes, middle }) =
+        (down.len(), kernels.lanes(), &tables);
+    assert!(
+        [twiddles.len(), slopes.len(), middle.len()]
+            == [height * 2 * lanes, height, 2 * lanes * lanes]
+    );
+    assert!(
+        height >= lanes / 2
+            && down.span() == height
+            && down.reading_pass().is_some()
+            && down.is_in_order()
+    );
+    assert!(down.passes().len() == 1 || down.last_radix().is_some());
+    let (rate, len, tile_len) =
+        (fetching_rate(kernels, &down), height * 2 * lanes, (height + 1) * 2 * lanes);
+    let row = RealRow {
+        down: Passes::on_lines(down, kernels, Form::Real)?,
+        steps: kernels.real_finish(),
+        tables,
+        rate,
+    };
+    let run = if fits_small_stack::<T>(tile_len) {
+        real_rows::<T, SMALL_STACK>
+    } else {
+        real_rows::<T, LARGE_STACK>
+    };
+    // SAFETY: the passes and the tables were just checked, and the tile is on the stack only if it fits.
+    let kernel = unsafe {
+        RowKernel::new([RowFn::calling(run); 2], [len, len + 2], Arc::new(row), |row, _| row)
+    };
+    Ok(kernel.with_tile(StackTile::<LARGE_STACK>::excess::<T>(tile_len)))
+}
+
+/// A [`RowFn`].
+unsafe fn real_rows<T: Real, const STACK: usize>(
+    context: &Context<T>,
+    from: *const T,
+    to: *mut T,
+    count: usize,
+    ends: Ends<T>,
+) {
+    let mut stack = StackTile::<STACK>::new();
+    // SAFETY: `real_row` checked the passes and the tables. The samples are as long as the slots, so the inverse can
+    // keep those there until its first pass.
+    unsafe {
+        let (RealRow { down, steps, tables, rate }, tile) =
+            (&*context.tables::<RealRow<T>>(), stack.or(context));
+        let (step, last) = (2 * down.lanes() as isize, down.count() - 1);
+        context.each_row(from, to, count, |from, to| {
+            let ahead = &mut context.fetching(from, to, *rate);
+            if !ends.inverse {
+                down.read(None, from, step, tile, ahead);
+                down.run_some(1..last + 1, tile, ahead);
+                return steps[0].call(tables, tile, to, to, ends.scale * nearest(0.5), ahead);
+            }
+            steps[1].call(tables, tile, from.cast_mut(), to, ends.scale, ahead);
+            down.read(None, to, step, if last == 0 { to } else { tile }, ahead);
+            if last > 0 {
+                down.run_some(1..last, tile, ahead);
+                down.run_between(last, tile, to, ahead);
+            }
+        });
+    }
+}

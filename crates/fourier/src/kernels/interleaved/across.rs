@@ -1,0 +1,63 @@
+//! The last pass of an interleaved row whose lines are one butterfly each, with a line to each lane.
+//!
+//! Output k of line k₁ is output k₁ + k·height of the row, so neighbouring lines store one vector.
+
+use num_complex::Complex;
+
+use super::place;
+use crate::kernels::Prefetch;
+use crate::kernels::butterflies::{HasButterfly, Radix, has_interleaved_butterfly, with_radix};
+use crate::kernels::legs::Legs;
+use crate::simd::{
+    Interleaved, Signed, Vector, align_stack, each_strip, inlined, kernel_type, unroll,
+};
+
+kernel_type! {
+    /// The lines must fill a vector, and be whole lines of the tile. The output must have room for all their points.
+    pub struct AcrossFn<T>(fn(tile: *const Complex<T>, lines: &[u32], to: *mut T, sign: T, scale: T, ahead: &mut Prefetch));
+}
+
+pub fn kernel<V: Vector, const L: usize>(token: V::Token, width: usize) -> AcrossFn<V::Real> {
+    with_radix!(R = width, if has_interleaved_butterfly(V::SET, R) && R >= L / 2 => of_radix::<V, L, R>(token))
+}
+
+#[inline(always)]
+fn of_radix<V: Vector, const L: usize, const R: usize>(token: V::Token) -> AcrossFn<V::Real>
+where
+    Radix<R>: HasButterfly,
+{
+    AcrossFn::new::<V>(
+        token,
+        // SAFETY: each strip is within the lines, and each column within a line.
+        inlined!(move |tile: *const Complex<V::Real>,
+                       lines: &[u32],
+                       to: *mut V::Real,
+                       sign,
+                       scale,
+                       ahead: &mut Prefetch| unsafe {
+            align_stack::<V>();
+            let (sign, scale) = (Signed(V::splat(token, sign)), V::splat(token, scale));
+            each_strip(
+                0..lines.len(),
+                L / 2,
+                inlined!(|first| {
+                    let (mut starts, outputs) =
+                        ([tile; L], Legs::new(to.add(2 * first), 2 * lines.len() as isize));
+                    // Volatile, or the addresses are computed in the vector unit.
+                    unroll!(lane in 0..L / 2 => starts[lane] = tile.add(lines.as_ptr().add(first + lane).read_volatile() as usize));
+                    Radix::<R>::signed(
+                        sign,
+                        inlined!(|j| Interleaved::<V>::gather(
+                            token,
+                            inlined!(|lane| starts[lane]),
+                            place(j, R, L / 2),
+                            R.next_multiple_of(L / 2)
+                        )),
+                        inlined!(|k, Interleaved::<V>(y)| (y * scale).store(outputs.at(k))),
+                    );
+                    ahead.advance_by::<V, R>(R.div_ceil(2));
+                }),
+            );
+        }),
+    )
+}

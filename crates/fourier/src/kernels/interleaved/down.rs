@@ -1,0 +1,210 @@
+//! Butterflies down the columns of a matrix, with a multiplier on their outputs.
+//!
+//! Inside a row, that is a twiddle. In a subarray of m points, with legs m/R apart, y[k] = exp(−2πi·jk/m)·Σ
+//! x[r]·exp(−2πi·rk/R), where j is the place of the first leg. A vector holds neighbouring j, and y[k] goes where x[k]
+//! was. For columns that are one butterfly each, it is the scale.
+
+use alloc::vec::Vec;
+
+use crate::base::{Error, Real, try_collect};
+use crate::kernels::butterflies::{HasButterfly, Radix, has_interleaved_butterfly, with_radix};
+use crate::kernels::legs::Legs;
+use crate::kernels::{Ends, Lines, Prefetch, Repeats};
+use crate::simd::{
+    ComplexVector, Interleaved, Signed, Vector, align_stack, inlined, kernel_type, strips,
+};
+
+/// One pass of a row. Everything counts reals.
+pub struct DownPass {
+    /// From one leg to the next, where they are read and where they are written.
+    strides: [isize; 2],
+    strips: Vec<Strip>,
+}
+
+struct Strip {
+    from: u32,
+    to: u32,
+    twiddles: u32,
+}
+
+impl DownPass {
+    /// For legs that are `below` lines apart, in each of `subarrays`, with twiddles from vector number `twiddles` on. A
+    /// pass with one subarray is the first, and reads the row itself. A vector has `lanes` complex numbers.
+    pub fn new(
+        radix: usize,
+        width: usize,
+        below: usize,
+        subarrays: &[u32],
+        twiddles: usize,
+        lanes: usize,
+    ) -> Result<Self, Error> {
+        let (pitch, per_line, is_first) =
+            (width.next_multiple_of(lanes), width.div_ceil(lanes), subarrays.len() == 1);
+        let mut all = try_collect((0..subarrays.len() * below * per_line).map(|_| Strip {
+            from: 0,
+            to: 0,
+            twiddles: 0,
+        }))?;
+        for (all, &subarray) in all.chunks_mut(below * per_line).zip(subarrays) {
+            for (line, all) in all.chunks_mut(per_line).enumerate() {
+                for ((vector, strip), column) in
+                    (line * per_line..).zip(all).zip(strips(width, lanes))
+                {
+                    let to = 2 * (subarray as usize + vector * lanes);
+                    let from = if is_first { 2 * (line * width + column) } else { to };
+                    *strip = Strip {
+                        from: from as u32,
+                        to: to as u32,
+                        twiddles: ((twiddles + vector * (radix - 1)) * 2 * lanes) as u32,
+                    };
+                }
+            }
+        }
+        Ok(Self {
+            strides: [if is_first { width } else { pitch }, pitch]
+                .map(|len| (2 * below * len) as isize),
+            strips: all,
+        })
+    }
+
+    /// Whether it keeps within so many reals read, written and of cosines. A vector has `lanes` reals.
+    pub fn fits(&self, radix: usize, lanes: usize, [read, written, cosines]: [usize; 3]) -> bool {
+        let reach = self.strides.map(|stride| (radix - 1) * stride as usize + lanes);
+        self.strips.iter().all(|strip| {
+            strip.from as usize + reach[0] <= read
+                && strip.to as usize + reach[1] <= written
+                && strip.twiddles as usize + (radix - 1) * lanes <= cosines
+        })
+    }
+}
+
+kernel_type! {
+    /// The pass must [fit](DownPass::fits) both buffers and both tables. The sines must have that sign.
+    pub struct DownFn<T>(fn(pass: &DownPass, from: *const T, to: *mut T, cosines: *const T, sines: *const T, sign: T, ahead: &mut Prefetch));
+}
+
+pub fn in_row<V: Vector>(token: V::Token, radix: usize) -> DownFn<V::Real> {
+    with_radix!(R = radix, if has_interleaved_butterfly(V::SET, R) => DownFn::new::<V>(
+        token,
+        // SAFETY: every strip fits the buffers and the tables.
+        inlined!(move |pass: &DownPass, from: *const V::Real, to: *mut V::Real, cosines: *const V::Real, sines: *const V::Real, sign, ahead: &mut Prefetch| unsafe {
+            align_stack::<V>();
+            let (strides, sign) = (pass.strides, Signed(V::splat(token, sign)));
+            for strip in &pass.strips {
+                let (cosines, sines) = (cosines.add(strip.twiddles as usize), sines.add(strip.twiddles as usize));
+                butterfly::<V, R>(sign, from.add(strip.from as usize), to.add(strip.to as usize), strides, inlined!(|k, y| {
+                    inlined!(let part = |table: *const V::Real| V::load(token, table.add((k - 1) * V::LANES)));
+                    if k == 0 { y } else { y.twiddled(ComplexVector { re: part(cosines), im: part(sines) }) }
+                }));
+                ahead.advance_by::<V, R>(R.div_ceil(2));
+            }
+        }),
+    ))
+}
+
+kernel_type! {
+    /// Each buffer must have R lines that are its stride apart, of so many vectors. They must be the same or apart.
+    pub struct ColumnsFn<T>(fn(from: *const T, to: *mut T, from_stride: isize, to_stride: isize, vectors: usize, sign: T, scale: T));
+}
+
+pub fn of_columns<V: Vector>(token: V::Token, radix: usize) -> ColumnsFn<V::Real> {
+    with_radix!(R = radix, if has_interleaved_butterfly(V::SET, R) && V::SET.has_fma() => ColumnsFn::new::<V>(
+        token,
+        inlined!(move |from: *const V::Real, to: *mut V::Real, from_stride, to_stride, vectors: usize, sign, scale| {
+            align_stack::<V>();
+            let (sign, scale) = (Signed(V::splat(token, sign)), V::splat(token, scale));
+            for first in (0..vectors).map(|vector| vector * V::LANES) {
+                // SAFETY: the vector is within each line.
+                unsafe { butterfly::<V, R>(sign, from.add(first), to.add(first), [from_stride, to_stride], inlined!(|_, y| Interleaved(y.0 * scale))) };
+            }
+        }),
+    ))
+}
+
+/// # Safety
+/// A vector must be readable at each leg of `from`, and writable at each of `to`.
+#[inline(always)]
+unsafe fn butterfly<V: Vector, const R: usize>(
+    sign: Signed<V>,
+    from: *const V::Real,
+    to: *mut V::Real,
+    [from_stride, to_stride]: [isize; 2],
+    multiplied: impl Fn(usize, Interleaved<V>) -> Interleaved<V>,
+) where
+    Radix<R>: HasButterfly,
+{
+    let (inputs, outputs) = (Legs::new(from, from_stride), Legs::new(to, to_stride));
+    // SAFETY: a butterfly keeps to the legs below its radix.
+    unsafe {
+        Radix::<R>::signed(
+            sign,
+            inlined!(|j| Interleaved(V::load(sign.0.token(), inputs.at(j)))),
+            inlined!(|k, y| multiplied(k, y).0.store(outputs.at(k))),
+        );
+    }
+}
+
+/// Complex columns that are one butterfly each.
+pub struct ColumnButterflies<T> {
+    kernel: ColumnsFn<T>,
+    pub(in crate::kernels) radix: usize,
+    /// The reals in a vector.
+    lanes: usize,
+}
+
+impl<T: Real> ColumnButterflies<T> {
+    pub fn new(kernels: &dyn crate::kernels::Kernels<T>, radix: usize) -> Self {
+        Self { kernel: kernels.column_butterflies(radix), radix, lanes: kernels.lanes() }
+    }
+
+    /// The columns in a strip.
+    pub fn width(&self) -> usize {
+        self.lanes / 2
+    }
+
+    /// The reals in a strip.
+    pub fn spare_len(&self) -> usize {
+        self.radix * self.lanes
+    }
+
+    /// Where the lanes do not divide the width, the last strip overlaps the one before. It goes first, to a spare
+    /// strip, so that the columns can be transformed in place.
+    ///
+    /// # Safety
+    /// Each repeat must be interleaved columns of its radix, as a `Transfer` has them, and fill a strip.
+    #[inline]
+    pub(in crate::kernels) unsafe fn run(
+        &self,
+        from: &Lines<'_, T>,
+        to: &Lines<'_, T>,
+        repeats: Repeats,
+        ends: Ends<T>,
+        spare: *mut T,
+    ) {
+        let (&Self { kernel, radix, lanes }, reals) = (self, 2 * from.count);
+        let (vectors, last) = (reals >> lanes.trailing_zeros(), reals - lanes);
+        for [input, output] in repeats.of(from.first.re, to.first.re) {
+            // SAFETY: every strip is within the columns.
+            unsafe {
+                if vectors * lanes < reals {
+                    kernel.call(
+                        input.add(last),
+                        spare,
+                        from.step,
+                        lanes as isize,
+                        1,
+                        ends.sign(),
+                        ends.scale,
+                    );
+                }
+                kernel.call(input, output, from.step, to.step, vectors, ends.sign(), ends.scale);
+                for column in (vectors * lanes..reals).step_by(2) {
+                    for line in 0..radix {
+                        let to = output.offset(line as isize * to.step).add(column);
+                        to.copy_from_nonoverlapping(spare.add(line * lanes + column - last), 2);
+                    }
+                }
+            }
+        }
+    }
+}

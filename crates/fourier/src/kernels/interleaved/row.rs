@@ -1,0 +1,114 @@
+//! One short row, whose length need not suit the lanes, by decimation in frequency on interleaved vectors.
+//!
+//! With n = height·width, input j₁·width + j₂ is in line j₁ and column j₂ of a matrix, and output
+//! k₁ + k₂·height is Σ exp(−2πi·(j₁k₁/height + j₂k₁/n + j₂k₂/width))·x.
+//!
+//! Each pass but the last takes butterflies down the columns, a strip of neighbours to a vector,
+//! and leaves the matrix in an interleaved tile. The last strip of a line overlaps the one before it in the
+//! input, but has its own place in the tile, so every vector is full and the passes work in place.
+//! The last pass transforms each line, and stores the outputs in order.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use num_complex::Complex;
+
+use super::across::AcrossFn;
+use super::down::{DownFn, DownPass};
+use super::prime::Sum;
+use crate::base::{Aligned, Error, Real, try_reserve};
+use crate::kernels::rows::{Context, RowFn, SMALL_STACK, StackTile};
+use crate::kernels::{Ends, Kernels, LARGEST_RADIX, Prefetch, RowKernel};
+
+struct InterleavedRow<T> {
+    passes: Vec<(DownFn<T>, DownPass)>,
+    /// The cosines, the forward sines and the inverse ones.
+    twiddles: Aligned<T>,
+    /// The reals in each of those.
+    third: usize,
+    /// Where in the tile the line of each of the first outputs starts.
+    lines: Vec<u32>,
+    last: Last<T>,
+    /// Of fetching the next row of a batch.
+    rate: usize,
+}
+
+enum Last<T> {
+    Butterflies(AcrossFn<T>),
+    Sum(Sum<T>),
+}
+
+/// Takes the twiddles of `tables::interleaved_twiddles`. Panics unless the matrix fills the vectors.
+pub fn interleaved_row<T: Real>(
+    kernels: &dyn Kernels<T>,
+    radices: &[usize],
+    width: usize,
+    twiddles: Aligned<T>,
+) -> Result<RowKernel<T>, Error> {
+    let (height, lanes, third) =
+        (radices.iter().product::<usize>(), kernels.lanes() / 2, twiddles.len() / 3);
+    let (pitch, mut passes, mut lines) = (width.next_multiple_of(lanes), Vec::new(), Vec::new());
+    try_reserve(&mut lines, height)?;
+    lines.push(0);
+    let (mut below, mut used) = (height, 0);
+    for &radix in radices {
+        below /= radix;
+        let pass = DownPass::new(radix, width, below, &lines, used, lanes)?;
+        let source = height * if passes.is_empty() { width } else { pitch };
+        assert!(pass.fits(radix, 2 * lanes, [2 * source, 2 * height * pitch, third]));
+        passes.push((kernels.down(radix), pass));
+        used += below * pitch / lanes * (radix - 1);
+        let known = lines.len();
+        (known..known * radix)
+            .for_each(|line| lines.push(lines[line - known] + (below * pitch) as u32));
+    }
+    assert!(width >= lanes && (width > LARGEST_RADIX || height >= lanes.max(2)));
+    let last = match width > LARGEST_RADIX {
+        true => Last::Sum(Sum::new(kernels, width, height)?),
+        false => Last::Butterflies(kernels.across(width)),
+    };
+    let (len, tile_len) = (width * height, if passes.is_empty() { 0 } else { 2 * height * pitch });
+    let rate = Prefetch::rate(
+        kernels.set(),
+        len * size_of::<Complex<T>>(),
+        (passes.len() + 1) * height * pitch / (2 * lanes),
+    );
+    let row = Arc::new(InterleavedRow { passes, twiddles, third, lines, last, rate });
+    // SAFETY: each pass was found to fit, and the tile is on the stack only if it fits there.
+    let kernel =
+        unsafe { RowKernel::new([RowFn::calling(run::<T>); 2], [2 * len; 2], row, |row, _| row) };
+    Ok(kernel.with_tile(StackTile::<SMALL_STACK>::excess::<T>(tile_len)))
+}
+
+/// A [`RowFn`].
+unsafe fn run<T: Real>(
+    context: &Context<T>,
+    from: *const T,
+    to: *mut T,
+    count: usize,
+    ends: Ends<T>,
+) {
+    let mut stack = StackTile::<SMALL_STACK>::new();
+    // SAFETY: the passes were made for this length and tile. The first writes all that the others read.
+    unsafe {
+        let (row, tile, sign) =
+            (&*context.tables::<InterleavedRow<T>>(), stack.or(context), ends.sign());
+        let (cosines, sines) = (
+            row.twiddles.as_ptr(),
+            row.twiddles.as_ptr().add(row.third << u32::from(ends.inverse)),
+        );
+        context.each_row(from, to, count, |mut from, to| {
+            let ahead = &mut context.fetching(from, to, row.rate);
+            for (kernel, pass) in &row.passes {
+                kernel.call(pass, from, tile, cosines, sines, sign, ahead);
+                from = tile;
+            }
+            match &row.last {
+                Last::Butterflies(kernel) => {
+                    kernel.call(from.cast(), &row.lines, to, sign, ends.scale, ahead)
+                }
+                Last::Sum(sum) => sum.kernel.call(sum, from.cast(), &row.lines, to.cast(), ends),
+            }
+        });
+    }
+}

@@ -1,0 +1,76 @@
+//! The last butterflies of a schedule whose outputs are in order, from the tile straight to interleaved lines.
+
+use num_complex::Complex;
+
+use super::middle::butterfly;
+use crate::kernels::butterflies::{HasButterfly, Radix, has_butterfly, with_radix};
+use crate::kernels::legs::Legs;
+use crate::kernels::tile::Tile;
+use crate::simd::{Vector, VectorSet, align_stack, inlined, kernel_type};
+
+kernel_type! {
+    /// Runs `sites` butterflies, whose legs are that many slots apart. Output 0 goes to `first`, and any other output
+    /// k to `k * step` reals from `origin`. So an inverse starts past the end, and steps backwards.
+    ///
+    /// The tile must have the slots, there must be R − 1 twiddles for each site, and each output must be writable.
+    pub struct LastFn<T>(fn(
+        tile: *const T,
+        twiddles: *const Complex<T>,
+        sites: usize,
+        first: *mut T,
+        origin: *mut T,
+        step: isize,
+    ));
+}
+
+/// Whether a last pass can have this radix. One that overflows the registers is no faster than two that do not.
+pub const fn has_last_pass(isa: VectorSet, radix: usize) -> bool {
+    has_butterfly(isa, radix)
+        && (radix <= 9 || isa.registers() >= 32 && matches!(radix, 10 | 12 | 16))
+}
+
+pub fn kernel<V: Vector>(token: V::Token, radix: usize) -> LastFn<V::Real> {
+    with_radix!(R = radix, if has_last_pass(V::SET, R) => of_radix::<V, R>(token))
+}
+
+#[inline(always)]
+fn of_radix<V: Vector, const R: usize>(token: V::Token) -> LastFn<V::Real>
+where
+    Radix<R>: HasButterfly,
+{
+    LastFn::new::<V>(
+        token,
+        inlined!(move |mut tile: *const V::Real,
+                       mut twiddles,
+                       sites: usize,
+                       mut first: *mut V::Real,
+                       mut origin,
+                       step: isize| {
+            align_stack::<V>();
+            for _ in 0..sites {
+                let (inputs, outputs) = (
+                    Legs::new(tile, (sites * Tile::<V>::SLOT) as isize),
+                    Legs::new(origin, sites as isize * step),
+                );
+                // SAFETY: these are the slots, the twiddles and the outputs that a `LastFn` requires.
+                unsafe {
+                    butterfly::<V, R>(
+                        token,
+                        inputs,
+                        twiddles,
+                        inlined!(|k, y| {
+                            y.store_interleaved(
+                                if k == 0 { first } else { outputs.at(k) }.cast(),
+                                V::LANES,
+                            );
+                        }),
+                    );
+                }
+                (tile, twiddles) =
+                    (inputs.at(0).wrapping_add(Tile::<V>::SLOT), twiddles.wrapping_add(R - 1));
+                origin = outputs.at(0).wrapping_offset(step);
+                first = origin;
+            }
+        }),
+    )
+}

@@ -1,0 +1,64 @@
+//! The operations that replace each site's legs with a plain function of them and of its twiddles.
+
+use super::schedule::Operation;
+use super::{Pass, PassFn, twiddles_from};
+use crate::kernels::butterflies::{HasButterfly, Radix, split_radix, split_radix_step, with_radix};
+use crate::kernels::tile::Tile;
+use crate::kernels::{Butterfly, Prefetch};
+use crate::simd::{ComplexVector, Vector, align_stack, inlined, unroll};
+
+pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Real> {
+    /// The kernel that gives each site these outputs, from its legs and a function that looks up its twiddles.
+    macro_rules! at_sites {
+        ($count:expr, |$x:pat_param, $w:pat_param| $outputs:expr) => {
+            PassFn::new::<V>(
+                token,
+                inlined!(move |pass: &Pass<'_, V::Real>, _, _, tile, ahead: &mut Prefetch| {
+                    align_stack::<V>();
+                    // Copies, so that the stores to the tile cannot be taken to change them.
+                    let (pass, mut progress) = (*pass, *ahead);
+                    for site in pass.sites {
+                        let (legs, mut values) = (Tile::<V>::at(token, tile).skip(site.slot()), [ComplexVector::zero(token); $count]);
+                        // SAFETY: the schedule checked the legs and the twiddles that this operation declares.
+                        unsafe {
+                            unroll!(leg in 0..$count => values[leg] = legs.load(leg * pass.stride));
+                            let ($x, $w) = (values, twiddles_from::<_, V>(token, pass.twiddles.wrapping_add(site.twiddles())));
+                            values = $outputs;
+                            unroll!(leg in 0..$count => legs.store(leg * pass.stride, values[leg]));
+                        }
+                        progress.advance::<V, $count>();
+                    }
+                    *ahead = progress;
+                }),
+            )
+        };
+    }
+    match operation {
+        Operation::Butterfly { family: Butterfly::Dif, radix, twiddled: true } => {
+            with_radix!(R = radix, in [2, 4, 8] => at_sites!(R, |x, w| {
+                let mut y = x;
+                Radix::<R>::forward(
+                    inlined!(|j| x[j]),
+                    inlined!(|k, value: ComplexVector<V>| y[k] = if k > 0 { value * w(k - 1) } else { value }),
+                );
+                y
+            }))
+        }
+        Operation::Butterfly { family: Butterfly::SplitRadix, radix, twiddled: false } => {
+            with_radix!(R = radix, in [2, 4, 8, 16] => at_sites!(R, |x, _| split_radix(x)))
+        }
+        Operation::SplitRadixStep => at_sites!(4, |x, w| split_radix_step(x, Some([w(0), w(1)]))),
+        Operation::Multiply => at_sites!(1, |[x], w| [x * w(0)]),
+        Operation::Zero => at_sites!(1, |_, _| [ComplexVector::zero(token)]),
+        Operation::RaderSum => at_sites!(2, |[sum, x0], w| [sum.mul_add(w(0), x0), sum + x0]),
+        Operation::Copy => at_sites!(2, |[x, _], _| [x, x]),
+        Operation::Conjugate => at_sites!(1, |[x], _| [x.conjugate()]),
+        Operation::RealPart => {
+            at_sites!(1, |[x], w| [ComplexVector {
+                re: x.re * w(0).re,
+                ..ComplexVector::zero(token)
+            }])
+        }
+        _ => unreachable!("no kernel does {operation:?}"),
+    }
+}

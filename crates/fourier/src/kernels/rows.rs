@@ -1,0 +1,233 @@
+//! Kernels that take whole rows from the input to the output by themselves, each as one function pointer.
+
+use alloc::sync::Arc;
+use core::mem::MaybeUninit;
+
+use super::{Ends, Prefetch, Transfer};
+use crate::base::{CACHE_LINE, Direction, Real};
+use crate::simd::{kernel_type, prefetch_far};
+
+/// With the rest of the frame this stays within a page, beyond which each call probes the stack.
+pub const SMALL_STACK: usize = 4096 - 4 * CACHE_LINE;
+/// A row that overflows this takes so long that finding scratch for it costs nothing.
+pub const LARGE_STACK: usize = (16 << 10) + 4 * CACHE_LINE;
+
+/// A kernel takes a row of so many bytes in an order that the processor cannot foresee.
+const FETCHED_ROW: usize = 512;
+/// In bytes.
+const FETCHED_AHEAD: usize = 4096;
+
+kernel_type! {
+    /// Transforms one or more rows. The context must be one that its [`RowKernel`] made for this direction, and the
+    /// rows must be as those of a [`Transfer`] are. A tile must be lent just if it needs one, and be that long.
+    pub struct RowFn<T>(fn(context: &Context<T>, from: *const T, to: *mut T, count: usize, ends: Ends<T>));
+}
+
+impl<T> RowFn<T> {
+    /// For one that only calls other kernels, and so needs no features.
+    pub fn calling(kernel: unsafe fn(&Context<T>, *const T, *mut T, usize, Ends<T>)) -> Self {
+        Self(kernel)
+    }
+}
+
+/// What a call gives a kernel besides its rows.
+#[derive(Clone, Copy)]
+pub struct Context<T> {
+    tables: *const (),
+    /// The reals from each row to the next, in the input and in the output.
+    pub distances: [isize; 2],
+    /// Null if there is none.
+    tile: *mut T,
+    /// Whether the rows are too many for the caches.
+    streaming: bool,
+}
+
+// SAFETY: the tables are only read, and a context that is kept has no tile.
+unsafe impl<T: Sync> Send for Context<T> {}
+// SAFETY: as for `Send`.
+unsafe impl<T: Sync> Sync for Context<T> {}
+
+impl<T> Context<T> {
+    /// What the kernel's constructor gave for this direction.
+    #[inline(always)]
+    pub fn tables<X>(&self) -> *const X {
+        self.tables.cast()
+    }
+
+    /// Visits the input and the output of each row. There must be some.
+    #[inline(always)]
+    pub fn each_row(
+        &self,
+        mut from: *const T,
+        mut to: *mut T,
+        mut count: usize,
+        mut visit: impl FnMut(*const T, *mut T),
+    ) {
+        loop {
+            visit(from, to);
+            count -= 1;
+            if count == 0 {
+                return;
+            }
+            (from, to) =
+                (from.wrapping_offset(self.distances[0]), to.wrapping_offset(self.distances[1]));
+        }
+    }
+
+    /// The way through the input and the output of the row after this one.
+    #[inline(always)]
+    pub fn fetching(&self, from: *const T, to: *const T, rate: usize) -> Prefetch {
+        let next = [from.wrapping_offset(self.distances[0]), to.wrapping_offset(self.distances[1])];
+        Prefetch::new(next, if self.streaming { rate } else { 0 })
+    }
+}
+
+/// Room for a small tile, since finding scratch takes as long as a pass.
+#[repr(align(64))]
+pub struct StackTile<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
+
+impl<const BYTES: usize> StackTile<BYTES> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        const { assert!(align_of::<Self>() == CACHE_LINE) };
+        Self(MaybeUninit::uninit())
+    }
+
+    /// The scratch that a tile of `len` reals needs: none, if it fits here.
+    pub fn excess<T>(len: usize) -> usize {
+        if len * size_of::<T>() <= BYTES { 0 } else { len }
+    }
+
+    #[inline(always)]
+    pub fn start<T>(&mut self) -> *mut T {
+        self.0.as_mut_ptr().cast()
+    }
+
+    /// The tile that was lent, or else this one.
+    #[inline(always)]
+    pub fn or<T>(&mut self, context: &Context<T>) -> *mut T {
+        if context.tile.is_null() { self.start() } else { context.tile }
+    }
+}
+
+/// The way into a kernel in one direction. It is valid for as long as the kernel lives.
+#[derive(Clone, Copy)]
+pub struct Entry<T> {
+    pub run: RowFn<T>,
+    /// For packed rows, with no tile.
+    pub context: Context<T>,
+}
+
+/// A kernel, with its tables and what is needed to check a call to it.
+#[derive(Clone)]
+pub struct RowKernel<T> {
+    /// Forward, and then inverse.
+    entries: [Entry<T>; 2],
+    /// In a row of the signal, and in one of the spectrum.
+    reals: [usize; 2],
+    tile_len: usize,
+    /// Whether the rows of a long batch are fetched for it.
+    is_helped: bool,
+    _tables: Arc<dyn Send + Sync>,
+}
+
+impl<T: Real> RowKernel<T> {
+    /// `part` finds what each direction's kernel takes as its tables.
+    ///
+    /// # Safety
+    /// Given that, each kernel must keep to rows of these lengths, and to a tile that is lent by
+    /// [`RowKernel::with_tile`].
+    pub unsafe fn new<S: Send + Sync + 'static, X>(
+        kernels: [RowFn<T>; 2],
+        reals: [usize; 2],
+        tables: Arc<S>,
+        part: impl Fn(&S, Direction) -> *const X,
+    ) -> Self {
+        let entries = [Direction::Forward, Direction::Inverse].map(|way| {
+            let (tables, distances) =
+                (part(&tables, way).cast(), way.order(reals).map(|len| len as isize));
+            let context =
+                Context { tables, distances, tile: core::ptr::null_mut(), streaming: false };
+            Entry { run: kernels[way as usize], context }
+        });
+        Self {
+            entries,
+            reals,
+            tile_len: 0,
+            is_helped: reals[0] * size_of::<T>() >= FETCHED_ROW,
+            _tables: tables,
+        }
+    }
+
+    /// For a kernel that needs so many reals of scratch, and fetches the next row of a long batch as it goes.
+    pub(super) fn with_tile(self, tile_len: usize) -> Self {
+        Self { tile_len, is_helped: false, ..self }
+    }
+
+    pub fn reals(&self) -> [usize; 2] {
+        self.reals
+    }
+
+    /// The reals of scratch that it needs.
+    pub fn tile_len(&self) -> usize {
+        self.tile_len
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, direction: Direction) -> &Entry<T> {
+        &self.entries[direction as usize]
+    }
+
+    /// Panics unless it is a row of the right length. With no `input` it is in place, in the room of the longer side.
+    #[inline(always)]
+    pub fn run_row(
+        &self,
+        input: Option<&[T]>,
+        output: &mut [T],
+        ends: Ends<T>,
+        tile: &mut [T],
+        streaming: bool,
+    ) {
+        let [from, to] = ends.direction().order(self.reals);
+        assert!(input.map_or(output.len() == from.max(to), |input| [input.len(), output.len()]
+            == [from, to]));
+        let (Entry { run, context }, to) = (self.lent(ends, tile, streaming), output.as_mut_ptr());
+        // SAFETY: the row and the tile were just checked.
+        unsafe { run.call(&context, input.map_or(to.cast_const(), <[T]>::as_ptr), to, 1, ends) }
+    }
+
+    /// Panics unless they are plain rows of the right length.
+    #[inline]
+    pub fn run(&self, rows: &mut Transfer<'_, T>, ends: Ends<T>, tile: &mut [T], streaming: bool) {
+        let (sides, reals) =
+            ([&**rows.source(), &**rows.sink()], ends.direction().order(self.reals));
+        assert!((0..2).all(|side| sides[side].is_plain()
+            && sides[side].are_rows()
+            && sides[side].reals() == reals[side]));
+        let Entry { run, context } = self.lent(ends, tile, streaming);
+        let (context, [from, to]) = (
+            &Context { distances: sides.map(|side| side.lane_step), ..context },
+            sides.map(|side| side.first.re),
+        );
+        if !(streaming && self.is_helped) {
+            // SAFETY: the rows and the tile were just checked.
+            return unsafe { run.call(context, from, to, rows.count(), ends) };
+        }
+        context.each_row(from, to, rows.count(), |from, to| {
+            for offset in (0..reals[0]).step_by(CACHE_LINE / size_of::<T>()) {
+                prefetch_far(from.wrapping_add(FETCHED_AHEAD / size_of::<T>() + offset));
+                prefetch_far(to.wrapping_add(FETCHED_AHEAD / size_of::<T>() + offset));
+            }
+            // SAFETY: it is one of the rows.
+            unsafe { run.call(context, from, to, 1, ends) };
+        });
+    }
+
+    #[inline(always)]
+    fn lent(&self, ends: Ends<T>, tile: &mut [T], streaming: bool) -> Entry<T> {
+        let Entry { run, context } = *self.entry(ends.direction());
+        let tile =
+            if self.tile_len > 0 { tile[..self.tile_len].as_mut_ptr() } else { context.tile };
+        Entry { run, context: Context { tile, streaming, ..context } }
+    }
+}

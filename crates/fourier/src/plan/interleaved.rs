@@ -1,0 +1,65 @@
+//! Chooses the passes of a row that stays interleaved.
+
+use alloc::vec::Vec;
+
+use super::lanes::{Planner, Style};
+use super::recipe::InterleavedRecipe;
+use crate::base::numbers::largest_prime_factor;
+use crate::kernels::{LARGEST_RADIX, has_interleaved_butterfly};
+use crate::simd::VectorSet;
+
+impl Planner {
+    /// The cheapest matrix of interleaved numbers, if the style and the factors allow one.
+    pub fn interleaved(self, len: usize) -> Option<InterleavedRecipe> {
+        self.all_interleaved(len)
+            .min_by_key(|recipe| self.model.score(self.model.interleaved(recipe)))
+    }
+
+    /// That, and its rivals.
+    pub fn all_interleaved(self, len: usize) -> impl Iterator<Item = InterleavedRecipe> {
+        let largest_direct = match self.style {
+            Style::Decompose { largest_direct } => largest_direct,
+            Style::Smooth => LARGEST_RADIX,
+            _ => 0,
+        };
+        let prime = largest_prime_factor(len);
+        // Its twiddles take twice the room of the row.
+        let allowed =
+            prime <= largest_direct && self.model.row_bytes(len) <= self.model.machine.l2_bytes / 4;
+        let summed = prime > LARGEST_RADIX;
+        let widths = if summed { prime..=prime } else { 2..=LARGEST_RADIX };
+        widths.filter(move |&width| allowed && len.is_multiple_of(width)).filter_map(move |width| {
+            let height = len / width;
+            let side = if summed { width } else { width.min(height) };
+            let isa = self
+                .model
+                .and_narrower()
+                .find(|model| model.lanes() / 2 <= side && side > 1)?
+                .machine
+                .isa;
+            let radices =
+                (0..=height.ilog2()).find_map(|passes| even_radices(height, passes, isa))?;
+            (summed || has_interleaved_butterfly(isa, width)).then_some(InterleavedRecipe {
+                isa,
+                radices,
+                width,
+            })
+        })
+    }
+}
+
+/// So many radices whose product is `len`, with the largest as small as it can be.
+fn even_radices(len: usize, passes: u32, isa: VectorSet) -> Option<Vec<usize>> {
+    let Some(others) = passes.checked_sub(1) else { return (len == 1).then(Vec::new) };
+    let least = (2..LARGEST_RADIX + 1)
+        .rev()
+        .take_while(|radix| radix.saturating_pow(passes) >= len)
+        .last()?;
+    let mut largest = (least..LARGEST_RADIX + 1)
+        .filter(|&radix| len.is_multiple_of(radix) && has_interleaved_butterfly(isa, radix));
+    largest.find_map(|radix| {
+        let mut radices = even_radices(len / radix, others, isa)?;
+        radices.push(radix);
+        Some(radices)
+    })
+}

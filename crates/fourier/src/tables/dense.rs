@@ -1,0 +1,107 @@
+//! The matrices of short lines of reals, for the dense kernels.
+
+use alloc::vec::Vec;
+
+use crate::base::{Direction, Error, Kind, Real, Roots, nearest};
+use crate::kernels::{ColumnMatrix, Matrix};
+use crate::problem::Line;
+
+/// A line's matrix, with each entry as one of a few numbers: `values[(a·k + b) mod period]` in the line of an input.
+struct Entries {
+    line: Line,
+    /// Each root's real part, and then its imaginary part.
+    roots: Vec<[f64; 2]>,
+}
+
+impl Entries {
+    fn new(line: Line) -> Self {
+        let period = line.kind().map_or(line.len, |kind| 4 * kind.period(line.len));
+        let roots = Roots::new(period);
+        Self {
+            line,
+            roots: (0..period)
+                .map(|k| roots.get::<f64>(k))
+                .map(|root| [root.re, root.im])
+                .collect(),
+        }
+    }
+
+    /// The roots whose exponents start at `first` and go up by `step`.
+    fn powers(&self, first: usize, step: usize) -> impl Iterator<Item = [f64; 2]> {
+        let (period, step) = (self.roots.len(), step % self.roots.len());
+        let next = move |&exponent: &usize| {
+            Some(exponent + step - if exponent + step < period { 0 } else { period })
+        };
+        core::iter::successors(Some(first % period), next).map(|exponent| self.roots[exponent])
+    }
+
+    /// What input number `term`, of those that count, adds to each output.
+    fn write<T: Real>(&self, term: usize, weights: &mut [T]) {
+        let mut fill = |first, step, part: usize, factor: f64| {
+            weights
+                .iter_mut()
+                .zip(self.powers(first, step))
+                .for_each(|(to, root)| *to = nearest(root[part] * factor));
+        };
+        let Some(kind) = self.line.kind() else {
+            if self.line.real == Some(Direction::Forward) {
+                let bins = weights.as_chunks_mut().0.iter_mut();
+                return bins
+                    .zip(self.powers(0, term))
+                    .for_each(|(to, root)| *to = root.map(nearest));
+            }
+            // A bin stands for its mirror image too, unless it is that.
+            let bin = term.div_ceil(2);
+            return fill(
+                0,
+                bin,
+                usize::from(term > 0 && term % 2 == 0),
+                if 2 * bin % self.line.len == 0 { 1.0 } else { 2.0 },
+            );
+        };
+        let (last, end) = (self.line.len - 1, super::cosine::end_weight(self.line));
+        // Twice the distances of the first input and output from where the sequences are symmetric, and the inputs and
+        // the outputs that have no mirror image.
+        let ([a, b], lone): (_, [&[usize]; 2]) = match kind {
+            Kind::Dct1 => ([0, 0], [&[0, last], &[0, last]]),
+            Kind::Dst1 => ([2, 2], [&[]; 2]),
+            Kind::Dct2 => ([1, 0], [&[], &[0]]),
+            Kind::Dst2 => ([1, 2], [&[], &[last]]),
+            Kind::Dct3 => ([0, 1], [&[0], &[]]),
+            Kind::Dst3 => ([2, 1], [&[last], &[]]),
+            Kind::Dct4 | Kind::Dst4 => ([1, 1], [&[]; 2]),
+        };
+        let (place, part) = (2 * term + a, usize::from(kind.is_sine()));
+        let factor = if lone[0].contains(&term) { end } else { 2.0 }
+            * if kind.is_sine() { -1.0 } else { 1.0 };
+        fill(place * b, 2 * place, part, factor);
+        for &k in lone[1] {
+            weights[k] =
+                nearest(self.roots[place * (2 * k + b) % self.roots.len()][part] * factor / end);
+        }
+    }
+}
+
+/// Forward, and then inverse.
+pub fn row_matrices<T: Real>(line: Line, lanes: usize) -> Result<[Matrix<T>; 2], Error> {
+    let mut entries = Entries::new(line);
+    let mut matrix = |direction| {
+        entries.line = line.going(direction);
+        let skipped = usize::from(line.cosine.is_none() && direction == Direction::Inverse);
+        Matrix::new(line.len, skipped, entries.line.extent().output, lanes, &mut |term, weights| {
+            entries.write(term, weights)
+        })
+    };
+    Ok([matrix(Direction::Forward)?, matrix(Direction::Inverse)?])
+}
+
+/// For a line of reals that gives as many.
+pub fn column_matrix<T: Real>(line: Line) -> ColumnMatrix<T> {
+    let (entries, mut matrix) = (Entries::new(line), ColumnMatrix::<T>::default());
+    matrix
+        .iter_mut()
+        .take(line.len)
+        .enumerate()
+        .for_each(|(term, weights)| entries.write(term, &mut weights[..line.len]));
+    matrix
+}
