@@ -36,9 +36,10 @@ pub struct Programs<T: Float> {
     pub window: Aligned<T>,
     /// Forward, and then inverse.
     pub usual: [Prepared<T>; 2],
-    /// Of each of those, and likewise for padded rows in place.
+    /// Of each of those.
     pub shortcuts: [Option<Shortcut<T>>; 2],
-    pub padded_shortcuts: [Option<Shortcut<T>>; 2],
+    /// Whether those also take padded samples in place, as those for real rows do.
+    pub has_padded_shortcuts: bool,
     others: List<((Direction, Usage), Prepared<T>)>,
     /// A call never waits for one of these, since a fork may have left it locked. It goes on to the next.
     #[cfg(all(feature = "std", feature = "ndarray"))]
@@ -156,16 +157,14 @@ impl<T: Float> Programs<T> {
                 _ => None,
             },
         );
-        let is_real_row = geometry.halved_axis().is_some() && geometry.shape().len() == 1;
-        let padded_shortcuts =
-            shortcuts.map(|shortcut| shortcut.filter(|_| is_real_row).map(Shortcut::padded));
+        let has_padded_shortcuts = geometry.halved_axis().is_some() && geometry.shape().len() == 1;
         Ok(Self {
             geometry,
             layouts,
             window,
             usual: [forward, inverse],
             shortcuts,
-            padded_shortcuts,
+            has_padded_shortcuts,
             others: List::new(),
             #[cfg(all(feature = "std", feature = "ndarray"))]
             views: List::new(),

@@ -8,7 +8,7 @@ use super::norm::scale_for;
 use super::programs::{Prepared, Programs, Usage};
 use super::scratch::Scratch;
 use crate::base::{Aligned, as_reals, as_reals_mut};
-use crate::drive::{Call, Memory, Store};
+use crate::drive::{Call, Memory, Shortcut, Store};
 use crate::kernels::{Ends, Place};
 use crate::plan::Method;
 use crate::problem::{CheckedLayout, Geometry, Placement, Problem, check};
@@ -182,16 +182,23 @@ impl<T: Float> Transformer<T> {
 
     #[inline(always)]
     pub fn real_in_place(&self, direction: Direction, data: &mut [T]) -> Result<(), Error> {
-        let (reals, start) = ([data.len(); 2], data.as_mut_ptr());
-        match &self.programs.padded_shortcuts[direction as usize] {
+        let (reals, start) = (data.len(), data.as_mut_ptr());
+        match self.padded_shortcut(direction) {
             // SAFETY: the buffer is borrowed, and has so many reals.
             Some(shortcut)
-                if unsafe { shortcut.run_one(start, start, reals, self.ends(direction)) } =>
+                if unsafe { shortcut.run_one_padded(start, reals, self.ends(direction)) } =>
             {
                 Ok(())
             }
             _ => self.run_padded(direction, data),
         }
+    }
+
+    #[inline(always)]
+    fn padded_shortcut(&self, direction: Direction) -> Option<&Shortcut<T>> {
+        self.programs.shortcuts[direction as usize]
+            .as_ref()
+            .filter(|_| self.programs.has_padded_shortcuts)
     }
 
     #[inline(never)]
@@ -209,8 +216,12 @@ impl<T: Float> Transformer<T> {
         let start = data.as_mut_ptr();
         // SAFETY: the buffer is so many packed spectra, and a padded problem keeps its samples within them.
         unsafe {
-            match &self.programs.padded_shortcuts[direction as usize] {
-                Some(shortcut) if shortcut.run(start, start, count, self.ends(direction)) => Ok(()),
+            match self.padded_shortcut(direction) {
+                Some(shortcut)
+                    if shortcut.padded().run(start, start, count, self.ends(direction)) =>
+                {
+                    Ok(())
+                }
                 _ => self.run(
                     self.programs.other(direction, Usage::Padded)?,
                     direction,

@@ -9,26 +9,28 @@ use super::Error;
 pub const CACHE_LINE: usize = 64;
 
 /// Makes room for `more` items.
+#[inline(never)]
 pub fn try_reserve<X>(items: &mut Vec<X>, more: usize) -> Result<(), Error> {
     let bytes = items.len().saturating_add(more).saturating_mul(size_of::<X>());
     items.try_reserve(more).map_err(|_| Error::OutOfMemory { bytes })
 }
 
-pub fn try_extend<X>(items: &mut Vec<X>, mut more: impl Iterator<Item = X>) -> Result<(), Error> {
-    let (least, most) = more.size_hint();
-    try_reserve(items, least)?;
-    if most == Some(least) {
-        // There is room for them all, so the faster loop cannot allocate.
-        items.extend(more);
-        return Ok(());
+#[inline(always)]
+pub fn try_push<X>(items: &mut Vec<X>, item: X) -> Result<(), Error> {
+    while items.len() == items.capacity() {
+        try_reserve(items, 1)?;
     }
-    more.try_for_each(|item| {
-        if items.len() == items.capacity() {
-            try_reserve(items, 1)?;
-        }
-        items.push(item);
-        Ok(())
-    })
+    items.push(item);
+    Ok(())
+}
+
+/// A plain loop, since `extend` is unrolled and vectorised for each kind of iterator, at a kilobyte or two each.
+pub fn try_extend<X>(items: &mut Vec<X>, more: impl Iterator<Item = X>) -> Result<(), Error> {
+    try_reserve(items, more.size_hint().0)?;
+    for item in more {
+        try_push(items, item)?;
+    }
+    Ok(())
 }
 
 /// Like `collect`.
@@ -47,6 +49,7 @@ pub struct Aligned<X> {
 
 impl<X: Copy + Default> Aligned<X> {
     /// A buffer of `len` zeros.
+    #[inline(never)]
     pub fn zeros(len: usize) -> Result<Self, Error> {
         if len == 0 {
             return Ok(Self::default());

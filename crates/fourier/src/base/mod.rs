@@ -11,14 +11,16 @@ mod real;
 mod recent;
 mod roots;
 mod shelf;
+mod sort;
 
 pub use buffers::{Buffers, Direction};
 pub use elements::{Element, Form, as_pairs, as_pairs_mut, as_reals, as_reals_mut};
 pub use error::Error;
 pub use kind::Kind;
 pub use list::List;
-pub use memory::{Aligned, CACHE_LINE, try_collect, try_extend, try_reserve};
+pub use memory::{Aligned, CACHE_LINE, try_collect, try_extend, try_push, try_reserve};
 pub use real::{Real, nearest, widened};
 pub use recent::Recent;
 pub use roots::{Roots, root, rounded};
 pub use shelf::Shelf;
+pub use sort::sort_by_score;

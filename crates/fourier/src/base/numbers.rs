@@ -47,7 +47,7 @@ pub fn smooth_lengths(least: usize, odd_primes: &[usize]) -> Vec<usize> {
         *len *= least.div_ceil(*len).next_power_of_two();
     }
     lengths.retain(|&len| len <= limit);
-    lengths.sort_unstable();
+    super::sort_by_score(&mut lengths, &|&len| len as u64);
     lengths
 }
 

@@ -133,13 +133,31 @@ impl Roots {
     }
 
     /// exp(−2πi·k/n), for `k < n`.
-    #[inline(always)]
+    #[inline]
     pub fn get<T: Real>(&self, k: usize) -> Complex<T> {
+        rounded(self.one(k))
+    }
+
+    /// Those for `first`, and then each `step` more, which must all be below n.
+    #[inline(never)]
+    pub fn fill(&self, roots: &mut [Complex<f64>], first: usize, step: usize) {
+        for (index, root) in roots.iter_mut().enumerate() {
+            *root = self.compute(first + index * step);
+        }
+    }
+
+    #[inline(never)]
+    fn one(&self, k: usize) -> Complex<f64> {
+        self.compute(k)
+    }
+
+    #[inline(always)]
+    fn compute(&self, k: usize) -> Complex<f64> {
         let folded = Folded::new(k as u64, self.n);
         let index = (folded.part >> self.zero_bits) as usize;
         let [coarse, rest] = self.coarse[index >> self.fine_bits];
         let sum = coarse + (coarse * self.fine[index & (self.fine.len() - 1)] + rest);
-        rounded(folded.unfold([sum.re, sum.im]))
+        folded.unfold([sum.re, sum.im])
     }
 }
 

@@ -128,6 +128,9 @@ impl<T: Precision> Cyclic<T> {
         ends: Ends<T>,
         work: &mut Workspace<'_, T>,
     ) {
+        if work.helpers.is_none() {
+            return self.kernels.multiply(buffers, factors, conjugates_input, ends);
+        }
         let count = work.per_piece(1);
         let pieces = factors.chunks(count).zip(Data::from(buffers).chunks(Extent::PAIR * count));
         work.share(0, pieces, |(factors, data), _| {

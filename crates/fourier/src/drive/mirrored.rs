@@ -116,6 +116,13 @@ impl<T: Precision> MirroredRow<T> {
         if let &[re, im] = middle.input() {
             middle.output.copy_from_slice(&[re + re, -(im + im)]);
         }
+        if work.helpers.is_none() {
+            return self.kernels.mirror(
+                [low.into_pairs(), high.into_pairs()],
+                &self.twiddles,
+                mirror,
+            );
+        }
         let (count, mut high) = (work.per_piece(4), Some(high));
         let pieces = low.chunks(reals(count)).zip(self.twiddles.chunks(count));
         let pieces = pieces.map_while(|(low, twiddles)| {

@@ -6,7 +6,8 @@ use alloc::sync::Arc;
 use super::{ConvolvedRow, Data, FourStepRow, Workspace, padded};
 use crate::base::{Buffers, Error, Roots, as_reals, as_reals_mut};
 use crate::kernels::{
-    self, ComplexRow, Ends, Precision, RowKernel, Sink, Source, interleaved_row, real_row,
+    self, Codelet, ComplexRow, Ends, Precision, RowKernel, Shape, Sink, Source, interleaved_row,
+    real_row,
 };
 use crate::plan::{InterleavedRecipe, OneTile, Recipe, RowRecipe};
 use crate::tables::{
@@ -32,6 +33,10 @@ impl<T: Precision> OneRow<T> {
         match recipe {
             RowRecipe::Dense(..) => {
                 unreachable!("a matrix is made from the line, and not from its length")
+            }
+            &RowRecipe::Codelet(codelet @ Codelet { shape: Shape::RealSplit, .. }, lanes) => {
+                let tables = real_tables(&Roots::new(2 * codelet.len(lanes)), lanes)?;
+                Ok(Self::Whole(codelet.real_split_kernel(kernels::select(codelet.isa), tables)))
             }
             &RowRecipe::Codelet(codelet, lanes) => Ok(Self::Whole(
                 codelet.kernel(kernels::select(codelet.isa), codelet_tables(codelet, lanes)?),

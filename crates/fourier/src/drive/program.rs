@@ -201,8 +201,19 @@ impl<T: Precision> Run<T> for Program<T> {
             let (scratch, streaming) =
                 (&mut scratch[..self.scratch_len], call.count > self.most_cached_arrays);
             let work = Workspace { scratch, helpers, streaming };
-            // SAFETY: the conditions of this method are those of `walk`.
-            unsafe { self.walk(self.plan.steps(), call, work) }
+            // SAFETY: the conditions of this method are those of `walk`. For packed rows, they make the arrays that many
+            // rows, one after another.
+            unsafe {
+                match self.packed_rows {
+                    Some(each) => self.only_rows().run_packed(
+                        [call.places[0].re, call.places[1].re],
+                        each * call.count,
+                        call.ends,
+                        work,
+                    ),
+                    None => self.walk(self.plan.steps(), call, work),
+                }
+            }
         };
         match memory {
             Memory::Callers(scratch) if scratch.len() < self.scratch_len => {

@@ -11,18 +11,18 @@ use crate::kernels::{
     self, Ends, Folded, Kernels, Precision, RowKernel, RowTiles, Schedule, Tiling, Transfer,
     butterfly_rows,
 };
-use crate::plan::{Division, RowsPlan, TilesPlan};
+use crate::plan::{Arrangement, Division, RowsPlan, TilesPlan};
 use crate::problem::Line;
 use crate::tables::orders;
 use crate::tables::real::{correction, line_schedule};
 
 pub struct Rows<T: 'static> {
     pub kernels: &'static dyn Kernels<T>,
-    line: Line,
+    pub line: Line,
     pub division: Division,
     many_rows: Option<ManyRows<T>>,
-    /// For rows of several channels.
-    channels: Option<Box<Directed<RowTiles<T>>>>,
+    /// For rows of several channels, or of split parts.
+    other_tiles: Option<Box<Directed<RowTiles<T>>>>,
     one_row: Option<Arc<Single<T>>>,
     /// That as one kernel, if it needs no more scratch than the stack has.
     alone: Option<RowKernel<T>>,
@@ -37,16 +37,17 @@ enum ManyRows<T: 'static> {
 impl<T: Precision> Rows<T> {
     pub fn new(plan: &RowsPlan) -> Result<Self, Error> {
         let (&RowsPlan { line, isa, division, .. }, kernels) = (plan, kernels::select(plan.isa));
-        let (mut many_rows, mut channels) = (None, None);
+        let (mut many_rows, mut other_tiles) = (None, None);
         if let Some(tiles) = &plan.many_rows {
-            let in_tiles = |channels| {
-                Directed::new(line, &|line| row_tiles(line, tiles, channels, kernels)).map(Box::new)
+            let in_tiles = |arrangement| {
+                Directed::new(line, &|line| row_tiles(line, tiles, arrangement, kernels))
+                    .map(Box::new)
             };
             many_rows = Some(match tiles.in_registers {
                 Some(radix) => ManyRows::InRegisters(butterfly_rows(kernels::select(isa), radix)),
-                None => ManyRows::InTiles(in_tiles(None)?),
+                None => ManyRows::InTiles(in_tiles(Arrangement::PLAIN)?),
             });
-            channels = tiles.channels.map(|count| in_tiles(Some(count))).transpose()?;
+            other_tiles = tiles.other.map(in_tiles).transpose()?;
         }
         let one_row = plan
             .one_row
@@ -54,7 +55,7 @@ impl<T: Precision> Rows<T> {
             .map(|recipe| Single::new(line, recipe, plan).map(Arc::new))
             .transpose()?;
         let alone = one_row.as_ref().and_then(|driver| shortcut::as_kernel(driver, line));
-        Ok(Self { kernels, line, division, many_rows, channels, one_row, alone })
+        Ok(Self { kernels, line, division, many_rows, other_tiles, one_row, alone })
     }
 
     /// Those that need no scratch: for few rows and for more, each with the most rows that it is used for.
@@ -77,7 +78,7 @@ impl<T: Precision> Rows<T> {
         };
         let lens = tiles
             .into_iter()
-            .chain(&self.channels)
+            .chain(&self.other_tiles)
             .map(|tiles| padded(tiles.most(RowTiles::tile_len)));
         lens.fold(self.one_row.as_ref().map_or(0, |driver| driver.scratch_len()), usize::max)
     }
@@ -133,15 +134,15 @@ impl<T: Precision> Rows<T> {
         }
     }
 
-    /// A row to each lane, or all the channels of one. Panics unless the plan has such tiles.
+    /// A row to each lane. Rows that `are_arranged` have the plan's other arrangement. Panics unless the plan has such tiles.
     pub fn run_in_tiles(
         &self,
         rows: Transfer<'_, T>,
-        has_channels: bool,
+        are_arranged: bool,
         ends: Ends<T>,
         mut work: Workspace<'_, T>,
     ) {
-        let tiles = match (&self.many_rows, self.channels.as_ref().filter(|_| has_channels)) {
+        let tiles = match (&self.many_rows, self.other_tiles.as_ref().filter(|_| are_arranged)) {
             (_, Some(tiles)) | (Some(ManyRows::InTiles(tiles)), _) => tiles,
             (Some(ManyRows::InRegisters(kernel)), _) => {
                 let pieces = rows.bands(work.per_piece(self.line.len), 1);
@@ -152,6 +153,9 @@ impl<T: Precision> Rows<T> {
             (None, None) => unreachable!("the division gives rows only to tiles that there are"),
         };
         let (tiles, ends) = tiles.get(ends);
+        if work.helpers.is_none() {
+            return tiles.run(rows, ends, work.scratch, work.streaming);
+        }
         let piece = tiles
             .rows_at_once()
             .saturating_mul(work.per_piece(tiles.rows_at_once() * rows.sink().len));
@@ -195,16 +199,16 @@ impl<T: Precision> Rows<T> {
 fn row_tiles<T: Precision>(
     line: Line,
     plan: &TilesPlan,
-    channels: Option<usize>,
+    arrangement: Arrangement,
     kernels: &'static dyn Kernels<T>,
 ) -> Result<RowTiles<T>, Error> {
     let schedule = line_schedule(line, &plan.recipe, kernels.set())?;
     let tiling = |schedule: Schedule, copies: usize| {
-        let orders = orders(line, &schedule, copies, channels.is_some())?;
+        let orders = orders(line, &schedule, copies, arrangement, kernels.lanes())?;
         Tiling::new(kernels, schedule, orders, copies * line.extent().larger())
     };
     let (mut folded, correction) = (None, correction(line));
-    if let Some(channels) = channels {
+    if let channels @ 2.. = arrangement.channels {
         return Ok(RowTiles {
             kernels,
             single: tiling(schedule.repeated(channels)?, channels)?,

@@ -44,13 +44,25 @@ impl<T: Copy> Shortcut<T> {
         })
     }
 
-    /// The same for single rows of samples that are padded to the room of their bins.
-    pub fn padded(mut self) -> Self {
-        self.reals = [self.reals[0].max(self.reals[1]); 2];
-        for (entry, _) in [&mut self.few, &mut self.many] {
-            entry.context.distances = self.reals.map(|reals| reals as isize);
-        }
-        self
+    /// The same for rows of samples that are padded to the room of their bins, which it must be for.
+    #[inline(always)]
+    pub fn padded(&self) -> Self {
+        let reals = [self.reals[0].max(self.reals[1]); 2];
+        let mut this = Self { reals, ..*self };
+        this.few.0.context.distances = reals.map(|reals| reals as isize);
+        this.many = this.few;
+        this
+    }
+
+    /// Takes a real call in place if it is on one row, and returns whether it did.
+    ///
+    /// # Safety
+    /// So many reals must be writable. It must be for rows, and not for arrays, and the ends must have its direction.
+    #[inline(always)]
+    pub unsafe fn run_one_padded(&self, row: *mut T, reals: usize, ends: Ends<T>) -> bool {
+        // SAFETY: a kernel for rows works in place, in the room of their bins.
+        reals == self.reals[usize::from(!ends.inverse)]
+            && unsafe { self.run_one(row, row, self.reals, ends) }
     }
 
     /// Takes the call if its buffers have the reals of just one array, and returns whether it did.

@@ -8,10 +8,10 @@
 #![allow(unsafe_code, reason = "a slice over a strided array would alias its neighbours")]
 
 use core::ops::Range;
-use core::slice::from_raw_parts;
+use core::slice::{from_raw_parts, from_raw_parts_mut};
 
 use super::program::Driver;
-use super::{Call, Columns, Program, Rows, Workspace};
+use super::{Call, Columns, Data, Program, Rows, Workspace};
 use crate::base::{Element, Form};
 use crate::kernels::{BLOCK_SIDE, Ends, Lines, Place, Precision, Repeats, RowKernel, Transfer};
 use crate::plan::{AxisLines, Buffer, Chunks, Copies, Job, Loop, Mover, Step};
@@ -152,6 +152,42 @@ impl<T: Precision> Program<T> {
     }
 }
 
+impl<T: Precision> Rows<T> {
+    /// # Safety
+    /// So many packed rows must be readable at the first, and writable at the second. The two must be the same or apart.
+    #[inline]
+    pub(super) unsafe fn run_packed(
+        &self,
+        [from, to]: [*mut T; 2],
+        count: usize,
+        ends: Ends<T>,
+        work: Workspace<'_, T>,
+    ) {
+        let line = self.line.going(ends.direction());
+        let (extent, forms, sides) = (line.extent(), line.forms(), line.sides());
+        // SAFETY: these are those rows, and in place only the output is made a slice.
+        unsafe {
+            if count == 1 {
+                let separate_input =
+                    (from != to).then(|| from_raw_parts(from.cast_const(), extent.input));
+                return self.run_row(
+                    Data { separate_input, output: from_raw_parts_mut(to, extent.output) },
+                    ends,
+                    work,
+                );
+            }
+            self.run(
+                Transfer::new(
+                    Lines::rows(from, forms[0], sides[0].1, count),
+                    Lines::rows(to, forms[1], sides[1].1, count),
+                ),
+                ends,
+                work,
+            );
+        }
+    }
+}
+
 unsafe fn as_blocks<T: Precision>(
     kernel: &RowKernel<T>,
     along: &Loop,
@@ -226,7 +262,12 @@ unsafe fn in_tiles<T: Precision>(
                 let rows = call.lines(lines, side, along, tiled);
                 Lines { len: rows.len * channels, step: rows.form.unit_stride(), ..rows }
             });
-            driver.run_in_tiles(Transfer::new(from, to), channels > 1, call.ends, work.reborrow());
+            driver.run_in_tiles(
+                Transfer::new(from, to),
+                channels > 1 || lines.forms.contains(&Form::Split),
+                call.ends,
+                work.reborrow(),
+            );
         }
         by_copies(driver, lines, copies, (along, tiled..count), call, work);
     }

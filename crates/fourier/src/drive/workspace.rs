@@ -74,11 +74,23 @@ impl<'a, T: Real> Workspace<'a, T> {
     }
 
     /// Shares the pieces among the threads. A job gets one thread, and `scratch_len` reals.
+    #[inline(always)]
     pub fn share<P>(
         &mut self,
         scratch_len: usize,
-        pieces: impl Iterator<Item = P> + Send,
+        mut pieces: impl Iterator<Item = P> + Send,
         job: impl Fn(P, Workspace<'_, T>) + Sync,
+    ) {
+        self.share_pieces(scratch_len, &mut pieces, &job);
+    }
+
+    /// Behind pointers, so that each job is compiled only once.
+    #[inline(never)]
+    fn share_pieces<P>(
+        &mut self,
+        scratch_len: usize,
+        pieces: &mut (dyn Iterator<Item = P> + Send),
+        job: &(dyn Fn(P, Workspace<'_, T>) + Sync),
     ) {
         #[cfg(feature = "rayon")]
         if let Some((helpers, store)) = self.helpers {
@@ -127,6 +139,7 @@ impl<'a, T: Real> Workspace<'a, T> {
     /// The caller serves too, so the work starts before any thread has woken. It is all done even if
     /// no helper comes in time, or finds memory.
     #[cfg(feature = "rayon")]
+    #[inline(never)]
     fn with_helpers(
         &mut self,
         helpers: usize,

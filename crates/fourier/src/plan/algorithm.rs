@@ -1,6 +1,6 @@
 //! The named algorithms and tiers, and the recipes that each allows.
 
-use alloc::{boxed::Box, vec, vec::Vec};
+use alloc::{sync::Arc, vec, vec::Vec};
 
 use super::cost::Model;
 use super::lanes::{Planner, Style};
@@ -161,7 +161,7 @@ impl Method {
             self.algorithm.chirps(self.tier, planner, len, planner.cyclic_unit(2 * len - 1));
         let chirps = lengths.into_iter().map(move |padded| RowRecipe::Bluestein {
             len,
-            padded: Box::new(planner.with_style(style).cyclic(padded)),
+            padded: Arc::new(planner.with_style(style).cyclic(padded)),
         });
         (!self.algorithm.is_chirp())
             .then(|| planner.raders(len))

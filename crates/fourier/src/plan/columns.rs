@@ -2,9 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::cost::sort_by_score;
 use super::lanes::Planner;
 use super::{Method, Model, Recipe};
+use crate::base::sort_by_score;
 use crate::kernels::{LARGEST_RADIX, LONGEST_DENSE_COLUMN};
 use crate::problem::Line;
 use crate::simd::VectorSet;

@@ -1,7 +1,5 @@
 //! Chooses passes that leave their outputs in order, so that the last of them, or a finish, needs no list.
 
-use alloc::vec::Vec;
-
 use super::lanes::{Planner, Style};
 use super::recipe::{Decimation, Factor, Product, Recipe};
 use crate::base::numbers::largest_prime_factor;
@@ -44,7 +42,7 @@ impl Planner {
     }
 
     fn in_order_from(self, height: usize, first: usize) -> Recipe {
-        let chains = Vec::from([self.radices(height, first).map(Factor::Butterfly).collect()]);
+        let chains = [self.radices(height, first).map(Factor::Butterfly).collect()].into();
         Recipe::Product(Product {
             decimation: Decimation::Time,
             chains,

@@ -39,9 +39,9 @@ impl Planner {
                 .isa;
             let radices =
                 (0..=height.ilog2()).find_map(|passes| even_radices(height, passes, isa))?;
-            (summed || has_interleaved_butterfly(isa, width)).then_some(InterleavedRecipe {
+            (summed || has_interleaved_butterfly(isa, width)).then(|| InterleavedRecipe {
                 isa,
-                radices,
+                radices: radices.into(),
                 width,
             })
         })

@@ -74,7 +74,12 @@ impl Planner {
             }
         };
         chains.retain(|chain| !chain.is_empty());
-        Product { decimation, chains, cached_slots: self.cached_slots(), in_order: false }
+        Product {
+            decimation,
+            chains: chains.into(),
+            cached_slots: self.cached_slots(),
+            in_order: false,
+        }
     }
 
     pub fn cached_slots(self) -> usize {
@@ -101,8 +106,8 @@ impl Planner {
         // The largest butterfly goes first, where there are no twiddles.
         let size = |factor: &Factor| if let Factor::Butterfly(radix) = factor { *radix } else { 0 };
         let first = (0..chain.len()).max_by_key(|&index| size(&chain[index])).unwrap_or(0);
-        chain[..=first].rotate_right(1);
-        let chained = Recipe::Product(Product { chains: vec![chain], ..*product });
+        (0..first).for_each(|index| chain.swap(index, first));
+        let chained = Recipe::Product(Product { chains: [chain].into(), ..*product });
         if must_read {
             chained
         } else {

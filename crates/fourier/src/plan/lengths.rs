@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::lanes::{Planner, Style};
 use super::{Machine, Method, Model};
+use crate::base::sort_by_score;
 use crate::problem::check::MAX_LEN;
 
 /// The length of `least` or more, up to the next power of two, at which one row costs least.
@@ -14,7 +15,7 @@ pub fn fastest(least: usize, machine: Machine) -> usize {
         .map(|unit| planner.padded_lengths(least, unit))
         .concat();
     lengths.retain(|&len| len <= least.next_power_of_two());
-    lengths.sort_unstable();
+    sort_by_score(&mut lengths, &|&len| len as u64);
     lengths.dedup();
     model.cheapest(lengths, |&len| model.one_row(&Method::FASTEST.one_row(len, model)))
 }

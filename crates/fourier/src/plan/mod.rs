@@ -36,7 +36,7 @@ pub use recipe::{
     RowRecipe,
 };
 use route::Router;
-pub use rows::{Division, RowsPlan, TilesPlan};
+pub use rows::{Arrangement, Division, RowsPlan, TilesPlan};
 pub use steps::{AxisLines, Buffer, Chunks, Copies, Job, Loop, Mover, Step};
 
 use crate::base::Form;

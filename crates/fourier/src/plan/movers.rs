@@ -2,12 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::cost::sort_by_score;
 use super::route::{Dimension, Router, Sweep};
 use super::steps::simplify;
 use super::{
-    Abreast, AxisLines, Buffer, ColumnsPlan, Copies, Job, LinePlan, Loop, Mover, RowsPlan, Step,
+    Abreast, Arrangement, AxisLines, Buffer, ColumnsPlan, Copies, Job, LinePlan, Loop, Mover,
+    RowsPlan, Step,
 };
+use crate::base::sort_by_score;
 use crate::base::{CACHE_LINE, Form};
 use crate::kernels::LARGEST_RADIX;
 use crate::problem::Line;
@@ -75,31 +76,34 @@ impl Router<'_> {
             return Step { loops, job: Job::Lines(lines) };
         }
         let contiguous = [0, 1].map(|side| plain[side] && strides[side] == units[side]);
-        if tiles.is_some() && are_rows {
-            lines.mover = Mover::Tiles(self.copies(&lines, contiguous, Loop::ONCE, abreast));
-            return Step { loops, job: Job::Lines(lines) };
-        }
-        loops.remove(0);
-        loops.extend(loops.is_empty().then_some(Loop::ONCE));
-        let channels = abreast.len;
         let are_frames = neighbours
             && !abreast.per_array
             && plain == [true; 2]
-            && strides == units.map(|unit| unit * channels as isize);
-        let tiles = tiles.filter(|tiles| {
-            let fits = channels * tiles.recipe.slots() * self.model.slot_bytes()
-                <= self.model.machine.l1_bytes;
-            are_frames
-                && fits
-                && fill_tiles(loops[0], widest)
-                && tiles.channels.is_none_or(|known| known == channels)
-        });
-        let mover = if tiles.map(|tiles| tiles.channels = Some(channels)).is_some() {
-            Mover::Tiles
+            && strides == units.map(|unit| unit * abreast.len as isize);
+        let (channels, along) = if are_frames {
+            (abreast, loops.get(1).copied().unwrap_or(Loop::ONCE))
         } else {
-            Mover::Copies
+            (Loop::ONCE, abreast)
         };
-        lines.mover = mover(self.copies(&lines, contiguous, abreast, loops[0]));
+        let arrangement =
+            Arrangement { channels: channels.len, split: forms.map(|form| form == Form::Split) };
+        let tiles = tiles.filter(|tiles| {
+            let fits = channels.len * tiles.recipe.slots() * self.model.slot_bytes()
+                <= self.model.machine.l1_bytes;
+            (are_rows || are_frames && fits && fill_tiles(along, widest))
+                && tiles.other.is_none_or(|other| other == arrangement)
+        });
+        let in_tiles = tiles
+            .map(|tiles| tiles.other = Some(arrangement).filter(|&own| own != Arrangement::PLAIN))
+            .is_some();
+        if are_frames || !in_tiles {
+            loops.remove(0);
+            loops.extend(loops.is_empty().then_some(Loop::ONCE));
+        }
+        lines.mover = match in_tiles {
+            true => Mover::Tiles(self.copies(&lines, contiguous, channels, along)),
+            false => Mover::Copies(self.copies(&lines, contiguous, abreast, loops[0])),
+        };
         Step { loops, job: Job::Lines(lines) }
     }
 
@@ -162,7 +166,7 @@ impl Router<'_> {
             let mut plan =
                 self.known.iter().find(|plan| suits(plan)).cloned().unwrap_or_else(planned);
             if let LinePlan::Rows(RowsPlan { many_rows: Some(tiles), .. }) = &mut plan {
-                tiles.channels = None;
+                tiles.other = None;
             }
             self.lines.push(plan);
             self.lines.len() - 1

@@ -77,6 +77,7 @@ fn row(recipe: &RowRecipe) -> String {
                 Shape::Interleaved => "interleaved",
                 Shape::Real => "real",
                 Shape::Split => "split",
+                Shape::RealSplit => "real-split",
             };
             format!("codelet[{isa},{shape},{height}]")
         }

@@ -141,7 +141,7 @@ impl<'f> Tree<'_, 'f> {
             &RowRecipe::Codelet(codelet @ Codelet { isa, shape, height }, lanes) => {
                 let (width, form) = (
                     codelet.len(lanes) / height,
-                    ["interleaved", "reals in pairs", "split"][shape as usize],
+                    ["interleaved", "reals in pairs", "split", "split reals"][shape as usize],
                 );
                 let mut halves =
                     self.node(format_args!("codelet {height} x {width} on {isa}, {form}"))?;

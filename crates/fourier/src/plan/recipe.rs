@@ -1,10 +1,10 @@
-//! The algorithm tree: what a plan is, before any table exists.
+//! The algorithm tree: what a plan is, before any table exists. Its parts are shared, so a copy is cheap.
 
-use alloc::boxed::Box;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::{ColumnsPlan, Panel};
-use crate::kernels::{Codelet, RowOptions, Shape};
+use crate::kernels::{Codelet, RowOptions};
 use crate::simd::VectorSet;
 
 /// A transform down the lanes of a tile.
@@ -28,7 +28,7 @@ pub enum Recipe {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Product {
     pub decimation: Decimation,
-    pub chains: Vec<Chain>,
+    pub chains: Arc<[Chain]>,
     /// Passes run depth first, until what is left of the tile has no more slots than this.
     pub cached_slots: usize,
     /// Whether it is one chain of butterflies that leaves output k in slot k. Otherwise the inputs are in order.
@@ -69,11 +69,11 @@ pub enum RowRecipe {
     FourStep(FourStep),
     Bluestein {
         len: usize,
-        padded: Box<CyclicRecipe>,
+        padded: Arc<CyclicRecipe>,
     },
     Rader {
         prime: usize,
-        inner: Box<CyclicRecipe>,
+        inner: Arc<CyclicRecipe>,
     },
 }
 
@@ -93,7 +93,7 @@ pub struct OneTile {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InterleavedRecipe {
     pub isa: VectorSet,
-    pub radices: Vec<usize>,
+    pub radices: Arc<[usize]>,
     pub width: usize,
 }
 
@@ -224,12 +224,10 @@ impl RowRecipe {
 
     /// Whether it takes reals by itself, and is not just the complex transform inside theirs.
     pub fn takes_reals(&self) -> bool {
-        matches!(
-            self,
-            Self::Dense(..)
-                | Self::Codelet(Codelet { shape: Shape::Real, .. }, _)
-                | Self::OneTile(OneTile { real: true, .. })
-        )
+        match self {
+            Self::Codelet(codelet, _) => codelet.shape.takes_reals(),
+            _ => matches!(self, Self::Dense(..) | Self::OneTile(OneTile { real: true, .. })),
+        }
     }
 
     pub fn len(&self) -> usize {

@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::cost::sort_by_score;
 use super::steps::simplify;
 use super::{Buffer, Chunks, Job, LinePlan, Loop, Method, Model, Plan, Step};
+use crate::base::sort_by_score;
 use crate::base::{Direction, Form, Kind};
 use crate::kernels::{BLOCK_SIDE, has_blocks};
 use crate::problem::{Line, Placement, Problem, Role};

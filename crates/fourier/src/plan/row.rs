@@ -1,6 +1,6 @@
 //! Chooses how to spread one row over the lanes.
 
-use alloc::boxed::Box;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::cost::shortlist;
@@ -8,6 +8,7 @@ use super::lanes::{Planner, Style};
 use super::recipe::{CyclicRecipe, FourStep, OneTile, Recipe, RowRecipe};
 use super::{Abreast, ColumnsPlan, Panel};
 use crate::base::numbers::{divisors, largest_prime_factor};
+use crate::base::sort_by_score;
 use crate::kernels::{Codelet, LARGEST_RADIX, Lookup, RowOptions, Shape};
 use crate::problem::Line;
 use crate::simd::VectorSet;
@@ -41,7 +42,16 @@ impl Planner {
             return self.matrix(len / lanes, lanes);
         }
         let mut widths = divisors(len);
-        widths.sort_unstable_by_key(|&width| width.max(len / width));
+        // A long row has hundreds of divisors, so only those near its root are sorted.
+        let mut least = len.isqrt();
+        while least > 1
+            && widths.iter().filter(|&&width| (least..=len / least).contains(&width)).count()
+                < SHAPES_TRIED
+        {
+            least /= 2;
+        }
+        widths.retain(|&width| (least..=len / least).contains(&width));
+        sort_by_score(&mut widths, &|&width| width.max(len / width) as u64);
         widths.truncate(SHAPES_TRIED);
         let fills_vectors = len >= 2 * lanes * lanes && widths[0].min(len / widths[0]) >= lanes;
         let isas =
@@ -90,7 +100,7 @@ impl Planner {
     pub fn codelets(self, len: usize, real: bool) -> impl Iterator<Item = RowRecipe> {
         let shapes: &[Shape] = match (self.fuses(), real) {
             (false, _) => &[],
-            (_, true) => &[Shape::Real],
+            (_, true) => &[Shape::RealSplit, Shape::Real],
             _ => &[Shape::Split, Shape::Interleaved],
         };
         self.model.and_narrower().flat_map(move |model| {
@@ -213,7 +223,7 @@ impl Planner {
         let is_prime = len > LARGEST_RADIX && largest_prime_factor(len) == len;
         let lengths = is_prime.then(|| self.rader_lengths(len, self.cyclic_unit(2 * len - 3)));
         lengths.into_iter().flatten().map(move |inner| {
-            let inner = Box::new(self.with_style(Style::Smooth).cyclic(inner));
+            let inner = Arc::new(self.with_style(Style::Smooth).cyclic(inner));
             RowRecipe::Rader { prime: len, inner }
         })
     }

@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 
-use super::cost::{Cost, Model, TILE_ENTRY, sort_by_score};
+use super::cost::{Cost, Model, TILE_ENTRY};
 use super::lanes::Planner;
 use super::{Method, OneTile, Recipe, RowRecipe};
+use crate::base::sort_by_score;
 use crate::kernels::{
-    LARGE_STACK, LARGEST_RADIX, MOST_DENSE_VECTORS, SMALL_STACK, WIDEST_FOR_BUTTERFLY_ROWS,
+    LARGE_STACK, LARGEST_RADIX, SMALL_STACK, WIDEST_FOR_BUTTERFLY_ROWS, most_dense_vectors,
 };
 use crate::problem::Line;
 use crate::simd::VectorSet;
@@ -40,8 +41,20 @@ pub struct TilesPlan {
     pub in_registers: Option<usize>,
     /// The rows in each lane, where there are enough.
     pub fold: usize,
-    /// If some step has rows of several channels, how many.
-    pub channels: Option<usize>,
+    /// That of some step's rows, if it is not the plain one.
+    pub other: Option<Arrangement>,
+}
+
+/// How the elements of a row lie, where that changes their order in a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Arrangement {
+    pub channels: usize,
+    /// Whether the input, and the output, has its parts apart.
+    pub split: [bool; 2],
+}
+
+impl Arrangement {
+    pub const PLAIN: Self = Self { channels: 1, split: [false; 2] };
 }
 
 /// How the rows of a call are divided between tiles and the one-row driver.
@@ -255,7 +268,7 @@ impl RowsPlan {
 /// With the widest vectors that the outputs fill in both directions, if it is a line of reals and they are few enough.
 fn dense(line: Line, model: Model) -> Option<RowRecipe> {
     let model = model.widest_within(line.len);
-    let fits = line.extent().larger() <= MOST_DENSE_VECTORS * model.lanes()
+    let fits = line.extent().larger() <= most_dense_vectors(model.machine.isa) * model.lanes()
         && line.len <= LONGEST_DENSE_ROW;
     (line.real.is_some() && fits).then_some(RowRecipe::Dense(model.machine.isa, line.len))
 }
@@ -273,11 +286,6 @@ impl TilesPlan {
         let more = if line.cosine.is_some() { line.len } else { usize::from(line.real.is_some()) };
         let slots = recipe.slots() + more;
         let in_registers = recipe.only_radix().filter(|_| line.real.is_none());
-        Self {
-            recipe,
-            in_registers,
-            fold: 1 << (FOLDED_SLOTS / slots).max(1).ilog2(),
-            channels: None,
-        }
+        Self { recipe, in_registers, fold: 1 << (FOLDED_SLOTS / slots).max(1).ilog2(), other: None }
     }
 }

@@ -1,7 +1,5 @@
 //! The argument checks that every back end makes.
 
-use alloc::vec::Vec;
-
 use super::Geometry;
 use super::geometry::MAX_ELEMENTS;
 use crate::base::{Buffers, Error};
@@ -26,9 +24,8 @@ pub(crate) fn shape(shape: &[usize], axes: Option<&[usize]>) -> Result<usize, Er
     };
     let Some(axes) = axes else { return Ok(len) };
     let repeats = || {
-        let mut sorted = Vec::from(axes);
-        sorted.sort_unstable();
-        sorted.windows(2).any(|pair| pair[0] == pair[1])
+        let mut seen = alloc::vec![false; shape.len()];
+        axes.iter().any(|&axis| core::mem::replace(&mut seen[axis], true))
     };
     if axes.iter().max().is_none_or(|&last| last >= shape.len()) || (axes.len() > 1 && repeats()) {
         return Err(Error::BadAxes { axes: axes.into(), rank: shape.len() });

@@ -70,27 +70,12 @@ impl<V: Vector> Sines<Interleaved<V>> for Forward {
     }
 }
 
-// Both of these negate the data and not the constant, so that a factor and its negative share a register.
-impl<V: Vector> Sines<ComplexVector<V>> for Signed<V> {
-    #[inline(always)]
-    fn turn_add(
-        self,
-        x: ComplexVector<V>,
-        factor: f64,
-        term: ComplexVector<V>,
-    ) -> ComplexVector<V> {
-        step!(x.token() => {
-            let turned = if factor < 0.0 { ComplexVector { re: x.im.negated(), im: x.re } } else { x.times_minus_i() };
-            turned.scale_add(self.0 * self.0.constant(factor.abs()), term)
-        })
-    }
-}
-
 impl<V: Vector> Sines<Interleaved<V>> for Signed<V> {
     #[inline(always)]
     fn turn_add(self, x: Interleaved<V>, factor: f64, term: Interleaved<V>) -> Interleaved<V> {
         step!(x.0.token() => {
             let (size, swapped) = (x.0.constant(factor.abs()), x.0.swap_pairs());
+            // Negating the data, and not this, lets a factor and its negative share a register.
             let sines = self.0 * size.zip_in_segments(size.negated()).0;
             Interleaved(if factor < 0.0 { swapped.negated() } else { swapped }.mul_add(sines, term.0))
         })

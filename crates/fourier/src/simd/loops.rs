@@ -8,16 +8,27 @@ use core::ops::Range;
 /// gives up on loops with large bodies.
 macro_rules! unroll {
     ($index:ident in 0..$count:expr => $body:expr) => {{
-        const { assert!($count <= 16) };
         // One closure, or the compiler would see 16 types for each closure in the body.
         $crate::simd::inlined!(let body = |$index: usize| { $body; });
-        $crate::simd::unroll!(@each [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] $count, body)
+        // One constant, since evaluating those is much of the time to compile. It jumps to the right number of copies.
+        let count: usize = $count;
+        $crate::simd::unroll!(
+            @copies count, body, const { assert!($count <= 16); $count },
+            [0 'a 1 'b 2 'c 3 'd 4 'e 5 'f 6 'g 7 'h 8 'i 9 'j 10 'k 11 'l 12 'm 13 'n 14 'o 15 'p], []
+        )
     }};
-    (@each [$($value:literal)*] $count:expr, $body:ident) => {{
-        $(if const { $value < $count } {
-            $body($value);
-        })*
-    }};
+    (@copies $count:ident, $body:ident, $constant:expr, [$left:literal $label:lifetime $($rest:tt)*], [$($arms:tt)*]) => {
+        $label: {
+            $crate::simd::unroll!(@copies $count, $body, $constant, [$($rest)*], [$($arms)* $left => break $label,]);
+            $body($count.wrapping_sub($left + 1));
+        }
+    };
+    (@copies $count:ident, $body:ident, $constant:expr, [], [$($arms:tt)*]) => {
+        match $constant {
+            $($arms)*
+            _ => {}
+        }
+    };
 }
 pub(crate) use unroll;
 

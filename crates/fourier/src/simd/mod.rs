@@ -21,14 +21,14 @@ mod x86;
 
 pub use arithmetic::{Arithmetic, Forward, Signed, Sines};
 pub use complex::{ComplexVector, lane_holding, position_in_memory};
-pub use fourier_simd::{align_stack, keep_branch, opaque, prefetch_far};
+pub use fourier_simd::{keep_branch, opaque, prefetch_far};
 pub use interleaved::Interleaved;
 pub(crate) use kernel_type::kernel_type;
 pub use loops::{each_strip, each_strip_with, strips};
 pub(crate) use loops::{inlined, step, unroll};
 pub use set::VectorSet;
 pub use transpose::{load_transposed, store_transposed, transposed};
-pub use vector::Vector;
+pub use vector::{Vector, spill_aligned};
 pub use visit::{VectorVisitor, VisitVector};
 
 /// The bytes in a segment: a part of a vector, inside which shuffles are cheap.

@@ -237,6 +237,15 @@ pub unsafe trait Vector:
     }
 }
 
+/// Aligns the stack of a kernel that works on so many vectors at once, if it may have to spill some. Aligning it takes
+/// as long as a small butterfly.
+#[inline(always)]
+pub fn spill_aligned<V: Vector>(vectors: usize) {
+    if vectors + 6 > V::SET.registers() {
+        fourier_simd::align_stack::<V>();
+    }
+}
+
 #[repr(C, packed)]
 struct Unaligned<X>(X);
 

@@ -39,10 +39,7 @@ pub fn schedule(product: &Product, roots: &Roots) -> Result<Schedule, Error> {
     let (mut later, mut stride) = (Vec::new(), first);
     for radix in radices().skip(1) {
         let unit = roots.len() / (stride * radix);
-        later.push((radix, stride, schedule.twiddles().len()));
-        for k in 0..stride {
-            schedule.add_twiddles((1..radix).map(|j| roots.get(j * k * unit)))?;
-        }
+        later.push((radix, stride, schedule.add_twiddle_sets(roots, stride, radix, unit)?));
         stride *= radix;
     }
     // The passes whose transforms fit the cache finish a block before they start the next.

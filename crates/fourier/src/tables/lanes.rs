@@ -65,7 +65,9 @@ fn fill<T: Real, const L: usize>(
     let (run, ones) = (vectors.len().isqrt().clamp(1, FINE), [[1.0; L], [0.0; L]]);
     let mut fine = Vec::with_capacity(run + 1);
     fine.extend([ones, exactly(roots, &columns, 1)]);
-    (2..=run).for_each(|k| fine.push(next(&fine[k - 1], &fine[1], k)));
+    for k in 2..run + 1 {
+        fine.push(next(&fine[k - 1], &fine[1], k));
+    }
     let mut coarse = ones;
     for (index, vectors) in vectors.chunks_mut(run).enumerate() {
         let first = index * run;
@@ -86,8 +88,10 @@ fn fill<T: Real, const L: usize>(
 #[inline(never)]
 fn exactly<const L: usize>(roots: &Roots, columns: &[usize; L], k: usize) -> Lanes<f64, L> {
     let [mut re, mut im] = [[0.0; L]; 2];
+    let mut in_order = [Complex::ZERO; L];
+    roots.fill(&mut in_order, 0, k);
     for (lane, column) in columns.iter().enumerate() {
-        Complex { re: re[lane], im: im[lane] } = roots.get(column * k);
+        Complex { re: re[lane], im: im[lane] } = in_order[column % L];
     }
     [re, im]
 }

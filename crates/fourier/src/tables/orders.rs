@@ -2,43 +2,53 @@
 
 use alloc::vec::Vec;
 
-use crate::base::{Element, Error, try_reserve};
+use crate::base::{Element, Error, try_push, try_reserve};
 use crate::kernels::{Order, Schedule};
+use crate::plan::Arrangement;
 use crate::problem::Line;
 
 /// For the input, the output, and a complex line's inverse output. The schedule is for `copies` lines, which lie one
-/// after another in a row, or else are its `channels`.
+/// after another in a row unless they are its channels.
 pub fn orders(
     line: Line,
     schedule: &Schedule,
     copies: usize,
-    are_channels: bool,
+    arrangement: Arrangement,
+    lanes: usize,
 ) -> Result<[Order; 3], Error> {
     let order = |side: usize, slots: &[u32], reversed: bool| {
         let (element, len) = line.sides()[side];
         let (in_slot, each, mut vectors) =
             (line.slot_elements()[side], slots.len() / copies, Vec::new());
         try_reserve(&mut vectors, 2 * slots.len())?;
+        let (are_channels, parts) = (
+            arrangement.channels > 1,
+            if element == Element::Complex && arrangement.split[side] { 2 } else { 1 },
+        );
+        let mut add = |slot: u32, part: usize| {
+            try_push(&mut vectors, (2 * slot + part as u32) * lanes as u32)
+        };
         let [outer, inner] = if are_channels { [len, copies] } else { [copies, len] };
-        for major in 0..outer {
+        for (part, major) in (0..parts).flat_map(|part| (0..outer).map(move |major| (part, major)))
+        {
             for minor in 0..inner {
                 let [copy, index] = if are_channels { [minor, major] } else { [major, minor] };
                 let (slots, index) = (
                     &slots[copy * each..],
                     if reversed && index > 0 { len - index } else { index },
                 );
-                match (element, in_slot) {
-                    (Element::Complex, _) => {
-                        vectors.extend([2 * slots[index], 2 * slots[index] + 1])
-                    }
-                    (_, Element::Complex) => vectors.push(2 * slots[index / 2] + index as u32 % 2),
-                    _ => vectors.push(2 * slots[index]),
+                let (slot, part) = if in_slot == element {
+                    (slots[index], part)
+                } else {
+                    (slots[index / 2], index % 2)
+                };
+                add(slot, part)?;
+                if element == Element::Complex && parts == 1 {
+                    add(slot, 1)?;
                 }
             }
         }
-        if in_slot == Element::Real {
-            vectors.extend(slots.iter().map(|slot| 2 * slot + 1));
-        }
+        slots.iter().filter(|_| in_slot == Element::Real).try_for_each(|&slot| add(slot, 1))?;
         Ok(Order::new(vectors))
     };
     let inverse = if line.real.is_none() {

@@ -204,9 +204,8 @@ impl Digit {
     ) -> Result<(), Error> {
         let Some(sets) = self.twiddle_sets(decimation, order) else { return Ok(()) };
         let (radix, unit) = (self.len(), self.earlier * self.later / sets);
-        let exponents = (0..sets).flat_map(|k| (1..radix).map(move |j| j * k));
-        let twiddles = exponents.map(|exponent| roots.get(exponent * unit));
-        self.twiddles[order as usize] = builder.schedule.add_twiddles(twiddles)?;
+        self.twiddles[order as usize] =
+            builder.schedule.add_twiddle_sets(roots, sets, radix, unit)?;
         Ok(())
     }
 }

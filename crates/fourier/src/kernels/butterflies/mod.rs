@@ -38,7 +38,12 @@ pub const fn has_interleaved_butterfly(isa: VectorSet, radix: usize) -> bool {
 macro_rules! with_radix {
     ($name:ident = $radix:expr, if $test:expr => $body:expr) => {
         $crate::kernels::butterflies::with_radix!(
-            $name = $radix, in [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16] =>
+            $name = $radix, in [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16], if $test => $body
+        )
+    };
+    ($name:ident = $radix:expr, in $list:tt, if $test:expr => $body:expr) => {
+        $crate::kernels::butterflies::with_radix!(
+            $name = $radix, in $list =>
             if const { $test } { $body } else { $crate::kernels::butterflies::no_butterfly($name) }
         )
     };

@@ -10,7 +10,7 @@ use super::dense::ColumnMatrix;
 use crate::base::Real;
 use crate::kernels::rows::{Context, RowFn};
 use crate::kernels::{Ends, Kernels, RowKernel};
-use crate::simd::{Vector, VectorSet, align_stack, inlined, transposed, unroll};
+use crate::simd::{Vector, VectorSet, inlined, spill_aligned, transposed, unroll};
 
 /// The points along each axis.
 pub const BLOCK_SIDE: usize = 8;
@@ -52,7 +52,7 @@ fn of_type<V: Vector, const L: usize, const TWO: bool>(token: V::Token) -> RowFn
         token,
         // SAFETY: these are whole blocks, and all of each is read before any is written.
         inlined!(move |context: &Context<V::Real>, from, to, count, ends: Ends<V::Real>| unsafe {
-            align_stack::<V>();
+            spill_aligned::<V>(2 * BLOCK_SIDE);
             let (matrix, scale) =
                 (context.tables::<ColumnMatrix<V::Real>>(), V::splat(token, ends.scale));
             context.each_row(

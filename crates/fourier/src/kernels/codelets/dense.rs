@@ -12,14 +12,19 @@ use crate::base::{Aligned, Error, Real};
 use crate::kernels::butterflies::no_butterfly;
 use crate::kernels::rows::{Context, RowFn};
 use crate::kernels::{Ends, Kernels, Lines, Repeats, RowKernel};
-use crate::simd::{Vector, inlined, kernel_type, strips, unroll};
+use crate::simd::{Vector, VectorSet, inlined, kernel_type, strips, unroll};
 
 /// The most vectors in a row's outputs. Each keeps a register.
-pub const MOST_DENSE_VECTORS: usize = 8;
+const MOST_DENSE_VECTORS: usize = 8;
 /// Likewise, the most elements in a column.
 pub const LONGEST_DENSE_COLUMN: usize = 8;
 /// A row of up to so many points has a kernel with no loop, which would take as long as its sums.
 const LONGEST_UNROLLED: usize = 8;
+
+/// Without a fused multiply-add, a longer row is no faster this way.
+pub const fn most_dense_vectors(isa: VectorSet) -> usize {
+    if isa.has_fma() { MOST_DENSE_VECTORS } else { 4 }
+}
 
 /// What each input of a row adds to each output, in one direction.
 pub struct Matrix<T> {
@@ -100,7 +105,7 @@ pub fn row_kernel<V: Vector, const L: usize>(
     macro_rules! looped {
         ($($count:literal)*) => {
             match vectors {
-                $($count if outputs >= L => rows::<V, L, $count, 0, 0>(token),)*
+                $($count if const { $count <= most_dense_vectors(V::SET) } && outputs >= L => rows::<V, L, $count, 0, 0>(token),)*
                 _ => no_butterfly(outputs),
             }
         };

@@ -11,7 +11,9 @@
 use crate::kernels::Ends;
 use crate::kernels::butterflies::{HasButterfly, Radix, across_lanes};
 use crate::kernels::rows::{Context, RowFn};
-use crate::simd::{ComplexVector, Interleaved, Signed, Vector, align_stack, inlined, unroll};
+use crate::simd::{
+    ComplexVector, Interleaved, Signed, Vector, inlined, keep_branch, spill_aligned, unroll,
+};
 
 /// The butterflies after the first, each of which has twiddles before it. A vector has so many reals.
 pub const fn stages(height: usize, lanes: usize) -> usize {
@@ -33,10 +35,8 @@ where
         token,
         // SAFETY: these are whole rows and the codelet's own tables, and all of a row is read before any is written.
         inlined!(move |context: &Context<V::Real>, from, to, count, ends: Ends<V::Real>| unsafe {
-            if const { 2 * H > V::SET.registers() } {
-                align_stack::<V>();
-            }
-            let (tables, scale) = (context.tables::<V::Real>(), V::splat(token, ends.scale));
+            spill_aligned::<V>(H);
+            let tables = context.tables::<V::Real>();
             context.each_row(
                 from,
                 to,
@@ -44,8 +44,9 @@ where
                 inlined!(|from, to| transform::<V, L, H>(
                     token,
                     tables,
+                    ends.scale,
                     inlined!(|j| V::load(token, from.add(j * L))),
-                    inlined!(|first, y| (y * scale).store(to.add(2 * first))),
+                    inlined!(|first, y: V| y.store(to.add(2 * first))),
                 )),
             );
         }),
@@ -60,6 +61,7 @@ where
 pub unsafe fn transform<V: Vector, const L: usize, const H: usize>(
     token: V::Token,
     tables: *const V::Real,
+    scale: V::Real,
     input: impl Fn(usize) -> V,
     mut output: impl FnMut(usize, V),
 ) where
@@ -80,6 +82,10 @@ pub unsafe fn transform<V: Vector, const L: usize, const H: usize>(
         inlined!(|j| Interleaved(input(j))),
         inlined!(|k, y| lines[k] = twiddled(0, k, y)),
     );
+    if scale != num_traits::one() {
+        keep_branch();
+        unroll!(k in 0..H => lines[k] = lines[k] * V::splat(token, scale));
+    }
     if const { L == 2 } {
         unroll!(k in 0..H => output(k, lines[k]));
     } else if const { H >= L / 2 } {

@@ -5,11 +5,11 @@
 //! |---|---|
 //! | `interleaved` | A complex row of a few vectors, as it lies |
 //! | `real` | A real row, by way of that |
-//! | `split` | A longer complex row, with a vector for each part |
+//! | `split` | A longer row, with a vector for each part |
 //! | `dense` | Any short line of reals, as a product with its matrix |
 //! | `blocks` | The cosine transforms of 8×8 blocks |
 //!
-//! Each direction has its own tables, and nothing else differs: the sign of the sines is their first vector.
+//! Each direction of a complex row has its own tables, and nothing else differs: the sign of the sines is their first vector.
 
 pub mod blocks;
 pub mod dense;
@@ -19,13 +19,14 @@ pub mod split;
 
 use alloc::sync::Arc;
 
+use super::RealTables;
 use super::butterflies::with_radix;
 use super::rows::{RowFn, RowKernel};
 use crate::base::{Aligned, Real};
 use crate::simd::{Vector, VectorSet};
 
 /// What a codelet takes a row as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shape {
     /// Vectors of interleaved numbers.
     Interleaved,
@@ -33,6 +34,8 @@ pub enum Shape {
     Real,
     /// Pairs of vectors, which it splits.
     Split,
+    /// Pairs of vectors of reals, which it takes as split already.
+    RealSplit,
 }
 
 /// A row of `height` vectors, or pairs of them.
@@ -43,25 +46,39 @@ pub struct Codelet {
     pub height: usize,
 }
 
+impl Shape {
+    pub fn takes_reals(self) -> bool {
+        matches!(self, Self::Real | Self::RealSplit)
+    }
+}
+
 impl Codelet {
     /// Whether it has a kernel, where a vector has so many reals.
     pub const fn exists(self, lanes: usize) -> bool {
         let Self { isa, shape, height } = self;
-        let (is_power, fits) = (height.is_power_of_two(), height >= 2 && height <= 16);
-        // Any other height has a codelet only where a row in a tile, or by interleaved passes, takes much longer.
-        fits && match shape {
-            _ if !isa.has_fma() => false,
-            Shape::Real => is_power && height <= isa.registers() / 2,
+        let fills_square = height >= lanes / 2;
+        // A height that is no power of two has one only where passes, or a finish of its own, take much longer.
+        match shape {
             Shape::Interleaved if lanes == 2 => false,
-            Shape::Interleaved if is_power => height <= 8,
-            Shape::Interleaved => height >= lanes / 2 && !matches!(height, 11 | 13 | 14),
-            Shape::Split => height >= lanes / 2 && matches!(height, 8 | 12 | 16),
+            Shape::Interleaved if !isa.has_fma() => matches!(height, 2..=9),
+            _ if !isa.has_fma() => false,
+            Shape::Interleaved => {
+                matches!(height, 4 | 8)
+                    || height == 2 && lanes != 8
+                    || fills_square && matches!(height, 3..=10 | 12 | 14 | 15)
+            }
+            Shape::Real => matches!(height, 2 | 4) || height == 8 && lanes > 8,
+            Shape::Split => {
+                fills_square && matches!(height, 8..=12 | 16)
+                    || lanes == 4 && matches!(height, 13..=15)
+            }
+            Shape::RealSplit => fills_square && matches!(height, 4 | 8),
         }
     }
 
     /// The complex numbers in its transform.
     pub fn len(self, lanes: usize) -> usize {
-        self.height * if self.shape == Shape::Split { lanes } else { lanes / 2 }
+        self.height * if self.shape >= Shape::Split { lanes } else { lanes / 2 }
     }
 
     /// The vectors in the tables of one direction.
@@ -72,7 +89,26 @@ impl Codelet {
             + if self.shape == Shape::Real { 3 * self.height } else { 0 }
     }
 
-    /// Takes the tables of `tables::codelet_tables`.
+    /// For [`Shape::RealSplit`], which has the tables of a real finish.
+    pub fn real_split_kernel<T: Real>(
+        self,
+        kernels: &dyn super::Kernels<T>,
+        tables: RealTables<T>,
+    ) -> RowKernel<T> {
+        let reals = 2 * self.len(kernels.lanes());
+        tables.check(self.height, kernels.lanes());
+        // SAFETY: the tables were just checked, and those are the lengths of its rows.
+        unsafe {
+            RowKernel::new(
+                kernels.codelet(Shape::RealSplit, self.height),
+                [reals, reals + 2],
+                Arc::new(tables),
+                |tables, _| tables,
+            )
+        }
+    }
+
+    /// For any other shape, with the tables of `tables::codelet_tables`.
     pub fn kernel<T: Real>(
         self,
         kernels: &dyn super::Kernels<T>,
@@ -80,7 +116,7 @@ impl Codelet {
     ) -> RowKernel<T> {
         let lanes = kernels.lanes();
         let (each, reals) = (self.table_len(lanes) * lanes, 2 * self.len(lanes));
-        assert!(tables.len() == 2 * each);
+        assert!(tables.len() == 2 * each && self.shape != Shape::RealSplit);
         let (run, reals) = (
             kernels.codelet(self.shape, self.height),
             [reals, reals + 2 * usize::from(self.shape == Shape::Real)],
@@ -101,13 +137,20 @@ pub fn kernels<V: Vector, const L: usize>(
     height: usize,
 ) -> [RowFn<V::Real>; 2] {
     macro_rules! of {
-        ($shape:ident, $kernels:expr) => {
-            with_radix!(H = height, if Codelet { isa: V::SET, shape: Shape::$shape, height: H }.exists(L) => $kernels)
+        ($shape:ident, $heights:tt, $kernels:expr) => {
+            with_radix!(H = height, in $heights, if Codelet { isa: V::SET, shape: Shape::$shape, height: H }.exists(L) => $kernels)
         };
     }
     match shape {
-        Shape::Interleaved => of!(Interleaved, [interleaved::kernel::<V, L, H>(token); 2]),
-        Shape::Real => of!(Real, real::kernels::<V, L, H>(token)),
-        Shape::Split => of!(Split, [split::kernel::<V, L, H>(token); 2]),
+        Shape::Interleaved => of!(
+            Interleaved,
+            [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 15],
+            [interleaved::kernel::<V, L, H>(token); 2]
+        ),
+        Shape::Real => of!(Real, [2, 4, 8], real::kernels::<V, L, H>(token)),
+        Shape::Split => {
+            of!(Split, [8, 9, 10, 11, 12, 13, 14, 15, 16], [split::kernel::<V, L, H>(token); 2])
+        }
+        Shape::RealSplit => of!(RealSplit, [4, 8], split::real_kernels::<V, L, H>(token)),
     }
 }

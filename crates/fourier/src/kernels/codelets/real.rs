@@ -9,7 +9,7 @@ use super::interleaved::{stages, transform};
 use crate::kernels::Ends;
 use crate::kernels::butterflies::{HasButterfly, Radix};
 use crate::kernels::rows::{Context, RowFn};
-use crate::simd::{ComplexVector, Interleaved, Vector, align_stack, inlined, unroll};
+use crate::simd::{ComplexVector, Interleaved, Vector, inlined, spill_aligned, unroll};
 
 /// Forward, and then inverse.
 #[inline(always)]
@@ -18,10 +18,8 @@ where
     Radix<H>: HasButterfly,
 {
     inlined!(let prepare = move |context: &Context<V::Real>, ends: Ends<V::Real>| {
-        if const { 2 * H >= V::SET.registers() } {
-            align_stack::<V>();
-        }
-        (context.tables::<V::Real>(), V::splat(token, ends.scale), V::splat(token, zero()))
+        spill_aligned::<V>(2 * H);
+        (context.tables::<V::Real>(), ends.scale, V::splat(token, zero()))
     });
     inlined!(let real_first = |x: V| x.shuffled(x.constant(0.0), inlined!(|lane| if lane == 1 { L } else { lane })));
     // SAFETY: these are whole rows and the codelet's own tables, and all of a row is read before any is written.
@@ -29,7 +27,7 @@ where
         let (tables, scale, zeros) = prepare(context, ends);
         context.each_row(from, to, count, inlined!(|from, to| {
             let mut z = [zeros; H];
-            transform::<V, L, H>(token, tables, inlined!(|j| V::load(token, from.add(j * L))), inlined!(|first, y| z[first / (L / 2)] = y * scale));
+            transform::<V, L, H>(token, tables, scale, inlined!(|j| V::load(token, from.add(j * L))), inlined!(|first, y| z[first / (L / 2)] = y));
             unroll!(k in 0..H => {
                 let bins = mirrored::<V, L, H>(tables, &z, z[0], k);
                 if k == 0 { real_first(bins) } else { bins }.store(to.add(k * L));
@@ -50,8 +48,9 @@ where
             transform::<V, L, H>(
                 token,
                 tables,
+                scale,
                 inlined!(|k| mirrored::<V, L, H>(tables, &bins, last, k)),
-                inlined!(|first, y| (y * scale).store(to.add(2 * first))),
+                inlined!(|first, y: V| y.store(to.add(2 * first))),
             );
         }));
     });

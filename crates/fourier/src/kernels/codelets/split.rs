@@ -1,14 +1,14 @@
 //! A row of H split vectors: a butterfly of radix H down its columns, and then the squares of `finish`.
 
-use num_traits::one;
+use core::mem::MaybeUninit;
 
-use crate::kernels::Ends;
 use crate::kernels::butterflies::{HasButterfly, Radix};
+use crate::kernels::finish::real::Steps;
 use crate::kernels::finish::square;
+use crate::kernels::legs::Legs;
 use crate::kernels::rows::{Context, RowFn};
-use crate::simd::{
-    ComplexVector, Signed, Vector, align_stack, inlined, keep_branch, lane_holding, unroll,
-};
+use crate::kernels::{Ends, Prefetch, RealTables};
+use crate::simd::{ComplexVector, Signed, Vector, inlined, lane_holding, spill_aligned, unroll};
 
 #[inline(always)]
 pub fn kernel<V: Vector, const L: usize, const H: usize>(token: V::Token) -> RowFn<V::Real>
@@ -19,29 +19,89 @@ where
         token,
         // SAFETY: these are whole rows and the codelet's own tables, and all of a row is read before any is written.
         inlined!(move |context: &Context<V::Real>, from, to, count, ends: Ends<V::Real>| unsafe {
-            align_stack::<V>();
-            let tables = context.tables::<V::Real>();
-            context.each_row(from, to, count, inlined!(|from, to| {
-                let (sign, mut lines) = (Signed(V::load(token, tables)), [ComplexVector::<V>::zero(token); H]);
-                Radix::<H>::signed(
-                    sign,
-                    inlined!(|j| ComplexVector::load_interleaved(token, from.add(2 * j * L).cast(), L)),
-                    inlined!(|k, y| lines[k] = if k > 0 { y * ComplexVector::load_split(token, tables.add((2 * k - 1) * L)) } else { y }),
-                );
-                if ends.scale != one() {
-                    keep_branch();
-                    unroll!(k in 0..H => lines[k] = lines[k].scaled(V::splat(token, ends.scale)));
-                }
-                unroll!(index in 0..H.div_ceil(L / 2) => {
-                    let first = (index * L / 2).min(H - L / 2);
-                    square::<V, L>(
-                        sign,
-                        inlined!(|k| lines[first + k]),
-                        inlined!(|column| lane_holding::<V::Real>(L, column)),
-                        inlined!(|k, y: V| y.store(to.add(2 * (first + k * H)))),
+            spill_aligned::<V>(2 * H);
+            let (tables, scale) = (context.tables::<V::Real>(), V::splat(token, ends.scale));
+            // Taking the lines in reverse order makes the first butterfly an inverse, with its constants as they are.
+            let (origin, step) =
+                if ends.inverse { (2 * H * L, -2 * L as isize) } else { (0, 2 * L as isize) };
+            context.each_row(
+                from,
+                to,
+                count,
+                inlined!(|from, to| {
+                    let (inputs, mut lines) =
+                        (Legs::new(from.add(origin), step), [ComplexVector::<V>::zero(token); H]);
+                    Radix::<H>::forward(
+                        inlined!(|j| ComplexVector::load_interleaved(
+                            token,
+                            if j == 0 { from } else { inputs.at(j) }.cast(),
+                            L
+                        )),
+                        inlined!(|k, y| lines[k] = if k > 0 {
+                            y * ComplexVector::load_split(token, tables.add((2 * k - 1) * L))
+                        } else {
+                            y
+                        }),
                     );
-                });
-            }));
+                    unroll!(index in 0..H.div_ceil(L / 2) => {
+                        let first = (index * L / 2).min(H - L / 2);
+                        square::<V, L>(
+                            Signed(V::load(token, tables)),
+                            inlined!(|k| lines[first + k]),
+                            inlined!(|column| lane_holding::<V::Real>(L, column)),
+                            inlined!(|k, y: V| (y * scale).store(to.add(2 * (first + k * H)))),
+                        );
+                    });
+                }),
+            );
         }),
     )
+}
+
+/// For rows of as many reals, forward and then inverse. With a constant height, the compiler keeps the tile of
+/// `finish/real.rs` in registers.
+#[inline(always)]
+pub fn real_kernels<V: Vector, const L: usize, const H: usize>(
+    token: V::Token,
+) -> [RowFn<V::Real>; 2]
+where
+    Radix<H>: HasButterfly,
+{
+    // SAFETY: there are H slots at both.
+    inlined!(let down = move |from: *const V::Real, to: *mut V::Real| unsafe {
+        Radix::<H>::forward(
+            inlined!(|j| ComplexVector::<V>::load_split(token, from.add(j * 2 * L))),
+            inlined!(|k, y: ComplexVector<V>| y.store_split(to.add(k * 2 * L))),
+        )
+    });
+    // SAFETY: these are whole rows and the codelet's own tables, and the tile has a slot to spare.
+    inlined!(let rows = move |context: &Context<V::Real>, from, to, count, scale, inverse: bool| unsafe {
+        spill_aligned::<V>(4 * H);
+        let (steps, idle) = (Steps::<V, L> { token, tables: &*context.tables::<RealTables<V::Real>>(), height: H }, &mut Prefetch::none());
+        context.each_row(from, to, count, inlined!(|from, to| {
+            let mut tile = MaybeUninit::<[[ComplexVector<V>; H]; 2]>::uninit();
+            let tile = tile.as_mut_ptr().cast::<V::Real>();
+            if inverse {
+                steps.to_slots(from, tile, tile, scale, idle);
+                down(tile, to);
+            } else {
+                down(from, tile);
+                steps.to_bins(tile, to, scale, idle);
+            }
+        }));
+    });
+    [
+        RowFn::new::<V>(
+            token,
+            inlined!(move |context, from, to, count, ends| rows(
+                context, from, to, count, ends.scale, false
+            )),
+        ),
+        RowFn::new::<V>(
+            token,
+            inlined!(move |context, from, to, count, ends| rows(
+                context, from, to, count, ends.scale, true
+            )),
+        ),
+    ]
 }

@@ -9,7 +9,7 @@ use crate::kernels::prefetch::prefetch_vector;
 use crate::kernels::tile::Tile;
 use crate::kernels::{Ends, Prefetch};
 use crate::simd::{
-    ComplexVector, Forward, Vector, align_stack, each_strip, inlined, kernel_type, lane_holding,
+    ComplexVector, Forward, Vector, each_strip, inlined, kernel_type, lane_holding, spill_aligned,
     unroll,
 };
 
@@ -92,7 +92,7 @@ fn kernel<
                        band: [u32; 2],
                        ends: Ends<V::Real>,
                        ahead: &mut Prefetch| unsafe {
-            align_stack::<V>();
+            spill_aligned::<V>(2 * L);
             let (Squares { height, twiddles, slots }, [start, end]) =
                 (*squares, [band[0] as usize, band[1] as usize]);
             let (tile, twiddles, scale) = (

@@ -10,17 +10,17 @@
 //! stored as the conjugates of their mirror images, so lines below `height` give nearly every bin. The
 //! rest come from Y[height], which is real, by a small matrix.
 //!
-//! The inverse takes the same steps backwards. The forward ones leave out a factor of ½.
+//! The inverse takes the same steps backwards.
 
 use num_traits::zero;
 
 use super::square;
-use crate::base::{Aligned, Real};
+use crate::base::{Aligned, Real, nearest};
 use crate::kernels::Prefetch;
 use crate::kernels::butterflies::across_lanes;
 use crate::simd::{
-    ComplexVector, Forward, Interleaved, Vector, align_stack, each_strip_with, inlined,
-    kernel_type, opaque, transposed, unroll,
+    ComplexVector, Forward, Interleaved, Vector, each_strip_with, inlined, kernel_type, opaque,
+    spill_aligned, transposed, unroll,
 };
 
 pub struct RealTables<T> {
@@ -30,6 +30,16 @@ pub struct RealTables<T> {
     pub slopes: Aligned<T>,
     /// L vectors that take Y[height] to its bins, and then their transpose.
     pub middle: Aligned<T>,
+}
+
+impl<T> RealTables<T> {
+    /// Panics unless they are for this height, and vectors of so many lanes.
+    pub fn check(&self, height: usize, lanes: usize) {
+        assert!(
+            [self.twiddles.len(), self.slopes.len(), self.middle.len()]
+                == [height * 2 * lanes, height, 2 * lanes * lanes]
+        );
+    }
 }
 
 kernel_type! {
@@ -47,13 +57,13 @@ pub fn kernels<V: Vector, const L: usize>(token: V::Token) -> [RealFn<V::Real>; 
             RealFn::new::<V>(
                 token,
                 inlined!(move |tables, tile, bins, _, scale, ahead| {
-                    Steps::<V, L> { token, tables }.to_bins(tile, bins, scale, ahead)
+                    Steps::<V, L>::in_tile(token, tables).to_bins(tile, bins, scale, ahead)
                 }),
             ),
             RealFn::new::<V>(
                 token,
                 inlined!(move |tables, tile, bins, slots, scale, ahead| {
-                    Steps::<V, L> { token, tables }.to_slots(bins, tile, slots, scale, ahead)
+                    Steps::<V, L>::in_tile(token, tables).to_slots(bins, tile, slots, scale, ahead)
                 }),
             ),
         ]
@@ -61,9 +71,19 @@ pub fn kernels<V: Vector, const L: usize>(token: V::Token) -> [RealFn<V::Real>; 
 }
 
 /// The steps between Z and the bins.
-struct Steps<'a, V: Vector, const L: usize> {
-    token: V::Token,
-    tables: &'a RealTables<V::Real>,
+pub struct Steps<'a, V: Vector, const L: usize> {
+    pub token: V::Token,
+    pub tables: &'a RealTables<V::Real>,
+    /// That of the tables, which a codelet gives as a constant.
+    pub height: usize,
+}
+
+impl<'a, V: Vector, const L: usize> Steps<'a, V, L> {
+    #[inline(always)]
+    fn in_tile(token: V::Token, tables: &'a RealTables<V::Real>) -> Self {
+        spill_aligned::<V>(2 * L);
+        Self { token, tables, height: tables.slopes.len() }
+    }
 }
 
 /// `other* + i·slope·own`
@@ -161,10 +181,10 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
     /// # Safety
     /// Z must be in a tile with a slot to spare, and the bins writable.
     #[inline(always)]
-    unsafe fn to_bins(&self, tile: *mut T, bins: *mut T, scale: T, ahead: &mut Prefetch) {
-        align_stack::<V>();
-        let height = self.tables.slopes.len();
-        let (token, [scale, conjugating]) = (self.token, scales::<V>(self.token, scale));
+    pub unsafe fn to_bins(&self, tile: *mut T, bins: *mut T, scale: T, ahead: &mut Prefetch) {
+        let height = self.height;
+        let (token, [scale, conjugating]) =
+            (self.token, scales::<V>(self.token, scale * nearest(0.5)));
         let (first, mut lanes) =
             (Cursor::<T, L>::first(self.tables, height, tile, bins), [zero(); L]);
         // SAFETY: each square ends within the height, and its runs within the n/2 + 1 bins.
@@ -203,7 +223,7 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
     /// # Safety
     /// The bins must be readable. The tile and the slots must have the tables' height, and the slots may be the bins.
     #[inline(always)]
-    unsafe fn to_slots(
+    pub unsafe fn to_slots(
         &self,
         bins: *const T,
         tile: *mut T,
@@ -211,8 +231,7 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
         scale: T,
         ahead: &mut Prefetch,
     ) {
-        align_stack::<V>();
-        let height = self.tables.slopes.len();
+        let height = self.height;
         let (token, [scale, conjugating]) = (self.token, scales::<V>(self.token, scale));
         let (first, mut y0) =
             (Cursor::<T, L>::first(self.tables, height, tile, bins.cast_mut()), scale);

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::complex::{FinishFn, Lookup, Squares};
 use super::real::{RealFn, RealTables};
-use crate::base::{Aligned, Error, Form, Real, nearest, try_collect};
+use crate::base::{Aligned, Error, Form, Real, try_collect};
 use crate::kernels::passes::pieces::{Divisible, Subarrays};
 use crate::kernels::rows::{Context, LARGE_STACK, RowFn, SMALL_STACK, StackTile};
 use crate::kernels::{
@@ -75,14 +75,13 @@ impl<T: Real> ComplexRow<T> {
 
     pub fn kernel(self: Arc<Self>) -> RowKernel<T> {
         let (reals, tile_len) = (2 * self.height() * self.lanes(), self.tile_len());
-        let run = if fits_small_stack::<T>(tile_len) {
-            complex_rows::<T, SMALL_STACK>
-        } else {
-            complex_rows::<T, LARGE_STACK>
-        };
+        let run = with_stack::<T, ComplexRow<T>>(tile_len);
         // SAFETY: the constructor checked the tables, and the tile is on the stack only if it fits.
-        unsafe { RowKernel::new([RowFn::calling(run); 2], [reals; 2], self, |row, _| row) }
-            .with_tile(StackTile::<LARGE_STACK>::excess::<T>(tile_len))
+        unsafe { RowKernel::new([run; 2], [reals; 2], self, |row, _| row) }.with_tile(StackTile::<
+            LARGE_STACK,
+        >::excess::<T>(
+            tile_len
+        ))
     }
 
     /// Its passes, if threads can share them.
@@ -119,6 +118,21 @@ impl<T: Real> ComplexRow<T> {
         }
     }
 
+    /// # Safety
+    /// A row must be readable, and the tile must be long enough.
+    #[inline(never)]
+    unsafe fn load(&self, row: *const T, tile: *mut T) {
+        // SAFETY: a row is one strip of columns.
+        unsafe {
+            self.down.fill(
+                &Lines::columns(row, self.height(), self.lanes()),
+                tile,
+                false,
+                &mut Prefetch::none(),
+            )
+        };
+    }
+
     #[inline(always)]
     fn squares(&self) -> Squares<T> {
         Squares {
@@ -137,35 +151,67 @@ fn fetching_rate<T>(kernels: &dyn Kernels<T>, down: &Schedule) -> usize {
     )
 }
 
-fn fits_small_stack<T>(tile_len: usize) -> bool {
-    StackTile::<SMALL_STACK>::excess::<T>(tile_len) == 0
+/// Some rows that go through a tile.
+trait ThroughTile<T> {
+    /// # Safety
+    /// As for a [`RowFn`], with a tile that is long enough.
+    unsafe fn run(
+        &self,
+        context: &Context<T>,
+        from: *const T,
+        to: *mut T,
+        ends: Ends<T>,
+        tile: *mut T,
+    );
 }
 
-/// A [`RowFn`].
-unsafe fn complex_rows<T: Real, const STACK: usize>(
-    context: &Context<T>,
-    from: *const T,
-    to: *mut T,
-    count: usize,
-    ends: Ends<T>,
-) {
-    let mut stack = StackTile::<STACK>::new();
-    // SAFETY: a row is one strip of columns, and all of it is read before any of it is written.
-    unsafe {
-        let (row, tile) = (&*context.tables::<ComplexRow<T>>(), stack.or(context));
-        let (squares, finish, passes) =
-            (row.squares(), row.finish[usize::from(ends.scale != T::one())], &row.down.passes);
-        context.each_row(from, to, count, |from, to| {
-            let ahead = &mut context.fetching(from, to, row.rate);
-            let done = row.down.fill(
-                &Lines::columns(from, squares.height, passes.lanes()),
+/// The kernel with the smallest stack that has room for the tile, since a large one is probed on each call.
+fn with_stack<T: Real, R: ThroughTile<T>>(tile_len: usize) -> RowFn<T> {
+    unsafe fn run<T: Real, R: ThroughTile<T>, const STACK: usize>(
+        context: &Context<T>,
+        from: *const T,
+        to: *mut T,
+        count: usize,
+        ends: Ends<T>,
+    ) {
+        let mut stack = StackTile::<STACK>::new();
+        let tile = stack.or(context);
+        // SAFETY: the tables are an `R`, and the tile was lent if the stack is too small.
+        context.each_row(from, to, count, |from, to| unsafe {
+            (*context.tables::<R>()).run(context, from, to, ends, tile)
+        });
+    }
+    let is_small = StackTile::<SMALL_STACK>::excess::<T>(tile_len) == 0;
+    RowFn::calling(if is_small { run::<T, R, SMALL_STACK> } else { run::<T, R, LARGE_STACK> })
+}
+
+impl<T: Real> ThroughTile<T> for ComplexRow<T> {
+    #[inline(always)]
+    unsafe fn run(
+        &self,
+        context: &Context<T>,
+        from: *const T,
+        to: *mut T,
+        ends: Ends<T>,
+        tile: *mut T,
+    ) {
+        let (passes, ahead) = (&self.down.passes, &mut context.fetching(from, to, self.rate));
+        // SAFETY: a row is one strip of columns, and all of it is read before any of it is written.
+        unsafe {
+            match passes.reading() {
+                Some(_) => passes.read(None, from, 2 * passes.lanes() as isize, tile, ahead),
+                None => self.load(from, tile),
+            }
+            passes.run_some(usize::from(passes.reading().is_some())..passes.count(), tile, ahead);
+            self.finish[usize::from(ends.scale != T::one())].call(
+                &self.squares(),
                 tile,
-                false,
+                to,
+                [0, self.height() as u32],
+                ends,
                 ahead,
             );
-            passes.run_some(done..passes.count(), tile, ahead);
-            finish.call(&squares, tile, to, [0, squares.height as u32], ends, ahead);
-        });
+        }
     }
 }
 
@@ -184,12 +230,8 @@ pub fn real_row<T: Real>(
     down: Schedule,
     tables: RealTables<T>,
 ) -> Result<RowKernel<T>, Error> {
-    let (height, lanes, RealTables { twiddles, slopes, middle }) =
-        (down.len(), kernels.lanes(), &tables);
-    assert!(
-        [twiddles.len(), slopes.len(), middle.len()]
-            == [height * 2 * lanes, height, 2 * lanes * lanes]
-    );
+    let (height, lanes) = (down.len(), kernels.lanes());
+    tables.check(height, lanes);
     assert!(
         height >= lanes / 2
             && down.span() == height
@@ -205,46 +247,40 @@ pub fn real_row<T: Real>(
         tables,
         rate,
     };
-    let run = if fits_small_stack::<T>(tile_len) {
-        real_rows::<T, SMALL_STACK>
-    } else {
-        real_rows::<T, LARGE_STACK>
-    };
+    let run = with_stack::<T, RealRow<T>>(tile_len);
     // SAFETY: the passes and the tables were just checked, and the tile is on the stack only if it fits.
-    let kernel = unsafe {
-        RowKernel::new([RowFn::calling(run); 2], [len, len + 2], Arc::new(row), |row, _| row)
-    };
+    let kernel = unsafe { RowKernel::new([run; 2], [len, len + 2], Arc::new(row), |row, _| row) };
     Ok(kernel.with_tile(StackTile::<LARGE_STACK>::excess::<T>(tile_len)))
 }
 
-/// A [`RowFn`].
-unsafe fn real_rows<T: Real, const STACK: usize>(
-    context: &Context<T>,
-    from: *const T,
-    to: *mut T,
-    count: usize,
-    ends: Ends<T>,
-) {
-    let mut stack = StackTile::<STACK>::new();
-    // SAFETY: `real_row` checked the passes and the tables. The samples are as long as the slots, so the inverse can
-    // keep those there until its first pass.
-    unsafe {
-        let (RealRow { down, steps, tables, rate }, tile) =
-            (&*context.tables::<RealRow<T>>(), stack.or(context));
+impl<T: Real> ThroughTile<T> for RealRow<T> {
+    #[inline(always)]
+    unsafe fn run(
+        &self,
+        context: &Context<T>,
+        from: *const T,
+        to: *mut T,
+        ends: Ends<T>,
+        tile: *mut T,
+    ) {
+        let (Self { down, steps, tables, .. }, ahead) =
+            (self, &mut context.fetching(from, to, self.rate));
         let (step, last) = (2 * down.lanes() as isize, down.count() - 1);
-        context.each_row(from, to, count, |from, to| {
-            let ahead = &mut context.fetching(from, to, *rate);
+        // SAFETY: `real_row` checked the passes and the tables. The samples are as long as the slots, so the inverse
+        // can keep those there until its first pass.
+        unsafe {
             if !ends.inverse {
                 down.read(None, from, step, tile, ahead);
                 down.run_some(1..last + 1, tile, ahead);
-                return steps[0].call(tables, tile, to, to, ends.scale * nearest(0.5), ahead);
+                return steps[0].call(tables, tile, to, to, ends.scale, ahead);
             }
-            steps[1].call(tables, tile, from.cast_mut(), to, ends.scale, ahead);
-            down.read(None, to, step, if last == 0 { to } else { tile }, ahead);
+            let slots = if last == 0 { tile } else { to };
+            steps[1].call(tables, tile, from.cast_mut(), slots, ends.scale, ahead);
+            down.read(None, slots, step, if last == 0 { to } else { tile }, ahead);
             if last > 0 {
                 down.run_some(1..last, tile, ahead);
                 down.run_between(last, tile, to, ahead);
             }
-        });
+        }
     }
 }

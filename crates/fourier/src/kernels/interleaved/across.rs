@@ -9,7 +9,7 @@ use crate::kernels::Prefetch;
 use crate::kernels::butterflies::{HasButterfly, Radix, has_interleaved_butterfly, with_radix};
 use crate::kernels::legs::Legs;
 use crate::simd::{
-    Interleaved, Signed, Vector, align_stack, each_strip, inlined, kernel_type, unroll,
+    Interleaved, Signed, Vector, each_strip, inlined, kernel_type, spill_aligned, unroll,
 };
 
 kernel_type! {
@@ -35,7 +35,7 @@ where
                        sign,
                        scale,
                        ahead: &mut Prefetch| unsafe {
-            align_stack::<V>();
+            spill_aligned::<V>(R);
             let (sign, scale) = (Signed(V::splat(token, sign)), V::splat(token, scale));
             each_strip(
                 0..lines.len(),

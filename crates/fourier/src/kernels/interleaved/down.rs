@@ -11,7 +11,7 @@ use crate::kernels::butterflies::{HasButterfly, Radix, has_interleaved_butterfly
 use crate::kernels::legs::Legs;
 use crate::kernels::{Ends, Lines, Prefetch, Repeats};
 use crate::simd::{
-    ComplexVector, Interleaved, Signed, Vector, align_stack, inlined, kernel_type, strips,
+    ComplexVector, Interleaved, Signed, Vector, inlined, kernel_type, spill_aligned, strips,
 };
 
 /// One pass of a row. Everything counts reals.
@@ -88,7 +88,7 @@ pub fn in_row<V: Vector>(token: V::Token, radix: usize) -> DownFn<V::Real> {
         token,
         // SAFETY: every strip fits the buffers and the tables.
         inlined!(move |pass: &DownPass, from: *const V::Real, to: *mut V::Real, cosines: *const V::Real, sines: *const V::Real, sign, ahead: &mut Prefetch| unsafe {
-            align_stack::<V>();
+            spill_aligned::<V>(R);
             let (strides, sign) = (pass.strides, Signed(V::splat(token, sign)));
             for strip in &pass.strips {
                 let (cosines, sines) = (cosines.add(strip.twiddles as usize), sines.add(strip.twiddles as usize));
@@ -111,7 +111,7 @@ pub fn of_columns<V: Vector>(token: V::Token, radix: usize) -> ColumnsFn<V::Real
     with_radix!(R = radix, if has_interleaved_butterfly(V::SET, R) && V::SET.has_fma() => ColumnsFn::new::<V>(
         token,
         inlined!(move |from: *const V::Real, to: *mut V::Real, from_stride, to_stride, vectors: usize, sign, scale| {
-            align_stack::<V>();
+            spill_aligned::<V>(R);
             let (sign, scale) = (Signed(V::splat(token, sign)), V::splat(token, scale));
             for first in (0..vectors).map(|vector| vector * V::LANES) {
                 // SAFETY: the vector is within each line.

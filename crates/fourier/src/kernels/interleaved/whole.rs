@@ -9,8 +9,8 @@ use crate::kernels::butterflies::{HasButterfly, Radix, has_butterfly, with_radix
 use crate::kernels::rows::{Context, RowFn};
 use crate::kernels::{Ends, Kernels, RowKernel};
 use crate::simd::{
-    Interleaved, SEGMENT_BYTES, Signed, Vector, VectorSet, align_stack, inlined, keep_branch,
-    unroll,
+    Interleaved, SEGMENT_BYTES, Signed, Vector, VectorSet, inlined, keep_branch, opaque,
+    spill_aligned, unroll,
 };
 
 /// A row of one butterfly moves a segment at a time, so four segments would only add shuffles.
@@ -39,7 +39,7 @@ const fn stores_whole<V: Vector>(radix: usize) -> bool {
     size_of::<V>() == 2 * SEGMENT_BYTES && radix.is_multiple_of(V::LANES / 2)
 }
 
-/// Spare lanes repeat the last row.
+/// Spare lanes repeat the first row.
 #[inline(always)]
 fn of_radix<V: Vector, const L: usize, const R: usize>(token: V::Token) -> RowFn<V::Real>
 where
@@ -53,15 +53,22 @@ where
                        mut to: *mut V::Real,
                        count: usize,
                        ends: Ends<V::Real>| unsafe {
-            if const { R > 8 } {
-                align_stack::<V>();
-            }
+            spill_aligned::<V>(R);
             let (sign, scale) =
                 (Signed(V::splat(token, *context.tables())), V::splat(token, ends.scale));
-            let ([from_distance, to_distance], mut last) = (context.distances, count as isize - 1);
-            while last >= 0 {
-                inlined!(let input = move |lane: usize| from.offset(last.min(lane as isize) * from_distance).cast::<Complex<V::Real>>());
-                inlined!(let output = move |lane: usize, k: usize| to.offset(last.min(lane as isize) * to_distance).add(2 * k));
+            let (is_scaled, distances, mut left) =
+                (ends.scale != num_traits::one(), context.distances, count);
+            let mut offsets = [[0; 2]; L];
+            unroll!(lane in 0..L / 2 => offsets[lane] = [lane as isize * distances[0], lane as isize * distances[1]]);
+            loop {
+                if left < L / 2 {
+                    keep_branch();
+                    unroll!(lane in 0..L / 2 => if lane >= left {
+                        offsets[lane] = [0; 2];
+                    });
+                }
+                inlined!(let input = move |lane: usize| from.offset(offsets[lane][0]).cast::<Complex<V::Real>>());
+                inlined!(let output = move |lane: usize, k: usize| to.offset(offsets[lane][1]).add(2 * k));
                 inlined!(let store = move |k: usize, step: usize, lane: usize, y: V| y.store_segments(inlined!(|segment| output(segment * step + lane, k))));
                 let mut outputs = [scale; R];
                 Radix::<R>::signed(
@@ -69,7 +76,7 @@ where
                     inlined!(|j| Interleaved::<V>::gather(token, input, j, R)),
                     inlined!(|k, Interleaved::<V>(y)| outputs[k] = y),
                 );
-                if ends.scale != num_traits::one() {
+                if is_scaled {
                     keep_branch();
                     unroll!(k in 0..R => outputs[k] = outputs[k] * scale);
                 }
@@ -89,12 +96,14 @@ where
                 } else {
                     unroll!(k in 0..R => store(k, 1, 0, outputs[k]));
                 }
-                let rows = L as isize / 2;
-                (from, to, last) = (
-                    from.wrapping_offset(rows * from_distance),
-                    to.wrapping_offset(rows * to_distance),
-                    last - rows,
+                if left <= L / 2 {
+                    return;
+                }
+                (from, to) = (
+                    opaque(from.offset(L as isize / 2 * distances[0])),
+                    opaque(to.offset(L as isize / 2 * distances[1])),
                 );
+                left -= L / 2;
             }
         }),
     )

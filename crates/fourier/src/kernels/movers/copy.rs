@@ -2,9 +2,9 @@
 
 use core::ptr::copy_nonoverlapping;
 
-use super::lines::{Lines, Place};
-use crate::base::{Form, Real};
-use crate::simd::{Vector, inlined, unroll};
+use super::lines::Lines;
+use crate::base::Form;
+use crate::simd::{Vector, each_strip, inlined, opaque, unroll};
 
 /// Of each line in turn. Their neighbours in the other lines are then still in the cache.
 const ELEMENTS_AT_ONCE: usize = 32;
@@ -31,7 +31,7 @@ pub unsafe fn copy<V: Vector>(
             // Weighing a row is a copy too.
             let is_direct = is_weighed && lines.are_rows();
             if packs && !is_direct {
-                lines.each_element::<true>(rows, row_len);
+                move_elements::<V, true>(token, &lines, rows, row_len);
             }
             for index in 0..if is_weighed { lines.count } else { 0 } {
                 let row = rows.add(index * row_len);
@@ -47,7 +47,7 @@ pub unsafe fn copy<V: Vector>(
                 }
             }
             if !packs && !is_direct {
-                lines.each_element::<false>(rows, row_len);
+                move_elements::<V, false>(token, &lines, rows, row_len);
             }
         }),
     );
@@ -62,89 +62,125 @@ unsafe fn weigh<V: Vector>(
     weights: &[V::Real],
     to: *mut V::Real,
 ) {
-    let whole = weights.len() - weights.len() % V::LANES;
+    let (whole, to) = (weights.len() - weights.len() % V::LANES, opaque(to));
     // SAFETY: each index is below the number of weights.
     unsafe {
-        for first in (0..whole).step_by(V::LANES) {
+        for first in (0..whole / V::LANES).map(|vector| vector * V::LANES) {
             (V::load(token, from.add(first)) * V::load(token, weights.as_ptr().add(first)))
-                .store(to.add(first));
+                .store(opaque(to.add(first)));
         }
-        for (j, &weight) in weights.iter().enumerate().skip(whole).take(V::LANES - 1) {
-            *to.add(j) = *from.add(j) * weight;
+        for (j, &weight) in (whole..).zip(&weights[whole..]) {
+            *opaque(to.add(j)) = *from.add(j) * weight;
         }
     }
 }
 
-impl<T: Real> Lines<'_, T> {
-    /// # Safety
-    /// As for [`copy`].
-    #[inline(always)]
-    unsafe fn each_element<const PACKS: bool>(self, rows: *mut T, row_len: usize) {
-        let Place { re, im } = self.first;
-        // SAFETY: `each` gives only the offsets of elements of the lines, and of the rows.
-        unsafe {
-            inlined!(let carry = |line: *mut T, row: *mut T, reals: usize| match PACKS {
-                true => copy_nonoverlapping(line, row, reals),
-                false => copy_nonoverlapping(row, line, reals),
-            });
-            match self.form {
-                Form::Real => self
-                    .each::<1>(row_len, inlined!(|at, to| carry(re.offset(at), rows.add(to), 1))),
-                Form::Interleaved => self.each::<2>(
-                    row_len,
-                    inlined!(|at, to| carry(re.offset(at), rows.add(2 * to), 2)),
-                ),
-                Form::Split => self.each_line::<1>(
-                    row_len,
-                    inlined!(|at, to| {
-                        carry(re.offset(at), rows.add(2 * to), 1);
-                        carry(im.offset(at), rows.add(2 * to + 1), 1);
-                    }),
-                ),
+/// # Safety
+/// As for [`copy`].
+#[inline(always)]
+unsafe fn move_elements<V: Vector, const PACKS: bool>(
+    token: V::Token,
+    lines: &Lines<'_, V::Real>,
+    rows: *mut V::Real,
+    row_len: usize,
+) {
+    let (&Lines { first, form, len, step, count, lane_step, .. }, reals) =
+        (lines, if lines.form == Form::Real { 1 } else { 2 });
+    let (pitch, fills) = (row_len * reals, lines.reals() >= V::LANES);
+    inlined!(let row = |index: usize| rows.wrapping_add(index * pitch));
+    inlined!(let line = |index: usize| first.moved(index as isize * lane_step));
+    // SAFETY: each copy is of elements of the lines, and of their rows.
+    unsafe {
+        if fills
+            && form != Form::Split
+            && lines.are_neighbours()
+            && step == lane_step * count as isize
+            && (2..=4).contains(&count)
+        {
+            let (frames, reals) = (first.re, lines.reals());
+            return match (count, form) {
+                (2, Form::Real) => channels::<V, 2, 1, PACKS>(token, frames, row, reals),
+                (3, Form::Real) => channels::<V, 3, 1, PACKS>(token, frames, row, reals),
+                (_, Form::Real) => channels::<V, 4, 1, PACKS>(token, frames, row, reals),
+                (2, _) => channels::<V, 2, 2, PACKS>(token, frames, row, reals),
+                (3, _) => channels::<V, 3, 2, PACKS>(token, frames, row, reals),
+                _ => channels::<V, 4, 2, PACKS>(token, frames, row, reals),
+            };
+        }
+        if fills && lines.are_rows() {
+            for index in 0..count {
+                let (row, line) = (row(index), line(index));
+                inlined!(let part = |part: usize| [line.re, line.im][part]);
+                match (form, PACKS) {
+                    (Form::Split, true) => channels::<V, 2, 1, false>(token, row, part, len),
+                    (Form::Split, false) => channels::<V, 2, 1, true>(token, row, part, len),
+                    _ => channels::<V, 1, 1, PACKS>(token, line.re, inlined!(|_| row), len * reals),
+                }
             }
+            return;
         }
-    }
-
-    /// Visits each element, with its offset in the lines and its index in the rows. Neighbours in
-    /// memory are `STEP` apart. The compiler vectorises the loops whose strides are constant.
-    #[inline(always)]
-    fn each<const STEP: isize>(self, row_len: usize, visit: impl Fn(isize, usize)) {
-        match self.count {
-            _ if self.lane_step != STEP || self.step != self.count as isize * STEP => {
-                self.each_line::<STEP>(row_len, visit)
-            }
-            2 => self.each_frame::<STEP, 2>(row_len, visit),
-            3 => self.each_frame::<STEP, 3>(row_len, visit),
-            4 => self.each_frame::<STEP, 4>(row_len, visit),
-            _ => self.each_line::<STEP>(row_len, visit),
-        }
-    }
-
-    /// For `N` channels with no gap between them.
-    #[inline(always)]
-    fn each_frame<const STEP: isize, const N: usize>(
-        self,
-        row_len: usize,
-        visit: impl Fn(isize, usize),
-    ) {
-        for j in 0..self.len {
-            unroll!(line in 0..N => visit((j * N + line) as isize * STEP, line * row_len + j));
-        }
-    }
-
-    #[inline(always)]
-    fn each_line<const STEP: isize>(self, row_len: usize, visit: impl Fn(isize, usize)) {
-        let Self { len, step: stride, count, lane_step: distance, .. } = self;
-        inlined!(let run = |first: usize, end: usize, stride: isize| for line in 0..count {
-            for j in first..end {
-                visit(line as isize * distance + j as isize * stride, line * row_len + j);
+        // The address is forgotten at each step, or the compiler would make each loop many times as long.
+        inlined!(let carry = |line: *mut V::Real, row: *mut V::Real, reals: usize| match PACKS {
+            true => copy_nonoverlapping(line, opaque(row), reals),
+            false => copy_nonoverlapping(opaque(row), line, reals),
+        });
+        inlined!(let all = |form: Form| for start in (0..len).step_by(ELEMENTS_AT_ONCE) {
+            for index in 0..count {
+                let (mut at, row) = (line(index).moved(start as isize * step), row(index));
+                for j in start..len.min(start + ELEMENTS_AT_ONCE) {
+                    match form {
+                        Form::Real => carry(at.re, row.add(j), 1),
+                        Form::Interleaved => carry(at.re, row.add(2 * j), 2),
+                        Form::Split => {
+                            carry(at.re, row.add(2 * j), 1);
+                            carry(at.im, row.add(2 * j + 1), 1);
+                        }
+                    }
+                    at = at.moved(step);
+                }
             }
         });
-        if stride == STEP {
-            return run(0, len, STEP);
-        }
-        for first in (0..len).step_by(ELEMENTS_AT_ONCE) {
-            run(first, len.min(first + ELEMENTS_AT_ONCE), stride);
+        match form {
+            Form::Real => all(Form::Real),
+            Form::Interleaved => all(Form::Interleaved),
+            Form::Split => all(Form::Split),
         }
     }
+}
+
+/// Takes frames of `N` elements, each of `E` reals, to a row for each channel if it `SEPARATES`, and otherwise back.
+///
+/// # Safety
+/// Each row must have so many reals, which fill a vector, and the frames `N` times as many. They must be apart.
+#[inline(always)]
+unsafe fn channels<V: Vector, const N: usize, const E: usize, const SEPARATES: bool>(
+    token: V::Token,
+    frames: *mut V::Real,
+    row: impl Fn(usize) -> *mut V::Real,
+    reals: usize,
+) {
+    // SAFETY: each strip is within the rows, and N times as far into the frames.
+    each_strip(
+        0..reals,
+        V::LANES,
+        inlined!(|first| unsafe {
+            inlined!(let place = |vector: usize, in_frames: bool| if in_frames { frames.add(first * N + vector * V::LANES) } else { row(vector).add(first) });
+            let mut loaded = [V::load(token, place(0, SEPARATES)); N];
+            unroll!(vector in 0..N => loaded[vector] = V::load(token, place(vector, SEPARATES)));
+            unroll!(vector in 0..N => {
+                // Counting through all that were loaded.
+                inlined!(let source = |lane: usize| match (SEPARATES, (vector * V::LANES + lane) / E) {
+                    (true, _) => (lane / E * N + vector) * E + lane % E,
+                    (false, element) => element % N * V::LANES + element / N * E + lane % E,
+                });
+                let mut picked = loaded[0];
+                unroll!(other in 0..N - 1 => picked = picked.permuted(loaded[other + 1], inlined!(|lane| match source(lane) / V::LANES {
+                    0 if other == 0 => source(lane),
+                    from if from == other + 1 => V::LANES + source(lane) % V::LANES,
+                    _ => lane,
+                })));
+                picked.store(place(vector, !SEPARATES));
+            });
+        }),
+    );
 }

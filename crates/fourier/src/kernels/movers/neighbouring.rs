@@ -10,11 +10,13 @@
 use num_traits::{one, zero};
 
 use super::lines::Lines;
-use crate::base::Form;
+use crate::base::{Form, Real};
 use crate::kernels::Ends;
 use crate::kernels::prefetch::prefetch_vector;
 use crate::kernels::tile::Tile;
-use crate::simd::{ComplexVector, Vector, each_strip, inlined, lane_holding, position_in_memory};
+use crate::simd::{
+    ComplexVector, Vector, each_strip, inlined, lane_holding, opaque, position_in_memory, strips,
+};
 
 /// How far ahead it asks for the rows of the array.
 const ROWS_AHEAD: usize = 3;
@@ -38,41 +40,35 @@ pub unsafe fn load<V: Vector>(token: V::Token, from: &Lines<'_, V::Real>, to: &P
         token,
         // SAFETY: each visit is to an element that the lines have, and to a slot of the panel.
         inlined!(move || unsafe {
-            let (from, to, zeros) = (*from, *to, V::splat(token, zero()));
-            for (index, &slot) in to.slots.iter().enumerate() {
-                if from.form == Form::Interleaved {
-                    let row = from.first.re.wrapping_offset(index as isize * from.step);
-                    across::<V>(
-                        &from,
-                        row,
-                        2,
-                        &to,
-                        2 * slot as usize,
-                        inlined!(|at, count, vector| {
-                            ComplexVector::<V>::load_interleaved(token, at.cast(), count)
-                                .store_split(vector);
-                        }),
-                    );
-                    continue;
-                }
-                for part in 0..2 {
-                    let (row, weight) = part_of(&from, to.paired, index, part);
-                    across::<V>(
-                        &from,
-                        row,
-                        1,
-                        &to,
-                        2 * slot as usize + part,
-                        inlined!(|at, count, vector| {
-                            let Some(weight) = weight else { return zeros.store(vector) };
-                            let x = V::load_first(token, at, count) * V::splat(token, weight);
-                            x.permuted(
-                                x,
-                                inlined!(|lane| position_in_memory::<V::Real>(V::LANES, lane)),
-                            )
-                            .store(vector);
-                        }),
-                    );
+            if from.form == Form::Interleaved {
+                return Part::whole(from, to).each_vector::<V>(
+                    token,
+                    2,
+                    inlined!(|at, count, vector, _| {
+                        ComplexVector::<V>::load_interleaved(token, at.cast(), count)
+                            .store_split(vector);
+                    }),
+                );
+            }
+            for part in (0..2).map(|part| Part::of_reals(from, to, part)) {
+                part.each_vector::<V>(
+                    token,
+                    1,
+                    inlined!(|at, count, vector, weight| {
+                        let x = V::load_first(token, at, count) * V::splat(token, weight);
+                        x.permuted(
+                            x,
+                            inlined!(|lane| position_in_memory::<V::Real>(V::LANES, lane)),
+                        )
+                        .store(vector);
+                    }),
+                );
+                for tile in (0..strips(from.count, V::LANES).len())
+                    .map(|strip| part.tile::<V>(token).skip(strip * to.span))
+                {
+                    to.slots[part.slots.len()..].iter().for_each(|&slot| {
+                        V::splat(token, zero()).store(tile.address(slot as usize))
+                    });
                 }
             }
         }),
@@ -93,20 +89,26 @@ pub unsafe fn store<V: Vector>(
         token,
         // SAFETY: as for `load`.
         inlined!(move || unsafe {
-            let (from, to, scale) = (*from, *to, V::splat(token, ends.scale));
-            for index in 0..from.slots.len() {
-                let output =
-                    if ends.inverse && index > 0 { from.slots.len() - index } else { index };
-                let slot = *from.slots.get_unchecked(output) as usize;
+            let scale = V::splat(token, ends.scale);
+            // An inverse takes output 0 by itself, and then goes up from the last element.
+            let runs = [[0, 1], [1, from.slots.len()]]
+                .map(|[first, end]| if ends.inverse { first..end } else { 0..first * end });
+            for (outputs, way) in runs
+                .into_iter()
+                .zip([1, if ends.inverse { -1 } else { 1 }])
+                .filter(|(outputs, _)| !outputs.is_empty())
+            {
+                let first =
+                    to.first.moved(if way < 0 { (to.len - 1) as isize * to.step } else { 0 });
+                let (to, from) = (
+                    &Lines { first, step: way * to.step, ..*to },
+                    &Panel { slots: &from.slots[outputs], ..*from },
+                );
                 if to.form == Form::Interleaved {
-                    let row = to.first.re.wrapping_offset(index as isize * to.step);
-                    across::<V>(
-                        &to,
-                        row,
+                    Part::whole(to, from).each_vector::<V>(
+                        token,
                         2,
-                        &from,
-                        2 * slot,
-                        inlined!(|at, count, vector| {
+                        inlined!(|at, count, vector, _| {
                             Tile::<V>::at(token, vector)
                                 .load(0)
                                 .scaled(scale)
@@ -115,19 +117,12 @@ pub unsafe fn store<V: Vector>(
                     );
                     continue;
                 }
-                for part in 0..2 {
-                    let (row, Some(weight)) = part_of(&to, from.paired, index, part) else {
-                        continue;
-                    };
-                    let factor = scale * V::splat(token, weight);
-                    across::<V>(
-                        &to,
-                        row,
+                for part in (0..2).map(|part| Part::of_reals(to, from, part)) {
+                    part.each_vector::<V>(
+                        token,
                         1,
-                        &from,
-                        2 * slot + part,
-                        inlined!(|at, count, vector| {
-                            let y = V::load(token, vector) * factor;
+                        inlined!(|at, count, vector, weight| {
+                            let y = V::load(token, vector) * (scale * V::splat(token, weight));
                             y.permuted(
                                 y,
                                 inlined!(|position| lane_holding::<V::Real>(V::LANES, position)),
@@ -141,43 +136,97 @@ pub unsafe fn store<V: Vector>(
     );
 }
 
-/// Where the lines have one part of slot number `index`, and its weight. There is none if they lack that part.
-#[inline(always)]
-fn part_of<T: crate::base::Real>(
-    lines: &Lines<'_, T>,
-    paired: bool,
-    index: usize,
-    part: usize,
-) -> (*mut T, Option<T>) {
-    let (start, element) = match lines.form {
-        Form::Split => ([lines.first.re, lines.first.im][part], index),
-        _ if paired => (lines.first.re, 2 * index + part),
-        _ => (lines.first.re, if part == 0 { index } else { lines.len }),
-    };
-    let weight = lines.weights.get(element).copied().unwrap_or(one());
-    (start.wrapping_offset(element as isize * lines.step), (element < lines.len).then_some(weight))
+/// The rows of the array that fill one vector of each slot, or both.
+#[derive(Clone, Copy)]
+struct Part<'a, T> {
+    first: *mut T,
+    step: isize,
+    count: usize,
+    /// The slots that the lines have an element for.
+    slots: &'a [u32],
+    /// Each row's weight is so many after the one before.
+    weights: (&'a [T], usize),
+    panel: &'a Panel<'a, T>,
+    /// 1 for the imaginary parts.
+    vector: usize,
 }
 
-/// Visits each strip of a row whose elements have so many reals: its address, its count of lines, and that vector
-/// of its tile.
-#[inline(always)]
-fn across<V: Vector>(
-    lines: &Lines<'_, V::Real>,
-    row: *mut V::Real,
-    reals: usize,
-    panel: &Panel<'_, V::Real>,
-    vector: usize,
-    visit: impl Fn(*mut V::Real, usize, *mut V::Real),
-) {
-    let mut vector = panel.start.wrapping_add(vector * V::LANES);
-    if lines.count < V::LANES {
-        return visit(row, lines.count, vector);
+impl<'a, T: Real> Part<'a, T> {
+    #[inline(always)]
+    fn whole(lines: &Lines<'a, T>, panel: &'a Panel<'a, T>) -> Self {
+        Self {
+            first: lines.first.re,
+            step: lines.step,
+            count: lines.count,
+            slots: panel.slots,
+            weights: (&[], 0),
+            panel,
+            vector: 0,
+        }
     }
-    let ahead = row.wrapping_offset(lines.step.wrapping_mul(ROWS_AHEAD as isize));
-    inlined!(let strip = |first: usize| {
-        prefetch_vector::<V>(ahead.wrapping_add(reals * first));
-        visit(row.wrapping_add(reals * first), V::LANES, vector);
-        vector = vector.wrapping_add(panel.span * Tile::<V>::SLOT);
-    });
-    each_strip(0..lines.count, V::LANES, strip);
+
+    #[inline(always)]
+    fn of_reals(lines: &Lines<'a, T>, panel: &'a Panel<'a, T>, vector: usize) -> Self {
+        let (first, each, len) = match lines.form {
+            Form::Split => ([lines.first.re, lines.first.im][vector], 1, lines.len),
+            _ if panel.paired => (
+                lines.first.re.wrapping_offset(vector as isize * lines.step),
+                2,
+                (lines.len + 1 - vector) / 2,
+            ),
+            _ => (lines.first.re, 1, if vector == 0 { lines.len } else { 0 }),
+        };
+        let (slots, weights) = (
+            &panel.slots[..len.min(panel.slots.len())],
+            (lines.weights.get(vector..).unwrap_or(&[]), each),
+        );
+        Self {
+            first,
+            step: each as isize * lines.step,
+            count: lines.count,
+            slots,
+            weights,
+            panel,
+            vector,
+        }
+    }
+
+    #[inline(always)]
+    fn tile<V: Vector<Real = T>>(&self, token: V::Token) -> Tile<V> {
+        Tile::at(token, self.panel.start.wrapping_add(self.vector * V::LANES))
+    }
+
+    /// Visits each strip of each row, whose elements have so many reals: its address, its count of lines, its vector
+    /// in the panel and its weight.
+    #[inline(always)]
+    fn each_vector<V: Vector<Real = T>>(
+        self,
+        token: V::Token,
+        reals: usize,
+        visit: impl Fn(*mut T, usize, *mut T, T),
+    ) {
+        let (Self { first: mut row, step, count, weights: (weights, each), .. }, tile, span) =
+            (self, self.tile::<V>(token), self.panel.span);
+        for (index, &slot) in self.slots.iter().enumerate() {
+            let (mut tile, weight) =
+                (tile.skip(slot as usize), weights.get(index * each).copied().unwrap_or(one()));
+            if count < V::LANES {
+                visit(row, count, tile.address(0), weight);
+            } else {
+                let ahead = row.wrapping_offset(step.wrapping_mul(ROWS_AHEAD as isize));
+                each_strip(
+                    0..count,
+                    V::LANES,
+                    inlined!(|first| {
+                        if count > V::LANES {
+                            prefetch_vector::<V>(ahead.wrapping_add(reals * first));
+                        }
+                        visit(row.wrapping_add(reals * first), V::LANES, tile.address(0), weight);
+                        tile = tile.skip(span);
+                    }),
+                );
+            }
+            row = opaque(row.wrapping_offset(step));
+        }
+    }
 }

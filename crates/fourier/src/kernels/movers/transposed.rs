@@ -5,124 +5,82 @@
 //! stack. With fewer than L rows, the spare lanes repeat the last.
 
 use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 
 use num_traits::{one, zero};
 
 use super::lines::Lines;
 use crate::base::Form;
 use crate::simd::{
-    Vector, each_strip, inlined, keep_branch, load_transposed, store_transposed, unroll,
+    Vector, each_strip, inlined, keep_branch, load_transposed, opaque, store_transposed, unroll,
 };
 
-/// For each real of a row, its vector in the tile: 2s for the real parts of slot s, and 2s + 1 for the imaginary.
-/// Any that a row is too short to fill get zeros.
+/// For each real of a row, where its vector starts in the tile, in reals. Split rows have all their real parts first. Any
+/// vectors that a row is too short to fill get zeros.
 pub struct Order {
-    vectors: Vec<u32>,
-    /// Whether each two reals are the parts of one slot, which halves the looking up.
-    paired: bool,
-    span: usize,
+    starts: Vec<u32>,
+    last: usize,
 }
 
 impl Order {
-    pub fn new(vectors: Vec<u32>) -> Self {
-        let (pairs, odd) = vectors.as_chunks::<2>();
-        let paired = odd.is_empty() && pairs.iter().all(|&[re, im]| re % 2 == 0 && im == re + 1);
-        let span = vectors.iter().max().map_or(0, |&last| last as usize / 2 + 1);
-        Self { vectors, paired, span }
+    pub fn new(starts: Vec<u32>) -> Self {
+        Self { last: starts.iter().copied().max().unwrap_or(0) as usize, starts }
     }
 
-    /// Every slot is below this.
-    pub fn span(&self) -> usize {
-        self.span
+    /// The reals that a tile of vectors with so many lanes needs.
+    pub fn tile_len(&self, lanes: usize) -> usize {
+        self.last + lanes
     }
-}
-
-/// One run of reals from each row, and every `skip`th vector of an order.
-#[derive(Clone, Copy)]
-struct Part<'a, T> {
-    first: *mut T,
-    lane_step: isize,
-    last_row: usize,
-    len: usize,
-    weights: &'a [T],
-    vectors: *const u32,
-    skip: usize,
-}
-
-/// The rows' one part or, if they are split, their two. Panics unless the order has room for them.
-#[inline(always)]
-fn parts<'a, T: Copy>(rows: &Lines<'a, T>, order: &Order) -> impl Iterator<Item = Part<'a, T>> {
-    let (&Lines { first, lane_step, count, weights, .. }, len) = (rows, rows.reals());
-    let (skip, vectors) = (1 + usize::from(rows.form == Form::Split), order.vectors.as_ptr());
-    assert!(
-        rows.are_rows()
-            && len * skip <= order.vectors.len()
-            && (weights.is_empty() || weights.len() == len)
-    );
-    (0..skip).map(move |part| {
-        let (first, vectors) = ([first.re, first.im][part], vectors.wrapping_add(part));
-        Part { first, lane_step, last_row: count - 1, len, weights, vectors, skip }
-    })
-}
-
-/// Whether each square is whole slots, with nothing to multiply them by.
-#[inline(always)]
-fn goes_in_pairs<T>(part: &Part<'_, T>, order: &Order, lanes: usize) -> bool {
-    order.paired && part.len == order.vectors.len() && part.len >= lanes && part.weights.is_empty()
 }
 
 /// # Safety
-/// There must be from 1 to `L` rows, which are readable, and the tile must have the order's span.
+/// There must be from 1 to `L` rows, which are readable, and the tile must be as long as the order needs.
 pub unsafe fn load<V: Vector, const L: usize>(
     token: V::Token,
     rows: &Lines<'_, V::Real>,
     order: &Order,
     tile: *mut V::Real,
 ) {
-    V::vectorize(
-        token,
-        // SAFETY: each square is inside its rows, and `parts` checked that the order has a vector for each real.
-        inlined!(move || unsafe {
-            let (tile, zeros) = (tile, V::splat(token, zero()));
-            for part in parts(rows, order) {
-                let mut starts = part.starts::<L>();
-                if goes_in_pairs(&part, order, L) {
-                    return each_strip(
-                        0..part.len,
+    let mut short = Short::<V, L>::new();
+    each_part(rows, order, |mut part| {
+        // SAFETY: the rows are readable, and `each_part` checked that the order has a place for each real.
+        unsafe {
+            if part.len < L {
+                part = short.filled(token, part);
+            }
+            V::vectorize(
+                token,
+                inlined!(move || {
+                    let (Part { len, places, weights, .. }, starts, tile) =
+                        (part, part.starts::<L>(), tile);
+                    each_strip(
+                        0..len,
                         L,
                         inlined!(|first| {
-                            let square: [V; L] =
+                            let mut square: [V; L] =
                                 load_transposed(token, |lane| starts[lane].add(first));
-                            unroll!(pair in 0..L / 2 => {
-                                let slot = tile.add(*part.vectors.add(first + 2 * pair) as usize * L);
-                                square[2 * pair].store(slot);
-                                square[2 * pair + 1].store(slot.add(L));
-                            });
+                            if !weights.is_null() {
+                                keep_branch();
+                                unroll!(column in 0..L => square[column] = square[column] * V::splat(token, *weights.add(first + column)));
+                            }
+                            // The spare columns of a short square go where its last does, so they are stored before that.
+                            unroll!(back in 0..L => square[L - 1 - back].store(tile.add(*places.add(first + L - 1 - back) as usize)));
                         }),
                     );
-                }
-                let mut short = [zeros; L];
-                for (start, short) in starts.iter_mut().zip(&mut short).filter(|_| part.len < L) {
-                    *short = V::load_first(token, *start, part.len);
-                    *start = (&raw mut *short).cast();
-                }
-                each_strip(
-                    0..part.len.max(L),
-                    L,
-                    inlined!(|first| {
-                        let square: [V; L] = load_transposed(token, |lane| starts[lane].add(first));
-                        unroll!(column in 0..L => if column < part.len {
-                            part.weighed(first + column, square[column]).store(part.vector(first + column, tile, L));
-                        });
-                    }),
-                );
-            }
-            let filled = if rows.form == Form::Real { rows.len } else { 2 * rows.len };
-            order.vectors[filled..]
-                .iter()
-                .for_each(|&vector| zeros.store(tile.add(vector as usize * L)));
-        }),
-    );
+                }),
+            );
+        }
+    });
+    let unfilled = &order.starts[if rows.form == Form::Real { rows.len } else { 2 * rows.len }..];
+    if !unfilled.is_empty() {
+        // SAFETY: the tile has room for each of the order's vectors.
+        V::vectorize(
+            token,
+            inlined!(move || unfilled.iter().for_each(inlined!(|&start| unsafe {
+                V::splat(token, zero()).store(tile.add(start as usize))
+            }))),
+        );
+    }
 }
 
 /// # Safety
@@ -134,80 +92,155 @@ pub unsafe fn store<V: Vector, const L: usize>(
     rows: &Lines<'_, V::Real>,
     scale: V::Real,
 ) {
-    V::vectorize(
-        token,
+    let mut short = Short::<V, L>::new();
+    each_part(rows, order, |rows| {
         // SAFETY: as for `load`.
-        inlined!(move || unsafe {
-            let (tile, factor) = (tile.cast_mut(), V::splat(token, scale));
-            for part in parts(rows, order) {
-                let (starts, mut square) = (part.starts::<L>(), [factor; L]);
-                if goes_in_pairs(&part, order, L) {
-                    let is_scaled = scale != one();
-                    return each_strip(
-                        0..part.len,
+        unsafe {
+            let part = if rows.len < L { short.standing_for(rows) } else { rows };
+            V::vectorize(
+                token,
+                inlined!(move || {
+                    let (Part { len, places, weights, .. }, starts, tile) =
+                        (part, part.starts::<L>(), tile);
+                    let (is_multiplied, scale) =
+                        (scale != one() || !weights.is_null(), V::splat(token, scale));
+                    each_strip(
+                        0..len,
                         L,
                         inlined!(|first| {
-                            unroll!(pair in 0..L / 2 => {
-                                let slot = tile.add(*part.vectors.add(first + 2 * pair) as usize * L);
-                                (square[2 * pair], square[2 * pair + 1]) = (V::load(token, slot), V::load(token, slot.add(L)));
-                            });
-                            if is_scaled {
+                            let mut square = [scale; L];
+                            unroll!(column in 0..L => square[column] = V::load(token, tile.add(*places.add(first + column) as usize)));
+                            if is_multiplied {
                                 keep_branch();
-                                unroll!(column in 0..L => square[column] = square[column] * factor);
+                                unroll!(column in 0..L => square[column] = square[column] * scale);
+                                if !weights.is_null() {
+                                    unroll!(column in 0..L => square[column] = square[column] * V::splat(token, *weights.add(first + column)));
+                                }
                             }
                             store_transposed(square, |lane| starts[lane].add(first));
                         }),
                     );
-                }
-                let (mut short, mut targets) = ([factor; L], starts);
-                for (target, short) in targets.iter_mut().zip(&mut short).filter(|_| part.len < L) {
-                    *target = (&raw mut *short).cast();
-                }
-                each_strip(
-                    0..part.len.max(L),
-                    L,
-                    inlined!(|first| {
-                        unroll!(column in 0..L => if column < part.len {
-                            let y = V::load(token, part.vector(first + column, tile, L));
-                            square[column] = part.weighed(first + column, y * factor);
-                        });
-                        store_transposed(square, |lane| targets[lane].add(first));
-                    }),
-                );
-                for (&start, &short) in starts.iter().zip(&targets).filter(|_| part.len < L) {
-                    V::load(token, short).store_first(start, part.len);
-                }
+                }),
+            );
+            if rows.len < L {
+                short.empty(token, rows);
             }
-        }),
-    );
+        }
+    });
 }
 
-impl<T: crate::base::Real> Part<'_, T> {
+/// A run of reals from each row, with the order's entry for each.
+#[derive(Clone, Copy)]
+struct Part<T> {
+    first: *mut T,
+    lane_step: isize,
+    count: usize,
+    len: usize,
+    places: *const u32,
+    /// Null if there are none.
+    weights: *const T,
+}
+
+/// Visits the rows or, if they are split, each part. Panics unless the order has room for them.
+#[inline(always)]
+fn each_part<T: Copy>(rows: &Lines<'_, T>, order: &Order, mut visit: impl FnMut(Part<T>)) {
+    let (&Lines { first, lane_step, count, weights, .. }, len) = (rows, rows.reals());
+    let parts = 1 + usize::from(rows.form == Form::Split);
+    assert!(
+        rows.are_rows()
+            && len * parts <= order.starts.len()
+            && (weights.is_empty() || weights.len() == len)
+    );
+    let weights = if weights.is_empty() { core::ptr::null() } else { weights.as_ptr() };
+    let mut part =
+        Part { first: first.re, lane_step, count, len, places: order.starts.as_ptr(), weights };
+    for _ in 0..parts {
+        visit(part);
+        part = Part { first: opaque(first.im), places: part.places.wrapping_add(len), ..part };
+    }
+}
+
+impl<T> Part<T> {
     #[inline(always)]
     fn starts<const L: usize>(&self) -> [*mut T; L] {
         let mut starts = [self.first; L];
-        unroll!(lane in 0..L => {
-            starts[lane] = self.first.wrapping_offset(self.last_row.min(lane) as isize * self.lane_step);
-        });
+        unroll!(lane in 0..L - 1 => starts[lane + 1] = starts[lane].wrapping_offset(if lane + 1 < self.count { self.lane_step } else { 0 }));
         starts
     }
+}
 
-    /// # Safety
-    /// The real must be one of its own.
+/// A square on the stack, with an order and weights that are padded to it.
+struct Short<V: Vector, const L: usize> {
+    square: MaybeUninit<[V; L]>,
+    places: MaybeUninit<[u32; L]>,
+    weights: MaybeUninit<[V::Real; L]>,
+}
+
+/// The part that each method takes must be valid, and be shorter than a square.
+impl<V: Vector, const L: usize> Short<V, L> {
     #[inline(always)]
-    unsafe fn vector(&self, real: usize, tile: *mut T, lanes: usize) -> *mut T {
-        // SAFETY: `parts` checked the length of the order.
-        tile.wrapping_add(unsafe { *self.vectors.add(real * self.skip) } as usize * lanes)
+    fn new() -> Self {
+        Self {
+            square: MaybeUninit::uninit(),
+            places: MaybeUninit::uninit(),
+            weights: MaybeUninit::uninit(),
+        }
     }
 
-    /// # Safety
-    /// As for [`Part::vector`].
-    #[inline(always)]
-    unsafe fn weighed<V: Vector<Real = T>>(&self, real: usize, x: V) -> V {
-        match self.weights.is_empty() {
-            true => x,
-            // SAFETY: `parts` checked the length of the weights.
-            false => x * V::splat(x.token(), unsafe { *self.weights.get_unchecked(real) }),
+    #[inline(never)]
+    unsafe fn standing_for(&mut self, part: Part<V::Real>) -> Part<V::Real> {
+        // SAFETY: the part has a place, and any weight, for each real.
+        unsafe {
+            let places = self.places.write([*part.places.add(part.len - 1); L]).as_mut_ptr();
+            (0..part.len).for_each(|real| *opaque(places.add(real)) = *part.places.add(real));
+            let mut weights = part.weights;
+            if !weights.is_null() {
+                weights = self.weights.write([zero(); L]).as_mut_ptr();
+                weights.cast_mut().copy_from_nonoverlapping(part.weights, part.len);
+            }
+            Part {
+                first: self.square.as_mut_ptr().cast(),
+                lane_step: L as isize,
+                len: L,
+                places,
+                weights,
+                ..part
+            }
         }
+    }
+
+    #[inline(always)]
+    unsafe fn filled(&mut self, token: V::Token, part: Part<V::Real>) -> Part<V::Real> {
+        let square = self.square.as_mut_ptr().cast::<V>();
+        // SAFETY: there are no more rows than vectors in the square.
+        unsafe {
+            V::vectorize(
+                token,
+                inlined!(move || for lane in 0..part.count {
+                    opaque(square.add(lane)).write(V::load_first(
+                        token,
+                        part.first.offset(lane as isize * part.lane_step),
+                        part.len,
+                    ));
+                }),
+            );
+            self.standing_for(part)
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn empty(&self, token: V::Token, part: Part<V::Real>) {
+        let square = self.square.as_ptr().cast::<V>();
+        // SAFETY: as for `filled`, and a vector was stored for each row.
+        V::vectorize(
+            token,
+            inlined!(move || for lane in 0..part.count {
+                unsafe {
+                    opaque(square.add(lane))
+                        .read()
+                        .store_first(part.first.offset(lane as isize * part.lane_step), part.len)
+                };
+            }),
+        );
     }
 }

@@ -6,10 +6,11 @@ use core::ops::Range;
 use num_complex::Complex;
 
 use super::last::LastFn;
+use super::runs::{Lists, Run};
 use super::schedule::{Operation, Schedule, Site, Slots};
-use super::{Pass, PassFn, Run};
+use super::{Pass, PassFn};
 use crate::base::{Error, Form, Real, rounded, try_collect, try_reserve};
-use crate::kernels::{Butterfly, Prefetch};
+use crate::kernels::Prefetch;
 use crate::simd::VectorSet;
 
 /// The kernels that a schedule can be bound to.
@@ -21,12 +22,11 @@ pub trait PassKernels<T>: Sync {
 }
 
 pub struct Passes<T> {
-    passes: Vec<Bound<T>>,
-    runs: Vec<Run>,
-    sites: Vec<Site>,
-    twiddles: Vec<Complex<T>>,
+    /// Each points into the three tables, which never move once that is so.
+    passes: Vec<(PassFn<T>, Pass<T>)>,
     /// The first pass again, if it can read the caller's lines.
-    reading: Option<Bound<T>>,
+    reading: Option<(PassFn<T>, Pass<T>)>,
+    _tables: (Vec<Run>, Vec<Site>, Vec<Complex<T>>),
     pub(in crate::kernels) last: Option<LastFn<T>>,
     /// The reals in a slot.
     slot_len: usize,
@@ -36,63 +36,9 @@ pub struct Passes<T> {
     visits: usize,
 }
 
-struct Bound<T> {
-    kernel: PassFn<T>,
-    runs: Range<usize>,
-    sites: Range<usize>,
-    stride: usize,
-    apart: usize,
-}
-
 impl<T: Real> Passes<T> {
     pub fn new(schedule: Schedule, kernels: &dyn PassKernels<T>) -> Result<Self, Error> {
-        let (mut passes, mut runs, mut sites) = (Vec::new(), Vec::new(), Vec::new());
-        try_reserve(&mut passes, schedule.passes().len())?;
-        for pass in schedule.passes() {
-            let (first_run, first_site, mut apart) = (runs.len(), sites.len(), pass.stride);
-            match pass.operation {
-                Operation::Butterfly { family: Butterfly::Dit, twiddled: true, .. } => {
-                    add_runs(&mut runs, pass.sites, Index::Twiddle)?
-                }
-                Operation::Butterfly { family: Butterfly::Dit, .. } => {
-                    add_runs(&mut runs, pass.sites, Index::Slot)?
-                }
-                operation => {
-                    try_reserve(&mut sites, pass.sites.len() + 1)?;
-                    if let Operation::Direct { prime } = operation {
-                        // Its kernel finds the spare slots at the head of its sites.
-                        sites.push(Site::new(schedule.spare(), 0));
-                        apart = prime;
-                    }
-                    sites.extend_from_slice(pass.sites);
-                }
-            }
-            let (runs, sites) = (first_run..runs.len(), first_site..sites.len());
-            passes.push(Bound {
-                kernel: kernels.pass(pass.operation),
-                runs,
-                sites,
-                stride: pass.stride,
-                apart,
-            });
-        }
-        let twiddles = try_collect(schedule.twiddles().iter().map(|&w| rounded(w)))?;
-        let (span, visits, [inputs, outputs]) =
-            (schedule.span(), schedule.visits(), schedule.into_slots());
-        let slot_len = 2 * kernels.set().vector_bytes() / size_of::<T>();
-        Ok(Self {
-            passes,
-            runs,
-            sites,
-            twiddles,
-            reading: None,
-            last: None,
-            slot_len,
-            inputs,
-            outputs,
-            span,
-            visits,
-        })
+        Self::bind(schedule, kernels, None, None)
     }
 
     /// The same, with its outer passes working straight on lines of that form wherever the schedule allows.
@@ -101,24 +47,59 @@ impl<T: Real> Passes<T> {
         kernels: &dyn crate::kernels::Kernels<T>,
         form: Form,
     ) -> Result<Self, Error> {
-        let (mut runs, last) =
-            (Vec::new(), schedule.last_radix().and_then(|radix| kernels.last_pass(radix)));
-        let first = schedule.reading_pass().map(|pass| {
-            add_runs(&mut runs, pass.sites, Index::Site)?;
-            Ok((pass.operation, pass.stride, pass.sites.len()))
+        let first = schedule.reading_pass().map(|pass| match form {
+            Form::Interleaved => kernels.first_pass(pass.operation.legs()),
+            _ => kernels.pass(pass.operation),
         });
-        let mut this = Self { last, ..Self::new(schedule, kernels)? };
-        if let Some((operation, stride, apart)) = first.transpose()? {
-            let kernel = match form {
-                Form::Interleaved => kernels.first_pass(operation.legs()),
-                _ => kernels.pass(operation),
-            };
-            try_reserve(&mut this.runs, runs.len())?;
-            this.runs.extend_from_slice(&runs);
-            let runs = this.runs.len() - runs.len()..this.runs.len();
-            this.reading = Some(Bound { kernel, runs, sites: 0..0, stride, apart });
+        let last = schedule.last_radix().and_then(|radix| kernels.last_pass(radix));
+        Self::bind(schedule, kernels, first, last)
+    }
+
+    fn bind(
+        schedule: Schedule,
+        kernels: &dyn PassKernels<T>,
+        first: Option<PassFn<T>>,
+        last: Option<LastFn<T>>,
+    ) -> Result<Self, Error> {
+        let slot_len = 2 * kernels.set().vector_bytes() / size_of::<T>();
+        let (Lists { runs, sites, passes: lists }, mut passes) =
+            (Lists::new(&schedule, slot_len, first.is_some())?, Vec::new());
+        let twiddles = try_collect(schedule.twiddles().iter().map(|&w| rounded(w)))?;
+        try_reserve(&mut passes, lists.len())?;
+        for (index, list) in lists.iter().enumerate() {
+            let kernel = first
+                .filter(|_| index + 1 == lists.len())
+                .unwrap_or_else(|| kernels.pass(list.operation));
+            let (runs, sites) =
+                (&raw const runs[list.runs.clone()], &raw const sites[list.sites.clone()]);
+            passes.push((
+                kernel,
+                Pass {
+                    runs,
+                    sites,
+                    stride: list.stride,
+                    apart: list.apart,
+                    twiddles: twiddles.as_ptr(),
+                },
+            ));
         }
-        Ok(this)
+        let (reading, span, visits, [inputs, outputs]) = (
+            first.and_then(|_| passes.pop()),
+            schedule.span(),
+            schedule.visits(),
+            schedule.into_slots(),
+        );
+        Ok(Self {
+            passes,
+            reading,
+            _tables: (runs, sites, twiddles),
+            last,
+            slot_len,
+            inputs,
+            outputs,
+            span,
+            visits,
+        })
     }
 
     /// The number of inputs.
@@ -195,26 +176,28 @@ impl<T: Real> Passes<T> {
     ) {
         // SAFETY: the schedule checked each site against its span, and against these twiddles.
         unsafe {
-            let pass = self.passes.get_unchecked(index);
-            pass.kernel.call(&self.view(pass), from, self.slot_len as isize, to, ahead);
+            let (kernel, pass) = self.passes.get_unchecked(index);
+            kernel.call(pass, from, self.slot_len as isize, to, ahead);
         }
     }
 
-    /// The runs of the first pass, if that can read the caller's lines. Site number c has the inputs c + j·`apart`.
+    /// If the first pass can read the caller's lines, its runs and its number of sites. Site c has the inputs that are
+    /// c more than a multiple of that.
     #[inline(always)]
-    pub(in crate::kernels) fn reading(&self) -> Option<Pass<'_, T>> {
-        self.reading.as_ref().map(|pass| self.view(pass))
+    pub(in crate::kernels) fn reading(&self) -> Option<(&[Run], usize)> {
+        // SAFETY: the runs are its own.
+        self.reading.as_ref().map(|(_, pass)| (unsafe { &*pass.runs }, pass.apart))
     }
 
-    /// Runs the first pass, or those `runs` of it, on inputs that are `step` reals apart.
+    /// Runs the first pass, or that `run` of it, on inputs that are `step` reals apart.
     ///
     /// # Safety
-    /// It must be one that [reads](Self::reading), and any runs must be parts of its own. Each input must be readable,
+    /// It must be one that [reads](Self::reading), and any run must be part of its own. Each input must be readable,
     /// and the tile must have the span. Unless the pass has only one site, the two must be apart.
     #[inline(always)]
     pub(in crate::kernels) unsafe fn read(
         &self,
-        runs: Option<&[Run]>,
+        run: Option<&Run>,
         from: *const T,
         step: isize,
         tile: *mut T,
@@ -222,15 +205,17 @@ impl<T: Real> Passes<T> {
     ) {
         // SAFETY: `Schedule::reading_pass` checked that its legs are just the inputs.
         unsafe {
-            let pass = self.reading.as_ref().unwrap_unchecked();
-            let view = self.view(pass);
-            pass.kernel.call(
-                &Pass { runs: runs.unwrap_or(view.runs), ..view },
-                from,
-                step,
-                tile,
-                ahead,
-            );
+            let (kernel, pass) = self.reading.as_ref().unwrap_unchecked();
+            match run {
+                Some(run) => kernel.call(
+                    &Pass { runs: core::slice::from_ref(run), ..*pass },
+                    from,
+                    step,
+                    tile,
+                    ahead,
+                ),
+                None => kernel.call(pass, from, step, tile, ahead),
+            }
         }
     }
 
@@ -253,70 +238,9 @@ impl<T: Real> Passes<T> {
         };
         // SAFETY: `Schedule::last_radix` checked that the pass is one run in order, over every output.
         unsafe {
-            let pass = self.view(self.passes.last().unwrap_unchecked());
-            let twiddles = pass.twiddles.add(pass.runs.get_unchecked(0).index as usize);
+            let (_, pass) = self.passes.last().unwrap_unchecked();
+            let twiddles = pass.twiddles.add((*pass.runs.cast::<Run>()).index as usize);
             self.last.unwrap_unchecked().call(tile, twiddles, pass.stride, to, origin, step);
         }
-    }
-
-    #[inline(always)]
-    fn view(&self, pass: &Bound<T>) -> Pass<'_, T> {
-        // SAFETY: the constructors made both ranges.
-        let (runs, sites) = unsafe {
-            (
-                self.runs.get_unchecked(pass.runs.clone()),
-                self.sites.get_unchecked(pass.sites.clone()),
-            )
-        };
-        Pass {
-            runs,
-            sites,
-            stride: pass.stride,
-            apart: pass.apart,
-            twiddles: self.twiddles.as_ptr(),
-        }
-    }
-}
-
-/// What the index of a run counts.
-#[derive(Clone, Copy)]
-enum Index {
-    Twiddle,
-    Slot,
-    Site,
-}
-
-/// Appends the fewest runs that list these sites in their order.
-fn add_runs(runs: &mut Vec<Run>, sites: &[Site], index: Index) -> Result<(), Error> {
-    let at = |site: usize| {
-        let slot = sites[site].slot();
-        [slot, [sites[site].twiddles(), slot, site][index as usize]].map(|number| number as i64)
-    };
-    let steps = |site: usize| [0, 1].map(|which| at(site + 1)[which] - at(site)[which]);
-    let mut first = 0;
-    while first < sites.len() {
-        let step = (first + 1 < sites.len())
-            .then(|| steps(first))
-            .filter(|step| step[0] >= 0 && step[1] >= 0);
-        let count =
-            1 + (first..sites.len() - 1).take_while(|&site| Some(steps(site)) == step).count();
-        let ([slot, index], [slot_step, index_step]) =
-            (at(first).map(|n| n as u32), step.unwrap_or_default().map(|n| n as u32));
-        try_reserve(runs, 1)?;
-        runs.push(Run { count: count as u32, slot, slot_step, index, index_step });
-        first += count;
-    }
-    Ok(())
-}
-
-impl Run {
-    /// Cuts it into runs of at most so many sites.
-    pub fn cut(self, most: usize) -> impl Iterator<Item = Self> + Clone {
-        (0..self.count).step_by(most).map(move |first| Self {
-            count: (self.count - first).min(most.try_into().unwrap_or(u32::MAX)),
-            slot: self.slot + first * self.slot_step,
-            index: self.index + first * self.index_step,
-            ..self
-        })
     }
 }

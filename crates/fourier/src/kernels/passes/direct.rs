@@ -10,17 +10,18 @@ use super::{Pass, PassFn};
 use crate::kernels::Prefetch;
 use crate::kernels::butterflies::PairSums;
 use crate::kernels::tile::Tile;
-use crate::simd::{ComplexVector, Vector, align_stack, inlined, unroll};
+use crate::simd::{ComplexVector, Vector, inlined, unroll};
 
 /// The first of its sites is no transform, but says where p − 1 spare slots start.
 pub fn kernel<V: Vector>(token: V::Token) -> PassFn<V::Real> {
     PassFn::new::<V>(
         token,
-        inlined!(move |pass: &Pass<'_, V::Real>, _, _, tile, ahead: &mut Prefetch| {
-            align_stack::<V>();
-            let (pass, tile, mut progress) = (*pass, Tile::<V>::at(token, tile), *ahead);
-            let (half, spare) = (pass.apart / 2, pass.sites[0].slot());
-            for site in &pass.sites[1..] {
+        inlined!(move |pass: &Pass<V::Real>, _, _, tile, ahead: &mut Prefetch| {
+            let (pass, tile) = (*pass, Tile::<V>::at(token, tile));
+            // SAFETY: a pass is run only by the owner of its tables.
+            let sites = unsafe { pass.sites() };
+            let (half, spare) = (pass.apart / 2, sites[0].slot());
+            for site in &sites[1..] {
                 let roots = pass.twiddles.wrapping_add(site.twiddles());
                 let sum = Sum { tile, slot: site.slot(), stride: pass.stride, half, spare, roots };
                 // SAFETY: the schedule checked the legs and the roots, and its span covers the spare slots.
@@ -29,13 +30,12 @@ pub fn kernel<V: Vector>(token: V::Token) -> PassFn<V::Real> {
                     // Each pair of outputs keeps four registers.
                     if const { V::SET.registers() >= 32 } {
                         assert!(half > 5, "these vectors have butterflies up to 13");
-                        sum.in_groups::<4, 3>(first, &mut progress);
+                        sum.in_groups::<4, 3>(first, ahead);
                     } else {
-                        sum.in_groups::<3, 2>(first, &mut progress);
+                        sum.in_groups::<3, 2>(first, ahead);
                     }
                 }
             }
-            *ahead = progress;
         }),
     )
 }

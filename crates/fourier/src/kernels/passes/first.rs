@@ -8,7 +8,7 @@ use crate::kernels::Prefetch;
 use crate::kernels::butterflies::{HasButterfly, Radix, has_butterfly, with_radix};
 use crate::kernels::legs::Legs;
 use crate::kernels::tile::Tile;
-use crate::simd::{ComplexVector, Vector, align_stack, inlined};
+use crate::simd::{ComplexVector, Vector, inlined, spill_aligned};
 
 /// Each input is L interleaved numbers.
 pub fn of_interleaved<V: Vector>(token: V::Token, radix: usize) -> PassFn<V::Real> {
@@ -25,48 +25,25 @@ fn kernel<V: Vector, const R: usize, const INTERLEAVED: bool>(token: V::Token) -
 where
     Radix<R>: HasButterfly,
 {
-    PassFn::new::<V>(
-        token,
-        inlined!(move |pass: &Pass<'_, V::Real>,
-                       from: *const V::Real,
-                       step: isize,
-                       to,
-                       ahead: &mut Prefetch| {
-            align_stack::<V>();
-            let (tile, leg_steps) = (
-                Tile::<V>::at(token, to),
-                [pass.apart as isize * step, (pass.stride * Tile::<V>::SLOT) as isize],
-            );
-            for run in pass.runs {
-                let (mut from, mut to) =
-                    (from.wrapping_offset(run.index as isize * step), tile.skip(run.slot as usize));
-                let (from_step, slot_step) =
-                    (run.index_step as isize * step, run.slot_step as usize);
-                for _ in 0..run.count {
-                    let (inputs, outputs) =
-                        (Legs::new(from, leg_steps[0]), Legs::new(to.address(0), leg_steps[1]));
-                    // SAFETY: the schedule checked that each leg is one of its inputs, and one of its slots.
-                    unsafe {
-                        Radix::<R>::forward(
-                            inlined!(|j| if const { INTERLEAVED } {
-                                ComplexVector::load_interleaved(
-                                    token,
-                                    inputs.at(j).cast(),
-                                    V::LANES,
-                                )
-                            } else {
-                                ComplexVector::load_split(token, inputs.at(j))
-                            }),
-                            inlined!(|k, y: ComplexVector<V>| y.store_split(outputs.at(k))),
-                        );
-                    }
-                    (from, to) = (
-                        inputs.at(0).wrapping_offset(from_step),
-                        Tile::at(token, outputs.at(0)).skip(slot_step),
-                    );
-                    ahead.advance::<V, R>();
-                }
-            }
-        }),
-    )
+    // SAFETY: the schedule checked that each leg is one of its inputs, and one of its slots.
+    inlined!(let kernel = move |pass: &Pass<V::Real>, from: *const V::Real, step: isize, to: *mut V::Real, ahead: &mut Prefetch| unsafe {
+        spill_aligned::<V>(2 * R);
+        let (input_step, output_step) = (pass.apart as isize * step, (pass.stride * Tile::<V>::SLOT) as isize);
+        pass.each_site(
+            inlined!(|run| (from.wrapping_offset(run.index as isize * step), to.wrapping_add(run.slot as usize))),
+            inlined!(|(from, to), run| {
+                let (inputs, outputs) = (Legs::new(from, input_step), Legs::new(to, output_step));
+                Radix::<R>::forward(
+                    inlined!(|j| match INTERLEAVED {
+                        true => ComplexVector::load_interleaved(token, inputs.at(j).cast(), V::LANES),
+                        false => ComplexVector::load_split(token, inputs.at(j)),
+                    }),
+                    inlined!(|k, y: ComplexVector<V>| y.store_split(outputs.at(k))),
+                );
+                ahead.advance::<V, R>();
+                (inputs.at(0).wrapping_offset(run.index_step as isize * step), outputs.at(0).wrapping_add(run.slot_step as usize))
+            }),
+        );
+    });
+    PassFn::new::<V>(token, kernel)
 }

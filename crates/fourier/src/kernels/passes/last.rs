@@ -6,7 +6,7 @@ use super::middle::butterfly;
 use crate::kernels::butterflies::{HasButterfly, Radix, has_butterfly, with_radix};
 use crate::kernels::legs::Legs;
 use crate::kernels::tile::Tile;
-use crate::simd::{Vector, VectorSet, align_stack, inlined, kernel_type};
+use crate::simd::{Vector, VectorSet, inlined, kernel_type, spill_aligned};
 
 kernel_type! {
     /// Runs `sites` butterflies, whose legs are that many slots apart. Output 0 goes to `first`, and any other output
@@ -30,7 +30,7 @@ pub const fn has_last_pass(isa: VectorSet, radix: usize) -> bool {
 }
 
 pub fn kernel<V: Vector>(token: V::Token, radix: usize) -> LastFn<V::Real> {
-    with_radix!(R = radix, if has_last_pass(V::SET, R) => of_radix::<V, R>(token))
+    with_radix!(R = radix, in [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16], if has_last_pass(V::SET, R) => of_radix::<V, R>(token))
 }
 
 #[inline(always)]
@@ -46,7 +46,7 @@ where
                        mut first: *mut V::Real,
                        mut origin,
                        step: isize| {
-            align_stack::<V>();
+            spill_aligned::<V>(2 * R);
             for _ in 0..sites {
                 let (inputs, outputs) = (
                     Legs::new(tile, (sites * Tile::<V>::SLOT) as isize),

@@ -7,7 +7,7 @@ use crate::kernels::Prefetch;
 use crate::kernels::butterflies::{HasButterfly, Radix, Twiddled, has_butterfly, with_radix};
 use crate::kernels::legs::Legs;
 use crate::kernels::tile::Tile;
-use crate::simd::{ComplexVector, Vector, align_stack, inlined};
+use crate::simd::{ComplexVector, Vector, inlined, spill_aligned};
 
 pub fn kernel<V: Vector>(token: V::Token, radix: usize) -> PassFn<V::Real> {
     with_radix!(R = radix, if has_butterfly(V::SET, R) => of_radix::<V, R>(token))
@@ -18,42 +18,22 @@ fn of_radix<V: Vector, const R: usize>(token: V::Token) -> PassFn<V::Real>
 where
     Radix<R>: HasButterfly,
 {
-    PassFn::new::<V>(
-        token,
-        inlined!(move |pass: &Pass<'_, V::Real>,
-                       from: *const V::Real,
-                       _,
-                       to: *mut V::Real,
-                       ahead: &mut Prefetch| {
-            align_stack::<V>();
-            let (leg_step, twiddles) = ((pass.stride * Tile::<V>::SLOT) as isize, pass.twiddles);
-            for run in pass.runs {
-                let (first, slot_step) =
-                    (run.slot as usize * Tile::<V>::SLOT, run.slot_step as usize * Tile::<V>::SLOT);
-                let (mut from, mut to) = (from.wrapping_add(first), to.wrapping_add(first));
-                let (mut twiddles, twiddle_step) =
-                    (twiddles.wrapping_add(run.index as usize), run.index_step as usize);
-                for _ in 0..run.count {
-                    let (inputs, outputs) = (Legs::new(from, leg_step), Legs::new(to, leg_step));
-                    // SAFETY: the schedule checked the legs and the twiddles of each site.
-                    unsafe {
-                        butterfly::<V, R>(
-                            token,
-                            inputs,
-                            twiddles,
-                            inlined!(|k, y| y.store_split(outputs.at(k))),
-                        )
-                    };
-                    (from, to) = (
-                        inputs.at(0).wrapping_add(slot_step),
-                        outputs.at(0).wrapping_add(slot_step),
-                    );
-                    twiddles = twiddles.wrapping_add(twiddle_step);
-                    ahead.advance::<V, R>();
-                }
-            }
-        }),
-    )
+    // SAFETY: the schedule checked the legs and the twiddles of each site.
+    inlined!(let kernel = move |pass: &Pass<V::Real>, from: *const V::Real, _, to: *mut V::Real, ahead: &mut Prefetch| unsafe {
+        spill_aligned::<V>(2 * R);
+        let (leg_step, to_output) = ((pass.stride * Tile::<V>::SLOT) as isize, to.addr().wrapping_sub(from.addr()));
+        pass.each_site(
+            inlined!(|run| (from.wrapping_add(run.slot as usize), pass.twiddles.wrapping_add(run.index as usize))),
+            inlined!(|(from, twiddles), run| {
+                let inputs = Legs::new(from, leg_step);
+                let outputs = Legs::new(to.with_addr(inputs.at(0).addr().wrapping_add(to_output)), leg_step);
+                butterfly::<V, R>(token, inputs, twiddles, inlined!(|k, y| y.store_split(outputs.at(k))));
+                ahead.advance::<V, R>();
+                (inputs.at(0).wrapping_add(run.slot_step as usize), twiddles.wrapping_add(run.index_step as usize))
+            }),
+        );
+    });
+    PassFn::new::<V>(token, kernel)
 }
 
 /// # Safety

@@ -22,9 +22,10 @@ fn step<V: Vector>([a, b]: [ComplexVector<V>; 2], u: ComplexVector<V>) -> [Compl
 pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
     PassFn::new::<V>(
         token,
-        inlined!(move |pass: &Pass<'_, V::Real>, _, _, tile, ahead: &mut Prefetch| {
-            let (tile, pass, mut progress) = (Tile::<V>::at(token, tile), *pass, *ahead);
-            for [low, high] in pass.sites.as_chunks::<2>().0 {
+        inlined!(move |pass: &Pass<V::Real>, _, _, tile, ahead: &mut Prefetch| {
+            let (tile, pass) = (Tile::<V>::at(token, tile), *pass);
+            // SAFETY: a pass is run only by the owner of its tables.
+            for [low, high] in unsafe { pass.sites() }.as_chunks::<2>().0 {
                 // SAFETY: the schedule's span covers every site, and each has a twiddle.
                 unsafe {
                     let u = ComplexVector::splat(token, *pass.twiddles.add(low.twiddles()));
@@ -32,9 +33,8 @@ pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
                     tile.store(high.slot(), b);
                     tile.store(low.slot(), a);
                 }
-                progress.advance::<V, 2>();
+                ahead.advance::<V, 2>();
             }
-            *ahead = progress;
         }),
     )
 }

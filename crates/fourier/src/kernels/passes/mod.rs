@@ -22,33 +22,24 @@ pub mod mirror;
 mod others;
 pub mod panel;
 pub mod pieces;
+mod runs;
 pub mod schedule;
 pub mod tiles;
 mod turns;
 
 use num_complex::Complex;
 
+use self::runs::Run;
 use self::schedule::{Operation, Site};
 use crate::base::Real;
 use crate::kernels::{Butterfly, Prefetch};
 use crate::simd::{ComplexVector, Vector, inlined, kernel_type};
 
-/// Sites of a butterfly whose slots, and whose places in a table, each move by a fixed step.
-#[derive(Clone, Copy, Debug)]
-pub struct Run {
-    pub count: u32,
-    pub slot: u32,
-    pub slot_step: u32,
-    /// The number of the first twiddle or, in a pass that has none, of the first input.
-    pub index: u32,
-    pub index_step: u32,
-}
-
 /// What the kernel of a pass is given. Butterflies by decimation in time have runs, and all others have sites.
 #[derive(Clone, Copy)]
-pub struct Pass<'a, T> {
-    pub runs: &'a [Run],
-    pub sites: &'a [Site],
+pub struct Pass<T> {
+    pub runs: *const [Run],
+    pub sites: *const [Site],
     /// The slots from one leg to the next.
     pub stride: usize,
     /// For a first pass, the inputs from one leg to the next. For a direct sum, the prime.
@@ -56,12 +47,51 @@ pub struct Pass<'a, T> {
     pub twiddles: *const Complex<T>,
 }
 
+// SAFETY: it points only into tables that are never changed.
+unsafe impl<T: Sync> Send for Pass<T> {}
+// SAFETY: as for `Send`.
+unsafe impl<T: Sync> Sync for Pass<T> {}
+
+impl<T> Pass<T> {
+    /// # Safety
+    /// Its tables must be alive.
+    #[inline(always)]
+    unsafe fn sites(&self) -> &[Site] {
+        // SAFETY: that is the condition above.
+        unsafe { &*self.sites }
+    }
+
+    /// Visits each site of each run. `start` gives the state at the first, and `visit` that at the next.
+    ///
+    /// # Safety
+    /// Its tables must be alive, and it must have runs.
+    #[inline(always)]
+    unsafe fn each_site<S>(&self, start: impl Fn(&Run) -> S, mut visit: impl FnMut(S, &Run) -> S) {
+        let (mut run, mut runs) = (self.runs.cast::<Run>(), self.runs.len());
+        loop {
+            // SAFETY: it is one of the runs.
+            let this = unsafe { *run };
+            let (mut state, mut left) = (start(&this), this.count);
+            loop {
+                (state, left) = (visit(state, &this), left.wrapping_sub(1));
+                if left == 0 {
+                    break;
+                }
+            }
+            (run, runs) = (run.wrapping_add(1), runs.wrapping_sub(1));
+            if runs == 0 {
+                return;
+            }
+        }
+    }
+}
+
 kernel_type! {
     /// Runs a pass from one tile to another, which is nearly always the same. A first pass instead reads inputs that
     /// are `step` reals apart, and only a butterfly by decimation in time heeds `from`.
     ///
     /// The pass must be of a schedule that fits both, which must be the same or apart.
-    pub struct PassFn<T>(fn(pass: &Pass<'_, T>, from: *const T, step: isize, to: *mut T, ahead: &mut Prefetch));
+    pub struct PassFn<T>(fn(pass: &Pass<T>, from: *const T, step: isize, to: *mut T, ahead: &mut Prefetch));
 }
 
 /// The kernel for an operation on a tile. Panics if these vectors have none.

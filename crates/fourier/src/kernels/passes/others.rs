@@ -5,7 +5,7 @@ use super::{Pass, PassFn, twiddles_from};
 use crate::kernels::butterflies::{HasButterfly, Radix, split_radix, split_radix_step, with_radix};
 use crate::kernels::tile::Tile;
 use crate::kernels::{Butterfly, Prefetch};
-use crate::simd::{ComplexVector, Vector, align_stack, inlined, unroll};
+use crate::simd::{ComplexVector, Vector, inlined, spill_aligned, unroll};
 
 pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Real> {
     /// The kernel that gives each site these outputs, from its legs and a function that looks up its twiddles.
@@ -13,11 +13,12 @@ pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Rea
         ($count:expr, |$x:pat_param, $w:pat_param| $outputs:expr) => {
             PassFn::new::<V>(
                 token,
-                inlined!(move |pass: &Pass<'_, V::Real>, _, _, tile, ahead: &mut Prefetch| {
-                    align_stack::<V>();
-                    // Copies, so that the stores to the tile cannot be taken to change them.
-                    let (pass, mut progress) = (*pass, *ahead);
-                    for site in pass.sites {
+                inlined!(move |pass: &Pass<V::Real>, _, _, tile, ahead: &mut Prefetch| {
+                    spill_aligned::<V>(2 * $count);
+                    // A copy, so that the stores to the tile cannot be taken to change it.
+                    let pass = *pass;
+                    // SAFETY: a pass is run only by the owner of its tables.
+                    for site in unsafe { pass.sites() } {
                         let (legs, mut values) = (Tile::<V>::at(token, tile).skip(site.slot()), [ComplexVector::zero(token); $count]);
                         // SAFETY: the schedule checked the legs and the twiddles that this operation declares.
                         unsafe {
@@ -26,9 +27,8 @@ pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Rea
                             values = $outputs;
                             unroll!(leg in 0..$count => legs.store(leg * pass.stride, values[leg]));
                         }
-                        progress.advance::<V, $count>();
+                        ahead.advance::<V, $count>();
                     }
-                    *ahead = progress;
                 }),
             )
         };

@@ -108,32 +108,41 @@ impl<T: Real> PanelPasses<T> {
     #[inline(never)]
     unsafe fn read_across(&self, from: &Lines<'_, T>, tiles: *mut T, ahead: &mut Prefetch) {
         let (passes, lanes) = (&self.passes, self.passes.lanes());
-        let pass = passes.reading().expect("only a first pass that reads is asked to");
-        let radix = passes.len() / pass.apart;
-        let (sites, leg_step) = (ROWS_AT_ONCE.div_ceil(radix), pass.apart as isize * from.step);
-        let is_two_lines = 2 * lanes * size_of::<T>() > CACHE_LINE;
-        for run in pass.runs.iter().flat_map(|run| run.cut(sites)) {
-            let next = (run.index + run.count) as usize;
-            for (strip, first) in strips(from.count, lanes).enumerate() {
-                let start = from.first.re.wrapping_add(2 * first);
-                for site in next..pass.apart.min(next + sites) {
-                    for leg in (0..radix as isize).map(|leg| {
-                        start.wrapping_offset(site as isize * from.step + leg * leg_step)
-                    }) {
-                        prefetch_far(leg);
-                        prefetch_far(leg.wrapping_byte_add(usize::from(is_two_lines) * CACHE_LINE));
+        let (runs, apart) = passes.reading().expect("only a first pass that reads is asked to");
+        let (radix, second_line) = (
+            passes.len() / apart,
+            if 2 * lanes * size_of::<T>() > CACHE_LINE { CACHE_LINE } else { 0 },
+        );
+        let sites = ROWS_AT_ONCE.div_ceil(radix);
+        let mut rows = [0; 2 * ROWS_AT_ONCE];
+        for run in runs {
+            for part in (0..run.count as usize).step_by(sites).map(|first| run.some(first, sites)) {
+                let (next, mut count) = ((part.index + part.count) as usize, 0);
+                for site in next..apart.min(next + sites) {
+                    for leg in 0..radix {
+                        (rows[count], count) =
+                            ((site + leg * apart) as isize * from.step, count + 1);
                     }
                 }
-                // SAFETY: the run is part of one of the pass's own.
-                unsafe {
-                    passes.read(
-                        Some(&[run]),
-                        start,
-                        from.step,
-                        tiles.add(strip * passes.tile_len()),
-                        ahead,
-                    )
-                };
+                for (strip, first) in strips(from.count, lanes).enumerate() {
+                    let start = from.first.re.wrapping_add(2 * first);
+                    for row in rows[..count].iter().map(|&row| start.wrapping_offset(row)) {
+                        prefetch_far(row);
+                        if second_line > 0 {
+                            prefetch_far(row.wrapping_byte_add(second_line));
+                        }
+                    }
+                    // SAFETY: it is part of one of the pass's own runs.
+                    unsafe {
+                        passes.read(
+                            Some(&part),
+                            start,
+                            from.step,
+                            tiles.add(strip * passes.tile_len()),
+                            ahead,
+                        )
+                    };
+                }
             }
         }
     }

@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::Run;
 use super::bound::Passes;
+use super::runs::Run;
 use super::schedule::Schedule;
 use crate::base::{Error, Real, try_collect};
 use crate::kernels::{Place, Prefetch, Source};
@@ -76,12 +76,14 @@ impl<'a, T: Real> Divisible<'a, T> {
                 && [columns.len, columns.count, columns.lane_step as usize]
                     == [self.0.len(), self.0.lanes(), 2]
         );
-        let pass = self.0.reading().expect("`Subarrays::new` found that it reads");
-        let (runs, sites) = (pass.runs, slots.div_ceil(self.0.len() / pass.apart));
+        let (runs, apart) = self.0.reading().expect("`Subarrays::new` found that it reads");
+        let sites = slots.div_ceil(self.0.len() / apart);
         self.pieces(
             tile,
             runs.iter()
-                .flat_map(move |run| run.cut(sites))
+                .flat_map(move |run| {
+                    (0..run.count as usize).step_by(sites).map(move |first| run.some(first, sites))
+                })
                 .map(move |run| Work::FirstPass(columns, run)),
         )
     }
@@ -110,7 +112,7 @@ impl<T: Real> Piece<'_, T> {
             match work {
                 Work::Passes(range) => passes.run_some(range, tile.re, ahead),
                 Work::FirstPass(columns, run) => {
-                    passes.read(Some(&[run]), columns.first.re, columns.step, tile.re, ahead)
+                    passes.read(Some(&run), columns.first.re, columns.step, tile.re, ahead)
                 }
             }
         }

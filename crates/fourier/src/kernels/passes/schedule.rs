@@ -11,7 +11,7 @@ use core::ops::{Deref, Range};
 
 use num_complex::Complex;
 
-use crate::base::{Error, try_collect, try_extend, try_reserve};
+use crate::base::{Error, Roots, try_collect, try_extend, try_reserve};
 use crate::kernels::{Butterfly, LARGEST_DIRECT, LARGEST_RADIX};
 
 /// More than the longest transform needs, and few enough that no sum of spans can wrap.
@@ -198,6 +198,23 @@ impl Schedule {
     ) -> Result<usize, Error> {
         let first = self.twiddles.len();
         try_extend(&mut self.twiddles, twiddles)?;
+        Ok(first)
+    }
+
+    /// Appends the roots whose exponents are j·k·`unit`: for each k below `sets`, those of each j from 1 up to the radix.
+    pub fn add_twiddle_sets(
+        &mut self,
+        roots: &Roots,
+        sets: usize,
+        radix: usize,
+        unit: usize,
+    ) -> Result<usize, Error> {
+        let first = self.twiddles.len();
+        try_reserve(&mut self.twiddles, sets * (radix - 1))?;
+        self.twiddles.resize(first + sets * (radix - 1), Complex::ONE);
+        for (k, set) in self.twiddles[first..].chunks_mut(radix - 1).enumerate().skip(1) {
+            roots.fill(set, k * unit, k * unit);
+        }
         Ok(first)
     }
 

@@ -25,7 +25,12 @@ impl<T: Real> Tiling<T> {
         orders: [Order; 3],
         reals: usize,
     ) -> Result<Self, Error> {
-        assert!(orders.iter().all(|order| order.span() <= schedule.span()));
+        assert!(
+            orders
+                .iter()
+                .all(|order| order.tile_len(kernels.lanes())
+                    <= schedule.span() * 2 * kernels.lanes())
+        );
         let rate =
             Prefetch::rate(kernels.set(), reals * kernels.set().vector_bytes(), schedule.visits());
         Ok(Self { passes: Passes::new(schedule, kernels)?, orders, rate })

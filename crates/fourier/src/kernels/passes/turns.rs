@@ -9,13 +9,10 @@ use crate::simd::{ComplexVector, Vector, inlined};
 pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
     PassFn::new::<V>(
         token,
-        inlined!(move |pass: &Pass<'_, V::Real>,
-                       _,
-                       _,
-                       first: *mut V::Real,
-                       ahead: &mut Prefetch| {
-            let (pass, mut progress) = (*pass, *ahead);
-            for sites in pass.sites.as_chunks::<4>().0 {
+        inlined!(move |pass: &Pass<V::Real>, _, _, first: *mut V::Real, ahead: &mut Prefetch| {
+            let pass = *pass;
+            // SAFETY: a pass is run only by the owner of its tables.
+            for sites in unsafe { pass.sites() }.as_chunks::<4>().0 {
                 inlined!(let part = |index: usize| first.wrapping_add(sites[index].slot() * V::LANES));
                 // SAFETY: the schedule's span covers every site, and each has a twiddle.
                 unsafe {
@@ -26,9 +23,8 @@ pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
                     y.re.store(part(2));
                     y.im.store(part(3));
                 }
-                progress.advance::<V, 1>();
+                ahead.advance::<V, 1>();
             }
-            *ahead = progress;
         }),
     )
 }

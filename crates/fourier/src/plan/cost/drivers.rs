@@ -26,7 +26,10 @@ impl Model {
             return Cost::run(2 * self.interleaved_butterfly(radix) + 2 * VISIT * radix as u64);
         }
         let moving = len.next_multiple_of(self.lanes() / 2) as u64 * (self.transpose() + 2 * VISIT);
-        self.recipe(recipe) + Cost::run(2 * moving + CALL + 2 * self.misses(len))
+        // Rows that are shorter than a square go through one on the stack.
+        let short =
+            if 2 * len < self.lanes() { 2 * CALL + 6 * VISIT * self.lanes() as u64 } else { 0 };
+        self.recipe(recipe) + Cost::run(2 * moving + short + CALL + 2 * self.misses(len))
     }
 
     /// Filling a tile from a strip of columns, and its passes.
@@ -77,7 +80,9 @@ impl Model {
         let (Codelet { isa, shape, height }, model, columns) =
             (codelet, self.on(codelet.isa), lanes / 2);
         let run = match shape {
-            Shape::Split => model.butterfly(height, false) + model.finish(height),
+            Shape::Split | Shape::RealSplit => {
+                model.butterfly(height, false) + model.finish(height)
+            }
             _ => {
                 let across = model.interleaved_butterfly(columns)
                     + (columns * (3 + columns.ilog2() as usize)) as u64;
@@ -143,13 +148,7 @@ impl Model {
 
     pub fn one_row(self, recipe: &RowRecipe) -> Cost {
         let (inner, ends) = match recipe {
-            &RowRecipe::Dense(isa, len) => {
-                // Each input is loaded once, and its weights once for each vector of outputs.
-                let (model, vectors) = (self.on(isa), len.div_ceil(self.on(isa).lanes()) as u64);
-                let run =
-                    model.in_instructions(len as u64 * (3 * vectors + 2) / 2) + VISIT * vectors;
-                return Cost { run, tables: TABLE + INDEX * (len * len) as u64 };
-            }
+            RowRecipe::Dense(..) => unreachable!("its cost is that of a line"),
             &RowRecipe::Codelet(codelet, lanes) => return self.codelet(codelet, lanes),
             RowRecipe::OneTile(tile) => return self.one_tile(tile),
             RowRecipe::Interleaved(recipe) => return self.interleaved(recipe),
@@ -197,8 +196,13 @@ impl Model {
 
     /// Likewise, one line.
     pub fn row_of(self, line: Line, recipe: &RowRecipe) -> Cost {
-        if let RowRecipe::Dense(..) = recipe {
-            return self.one_row(recipe);
+        if let &RowRecipe::Dense(isa, len) = recipe {
+            // Each input is loaded once, and its weights once for each vector of outputs.
+            let vectors = line.extent().larger().div_ceil(self.on(isa).lanes()) as u64;
+            return Cost {
+                run: len as u64 * 3 * (vectors + 1) / 2,
+                tables: TABLE + INDEX * (len * len) as u64,
+            };
         }
         if let Some(kind) = line.kind() {
             let lanes = self.for_turns(line).lanes();
@@ -215,7 +219,7 @@ impl Model {
             (_, RowRecipe::OneTile(OneTile { down, real: true, .. })) => {
                 5 * VISIT * down.len() as u64
             }
-            (_, RowRecipe::Codelet(Codelet { shape: Shape::Real, height, .. }, _)) => {
+            (_, RowRecipe::Codelet(Codelet { shape, height, .. }, _)) if shape.takes_reals() => {
                 2 * VISIT * *height as u64
             }
             _ if line.len.is_multiple_of(2) => self.pointwise(line.len * 3 / 4) + 6 * CALL,

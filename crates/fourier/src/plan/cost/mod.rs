@@ -11,6 +11,7 @@ use core::iter::Sum;
 use core::ops::{Add, Mul};
 
 use super::Machine;
+use crate::base::sort_by_score;
 use crate::kernels::PRODUCTS;
 use crate::simd::VectorSet;
 
@@ -73,16 +74,6 @@ impl Sum for Cost {
     }
 }
 
-/// A stable sort, from the lowest. The lists are short, and the library's sorts are long in machine code.
-pub fn sort_by_score<X>(items: &mut [X], score: &dyn Fn(&X) -> u64) {
-    let mut scores = Vec::from_iter(items.iter().map(score));
-    for end in 1..items.len() {
-        let place = scores[..end].partition_point(|&earlier| earlier <= scores[end]);
-        scores[place..=end].rotate_right(1);
-        (place..end).for_each(|index| items.swap(index, end));
-    }
-}
-
 /// The few candidates that are worth planning in full.
 pub fn shortlist<X>(mut candidates: Vec<X>, guess: impl Fn(&X) -> u64) -> Vec<X> {
     if candidates.len() > SHORTLISTED {
@@ -133,14 +124,25 @@ impl Model {
         candidates: impl IntoIterator<Item = X>,
         cost: impl Fn(&X) -> Cost,
     ) -> X {
-        let mut candidates = candidates.into_iter().peekable();
-        let first = candidates.next().expect("every choice has a candidate");
-        if candidates.peek().is_none() {
-            return first;
+        self.cheapest_of(&mut candidates.into_iter(), &cost)
+    }
+
+    /// Behind pointers, so that it is compiled once for each kind of candidate.
+    #[inline(never)]
+    fn cheapest_of<X>(
+        self,
+        candidates: &mut dyn Iterator<Item = X>,
+        cost: &dyn Fn(&X) -> Cost,
+    ) -> X {
+        let (mut best, mut lowest) =
+            (candidates.next().expect("every choice has a candidate"), None);
+        for candidate in candidates {
+            let score = self.score(cost(&candidate));
+            if score < *lowest.get_or_insert_with(|| self.score(cost(&best))) {
+                (best, lowest) = (candidate, Some(score));
+            }
         }
-        let scored = |candidate| (self.score(cost(&candidate)), candidate);
-        let better = |best: (u64, X), other: (u64, X)| if other.0 < best.0 { other } else { best };
-        candidates.map(scored).fold(scored(first), better).1
+        best
     }
 
     /// The sums and products in an untwiddled butterfly.

@@ -64,7 +64,7 @@ impl Model {
     pub fn product(self, product: &Product) -> Cost {
         let len = product.len();
         let (mut total, mut subarrays) = (Cost::tables(2 * INDEX * len as u64), 1);
-        for chain in &product.chains {
+        for chain in product.chains.iter() {
             let mut earlier = 1;
             for factor in chain {
                 let sites = len / factor.len();
