@@ -30,6 +30,7 @@ impl<T: Precision> Columns<T> {
                         line_schedule(line, recipe, isa)?,
                         kernels,
                         line.len.is_multiple_of(2),
+                        recipe.is_in_order(),
                     )?;
                     ColumnKernel::Panels(Panels {
                         passes,

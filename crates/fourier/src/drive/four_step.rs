@@ -26,7 +26,7 @@ impl<T: Precision> FourStepRow<T> {
     pub fn new(&FourStep { isa, ref down, ref across, panels }: &FourStep) -> Result<Self, Error> {
         let (kernels, height) = (kernels::select(isa), down.len());
         let twiddles = square_twiddles(height, across.len(), kernels.lanes())?;
-        let passes = |recipe| PanelPasses::new(schedule(recipe, isa)?, kernels, false);
+        let passes = |recipe| PanelPasses::new(schedule(recipe, isa)?, kernels, false, false);
         let (down, across) = (passes(down)?, passes(across)?);
         // The first pass is part of loading a panel, which does its own fetching.
         let visits = down.passes.visits().saturating_sub(height);

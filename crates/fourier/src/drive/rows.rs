@@ -205,7 +205,13 @@ fn row_tiles<T: Precision>(
     let schedule = line_schedule(line, &plan.recipe, kernels.set())?;
     let tiling = |schedule: Schedule, copies: usize| {
         let orders = orders(line, &schedule, copies, arrangement, kernels.lanes())?;
-        Tiling::new(kernels, schedule, orders, copies * line.extent().larger())
+        Tiling::new(
+            kernels,
+            schedule,
+            orders,
+            copies * line.extent().larger(),
+            plan.gathers && arrangement == Arrangement::PLAIN,
+        )
     };
     let (mut folded, correction) = (None, correction(line));
     if let channels @ 2.. = arrangement.channels {

@@ -10,7 +10,7 @@ use super::interleaved::{across, down, prime, whole};
 use super::movers::neighbouring::{self, Panel};
 use super::movers::{copy, squares, transposed};
 use super::passes::bound::PassKernels;
-use super::passes::{self, PassFn, first, last, mirror};
+use super::passes::{self, PassFn, first, gathering, last, mirror};
 use super::pointwise::{partitions, products, taps};
 use super::{
     Ends, Lines, Lookup, Mirror, Operation, Order, Partitions, RowFn, Slots, Squares, Turns,
@@ -46,6 +46,7 @@ kernels! { |token|
     [fn lanes]() -> usize = L;
 
     [fn first_pass](radix: usize) -> PassFn<T> = first::of_interleaved::<V>(token, radix);
+    [fn gathering_pass](radix: usize) -> PassFn<T> = gathering::kernel::<V>(token, radix);
     [fn last_pass](radix: usize) -> Option<last::LastFn<T>> =
         last::has_last_pass(V::SET, radix).then(|| last::kernel::<V>(token, radix));
 

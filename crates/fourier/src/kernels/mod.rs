@@ -60,6 +60,7 @@ pub use movers::lines::{Lines, Place, Sink, Source, Transfer};
 pub use movers::squares::Squares;
 pub use movers::transposed::Order;
 pub use passes::bound::Passes;
+pub use passes::gathering::gathering_pays;
 pub use passes::last::has_last_pass;
 pub use passes::mirror::Mirror;
 pub use passes::panel::PanelPasses;

@@ -7,7 +7,8 @@ use super::lanes::Planner;
 use super::{Method, OneTile, Recipe, RowRecipe};
 use crate::base::sort_by_score;
 use crate::kernels::{
-    LARGE_STACK, LARGEST_RADIX, SMALL_STACK, WIDEST_FOR_BUTTERFLY_ROWS, most_dense_vectors,
+    LARGE_STACK, LARGEST_RADIX, SMALL_STACK, WIDEST_FOR_BUTTERFLY_ROWS, gathering_pays,
+    most_dense_vectors,
 };
 use crate::problem::Line;
 use crate::simd::VectorSet;
@@ -41,6 +42,8 @@ pub struct TilesPlan {
     pub in_registers: Option<usize>,
     /// The rows in each lane, where there are enough.
     pub fold: usize,
+    /// Whether the first pass reads the rows themselves, where it can.
+    pub gathers: bool,
     /// That of some step's rows, if it is not the plain one.
     pub other: Option<Arrangement>,
 }
@@ -60,6 +63,7 @@ impl Arrangement {
 /// How the rows of a call are divided between tiles and the one-row driver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Division {
+    /// The rows that go in tiles together, which is a power of two.
     pub(super) lanes: usize,
     /// In a call of up to so many rows, none goes in a tile.
     pub most_alone: usize,
@@ -133,17 +137,24 @@ impl RowsPlan {
 
     fn by(line: Line, many_rows: Option<Recipe>, one_row: RowRecipe, model: Model) -> Self {
         let tiles = tile_model(line, model).unwrap_or(model);
-        let tile = many_rows.as_ref().map(|recipe| tiles.tile_of(line, recipe));
-        let (row, lanes) = (model.row_of(line, &one_row), tiles.lanes());
-        let many_rows = many_rows.map(|recipe| TilesPlan::new(line, recipe));
+        let mut tile = many_rows.as_ref().map(|recipe| tiles.tile_of(line, recipe));
+        let (row, mut lanes) = (model.row_of(line, &one_row), tiles.lanes());
+        let many_rows = many_rows.map(|recipe| TilesPlan::new(line, recipe, tiles));
+        // Rows that are shorter than a square are slow to move, so they go in tiles only several to a lane.
+        let is_short = line.real.is_some() && line.len < lanes && one_row.is_one_kernel();
+        if let (Some(tile), Some(TilesPlan { fold, .. }), true) = (&mut tile, &many_rows, is_short)
+        {
+            (*tile, lanes) = (tile.folded(*fold), lanes * fold);
+        }
         let as_dear = |cost: u64| (cost / row.run.max(1)) as usize;
         let division = Division { lanes, most_alone: 0, fewest: 1 };
         let division = match (tile.filter(|tile| as_dear(tile.run) < lanes), &many_rows) {
             // Send leftover rows through the batch kernel too: idle lanes cost less than a call to the one-row kernel.
             (Some(_), Some(TilesPlan { in_registers: Some(_), .. })) => {
                 let is_quick = matches!(one_row, RowRecipe::Codelet(..));
-                Division { most_alone: if is_quick { (lanes / 4).max(1) } else { 0 }, ..division }
+                Division { most_alone: usize::from(is_quick), ..division }
             }
+            (Some(_), _) if is_short => division.in_full_tiles(),
             (Some(tile), _) => {
                 let entry = if one_row.is_one_kernel() { TILE_ENTRY } else { 0 };
                 let saving = row.run.saturating_sub(tile.run / lanes as u64);
@@ -204,7 +215,7 @@ impl RowsPlan {
         let (division, [tile, row]) = (self.division, self.costs);
         let Some(tiles) = &mut self.many_rows else { return };
         let lanes = division.lanes;
-        tiles.fold = tiles.fold.min(1 << (rows / lanes).max(1).ilog2());
+        tiles.fold = tiles.fold.min(1 << (rows / model.on(self.isa).lanes()).max(1).ilog2());
         let cost = |&tiled: &usize| tile * tiled.div_ceil(lanes) + row * (rows - tiled);
         let tiled = match model.counts_tables {
             true => model.cheapest([0, rows - rows % lanes, rows], cost),
@@ -281,11 +292,21 @@ fn tile_model(line: Line, model: Model) -> Option<Model> {
 }
 
 impl TilesPlan {
-    fn new(line: Line, recipe: Recipe) -> Self {
+    fn new(line: Line, recipe: Recipe, model: Model) -> Self {
         // A cosine transform keeps its own elements beside those of the Fourier transform.
         let more = if line.cosine.is_some() { line.len } else { usize::from(line.real.is_some()) };
         let slots = recipe.slots() + more;
+        // The pass takes the elements out of order, so the rows must stay in the cache.
+        let gathers = gathering_pays(model.machine.isa, model.real_bytes)
+            && model.machine.isa.vector_bytes() * line.extent().larger()
+                <= model.machine.l1_bytes / 2;
         let in_registers = recipe.only_radix().filter(|_| line.real.is_none());
-        Self { recipe, in_registers, fold: 1 << (FOLDED_SLOTS / slots).max(1).ilog2(), other: None }
+        Self {
+            recipe,
+            in_registers,
+            fold: 1 << (FOLDED_SLOTS / slots).max(1).ilog2(),
+            gathers,
+            other: None,
+        }
     }
 }

@@ -191,20 +191,6 @@ impl<T: Real, V: Vector<Real = T>> ComplexVector<V> {
         Self { re, im }
     }
 
-    /// The inverse of [`ComplexVector::gather`].
-    ///
-    /// # Safety
-    /// A complex number must fill a segment, and one must be writable at each place.
-    #[inline(always)]
-    pub unsafe fn scatter(self, to: impl Fn(usize) -> *mut Complex<T>) {
-        let (even, odd) = self.re.zip_in_segments(self.im);
-        // SAFETY: a number fills a segment, so these are just the places of the `LANES` lanes.
-        unsafe {
-            even.store_segments(inlined!(|segment| to(2 * segment).cast()));
-            odd.store_segments(inlined!(|segment| to(2 * segment + 1).cast()));
-        }
-    }
-
     /// The inverse of [`ComplexVector::load_interleaved`].
     ///
     /// # Safety

@@ -4,6 +4,8 @@ use core::fmt;
 
 use fourier_simd::Isa;
 
+pub(super) const LACKING: &str = "plans name only the instruction sets that the processor has";
+
 /// The vectors of one instruction set, from the narrowest. Every target can name them all, so the plan for any
 /// processor can be made on any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,15 +50,17 @@ impl VectorSet {
         })
     }
 
-    /// As [`Isa::vectorize`].
+    /// Calls `body` compiled for this set, which the processor must have. Plain loops are vectorised with it only if they
+    /// are inlined, so mark `body` with `#[inline(always)]`. A constant set compiles it only once.
     #[inline(always)]
     pub fn vectorize<R>(self, body: impl FnOnce() -> R) -> R {
         match self {
-            Self::Avx512 => Isa::Avx512,
-            Self::Avx2 => Isa::Avx2,
-            _ => Isa::Baseline,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => fourier_simd::Avx512::detect().expect(LACKING).vectorize(body),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => fourier_simd::Avx2::detect().expect(LACKING).vectorize(body),
+            _ => body(),
         }
-        .vectorize(body)
     }
 
     pub const fn vector_bytes(self) -> usize {

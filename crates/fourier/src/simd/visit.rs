@@ -36,7 +36,7 @@ macro_rules! vectors {
                         .map(|token| visitor.visit::<avx512::$avx512, { 64 / size_of::<$real>() }>(token)),
                     _ => None,
                 };
-                visited.expect("plans name only the instruction sets that the processor has")
+                visited.expect(super::set::LACKING)
             }
 
             fn visit_baseline<F: VectorVisitor<Self>>(visitor: F) -> F::Output {

@@ -9,7 +9,7 @@ use core::array::from_fn;
 use num_complex::Complex;
 
 use crate::base::{Aligned, Error, Real, Roots, nearest};
-use crate::simd::position_in_memory;
+use crate::simd::{VectorSet, inlined, position_in_memory};
 
 /// The most fine factors.
 const FINE: usize = 32;
@@ -31,12 +31,22 @@ pub fn lane_roots<T: Real>(
     factor: &mut dyn FnMut(usize) -> Option<Complex<f64>>,
 ) -> Result<Aligned<T>, Error> {
     let mut vectors = Aligned::zeros(count * 2 * lanes)?;
-    match lanes {
-        2 if const { size_of::<T>() == 8 } => fill::<T, 2>(&mut vectors, roots, order, factor),
-        4 => fill::<T, 4>(&mut vectors, roots, order, factor),
-        8 => fill::<T, 8>(&mut vectors, roots, order, factor),
-        _ if const { size_of::<T>() == 4 } => fill::<T, 16>(&mut vectors, roots, order, factor),
-        _ => unreachable!("no vector has {lanes} lanes"),
+    // Each is compiled just for the instruction set whose vectors it makes.
+    macro_rules! on {
+        ($set:ident, $bytes:literal) => {
+            VectorSet::$set.vectorize(
+                #[inline(always)]
+                || match const { size_of::<T>() } {
+                    4 => fill::<T, { $bytes / 4 }>(&mut vectors, roots, order, factor),
+                    _ => fill::<T, { $bytes / 8 }>(&mut vectors, roots, order, factor),
+                },
+            )
+        };
+    }
+    match lanes * size_of::<T>() {
+        64 if cfg!(target_arch = "x86_64") => on!(Avx512, 64),
+        32 if cfg!(target_arch = "x86_64") => on!(Avx2, 32),
+        _ => on!(BASELINE, 16),
     }
     Ok(vectors)
 }
@@ -44,6 +54,7 @@ pub fn lane_roots<T: Real>(
 /// A split vector.
 type Lanes<T, const L: usize> = [[T; L]; 2];
 
+#[inline(always)]
 fn fill<T: Real, const L: usize>(
     vectors: &mut [T],
     roots: &Roots,
@@ -55,12 +66,10 @@ fn fill<T: Real, const L: usize>(
         LaneOrder::Unzipped => position_in_memory::<T>(L, lane),
     });
     // For `f32`, errors in `f64` may add up, so each factor is made from the one before.
-    let next = |before: &Lanes<f64, L>, step: &Lanes<f64, L>, k: usize| match size_of::<T>()
-        < size_of::<f64>()
-    {
+    inlined!(let next = |before: &Lanes<f64, L>, step: &Lanes<f64, L>, k: usize| match size_of::<T>() < size_of::<f64>() {
         true => product(before, step),
         false => exactly(roots, &columns, k),
-    };
+    });
     let vectors = vectors.as_chunks_mut::<L>().0.as_chunks_mut::<2>().0;
     let (run, ones) = (vectors.len().isqrt().clamp(1, FINE), [[1.0; L], [0.0; L]]);
     let mut fine = Vec::with_capacity(run + 1);
@@ -79,8 +88,9 @@ fn fill<T: Real, const L: usize>(
             if let Some(factor) = factor(first + k) {
                 root = product(&root, &[[factor.re; L], [factor.im; L]]);
             }
-            let parts = vector.as_flattened_mut().iter_mut().zip(root.as_flattened());
-            parts.for_each(|(to, &part)| *to = nearest(part));
+            for (to, &part) in vector.as_flattened_mut().iter_mut().zip(root.as_flattened()) {
+                *to = nearest(part);
+            }
         }
     }
 }

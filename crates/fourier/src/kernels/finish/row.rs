@@ -9,7 +9,8 @@ use crate::base::{Aligned, Error, Form, Real, try_collect};
 use crate::kernels::passes::pieces::{Divisible, Subarrays};
 use crate::kernels::rows::{Context, LARGE_STACK, RowFn, SMALL_STACK, StackTile};
 use crate::kernels::{
-    Ends, Kernels, Lines, PanelPasses, Passes, Prefetch, RowKernel, Schedule, Sink,
+    Butterfly, Ends, Kernels, Lines, Operation, PanelPasses, Passes, Prefetch, RowKernel, Schedule,
+    Sink,
 };
 
 pub struct ComplexRow<T: 'static> {
@@ -56,7 +57,7 @@ impl<T: Real> ComplexRow<T> {
             try_collect(down.outputs().iter().chain(&down.outputs()[..1]).copied().take(listed))?;
         let subarrays = if shared { Subarrays::new(&down)? } else { None };
         let rate = if fetches_next { fetching_rate(kernels, &down) } else { 0 };
-        let down = PanelPasses::new(down, kernels, false)?;
+        let down = PanelPasses::new(down, kernels, false, false)?;
         Ok(Self { down, finish: kernels.finish(lookup), twiddles, slots, subarrays, rate })
     }
 
@@ -232,21 +233,22 @@ pub fn real_row<T: Real>(
 ) -> Result<RowKernel<T>, Error> {
     let (height, lanes) = (down.len(), kernels.lanes());
     tables.check(height, lanes);
+    assert!(height >= lanes / 2 && down.span() == height && down.is_in_order());
     assert!(
-        height >= lanes / 2
-            && down.span() == height
-            && down.reading_pass().is_some()
-            && down.is_in_order()
+        down.passes().all(|pass| matches!(
+            pass.operation,
+            Operation::Butterfly { family: Butterfly::Dit, .. }
+        ))
     );
-    assert!(down.passes().len() == 1 || down.last_radix().is_some());
     let (rate, len, tile_len) =
         (fetching_rate(kernels, &down), height * 2 * lanes, (height + 1) * 2 * lanes);
     let row = RealRow {
-        down: Passes::on_lines(down, kernels, Form::Real)?,
+        down: Passes::on_lines(down, kernels, Form::Real, false)?,
         steps: kernels.real_finish(),
         tables,
         rate,
     };
+    assert!(row.down.reading().is_some());
     let run = with_stack::<T, RealRow<T>>(tile_len);
     // SAFETY: the passes and the tables were just checked, and the tile is on the stack only if it fits.
     let kernel = unsafe { RowKernel::new([run; 2], [len, len + 2], Arc::new(row), |row, _| row) };

@@ -41,17 +41,21 @@ impl<T: Real> Passes<T> {
         Self::bind(schedule, kernels, None, None)
     }
 
-    /// The same, with its outer passes working straight on lines of that form wherever the schedule allows.
+    /// The same, with a first pass that reads lines of that form, and a last that `writes` them, wherever the schedule allows.
     pub fn on_lines(
         schedule: Schedule,
         kernels: &dyn crate::kernels::Kernels<T>,
         form: Form,
+        writes: bool,
     ) -> Result<Self, Error> {
         let first = schedule.reading_pass().map(|pass| match form {
             Form::Interleaved => kernels.first_pass(pass.operation.legs()),
             _ => kernels.pass(pass.operation),
         });
-        let last = schedule.last_radix().and_then(|radix| kernels.last_pass(radix));
+        let last = writes
+            .then(|| schedule.last_radix())
+            .flatten()
+            .and_then(|radix| kernels.last_pass(radix));
         Self::bind(schedule, kernels, first, last)
     }
 

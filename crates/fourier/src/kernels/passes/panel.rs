@@ -22,9 +22,10 @@ impl<T: Real> PanelPasses<T> {
         schedule: Schedule,
         kernels: &'static dyn Kernels<T>,
         paired: bool,
+        writes: bool,
     ) -> Result<Self, Error> {
         Ok(Self {
-            passes: Passes::on_lines(schedule, kernels, Form::Interleaved)?,
+            passes: Passes::on_lines(schedule, kernels, Form::Interleaved, writes)?,
             kernels,
             paired,
         })

@@ -113,6 +113,13 @@ impl Site {
     pub fn twiddles(self) -> usize {
         self.twiddles as usize
     }
+
+    /// Volatile, or the compiler would load several sites at once, and compute their addresses in the vector unit.
+    #[inline(always)]
+    pub fn twiddles_by_itself(&self) -> usize {
+        // SAFETY: it is read through a reference.
+        unsafe { (&raw const self.twiddles).read_volatile() as usize }
+    }
 }
 
 /// A slot for each element of a sequence.
@@ -124,7 +131,7 @@ pub struct Slots {
 
 impl Slots {
     pub fn new(slots: Vec<u32>) -> Self {
-        let span = slots.iter().max().map_or(0, |&last| (last as usize).saturating_add(1));
+        let span = slots.iter().fold(0, |span, &slot| slot.saturating_add(1).max(span)) as usize;
         assert!(span <= MOST_SLOTS);
         Self { slots, span }
     }
@@ -314,9 +321,35 @@ impl Schedule {
         .then_some(pass)
     }
 
+    /// For a first pass of untwiddled butterflies on every input: each leg in turn, as the slot of its site and its input.
+    pub fn gathered_legs(&self) -> Result<Option<Vec<Site>>, Error> {
+        let is_untwiddled = |pass: &Stage<'_>| {
+            matches!(
+                pass.operation,
+                Operation::Butterfly { family: Butterfly::Dit, twiddled: false, .. }
+            )
+        };
+        let first = self
+            .passes()
+            .next()
+            .filter(is_untwiddled)
+            .filter(|pass| pass.sites.len() * pass.operation.legs() == self.len());
+        let Some(pass) = first else { return Ok(None) };
+        let mut input_at = try_collect(core::iter::repeat_n(usize::MAX, self.data_span))?;
+        self.inputs.iter().enumerate().for_each(|(input, &slot)| input_at[slot as usize] = input);
+        let legs = pass
+            .sites
+            .iter()
+            .flat_map(|&site| pass.legs(site).map(move |slot| (site.slot(), slot)));
+        let legs = try_collect(legs.map(|(first, slot)| Site::new(first, input_at[slot])))?;
+        Ok(legs.iter().all(|leg| leg.twiddles() < self.len()).then_some(legs))
+    }
+
     /// Whether output k is in slot k.
     pub fn is_in_order(&self) -> bool {
-        self.outputs.iter().copied().eq(0..self.len() as u32)
+        (0..)
+            .zip(self.outputs.iter())
+            .fold(self.outputs.len() == self.len(), |all, (k, &slot)| all & (slot == k))
     }
 
     /// The radix of the last pass, if it can write the caller's lines: its sites, their twiddles and the outputs must

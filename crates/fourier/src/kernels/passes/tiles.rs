@@ -3,14 +3,19 @@
 //! Short rows go several to a lane, which fills the squares that they are transposed in and shares the cost of
 //! starting each pass. So do the channels of a row. The arithmetic on a line is the same either way.
 
+use alloc::vec::Vec;
+
 use super::bound::Passes;
-use super::schedule::Schedule;
+use super::schedule::{Schedule, Site};
+use super::{Pass, PassFn};
 use crate::base::{Error, Real};
 use crate::kernels::{Ends, Kernels, Lines, Order, Prefetch, Transfer};
 
 /// One way to fill a tile.
 pub struct Tiling<T> {
     passes: Passes<T>,
+    /// The first pass again, if it can read the rows themselves: its kernel, its legs and its stride.
+    gathering: Option<(PassFn<T>, Vec<Site>, usize)>,
     /// Of the input, of the output, and of the output with k at −k if it serves an inverse too.
     orders: [Order; 3],
     /// At which the passes fetch the next tile's input and output.
@@ -24,6 +29,7 @@ impl<T: Real> Tiling<T> {
         schedule: Schedule,
         orders: [Order; 3],
         reals: usize,
+        gathers: bool,
     ) -> Result<Self, Error> {
         assert!(
             orders
@@ -33,7 +39,11 @@ impl<T: Real> Tiling<T> {
         );
         let rate =
             Prefetch::rate(kernels.set(), reals * kernels.set().vector_bytes(), schedule.visits());
-        Ok(Self { passes: Passes::new(schedule, kernels)?, orders, rate })
+        let legs = if gathers { schedule.gathered_legs()? } else { None };
+        let gathering = legs
+            .zip(schedule.passes().next())
+            .map(|(legs, pass)| (kernels.gathering_pass(pass.operation.legs()), legs, pass.stride));
+        Ok(Self { passes: Passes::new(schedule, kernels)?, gathering, orders, rate })
     }
 }
 
@@ -107,14 +117,34 @@ impl<T: Real> RowTiles<T> {
             );
             // SAFETY: these are some of the transfer's rows, and the tile has the span of each order and of the passes.
             unsafe {
-                for index in 0..moves {
+                let from = lines(0, 0);
+                let is_whole = moves == 1
+                    && from.count == lanes
+                    && from.is_plain()
+                    && from.reals() == 2 * tiling.passes.len();
+                let gathering = tiling.gathering.as_ref().filter(|_| is_whole);
+                if let Some(&(kernel, ref legs, stride)) = gathering {
+                    let pass = Pass {
+                        runs: &[],
+                        sites: &legs[..],
+                        stride,
+                        apart: 0,
+                        twiddles: core::ptr::null(),
+                    };
+                    kernel.call(&pass, from.first.re, from.lane_step, tile, ahead);
+                }
+                for index in 0..if gathering.is_some() { 0 } else { moves } {
                     self.kernels.load_rows(
                         &lines(0, index),
                         &orders[0],
                         tile.add(index * span * 2 * lanes),
                     );
                 }
-                tiling.passes.run_some(0..tiling.passes.count(), tile, ahead);
+                tiling.passes.run_some(
+                    usize::from(gathering.is_some())..tiling.passes.count(),
+                    tile,
+                    ahead,
+                );
                 for index in 0..moves {
                     self.kernels.store_rows(
                         tile.add(index * span * 2 * lanes),

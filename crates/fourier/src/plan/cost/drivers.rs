@@ -26,10 +26,7 @@ impl Model {
             return Cost::run(2 * self.interleaved_butterfly(radix) + 2 * VISIT * radix as u64);
         }
         let moving = len.next_multiple_of(self.lanes() / 2) as u64 * (self.transpose() + 2 * VISIT);
-        // Rows that are shorter than a square go through one on the stack.
-        let short =
-            if 2 * len < self.lanes() { 2 * CALL + 6 * VISIT * self.lanes() as u64 } else { 0 };
-        self.recipe(recipe) + Cost::run(2 * moving + short + CALL + 2 * self.misses(len))
+        self.recipe(recipe) + Cost::run(2 * moving + CALL + 2 * self.misses(len))
     }
 
     /// Filling a tile from a strip of columns, and its passes.

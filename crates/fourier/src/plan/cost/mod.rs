@@ -45,6 +45,12 @@ impl Cost {
         Self { run, tables: 0 }
     }
 
+    /// From a tile with a row to each lane, to one with so many. They share the starting of each kernel.
+    pub fn folded(self, fold: usize) -> Self {
+        let shared = (4 * CALL).min(self.run / 2);
+        Self { run: (self.run - shared) * fold as u64 + shared, ..self }
+    }
+
     fn tables(tables: u64) -> Self {
         Self { run: 0, tables }
     }
