@@ -5,33 +5,36 @@ use std::{fmt, process, ptr};
 
 use fourier::internal::List;
 
-use crate::pipeline::Pipeline;
-use crate::planner::{ESTIMATE, Precision, WISDOM_ONLY};
-use crate::request::{Arrays, Request};
+use crate::arguments::{Arguments, Arrays};
+use crate::planner::{ESTIMATE, Precision, Transform, WISDOM_ONLY};
 
 /// Planning takes under half of this. A thread that has less left is lent a stack, so that 32 KiB will do, as for FFTW.
 const PLANNING_STACK: usize = 128 << 10;
 
 pub struct Plan<T: Precision> {
     pub arrays: Arrays<T>,
-    pipeline: Pipeline<T>,
-    pub request: Request,
+    /// A batch of no arrays has none.
+    transform: Option<Transform<T>>,
+    pub arguments: Arguments,
     /// For arrays that are in place when its own are not, or the reverse. The manual forbids that, but programs do it.
     /// It is made by the first such call, or by each of several that come at once, so that none waits.
-    other_pipelines: List<Pipeline<T>>,
+    others: List<Transform<T>>,
 }
 
 impl<T: Precision> Plan<T> {
-    /// Null if the request is refused, or cannot be met. The arrays are not touched.
+    /// Null if the arguments are refused, or memory runs out. The arrays are not touched.
     pub fn create(
         arrays: Arrays<T>,
-        request: impl FnOnce(&Arrays<T>) -> Option<Request>,
+        arguments: impl FnOnce(&Arrays<T>) -> Option<Arguments>,
     ) -> *mut Self {
         let create = || {
-            let mut request = request(&arrays)?;
-            let pipeline = Pipeline::new(&request, arrays.is_in_place())?;
-            request.flags = request.flags & !WISDOM_ONLY | ESTIMATE;
-            Some(Box::new(Self { arrays, pipeline, request, other_pipelines: List::new() }))
+            let mut arguments = arguments(&arrays)?;
+            let transform = match arguments.axes.is_empty() {
+                true => None,
+                false => Some(Transform::new(&arguments, arrays.is_in_place())?),
+            };
+            arguments.flags = arguments.flags & !WISDOM_ONLY | ESTIMATE;
+            Some(Box::new(Self { arrays, transform, arguments, others: List::new() }))
         };
         catch_unwind(AssertUnwindSafe(|| with_stack_to_plan(create)))
             .ok()
@@ -42,24 +45,21 @@ impl<T: Precision> Plan<T> {
     /// # Safety
     /// The arrays must be laid out as those that it was made for.
     pub unsafe fn execute(&self, arrays: &Arrays<T>) {
-        let pipeline = if arrays.is_in_place() == self.arrays.is_in_place() {
-            &self.pipeline
-        } else {
-            self.other()
-        };
-        // SAFETY: the pipeline is for these arrays' placement.
-        if let Err(error) = unsafe { pipeline.run(arrays) } {
+        let Some(own) = &self.transform else { return };
+        let transform =
+            if arrays.is_in_place() == self.arrays.is_in_place() { own } else { self.other() };
+        // SAFETY: the transform is for these arrays' placement.
+        if let Err(error) = unsafe { transform.run(arrays) } {
             give_up(&error);
         }
     }
 
     #[cold]
-    fn other(&self) -> &Pipeline<T> {
-        self.other_pipelines.iter().next().unwrap_or_else(|| {
+    fn other(&self) -> &Transform<T> {
+        self.others.iter().next().unwrap_or_else(|| {
             let other =
-                with_stack_to_plan(|| Pipeline::new(&self.request, !self.arrays.is_in_place()));
-            self.other_pipelines
-                .push(other.unwrap_or_else(|| give_up(&"there is no memory for a plan")))
+                with_stack_to_plan(|| Transform::new(&self.arguments, !self.arrays.is_in_place()));
+            self.others.push(other.unwrap_or_else(|| give_up(&"there is no memory for a plan")))
         })
     }
 }
@@ -77,14 +77,9 @@ fn give_up(reason: &dyn fmt::Display) -> ! {
 
 impl<T: Precision> fmt::Display for Plan<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.pipeline {
-            Pipeline::Nothing => writeln!(f, "nothing")?,
-            Pipeline::Direct(_) => {}
-            Pipeline::Staged(_) => writeln!(f, "by way of a packed copy:")?,
+        match &self.transform {
+            Some(transform) => transform.fft.fmt(f),
+            None => writeln!(f, "nothing"),
         }
-        self.pipeline
-            .stages()
-            .iter()
-            .try_for_each(|stage| write!(f, "{}", stage.plan.description()))
     }
 }

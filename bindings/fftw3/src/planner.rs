@@ -7,12 +7,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use arc_swap::ArcSwapOption;
-use fourier::{Direction, Error, Float};
-use fourier_strided::{Axes, Effort, Placement, Plan, Problem};
+use fourier::{Error, Float, Norm, Placement, Request, StridedFft};
 
+use crate::arguments::{Arguments, Arrays};
 use crate::wisdom::{ESTIMATED, Wisdom};
 
-pub const PRESERVE_INPUT: c_uint = 1 << 4;
+const PRESERVE_INPUT: c_uint = 1 << 4;
 pub const ESTIMATE: c_uint = 1 << 6;
 pub const WISDOM_ONLY: c_uint = 1 << 21;
 
@@ -85,49 +85,64 @@ macro_rules! precision {
 precision!(f32, "single", "fftwf_wisdom");
 precision!(f64, "double", "fftw_wisdom");
 
-/// One call of the engine.
-pub struct Stage<T: Float> {
-    pub plan: Plan<T>,
-    direction: Direction,
+/// The engine's plan, and the rest of each call of it.
+pub struct Transform<T: Float> {
+    pub fft: StridedFft<T>,
     count: usize,
     threads: usize,
 }
 
-impl<T: Precision> Stage<T> {
-    pub fn new(
-        axes: Axes,
-        direction: Direction,
-        placement: Placement,
-        flags: c_uint,
-    ) -> Option<Self> {
-        let (problem, count) = Problem::new(axes, direction);
-        let (text, planner) = (problem.to_string(), T::planner());
-        let wisdom = planner.wisdom();
-        let is_hurried = flags & ESTIMATE != 0 || planner.is_hurried.load(Relaxed);
-        let (known, is_wisdom_only) = (wisdom.find(&text), flags & WISDOM_ONLY != 0);
-        let may_measure = !is_hurried && !is_wisdom_only;
-        let effort = match known.filter(|&name| name != ESTIMATED) {
-            // The name may be that of no plan here, if it is from another machine or release.
-            Some(name) if may_measure => Effort::RecallOrMeasure(name),
-            Some(name) => Effort::Recall(name),
-            None if may_measure => Effort::Measure,
-            None if is_wisdom_only && !(is_hurried && known.is_some()) => return None,
-            None => Effort::Estimate,
+impl<T: Precision> Transform<T> {
+    pub fn new(arguments: &Arguments, is_in_place: bool) -> Option<Self> {
+        let (&Arguments { ref axes, direction, parts, flags }, planner) = (arguments, T::planner());
+        let placement = match flags & PRESERVE_INPUT {
+            _ if is_in_place => Placement::InPlace,
+            // FFTW's inverse real transforms destroy their input, unless they are told not to.
+            0 => Placement::Overwritten,
+            _ => Placement::Kept,
         };
-        let plan = Plan::new(&problem, placement, effort).ok()?;
-        plan.prepare(direction).ok()?;
-        if plan.name().is_some() || known.is_none() {
-            let name = plan.name().unwrap_or(ESTIMATED);
-            planner.change_wisdom(|wisdom| wisdom.learn(&text, name));
+        let (request, count) = Request::new(axes, direction).ok()?;
+        let request =
+            request.with_norm(Norm::None).with_parts([parts; 2]).with_placement(placement);
+
+        let (text, wisdom) = (request.to_string(), planner.wisdom());
+        let name = wisdom.find(&text).or_else(|| wisdom.find_by_stages(axes, direction));
+        let is_hurried = flags & ESTIMATE != 0 || planner.is_hurried.load(Relaxed);
+        let is_wisdom_only = flags & WISDOM_ONLY != 0;
+        if is_wisdom_only && name.is_none_or(|name| name == ESTIMATED && !is_hurried) {
+            return None;
         }
-        Some(Self { plan, direction, count, threads: planner.threads.load(Relaxed) })
+        let (mut fft, mut measures) =
+            (StridedFft::new(&request).ok()?, !is_hurried && !is_wisdom_only);
+        // The name may be that of no plan here, if it is from another machine or release.
+        if let Some(name) = name.filter(|&name| name != ESTIMATED) {
+            let named = fft.clone().with_plan_named(request.planned_count(), name).ok()?;
+            if named.plan_name() == name {
+                (fft, measures) = (named, false);
+            }
+        }
+        if measures {
+            fft = fft.measured(request.planned_count()).ok()?;
+        }
+        // A lack of memory can still be reported now.
+        fft.reserve(count).ok()?;
+        if measures || name.is_none() {
+            let name = if measures { fft.plan_name() } else { ESTIMATED.into() };
+            planner.change_wisdom(|wisdom| wisdom.learn(&text, &name));
+        }
+        Some(Self { fft, count, threads: planner.threads.load(Relaxed) })
     }
 
     /// # Safety
-    /// As for [`Plan::run`].
+    /// The arrays must be laid out as its arguments said, and be in place only if it was made for that.
     #[inline(always)]
-    pub unsafe fn run(&self, arrays: [*mut T; 2]) -> Result<(), Error> {
-        // SAFETY: the conditions are this method's.
-        unsafe { self.plan.run(self.direction, arrays, self.count, self.threads) }
+    pub unsafe fn run(
+        &self,
+        &Arrays { parts: [input, output], .. }: &Arrays<T>,
+    ) -> Result<(), Error> {
+        // SAFETY: the request has those strides, and that placement.
+        unsafe {
+            self.fft.run_raw_on(self.threads, input.map(<*mut T>::cast_const), output, self.count)
+        }
     }
 }

@@ -8,8 +8,7 @@ use std::any::{Any, TypeId};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use cap::Cap;
-use fourier::Float;
-use fourier_strided::{Plan, Problem};
+use fourier::{Float, Request, StridedFft};
 use lru::LruCache;
 use pyo3::prelude::*;
 
@@ -19,8 +18,8 @@ const MOST_BYTES: usize = 256 << 20;
 #[global_allocator]
 static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
 
-/// A problem and its precision.
-pub type Key = (Problem, TypeId);
+/// A request and its precision.
+pub type Key = (Request, TypeId);
 type Plans = LruCache<Key, Arc<dyn Any + Send + Sync>>;
 
 fn plans(_: Python) -> MutexGuard<'static, Plans> {
@@ -28,7 +27,7 @@ fn plans(_: Python) -> MutexGuard<'static, Plans> {
     PLANS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn find<T: Float>(py: Python, key: &Key) -> Option<Arc<Plan<T>>> {
+pub fn find<T: Float>(py: Python, key: &Key) -> Option<Arc<StridedFft<T>>> {
     let mut plans = plans(py);
     // Most calls are like the last, and comparing is quicker than hashing.
     let plan = match plans.peek_mru() {
@@ -38,7 +37,7 @@ pub fn find<T: Float>(py: Python, key: &Key) -> Option<Arc<Plan<T>>> {
     plan.clone().downcast().ok()
 }
 
-pub fn keep<T: Float>(py: Python, key: Key, plan: Plan<T>) {
+pub fn keep<T: Float>(py: Python, key: Key, plan: StridedFft<T>) {
     plans(py).put(key, Arc::new(plan));
 }
 

@@ -3,10 +3,10 @@
 #![allow(unsafe_code, reason = "strided arrays go to the engine as addresses")]
 
 use std::any::TypeId;
-use std::slice::from_raw_parts_mut;
 
-use fourier::{Complex, Direction, Float, Kind, Norm};
-use fourier_strided::{Axes, Axis, Effort, Placement, Plan, Problem, Role, nest};
+use fourier::{
+    Axis, Complex, Direction, Error, Float, Kind, Norm, Request, Role, Sign, StridedFft,
+};
 use numpy::prelude::*;
 use numpy::{Element, dtype};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -28,7 +28,6 @@ enum Family {
     /// Of reals or of complex numbers, to a whole spectrum.
     Whole,
     ToHalf,
-    /// To go forward, its input must have been conjugated.
     FromHalf,
     Cosine(Kind),
 }
@@ -152,67 +151,43 @@ impl<'py> Call<'_, 'py> {
     where
         Complex<T>: Element,
     {
-        let (py, x, &Transform { family, direction, .. }) = (self.x.py(), self.x, self.transform);
+        let (py, x, family) = (self.x.py(), self.x, self.transform.family);
         let (dtype, size) = match family {
             Family::Whole | Family::ToHalf => (dtype::<Complex<T>>(py), size_of::<Complex<T>>()),
             Family::FromHalf | Family::Cosine(_) => (dtype::<T>(py), size_of::<T>()),
         };
         let shape = self.result_shape()?;
         let sizes = [size_of::<T>() << usize::from(self.is_complex), size];
-        let completes = family == Family::Whole && !self.is_complex;
-        let conjugates = direction == Direction::Inverse && self.direction() == Direction::Forward;
         let suits = |out: &Array| {
             let is_input =
                 sizes[0] == sizes[1] && first::<T>(out) == first(x) && out.strides() == x.strides();
             (out.shape() == &shape[..] && out.dtype().is_equiv_to(&dtype) && !x.is_empty())
                 && (is_writable(out) && is_regular(out, size) && (is_input || are_apart([x, out])))
-                && nest(
-                    &self.engine_axes(out, sizes),
-                    usize::from(self.direction() == Direction::Forward),
-                )
         };
         let is_fortran =
             self.transform.keeps_order && x.is_fortran_contiguous() && !x.is_c_contiguous();
-        let out = match out.filter(|out| !completes && !conjugates && suits(out)) {
+        let out = match out.filter(suits) {
             Some(out) => out,
             None => empty(dtype, &shape, is_fortran)?,
         };
         if out.is_empty() {
             return Ok(out);
         }
-        let (mut problem, count) = Problem::new(self.engine_axes(&out, sizes), self.direction());
-        problem.orthogonalize = self.transform.orthogonalize;
-        problem.norm = match self.norm {
-            Norm::Backward if self.direction() != direction => Norm::Forward,
-            Norm::Forward if self.direction() != direction => Norm::Backward,
-            norm => norm,
-        };
-        let (direction, workers, len) = (self.direction(), self.workers, out.len());
-        let (key, addresses) = (
-            (problem, TypeId::of::<T>()),
-            [x, &out].map(|array| first::<T>(array).expose_provenance()),
-        );
-        let (known, axes) = (cache::find::<T>(py, &key), &self.axes);
-        let new = detached(py, len, || {
-            let (pointers, mut new) =
+        let (request, count) = self.request(&out, sizes).map_err(Raise::raised)?;
+        let (key, workers) = ((request, TypeId::of::<T>()), self.workers);
+        let addresses = [x, &out].map(|array| first::<T>(array).expose_provenance());
+        let known = cache::find::<T>(py, &key);
+        let new = detached(py, out.len(), || {
+            let ([from, to], mut new) =
                 (addresses.map(std::ptr::with_exposed_provenance_mut::<T>), None);
             let plan = match &known {
                 Some(plan) => plan,
-                None => &*new.insert(Plan::new(&key.0, Placement::Kept, Effort::Estimate)?),
+                None => &*new.insert(StridedFft::new(&key.0)?),
             };
-            // SAFETY: the problem has the arrays' own shapes and strides, and `out` is new or was found to suit.
-            unsafe { plan.run(direction, pointers, count, workers)? };
-            if completes || conjugates {
-                // SAFETY: it is then new, contiguous and complex.
-                let bins = unsafe { from_raw_parts_mut(pointers[1].cast::<Complex<T>>(), len) };
-                if completes {
-                    complete(bins, &shape, axes, is_fortran)?;
-                }
-                if conjugates {
-                    bins.iter_mut().for_each(|bin| *bin = bin.conj());
-                }
+            // SAFETY: the request has the arrays' own shapes and strides, and `out` is new or was found to suit.
+            unsafe {
+                plan.run_raw_on(workers, [from.cast_const(); 2], [to; 2], count).map(|()| new)
             }
-            Ok::<_, fourier::Error>(new)
         });
         if let Some(plan) = new.map_err(Raise::raised)? {
             cache::keep(py, key, plan);
@@ -221,7 +196,7 @@ impl<'py> Call<'_, 'py> {
         Ok(out)
     }
 
-    /// The engine's. A real transform has only one, and goes the other way by conjugating its spectrum.
+    /// The engine's. A real transform has only one, and goes the other way by changing its sign.
     fn direction(&self) -> Direction {
         match self.transform.family {
             Family::Whole if !self.is_complex => Direction::Forward,
@@ -251,7 +226,7 @@ impl<'py> Call<'_, 'py> {
     }
 
     /// `sizes` has the bytes in an element of `x`, and in one of `out`.
-    fn engine_axes(&self, out: &Array, sizes: [usize; 2]) -> Axes {
+    fn request(&self, out: &Array, sizes: [usize; 2]) -> Result<(Request, usize), Error> {
         let mut sides = [(self.x, sizes[0]), (out, sizes[1])];
         if self.direction() == Direction::Inverse {
             sides.reverse();
@@ -267,19 +242,20 @@ impl<'py> Call<'_, 'py> {
             len: sides[0].0.shape()[axis],
             strides: sides.map(|(array, size)| array.strides()[axis] >> size.trailing_zeros()),
         };
-        (0..self.x.ndim()).map(axis).collect()
+        let axes: SmallVec<[Axis; 4]> = (0..self.x.ndim()).map(axis).collect();
+        let (mut request, count) = Request::new(&axes, self.direction())?;
+        request = match self.norm {
+            norm if self.direction() == self.transform.direction => request.with_norm(norm),
+            Norm::Backward => request.with_norm(Norm::Forward).with_sign(Sign::Plus),
+            Norm::Forward => request.with_norm(Norm::Backward).with_sign(Sign::Plus),
+            norm => request.with_norm(norm).with_sign(Sign::Plus),
+        };
+        if let Some(orthogonalize) = self.transform.orthogonalize {
+            request = request.orthogonalize(orthogonalize);
+        }
+        if self.transform.family == Family::Whole {
+            request = request.with_whole_spectrum();
+        }
+        Ok((request, count))
     }
-}
-
-fn complete<T: Float>(
-    bins: &mut [Complex<T>],
-    shape: &[usize],
-    axes: &[usize],
-    is_fortran: bool,
-) -> Result<(), fourier::Error> {
-    if !is_fortran {
-        return fourier::complete_spectrum(bins, shape, axes);
-    }
-    let axes = Sizes::from_iter(axes.iter().map(|axis| shape.len() - 1 - axis));
-    fourier::complete_spectrum(bins, &Sizes::from_iter(shape.iter().rev().copied()), &axes)
 }

@@ -27,6 +27,7 @@
 //! | Images and volumes | [`FftNd`], [`RealFftNd`] |
 //! | Cosine and sine transforms | [`Dct`], [`DctNd`], [`Mdct`] |
 //! | Channels, padded rows, columns or frames | Any of those, with a [`Layout`] |
+//! | Axes that are known only at run time, halfcomplex or Hartley | [`StridedFft`] |
 //! | A signal, an array or a stream, and a kernel | [`convolve`] |
 //!
 //! # Promises
@@ -71,6 +72,7 @@ pub use api::{
     Dct, DctNd, Fft, FftNd, Float, Mdct, Norm, RealFft, RealFftNd, RealTransform, Scratch,
     Transform,
 };
+pub use api::{Parts, Request, Sign, StridedFft};
 pub use api::{
     complete_spectrum, fftfreq, fftshift, fftshift_along, ifftshift, ifftshift_along,
     next_fast_len, rfftfreq,
@@ -81,8 +83,8 @@ pub use ndarray;
 pub use num_complex::{self, Complex};
 pub use num_traits;
 pub use plan::Plan;
-pub use problem::Layout;
 pub use problem::check::MAX_LEN;
+pub use problem::{Axis, Layout, Placement, Role};
 
 /// Shared with the other back ends, the tests and the benchmark. Any release may change it.
 #[doc(hidden)]

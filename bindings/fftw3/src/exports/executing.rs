@@ -2,8 +2,8 @@
 
 use std::ptr::null_mut;
 
+use crate::arguments::Arrays;
 use crate::plan::Plan;
-use crate::request::Arrays;
 
 export! {
     fn execute(plan: &Plan<Real>) {
@@ -44,15 +44,15 @@ export! {
 
     fn flops(plan: &Plan<Real>, additions: *mut f64, products: *mut f64, fused: *mut f64) {
         // A radix-2 butterfly has six additions and four products.
-        let all = plan.request.operations();
+        let all = plan.arguments.operations();
         (*additions, *products, *fused) = (0.6 * all, 0.4 * all, 0.0)
     }
 
     fn estimate_cost(plan: &Plan<Real>) -> f64 {
-        plan.request.operations()
+        plan.arguments.operations()
     }
 
     fn cost(plan: &Plan<Real>) -> f64 {
-        plan.request.operations()
+        plan.arguments.operations()
     }
 }

@@ -3,9 +3,9 @@
 use std::ffi::{c_int as int, c_uint as uint};
 use std::ptr::null_mut;
 
+use crate::arguments::{Arguments, Arrays, Dimension, Embedding, Job, list};
 use crate::plan::Plan;
 use crate::planner::Precision;
-use crate::request::{Arrays, Dimension, Embedding, Job, Request, list};
 
 type Lens = *const int;
 type Kinds = *const int;
@@ -20,7 +20,7 @@ unsafe fn basic<T: Precision>(
 ) -> *mut Plan<T> {
     // SAFETY: any kinds are the C caller's.
     Plan::create(Arrays::joined(x, y), |arrays| unsafe {
-        Request::basic(job, lens?, arrays, flags)
+        Arguments::basic(job, lens?, arrays, flags)
     })
 }
 
@@ -34,9 +34,9 @@ unsafe fn many<T: Precision>(
 ) -> *mut Plan<T> {
     let embeddings = sides.map(|(_, lens, stride, distance)| Embedding { lens, stride, distance });
     // SAFETY: the embeddings, and any kinds, are the C caller's.
-    let request =
-        |arrays: &_| unsafe { Request::advanced(job, lens?, count, embeddings, arrays, flags) };
-    Plan::create(Arrays::joined(sides[0].0, sides[1].0), request)
+    let arguments =
+        |arrays: &_| unsafe { Arguments::advanced(job, lens?, count, embeddings, arrays, flags) };
+    Plan::create(Arrays::joined(sides[0].0, sides[1].0), arguments)
 }
 
 /// The two lists are of the dimensions to transform, and of the batch's.
@@ -48,7 +48,7 @@ unsafe fn guru<T: Precision, I: Copy + TryInto<isize>>(
 ) -> *mut Plan<T> {
     // SAFETY: the lists, and any kinds, are the C caller's.
     Plan::create(arrays, |arrays| unsafe {
-        Request::guru(job, list(own.0, own.1)?, list(batch.0, batch.1)?, arrays, flags)
+        Arguments::guru(job, list(own.0, own.1)?, list(batch.0, batch.1)?, arrays, flags)
     })
 }
 

@@ -3,6 +3,7 @@
 //! A name only chooses among the engine's own plans, so no text can make a transform wrong. FFTW's wisdom is of no use
 //! to us, but programs read a file, plan, and write it back, and that must not lose what FFTW had put there.
 
+mod stages;
 mod text;
 
 use std::collections::BTreeSet;

@@ -36,8 +36,7 @@ class Job:
             raise TypeError("x must be a real sequence")
         if self.family != FROM_HALF:
             return array
-        array = array.astype(complex_type(array), copy=False)
-        return array if self.inverse else np.asarray(array.conj())
+        return array.astype(complex_type(array), copy=False)
 
     def resized(self, array: Array, lens: Sequence[int], axes: Sequence[int]) -> Array:
         """The input for a signal of these lengths."""

@@ -30,12 +30,13 @@ impl<T: Float> Transformer<T> {
         let packed =
             output.is_standard_layout() && input.is_none_or(|input| input.is_standard_layout());
         let other;
-        let program = if packed && self.programs.layouts.is_none() {
-            &self.programs.usual[direction as usize]
+        let usual = &self.ways[direction as usize].program;
+        let program = if packed && self.variants.layouts.is_none() {
+            usual
         } else {
             let strides =
                 [input.map_or(output.strides(), |input| input.strides()), output.strides()];
-            other = self.programs.for_views(direction, strides)?;
+            other = self.variants.for_views(usual, direction, strides)?;
             &other
         };
         // SAFETY: the views have the problem's shapes and strides. One that is borrowed for writing has

@@ -134,7 +134,7 @@ impl<T: Float> Mdct<T> {
 
     fn run_stored(&self, direction: Direction, input: &[T], output: &mut [T]) -> Result<(), Error> {
         let mut result = Ok(());
-        self.dct.0.programs.store.lend(self.scratch_len(), |scratch| {
+        self.dct.0.ways[0].shared.store.lend(self.scratch_len(), |scratch| {
             result = self.run(direction, input, output, scratch)
         })?;
         result

@@ -15,7 +15,7 @@ macro_rules! common_methods {
         /// no threads, because none could start or because the process has forked since.
         #[must_use]
         pub fn parallel(mut self) -> Self {
-            self.0.parallel = true;
+            self.0.ways.iter_mut().for_each(|way| way.parallel = true);
             self
         }
 
@@ -57,14 +57,14 @@ macro_rules! common_methods {
         /// If there is no memory for the buffers, or for a plan's tables.
         #[cfg(feature = "std")]
         pub fn measured(self, rows: usize) -> Result<Self, Error> {
-            self.0.measured(rows).map(Self)
+            self.0.with_forward(self.0.ways[0].clone().measured(rows)?).map(Self)
         }
 
         /// One word that spells out the algorithms in its plan. Store that of a [`measured`](Self::measured)
         /// transform, and [`with_plan_named`](Self::with_plan_named) gets them again with no timing.
         #[cfg(feature = "std")]
         pub fn plan_name(&self) -> alloc::string::String {
-            self.0.plan_name()
+            self.0.plan().name()
         }
 
         /// The same transform by the plan that was measured for so many rows, and had this name before it was
@@ -84,14 +84,15 @@ macro_rules! common_methods {
         /// If there is no memory for the plan's tables.
         #[cfg(feature = "std")]
         pub fn with_plan_named(self, rows: usize, name: &str) -> Result<Self, Error> {
-            self.0.with_plan_named(rows, name).map(Self)
+            self.0.with_forward(self.0.ways[0].clone().with_plan_named(rows, name)?).map(Self)
         }
 
         /// All that [`measured`](Self::measured) could try first.
         #[cfg(feature = "std")]
         #[doc(hidden)]
         pub fn candidates(&self, rows: usize) -> Result<alloc::vec::Vec<Self>, Error> {
-            Ok(self.0.candidates(rows)?.into_iter().map(Self).collect())
+            let candidates = self.0.ways[0].candidates(rows)?;
+            candidates.into_iter().map(|forward| self.0.with_forward(forward).map(Self)).collect()
         }
 
         /// The elements in one row, or in one whole array, of the signal.
@@ -135,7 +136,7 @@ macro_rules! common_methods {
             let places = [input, output].map($crate::kernels::Place::new);
             // SAFETY: the conditions above are those of `run_arrays`, for a call that keeps its input.
             unsafe {
-                self.0.run_arrays(direction, super::programs::Usage::Usual, places, count, None)
+                self.0.run_arrays(direction, super::variants::Usage::Usual, places, count, None)
             }
         }
     };

@@ -1,7 +1,12 @@
 //! The half of a real array's spectrum that a real transform leaves out.
 
+#![allow(unsafe_code, reason = "the work is shared with strided arrays, which come as addresses")]
+
+use super::strided::side::{Side, Span};
+use crate::base::Form;
+use crate::kernels::Place;
 use crate::problem::check;
-use crate::{Complex, Error, Float};
+use crate::{Complex, Error, Float, Role};
 
 /// Completes the spectrum of a real row-major array, which was transformed along `axes`. Further data is a
 /// batch.
@@ -28,41 +33,25 @@ pub fn complete_spectrum<T: Float>(
     axes: &[usize],
 ) -> Result<(), Error> {
     let len = check::shape(shape, Some(axes))?;
-    check::whole_rows(data.len(), len)?;
-    data.chunks_mut(len).for_each(|array| mirror(array, shape, axes, 0, [0, 0]));
+    let arrays = Span {
+        len: check::whole_rows(data.len(), len)?,
+        step: 2 * len as isize,
+        role: Role::Batch,
+    };
+    let span = |axis: usize| Span {
+        len: shape[axis],
+        step: 2 * shape[axis + 1..].iter().product::<usize>() as isize,
+        role: match axes.iter().rposition(|&listed| listed == axis) {
+            Some(place) if place + 1 == axes.len() => Role::Halved,
+            Some(_) => Role::Complex,
+            None => Role::Batch,
+        },
+    };
+    let spans = [arrays].into_iter().chain((0..shape.len()).map(span)).collect();
+    let first = data.as_mut_ptr().cast::<T>();
+    // SAFETY: these spans are just the elements of the borrowed slice.
+    unsafe {
+        Side { spans, form: Form::Interleaved }.complete(Place::split(first, first.wrapping_add(1)))
+    };
     Ok(())
-}
-
-/// Fills what is missing from the part that starts at `to`, and has the axes from `axis` on. The part at the
-/// negated frequencies starts at `from`.
-fn mirror<T: Float>(
-    data: &mut [Complex<T>],
-    shape: &[usize],
-    axes: &[usize],
-    axis: usize,
-    [to, from]: [usize; 2],
-) {
-    let (len, is_transformed) = (shape[axis], axes.contains(&axis));
-    let mut missing = if Some(&axis) == axes.last() { len / 2 + 1..len } else { 0..len };
-    let width: usize = shape[axis + 1..].iter().product();
-    if axis + 1 < shape.len() {
-        return missing.for_each(|index| {
-            let negated = if is_transformed && index > 0 { len - index } else { index };
-            mirror(data, shape, axes, axis + 1, [to + index * width, from + negated * width]);
-        });
-    }
-    if is_transformed && missing.start == 0 {
-        (data[to], missing.start) = (data[from].conj(), 1);
-    }
-    if missing.is_empty() {
-        return;
-    }
-    let from = from + usize::from(is_transformed);
-    let [bins, known] = data
-        .get_disjoint_mut([to + missing.start..to + len, from..from + missing.len()])
-        .expect("they are on either side of n/2 along the halved axis");
-    match is_transformed {
-        true => bins.iter_mut().zip(known.iter().rev()).for_each(|(bin, z)| *bin = z.conj()),
-        false => bins.iter_mut().zip(known).for_each(|(bin, z)| *bin = z.conj()),
-    }
 }

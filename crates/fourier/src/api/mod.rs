@@ -8,17 +8,16 @@ mod fft_nd;
 mod float;
 mod helpers;
 mod mdct;
-#[cfg(feature = "std")]
-mod measure;
 mod methods;
 mod mirror;
 mod norm;
-mod programs;
 mod real;
 mod scratch;
+mod strided;
 pub mod tiers;
 mod transform;
 mod transformer;
+mod variants;
 
 pub use dct::{Dct, DctNd};
 pub use fft::Fft;
@@ -30,4 +29,5 @@ pub use mirror::complete_spectrum;
 pub use norm::{Norm, scale};
 pub use real::{RealFft, RealFftNd};
 pub use scratch::Scratch;
+pub use strided::{Parts, Request, Sign, StridedFft};
 pub use transform::{RealTransform, Transform};

@@ -1,83 +1,152 @@
-//! What the public types are inside: the checks of each kind of call, and the way to its program.
+//! What the six public types are inside: a [`StridedFft`] for each direction, and the checks of each kind of call.
 
 #![allow(unsafe_code, reason = "this is where buffers are checked against their layouts")]
 
 use alloc::sync::Arc;
 
 use super::norm::scale_for;
-use super::programs::{Prepared, Programs, Usage};
 use super::scratch::Scratch;
+use super::strided::{Prepared, Shared};
+use super::variants::{Usage, Variants};
 use crate::base::{Aligned, as_reals, as_reals_mut};
-use crate::drive::{Call, Memory, Shortcut, Store};
+use crate::drive::Shortcut;
 use crate::kernels::{Ends, Place};
 use crate::plan::Method;
-use crate::problem::{CheckedLayout, Geometry, Placement, Problem, check};
-use crate::{Buffers, Direction, Error, Float, Layout, Norm, Plan};
+use crate::problem::{CheckedLayout, Geometry, Problem, check};
+use crate::{Buffers, Direction, Error, Float, Layout, Norm, Placement, Plan, StridedFft};
 
 #[derive(Clone)]
 pub struct Transformer<T: Float> {
-    pub programs: Arc<Programs<T>>,
+    /// For usual calls: forward, and then inverse.
+    pub ways: [StridedFft<T>; 2],
+    pub variants: Arc<Variants<T>>,
+    /// Whether their shortcuts also take padded samples in place, as those for real rows do.
+    has_padded_shortcuts: bool,
     pub norm: Norm,
-    /// What `norm` comes to: forward, and then inverse.
-    pub scales: [T; 2],
-    pub parallel: bool,
     /// Whether a cosine transform is orthogonal, unless that is left to its norm.
     pub orthogonalize: Option<bool>,
 }
 
 impl<T: Float> Transformer<T> {
     pub fn new(geometry: Geometry, method: Method) -> Result<Self, Error> {
-        let programs = Arc::new(Programs::new(geometry, method)?);
+        let variants = Variants::new(geometry, None);
+        let forward = Prepared::new(variants.problem(Direction::Forward), method)?;
+        Self::around(forward, variants, Arc::default(), Norm::default())
+    }
+
+    fn around(
+        forward: Prepared<T>,
+        variants: Variants<T>,
+        shared: Arc<Shared<T>>,
+        norm: Norm,
+    ) -> Result<Self, Error> {
+        let (is_halved, is_packed) =
+            (variants.geometry.halved_axis().is_some(), variants.layouts.is_none());
+        let inverse = match is_halved || !is_packed {
+            true => forward.sibling(variants.problem(Direction::Inverse))?,
+            false => forward.clone(),
+        };
+        let gain = forward.plan().problem().gain();
+        let way = |program, direction, shared| {
+            let mut way = StridedFft::of(
+                program,
+                Ends::new(direction, scale_for(norm, direction, gain)),
+                shared,
+            );
+            // A shortcut knows nothing of where a layout starts.
+            way.shortcut = way.shortcut.filter(|_| is_packed);
+            way
+        };
         Ok(Self {
-            programs,
-            norm: Norm::None,
-            scales: [T::one(); 2],
-            parallel: false,
+            ways: [
+                way(forward, Direction::Forward, shared.clone()),
+                way(inverse, Direction::Inverse, shared),
+            ],
+            has_padded_shortcuts: is_halved && variants.geometry.shape().len() == 1,
+            variants: Arc::new(variants),
+            norm,
             orthogonalize: None,
-        }
-        .with_norm(Norm::default()))
+        })
+    }
+
+    /// With the same options, and another forward program.
+    fn with_program(
+        &self,
+        forward: Prepared<T>,
+        variants: Variants<T>,
+        shared: Arc<Shared<T>>,
+    ) -> Result<Self, Error> {
+        let mut this = Self::around(forward, variants, shared, self.norm)?;
+        this.ways.iter_mut().for_each(|way| way.parallel = self.ways[0].parallel);
+        Ok(Self { orthogonalize: self.orthogonalize, ..this })
+    }
+
+    /// By the same method, and with any tables that still serve.
+    fn sibling(&self, variants: Variants<T>, shared: Arc<Shared<T>>) -> Result<Self, Error> {
+        let forward = self.ways[0].program.sibling(variants.problem(Direction::Forward))?;
+        self.with_program(forward, variants, shared)
+    }
+
+    /// By the algorithms of another forward transform for the same problem.
+    #[cfg(feature = "std")]
+    pub fn with_forward(&self, forward: StridedFft<T>) -> Result<Self, Error> {
+        let variants = Variants::new(self.geometry().clone(), self.variants.layouts.clone());
+        self.with_program(forward.program, variants, forward.shared)
     }
 
     #[inline]
     pub fn geometry(&self) -> &Geometry {
-        &self.programs.geometry
+        &self.variants.geometry
     }
 
     pub fn plan(&self) -> &Plan {
-        self.programs.usual[0].plan()
+        self.ways[0].plan()
     }
 
     pub fn with_norm(mut self, norm: Norm) -> Self {
-        let gain = self.geometry().gain();
-        self.scales =
-            [Direction::Forward, Direction::Inverse].map(|way| scale_for(norm, way, gain));
-        if !self.geometry().cosines().is_empty() {
-            let geometry = self
-                .geometry()
-                .clone()
-                .orthogonalized(self.orthogonalize.unwrap_or(norm == Norm::Ortho));
-            if geometry != *self.geometry() {
-                self.programs = Arc::new(self.programs.with_geometry(geometry));
-            }
+        let gain = self.plan().problem().gain();
+        self.norm = norm;
+        self.ways
+            .iter_mut()
+            .for_each(|way| way.ends.scale = scale_for(norm, way.ends.direction(), gain));
+        if self.geometry().cosines().is_empty() {
+            return self;
         }
-        Self { norm, ..self }
+        let geometry = self
+            .geometry()
+            .clone()
+            .orthogonalized(self.orthogonalize.unwrap_or(norm == Norm::Ortho));
+        if geometry == *self.geometry() { self } else { self.with_geometry(geometry) }
+    }
+
+    /// For one of the same shapes. If there is no memory for its tables now, each call tries again.
+    fn with_geometry(&self, geometry: Geometry) -> Self {
+        let (variants, shared) = (
+            || Variants::new(geometry.clone(), self.variants.layouts.clone()),
+            &self.ways[0].shared,
+        );
+        self.sibling(variants(), shared.clone()).unwrap_or_else(|_| {
+            let plan = self.plan().sibling(variants().problem(Direction::Forward));
+            self.with_program(Prepared::Adhoc(Arc::new(plan)), variants(), shared.clone())
+                .expect("only tables can fail")
+        })
     }
 
     pub fn with_layouts(self, signal: Layout, spectrum: Layout) -> Result<Self, Error> {
-        let programs = self.programs.with_layouts(checked(self.geometry(), [signal, spectrum])?)?;
-        Ok(Self { programs: Arc::new(programs), ..self })
+        let layouts = checked(self.geometry(), [signal, spectrum])?;
+        self.sibling(Variants::new(self.geometry().clone(), layouts), self.ways[0].shared.clone())
     }
 
     pub fn with_window(self, weights: &[T]) -> Result<Self, Error> {
         let geometry = self.geometry().windowed(weights.len())?;
         let layouts = self
-            .programs
+            .variants
             .layouts
             .as_ref()
             .map(|both| both.each_ref().map(CheckedLayout::unchecked));
-        let (layouts, window) =
-            (checked(&geometry, layouts.unwrap_or_default())?, Aligned::of(weights)?);
-        Ok(Self { programs: Arc::new(self.programs.sibling(geometry, layouts, window)?), ..self })
+        let layouts = checked(&geometry, layouts.unwrap_or_default())?;
+        let shared = Shared { window: Aligned::of(weights)?, ..Shared::default() };
+        self.sibling(Variants::new(geometry, layouts), Arc::new(shared))
     }
 
     pub fn make_scratch(&self) -> Scratch<T> {
@@ -85,16 +154,13 @@ impl<T: Float> Transformer<T> {
     }
 
     pub fn scratch_len(&self) -> usize {
-        let lens = self.programs.usual.iter().map(|usual| match usual {
-            Prepared::Kept(program) => program.scratch_len(),
-            Prepared::Adhoc(_) => 0,
-        });
-        lens.fold(0, usize::max)
+        self.ways[0].program.scratch_len().max(self.ways[1].program.scratch_len())
     }
 
-    #[inline]
+    #[inline(always)]
     fn ends(&self, direction: Direction) -> Ends<T> {
-        Ends::new(direction, self.scales[direction as usize])
+        // Made again, so that a caller's constant direction stays one.
+        Ends::new(direction, self.ways[direction as usize].ends.scale)
     }
 
     #[inline(always)]
@@ -123,7 +189,7 @@ impl<T: Float> Transformer<T> {
             input.map_or((len, to.cast_const()), |input| (input.len(), input.as_ptr()));
         // SAFETY: these are the borrowed buffers and their lengths, and a usual call keeps its input.
         unsafe {
-            match &self.programs.shortcuts[direction as usize] {
+            match &self.ways[direction as usize].shortcut {
                 Some(shortcut)
                     if shortcut.run_one(from, to, [input_len, len], self.ends(direction)) =>
                 {
@@ -196,15 +262,13 @@ impl<T: Float> Transformer<T> {
 
     #[inline(always)]
     fn padded_shortcut(&self, direction: Direction) -> Option<&Shortcut<T>> {
-        self.programs.shortcuts[direction as usize]
-            .as_ref()
-            .filter(|_| self.programs.has_padded_shortcuts)
+        self.ways[direction as usize].shortcut.as_ref().filter(|_| self.has_padded_shortcuts)
     }
 
     #[inline(never)]
     fn run_padded(&self, direction: Direction, data: &mut [T]) -> Result<(), Error> {
         let geometry = self.geometry();
-        if self.programs.layouts.is_some()
+        if self.variants.layouts.is_some()
             || geometry.padded_len().is_some()
             || geometry.halved_axis() != Some(geometry.shape().len() - 1)
         {
@@ -223,7 +287,7 @@ impl<T: Float> Transformer<T> {
                     Ok(())
                 }
                 _ => self.run(
-                    self.programs.other(direction, Usage::Padded)?,
+                    self.program(direction, Usage::Padded)?,
                     direction,
                     [Place::new(start); 2],
                     count,
@@ -245,7 +309,7 @@ impl<T: Float> Transformer<T> {
         lens: [usize; 2],
         scratch: Option<&mut [T]>,
     ) -> Result<(), Error> {
-        let count = match (&self.programs.layouts, self.geometry().halved_axis()) {
+        let count = match (&self.variants.layouts, self.geometry().halved_axis()) {
             (Some(layouts), _) => {
                 CheckedLayout::common_count(direction.order(layouts.each_ref()), lens)?
             }
@@ -271,18 +335,15 @@ impl<T: Float> Transformer<T> {
         scratch: Option<&mut [T]>,
     ) -> Result<(), Error> {
         if let (Some(shortcut), Usage::Usual | Usage::Overwriting) =
-            (&self.programs.shortcuts[direction as usize], usage)
+            (&self.ways[direction as usize].shortcut, usage)
         {
             // SAFETY: only a transform of packed arrays has a shortcut.
             if unsafe { shortcut.run(places[0].re, places[1].re, count, self.ends(direction)) } {
                 return Ok(());
             }
         }
-        let program = match usage {
-            Usage::Usual => &self.programs.usual[direction as usize],
-            _ => self.programs.other(direction, usage)?,
-        };
-        if let Some(layouts) = &self.programs.layouts {
+        let program = self.program(direction, usage)?;
+        if let Some(layouts) = &self.variants.layouts {
             places = first_elements(
                 direction.order(layouts.each_ref()),
                 program.plan().problem(),
@@ -295,33 +356,30 @@ impl<T: Float> Transformer<T> {
         unsafe { self.run(program, direction, places, count, scratch) }
     }
 
+    #[inline(always)]
+    fn program(&self, direction: Direction, usage: Usage) -> Result<&Prepared<T>, Error> {
+        let usual = &self.ways[direction as usize].program;
+        if usage == Usage::Usual {
+            Ok(usual)
+        } else {
+            self.variants.program(usual, direction, usage)
+        }
+    }
+
     /// # Safety
-    /// As for [`Run::run`](crate::drive::Run::run), but there may be no arrays.
+    /// As for [`StridedFft::run_program`].
     #[inline(always)]
     pub unsafe fn run(
         &self,
         program: &Prepared<T>,
         direction: Direction,
-        [input, output]: [Place<T>; 2],
+        places: [Place<T>; 2],
         count: usize,
         scratch: Option<&mut [T]>,
     ) -> Result<(), Error> {
-        let (ends, window) = (self.ends(direction), Place::new(self.programs.window.as_ptr()));
-        let call = Call { places: [input, output, output], count, ends, window };
-        let (store, parallel) = (&self.programs.store, self.parallel && scratch.is_none());
-        // SAFETY: the first arm leaves only calls that have arrays.
-        unsafe {
-            match (program, scratch) {
-                _ if count == 0 => Ok(()),
-                (Prepared::Kept(program), Some(scratch)) => {
-                    program.run(&call, Memory::Callers(scratch))
-                }
-                (Prepared::Kept(program), None) => {
-                    program.run(&call, Memory::Stored { store, parallel })
-                }
-                (Prepared::Adhoc(plan), _) => run_once(plan, &call, parallel),
-            }
-        }
+        let way = &self.ways[direction as usize];
+        // SAFETY: these are its conditions.
+        unsafe { way.run_program(program, places, count, scratch, way.parallel) }
     }
 }
 
@@ -353,17 +411,8 @@ fn first_elements<T>(
         });
     }
     let [input, output] = starts;
-    let offset = |side: usize| layouts[side].start() as isize * problem.forms[side].unit_stride();
+    let offset = |side: usize| {
+        layouts[side].start() as isize * problem.direction.order(problem.forms)[side].unit_stride()
+    };
     Ok([input.moved(offset(0)), output.moved(offset(1))])
-}
-
-/// Makes just the tables that the call needs, and frees them with its scratch.
-///
-/// # Safety
-/// As for [`Run::run`](crate::drive::Run::run).
-#[inline(never)]
-unsafe fn run_once<T: Float>(plan: &Plan, call: &Call<T>, parallel: bool) -> Result<(), Error> {
-    let program = (T::FOURIER_INTERNALS.prepare)(plan.clone().for_count(call.count))?;
-    // SAFETY: narrowing a plan leaves its problem as it was.
-    unsafe { program.run(call, Memory::Stored { store: &Store::default(), parallel }) }
 }

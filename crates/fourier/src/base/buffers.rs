@@ -12,6 +12,10 @@ pub enum Direction {
 }
 
 impl Direction {
+    pub(crate) fn opposite(self) -> Self {
+        if self == Self::Forward { Self::Inverse } else { Self::Forward }
+    }
+
     /// From what is true of the signal and of the spectrum, to the input's and the output's.
     #[inline(always)]
     pub(crate) fn order<X>(self, [signal, spectrum]: [X; 2]) -> [X; 2] {

@@ -21,8 +21,17 @@ impl Element {
     }
 }
 
-/// How the numbers of an array are stored.
+/// How a line of n reals keeps the n/2 + 1 bins of a real transform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Packing {
+    /// The real part of bin k is at k, and its imaginary part at n − k.
+    Halfcomplex,
+    /// The difference of those parts is at k, and their sum at n − k.
+    Hartley,
+}
+
+/// How the numbers of an array are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
     Real,
     /// Each real part is beside its imaginary part.

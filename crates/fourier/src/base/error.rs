@@ -130,6 +130,12 @@ pub enum Error {
         /// What is wrong with it, in words.
         reason: &'static str,
     },
+    /// The axes of a [`Request`](crate::Request) make no transform, or it does not suit the call.
+    #[non_exhaustive]
+    BadRequest {
+        /// What is wrong with it, in words.
+        reason: &'static str,
+    },
     /// A buffer ends before the last element of its layout.
     #[non_exhaustive]
     ShortBuffer {
@@ -251,6 +257,7 @@ impl fmt::Display for Error {
                 "there are {re_len} real parts and {im_len} imaginary ones; they must be equal"
             ),
             Self::BadLayout { reason } => write!(f, "this layout cannot be used: {reason}"),
+            Self::BadRequest { reason } => write!(f, "these axes cannot be used: {reason}"),
             Self::ShortBuffer { len, needed } => {
                 write!(f, "a buffer has {len} elements, and its layout needs {needed}")
             }

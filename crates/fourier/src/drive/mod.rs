@@ -31,6 +31,8 @@ use rows::Rows;
 pub use shortcut::Shortcut;
 use single::Single;
 pub use store::Store;
+#[cfg(feature = "rayon")]
+pub use workspace::POINTS_PER_PIECE;
 pub use workspace::{Workspace, helpers_for, padded};
 
 use crate::base::{Direction, Error};

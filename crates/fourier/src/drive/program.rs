@@ -22,7 +22,8 @@ pub trait Run<T>: Send + Sync {
     /// The reals that one thread needs.
     fn scratch_len(&self) -> usize;
 
-    /// For packed arrays, if the plan has one. It is valid for as long as the program lives.
+    /// For packed arrays or padded rows, if the plan has one. A real problem must be asked for its own direction.
+    /// It is valid for as long as the program lives.
     fn shortcut(&self, direction: Direction) -> Option<Shortcut<T>>;
 
     /// The program for another plan, which shares whatever tables it can with this one.
@@ -179,14 +180,18 @@ impl<T: Precision> Run<T> for Program<T> {
     }
 
     fn shortcut(&self, direction: Direction) -> Option<Shortcut<T>> {
-        let reals = self.plan.problem().packed_reals(direction)?;
+        let problem = self.plan.problem();
+        if let (true, [Driver::Rows(rows)]) = (problem.is_padded_rows(), &self.drivers[..]) {
+            return Shortcut::new(rows.whole_kernels(), direction, MOST_SMALL_POINTS / self.points)
+                .map(|own| own.padded());
+        }
+        let reals = problem.packed_reals()?;
         let kernels = match (&self.small_arrays, &self.drivers[..]) {
             (Some(kernel), _) | (_, [Driver::Blocks(kernel)]) => [Some((kernel, usize::MAX)), None],
             (_, [Driver::Rows(rows)]) if self.packed_rows == Some(1) => rows.whole_kernels(),
             _ => return None,
         };
-        let is_whole =
-            kernels.iter().flatten().all(|(kernel, _)| direction.order(kernel.reals()) == reals);
+        let is_whole = kernels.iter().flatten().all(|(kernel, _)| kernel.reals() == reals);
         Shortcut::new(kernels, direction, MOST_SMALL_POINTS / self.points).filter(|_| is_whole)
     }
 
@@ -235,9 +240,11 @@ impl<T: Precision> Run<T> for Program<T> {
     }
 
     fn run_array(&self, input: &mut [T], output: &mut [T], ends: Ends<T>, work: Workspace<'_, T>) {
+        let problem = self.plan.problem();
         assert!(
-            self.plan.problem().packed_reals(ends.direction()) == Some([input.len(), output.len()])
+            problem.packed_reals() == Some(ends.direction().order([input.len(), output.len()]))
         );
+        assert!(!problem.is_halved() || problem.direction == ends.direction());
         let [input, output] = [input, output].map(|data| Place::new(data.as_mut_ptr()));
         let call = Call { places: [input, output, output], count: 1, ends, window: output };
         let work = Workspace { scratch: &mut work.scratch[..self.scratch_len], ..work };

@@ -13,7 +13,9 @@ use core::slice::{from_raw_parts, from_raw_parts_mut};
 use super::program::Driver;
 use super::{Call, Columns, Data, Program, Rows, Workspace};
 use crate::base::{Element, Form};
-use crate::kernels::{BLOCK_SIDE, Ends, Lines, Place, Precision, Repeats, RowKernel, Transfer};
+use crate::kernels::{
+    BLOCK_SIDE, Ends, Lines, Place, Precision, Repeats, RowKernel, Transfer, move_bins,
+};
 use crate::plan::{AxisLines, Buffer, Chunks, Copies, Job, Loop, Mover, Step};
 
 impl<T: Precision> Call<T> {
@@ -36,6 +38,7 @@ impl<T: Precision> Call<T> {
         count: usize,
     ) -> Lines<'static, T> {
         let (buffer, (element, len)) = (lines.buffers[side] as usize, lines.line.sides()[side]);
+        let len = if lines.packing.is_some() { lines.line.len } else { len };
         let window = lines.window.filter(|_| element == Element::Real);
         // SAFETY: a call on a problem with a window has its weights.
         let weights = window.map_or(&[][..], |len| unsafe { from_raw_parts(self.window.re, len) });
@@ -124,7 +127,8 @@ impl<T: Precision> Program<T> {
         call: &Call<T>,
         work: Workspace<'_, T>,
     ) {
-        let ends = if lines.scales { call.ends } else { Ends { scale: T::one(), ..call.ends } };
+        let direction = lines.packing.and(lines.line.real).unwrap_or(call.ends.direction());
+        let ends = Ends::new(direction, if lines.scales { call.ends.scale } else { T::one() });
         let count = along.len_for(call.count);
         // SAFETY: `Router::lines_along` gave the lines a mover that suits their strides.
         unsafe {
@@ -319,13 +323,14 @@ unsafe fn by_copies<T: Precision>(
                     let packed = rows[side].some(group * width, width);
                     // SAFETY: the lines end within both loops, and `lens` has room for the most there can be.
                     unsafe {
-                        driver.kernels.copy(
-                            &call.moved(along, group).lines(lines, side, nearest, width),
-                            packed.first.re,
-                            packed.len,
-                            side == 0,
-                        )
-                    };
+                        let given = call.moved(along, group).lines(lines, side, nearest, width);
+                        match lines.packing.filter(|_| packed.form != Form::Real) {
+                            Some(packing) => move_bins(packing, &given, packed.first.re, side == 0),
+                            None => {
+                                driver.kernels.copy(&given, packed.first.re, packed.len, side == 0)
+                            }
+                        }
+                    }
                 }
             };
             copy(0);

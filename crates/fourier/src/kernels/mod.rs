@@ -56,6 +56,7 @@ pub use finish::row::{ComplexRow, RowOptions, real_row};
 pub use interleaved::down::ColumnButterflies;
 pub use interleaved::row::interleaved_row;
 pub use interleaved::whole::{WIDEST_FOR_BUTTERFLY_ROWS, butterfly_rows};
+pub use movers::halfcomplex::move_bins;
 pub use movers::lines::{Lines, Place, Sink, Source, Transfer};
 pub use movers::squares::Squares;
 pub use movers::transposed::Order;

@@ -23,19 +23,28 @@ impl Router<'_> {
         let Dimension { axis, line, along } = all[dimension];
         let line = line.expect("a sweep is along an axis that is transformed");
         let forms = buffers.map(|buffer| {
-            self.problem.forms.get(buffer as usize).copied().unwrap_or(Form::Interleaved)
+            self.problem
+                .direction
+                .order(self.problem.forms)
+                .get(buffer as usize)
+                .copied()
+                .unwrap_or(Form::Interleaved)
         });
         let units = forms.map(Form::unit_stride);
         let strides = if line.len == 1 { units } else { along.strides_in(buffers) };
         let mut loops = loops_around(all, dimension, buffers);
 
-        let window = self.problem.axes[axis].window;
-        let plain =
-            forms.map(|form| form != Form::Split && (form != Form::Real || window.is_none()));
+        let (window, packing) = (self.problem.window, self.problem.axes[axis].role.packing());
+        // Whether the kernels can take each side as it is. Bins that are kept as reals must always be copied.
+        let plain = [0, 1].map(|side| match forms[side] {
+            Form::Real => window.is_none() && line.forms()[side] == Form::Real,
+            form => form == Form::Interleaved,
+        });
         let mut lines = AxisLines {
             axis,
             line,
             window,
+            packing,
             plan: 0,
             buffers,
             forms,
@@ -48,7 +57,7 @@ impl Router<'_> {
         let lanes = self.model.on(self.model.machine.isa.min(VectorSet::Avx2)).lanes();
         let are_channels = most < lanes.min(MOST_CHANNELS + 1) && line.len > LARGEST_RADIX;
         let is_packed = strides == units && abreast.strides_in(buffers) == line.extent().both();
-        if neighbours && !are_channels && !is_packed {
+        if neighbours && !are_channels && !is_packed && packing.is_none() {
             // A panel for one width suits a smaller one only if both fit a single tile.
             let count = if abreast.per_array && most > widest { usize::MAX } else { most };
             let columns =
@@ -64,8 +73,10 @@ impl Router<'_> {
             unreachable!("it was asked for rows")
         };
         let batch = rows.best_count();
-        let tiles =
-            rows.many_rows.as_mut().filter(|tiles| tiles.in_registers.is_none() && batch > 1);
+        let tiles = rows
+            .many_rows
+            .as_mut()
+            .filter(|tiles| tiles.in_registers.is_none() && batch > 1 && packing.is_none());
         // Tiles want a copy of rows that are shorter than a square, or that are too few along one loop to fill them.
         let fill_tiles = |along: Loop, reals: usize| {
             reals >= widest && (along.per_array || along.len >= 2 * batch)

@@ -6,7 +6,7 @@ use super::{
     ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Factor, FourStep, InterleavedRecipe, Job,
     LinePlan, Mover, OneTile, Plan, Product, Recipe, RowRecipe, RowsPlan, Step,
 };
-use crate::base::{Direction, Form};
+use crate::base::{Direction, Form, Packing};
 use crate::kernels::{Codelet, LARGEST_RADIX, PRODUCTS};
 use crate::problem::{Axis, Role};
 
@@ -16,11 +16,14 @@ impl Display for Plan {
         if let [Axis { len, role: Role::Complex, .. }] = axes[..] {
             write!(f, "{}::{}({len})", self.method.tier.name(), self.method.algorithm.name())?;
         } else {
-            f.write_str(match axes.iter().find_map(|axis| axis.line()?.real) {
-                None => "complex transform of ",
-                Some(_) if self.problem.forms == [Form::Real; 2] => "cosine or sine transform of ",
-                Some(Direction::Forward) => "real transform of ",
-                Some(Direction::Inverse) => "real inverse of ",
+            f.write_str(match (self.problem.forms, self.problem.direction) {
+                _ if axes.iter().any(|axis| axis.role.packing().is_some()) => {
+                    "real-to-real transform of "
+                }
+                ([Form::Real, Form::Real], _) => "cosine or sine transform of ",
+                ([Form::Real, _], Direction::Forward) => "real transform of ",
+                ([Form::Real, _], Direction::Inverse) => "real inverse of ",
+                _ => "complex transform of ",
             })?;
             f.debug_list().entries(axes.iter().map(|axis| axis.len)).finish()?;
         }
@@ -90,7 +93,11 @@ impl<'f> Tree<'_, 'f> {
                     Mover::Tiles(_) => "rows of split parts",
                     Mover::Columns(_) => "columns",
                     Mover::Copies(_) if lines.window.is_some() => "windowed rows, copied",
-                    Mover::Copies(_) => "copied as rows",
+                    Mover::Copies(_) => match lines.packing {
+                        Some(Packing::Halfcomplex) => "halfcomplex lines, copied as rows",
+                        Some(Packing::Hartley) => "Hartley lines, copied as rows",
+                        None => "copied as rows",
+                    },
                 };
                 let mut tree = match (lines.axis, lines.line.kind()) {
                     (axis, Some(kind)) => self.node(format_args!("axis {axis}, {kind} of {how}")),

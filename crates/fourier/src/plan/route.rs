@@ -8,7 +8,7 @@ use super::{Buffer, Chunks, Job, LinePlan, Loop, Method, Model, Plan, Step};
 use crate::base::sort_by_score;
 use crate::base::{Direction, Form, Kind};
 use crate::kernels::{BLOCK_SIDE, has_blocks};
-use crate::problem::{Line, Placement, Problem, Role};
+use crate::problem::{Line, Placement, Problem, SPECTRUM};
 
 /// An axis of the problem, or the count of its arrays. Lists of them run from the innermost in the
 /// spectrum's memory, and end with the count.
@@ -45,8 +45,7 @@ impl Router<'_> {
     }
 
     fn steps(&mut self) -> Vec<Step> {
-        let inverts =
-            self.problem.axes.iter().any(|axis| axis.role == Role::Real(Direction::Inverse));
+        let inverts = self.problem.is_halved() && self.problem.direction == Direction::Inverse;
         let all = self.dimensions(if inverts { 0 } else { 1 });
         if let Some(step) = self.blocks(&all) {
             return Vec::from([step]);
@@ -111,20 +110,22 @@ impl Router<'_> {
             })
     }
 
-    /// `spectrum` is the side that has the spectrum or, for a complex problem, is written.
+    /// `spectrum` is the buffer that has the spectrum or, for a complex problem, is written.
     fn dimensions(&self, spectrum: usize) -> Vec<Dimension> {
         let Problem { axes, every, forms, .. } = self.problem;
-        let in_reals = |[input, output]: [isize; 2]| {
-            [input * forms[0].unit_stride(), output * forms[1].unit_stride(), 0]
+        let in_reals = |strides: [isize; 2]| {
+            let [input, output] =
+                self.problem.sides().map(|side| strides[side] * forms[side].unit_stride());
+            [input, output, 0]
         };
         let mut all = Vec::with_capacity(axes.len() + 1);
         all.extend(axes.iter().enumerate().rev().map(|(index, axis)| {
             let along = Loop {
-                len: axis.stored()[spectrum],
+                len: self.problem.stored(axis)[SPECTRUM],
                 per_array: false,
                 strides: in_reals(axis.strides),
             };
-            Dimension { axis: index, line: axis.line(), along }
+            Dimension { axis: index, line: self.problem.line(axis), along }
         }));
         sort_by_score(&mut all, &|dimension| {
             dimension.along.strides[spectrum].unsigned_abs() as u64

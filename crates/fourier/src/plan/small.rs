@@ -24,7 +24,8 @@ impl Plan {
         let LinePlan::Rows(rows) = &self.lines[first.plan] else { return None };
         let count = self.problem.signal_len() / first.line.len;
         if count == 1 && others.is_empty()
-            || self.problem.packed_reals(Direction::Forward).is_none()
+            || self.problem.packed_reals().is_none()
+            || self.problem.is_halved() && self.problem.direction == Direction::Inverse
             || !rows.has_one_kernel_for(count, self.model)
         {
             return None;

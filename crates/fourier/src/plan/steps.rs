@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use crate::base::Form;
+use crate::base::{Form, Packing};
 use crate::problem::Line;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,8 +55,10 @@ pub struct Chunks {
 pub struct AxisLines {
     pub axis: usize,
     pub line: Line,
-    /// As for its axis.
+    /// As for its problem.
     pub window: Option<usize>,
+    /// How the bins of a real line are kept, if that is as reals. Its direction is then its own, and not the call's.
+    pub packing: Option<Packing>,
     /// Which of the plan's line plans it takes.
     pub plan: usize,
     pub buffers: [Buffer; 2],

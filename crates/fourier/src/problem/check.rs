@@ -2,7 +2,7 @@
 
 use super::Geometry;
 use super::geometry::MAX_ELEMENTS;
-use crate::base::{Buffers, Error};
+use crate::base::{Buffers, Error, Kind};
 
 /// The longest row that can be transformed: 2²⁷ points. There is no limit on the number of rows.
 pub const MAX_LEN: usize = 1 << 27;
@@ -13,6 +13,16 @@ pub fn length(len: usize) -> Result<(), Error> {
         0 => Err(Error::ZeroLength),
         1..=MAX_LEN => Ok(()),
         _ => Err(Error::TooLong { len, limit: MAX_LEN }),
+    }
+}
+
+/// Likewise, or one that is too short for its kind.
+pub(crate) fn cosine_length(len: usize, kind: Kind) -> Result<(), Error> {
+    match (kind, len) {
+        (Kind::Dct1, 1) => {
+            Err(Error::BadCosineLength { name: "a DCT-I", len, needs: "at least 2 points" })
+        }
+        _ => length(len),
     }
 }
 

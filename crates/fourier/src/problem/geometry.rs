@@ -6,7 +6,7 @@ use super::{Cosine, Extent, check};
 use crate::base::{Direction, Element, Error, Kind};
 
 /// The most elements that a slice of `Complex<f64>` can have.
-pub(super) const MAX_ELEMENTS: usize = isize::MAX as usize / 16;
+pub const MAX_ELEMENTS: usize = isize::MAX as usize / 16;
 
 /// A row-major shape, and the axes of it that are transformed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,23 +45,14 @@ impl Geometry {
     pub(crate) fn cosine(shape: &[usize], kinds: &[(usize, Kind)]) -> Result<Self, Error> {
         let axes = Vec::from_iter(kinds.iter().map(|&(axis, _)| axis));
         let this = Self::complex(shape, Some(&axes))?;
-        if kinds.iter().any(|&(axis, kind)| (kind, shape[axis]) == (Kind::Dct1, 1)) {
-            return Err(Error::BadCosineLength {
-                name: "a DCT-I",
-                len: 1,
-                needs: "at least 2 points",
-            });
-        }
+        kinds.iter().try_for_each(|&(axis, kind)| check::cosine_length(shape[axis], kind))?;
         let cosines = kinds.iter().map(|&(_, kind)| Cosine { kind, orthogonal: false }).collect();
         Ok(Self { cosines, ..this })
     }
 
     /// The same, with or without the weights at the ends of those cosine transforms that have any.
     pub(crate) fn orthogonalized(mut self, orthogonal: bool) -> Self {
-        for cosine in &mut self.cosines {
-            cosine.orthogonal =
-                orthogonal && !matches!(cosine.kind, Kind::Dst1 | Kind::Dct4 | Kind::Dst4);
-        }
+        self.cosines.iter_mut().for_each(|cosine| *cosine = Cosine::new(cosine.kind, orthogonal));
         self
     }
 
@@ -150,15 +141,5 @@ impl Geometry {
     /// The points in one transform.
     pub fn points(&self) -> usize {
         self.padded_len.unwrap_or_else(|| self.axes.iter().map(|&axis| self.shape[axis]).product())
-    }
-
-    /// What a round trip with no scaling multiplies by.
-    pub(crate) fn gain(&self) -> f64 {
-        let periods = self
-            .cosines
-            .iter()
-            .zip(&self.axes)
-            .map(|(cosine, &axis)| cosine.kind.period(self.shape[axis]) as f64);
-        periods.reduce(|a, b| a * b).unwrap_or(self.points() as f64)
     }
 }

@@ -189,6 +189,12 @@ impl Count {
     }
 }
 
+/// Whether each of these strides steps over all that the smaller ones reach. Each comes with its length.
+pub fn nests(mut axes: Vec<(usize, usize)>) -> bool {
+    axes.retain(|&(_, len)| len > 1);
+    most_distinct(axes, 0) > 0
+}
+
 /// The most arrays, `distance` apart, that nest with axes of these strides and lengths.
 fn most_distinct(mut axes: Vec<(usize, usize)>, distance: usize) -> usize {
     axes.sort_unstable();
@@ -196,7 +202,7 @@ fn most_distinct(mut axes: Vec<(usize, usize)>, distance: usize) -> usize {
     let (mut span, mut inside, mut most) = (1, 1, usize::MAX);
     for (stride, len) in axes {
         let Some(gap) = stride.checked_sub(span) else { return 0 };
-        span += stride * (len - 1);
+        span = stride.saturating_mul(len - 1).saturating_add(span);
         if stride < distance {
             inside = span;
         } else {

@@ -23,6 +23,16 @@ pub struct Cosine {
     pub orthogonal: bool,
 }
 
+impl Cosine {
+    /// A kind that is orthogonal as it is has no weights, and so one set of tables.
+    pub fn new(kind: Kind, orthogonal: bool) -> Self {
+        Self {
+            kind,
+            orthogonal: orthogonal && !matches!(kind, Kind::Dst1 | Kind::Dct4 | Kind::Dst4),
+        }
+    }
+}
+
 impl Line {
     pub fn complex(len: usize) -> Self {
         Self { len, real: None, cosine: None }

@@ -1,79 +1,53 @@
 //! What is to be transformed, as plain data that has been checked.
 
+mod axis;
 pub mod check;
 mod geometry;
 mod layout;
 mod line;
 
-use alloc::vec::Vec;
+use smallvec::SmallVec;
 
-pub use geometry::Geometry;
-pub use layout::{CheckedLayout, Layout};
+pub use axis::{Axis, Role};
+pub use geometry::{Geometry, MAX_ELEMENTS};
+pub use layout::{CheckedLayout, Layout, nests};
 pub use line::{Cosine, Extent, Line};
 
-use crate::base::{Direction, Element, Form};
+use crate::base::{Direction, Element, Form, Packing};
 
-/// A transform of each of a call's arrays. Every pair here is for the input, and then the output.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The indices of the two sides, in a pair that has one thing for each.
+pub const SIGNAL: usize = 0;
+pub const SPECTRUM: usize = 1;
+
+/// Most lists of them need no allocation.
+pub type Axes = SmallVec<[Axis; 3]>;
+
+/// A transform of each of a call's arrays. Every pair here is for the signal, and then the spectrum.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Problem {
-    pub axes: Vec<Axis>,
+    pub axes: Axes,
     /// The elements from one array to the next.
     pub every: [isize; 2],
     pub forms: [Form; 2],
+    /// It says which side is read. Complex and cosine lines take their sign or their kind from each call instead.
+    pub direction: Direction,
     pub placement: Placement,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Axis {
-    /// Of the signal, with any padding.
-    pub len: usize,
-    /// If its samples are weighed by a window, how many there are. Zeros pad them to the length.
+    /// If a window weighs the samples of its one axis, how many there are. Zeros pad them to the length.
     pub window: Option<usize>,
-    pub role: Role,
-    /// In elements.
-    pub strides: [isize; 2],
+    /// As for each [`Cosine`].
+    pub orthogonal: bool,
 }
 
-/// What is done along an axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Nothing: it only counts the lines along other axes.
-    Batch,
-    /// A complex transform, whose direction comes with the call.
-    Complex,
-    Real(Direction),
-    /// Its direction too comes with the call.
-    Cosine(Cosine),
-}
-
-/// What may happen to the input of a real transform. A complex one can always be run in place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What may happen to the input of a [`Request`](crate::Request).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Placement {
+    /// It is left alone.
+    #[default]
     Kept,
-    /// It may be used as working memory.
+    /// It may be used as working memory, which saves a real inverse along several axes from copying it.
     Overwritten,
-    /// Each line of samples lies where its bins do.
+    /// The output replaces it, and starts where it does.
     InPlace,
-}
-
-impl Axis {
-    /// What is done to each line along it, if anything.
-    pub fn line(&self) -> Option<Line> {
-        let (real, cosine) = match self.role {
-            Role::Batch => return None,
-            Role::Complex => (None, None),
-            Role::Real(direction) => (Some(direction), None),
-            Role::Cosine(cosine) => (Some(Direction::Forward), Some(cosine)),
-        };
-        Some(Line { len: self.len, real, cosine })
-    }
-
-    /// The elements along it.
-    pub fn stored(&self) -> [usize; 2] {
-        let stored =
-            |(element, count)| self.window.filter(|_| element == Element::Real).unwrap_or(count);
-        self.line().map_or([self.len; 2], |line| line.sides().map(stored))
-    }
 }
 
 impl Problem {
@@ -81,28 +55,45 @@ impl Problem {
     pub fn packed(geometry: &Geometry, direction: Direction) -> Self {
         let role = |axis| match geometry.axes().iter().position(|&listed| listed == axis) {
             None => Role::Batch,
-            Some(_) if geometry.halved_axis() == Some(axis) => Role::Real(direction),
-            Some(place) => {
-                geometry.cosines().get(place).copied().map_or(Role::Complex, Role::Cosine)
-            }
+            Some(_) if geometry.halved_axis() == Some(axis) => Role::Halved,
+            Some(place) => geometry
+                .cosines()
+                .get(place)
+                .map_or(Role::Complex, |cosine| Role::Cosine(cosine.kind)),
         };
-        let axis = |(axis, &stored)| {
-            let window = geometry.padded_len().map(|_| stored);
-            Axis {
-                len: geometry.padded_len().unwrap_or(stored),
-                window,
+        let mut axes = Axes::new();
+        for (axis, &len) in geometry.shape().iter().enumerate() {
+            axes.push(Axis {
+                len: geometry.padded_len().unwrap_or(len),
                 role: role(axis),
                 strides: [0; 2],
-            }
-        };
-        let (mut axes, mut every) =
-            (Vec::from_iter(geometry.shape().iter().enumerate().map(axis)), [1; 2]);
-        for axis in axes.iter_mut().rev() {
-            axis.strides = every;
-            every = [0, 1].map(|side| every[side] * axis.stored()[side] as isize);
+            });
         }
-        let forms = direction.order(geometry.elements().map(Element::form));
-        Self { axes, every, forms, placement: Placement::Kept }
+        let mut this = Self {
+            axes,
+            every: [0; 2],
+            forms: geometry.elements().map(Element::form),
+            direction,
+            placement: Placement::Kept,
+            window: geometry.padded_len().map(|_| geometry.len()),
+            orthogonal: geometry.cosines().iter().any(|cosine| cosine.orthogonal),
+        };
+        this.pack(SIGNAL);
+        this.pack(SPECTRUM);
+        this
+    }
+
+    /// Makes one side row-major arrays, one after another, with any parts interleaved.
+    pub fn pack(&mut self, side: usize) {
+        let (mut stride, window) = (1, self.window);
+        for axis in self.axes.iter_mut().rev() {
+            axis.strides[side] = stride;
+            stride *= stored(axis, window)[side] as isize;
+        }
+        self.every[side] = stride;
+        if self.forms[side] == Form::Split {
+            self.forms[side] = Form::Interleaved;
+        }
     }
 
     /// With other strides for each axis, and from one array to the next.
@@ -115,28 +106,96 @@ impl Problem {
 
     /// Pads the samples of a packed real problem, whose last axis is halved, to the room of their bins.
     pub fn padded(mut self) -> Self {
-        let signal = usize::from(self.forms[1] == Form::Real);
         let outer = self.axes.iter_mut().rev().skip(1).map(|axis| &mut axis.strides);
-        outer
-            .chain([&mut self.every])
-            .for_each(|strides| strides[signal] = 2 * strides[1 - signal]);
+        outer.chain([&mut self.every]).for_each(|strides| strides[SIGNAL] = 2 * strides[SPECTRUM]);
         Self { placement: Placement::InPlace, ..self }
     }
 
-    /// The reals in an input and in an output, if they are packed, have no window and can go that way.
-    pub fn packed_reals(&self, direction: Direction) -> Option<[usize; 2]> {
-        let elements = self.axes.iter().rev().try_fold([1; 2], |strides, axis| {
-            let is_plain =
-                axis.window.is_none() && !matches!(axis.role, Role::Real(own) if own != direction);
-            (is_plain && axis.strides == strides)
-                .then(|| [0, 1].map(|side| strides[side] * axis.stored()[side] as isize))
-        })?;
-        let reals = |side: usize| (elements[side] * self.forms[side].unit_stride()) as usize;
-        (!self.forms.contains(&Form::Split)).then(|| [reals(0), reals(1)])
+    /// The side that is read, and the side that is written.
+    pub fn sides(&self) -> [usize; 2] {
+        self.direction.order([SIGNAL, SPECTRUM])
+    }
+
+    /// What is done to each line along one of its axes, if anything.
+    pub fn line(&self, axis: &Axis) -> Option<Line> {
+        let (real, cosine) = match axis.role {
+            Role::Batch => return None,
+            Role::Complex => (None, None),
+            Role::Halved | Role::ToHalfcomplex => (Some(self.direction), None),
+            Role::FromHalfcomplex => (Some(self.direction.opposite()), None),
+            Role::Hartley => (Some(Direction::Forward), None),
+            Role::Cosine(kind) => {
+                (Some(Direction::Forward), Some(Cosine::new(kind, self.orthogonal)))
+            }
+        };
+        Some(Line { len: axis.len, real, cosine })
+    }
+
+    /// The elements along one of its axes.
+    pub fn stored(&self, axis: &Axis) -> [usize; 2] {
+        stored(axis, self.window)
+    }
+
+    pub fn is_halved(&self) -> bool {
+        self.forms[SIGNAL] == Form::Real && self.forms[SPECTRUM] != Form::Real
+    }
+
+    /// The elements in a signal and in a spectrum, if each is row-major with no gaps.
+    pub fn packed_lens(&self) -> Option<[isize; 2]> {
+        self.axes.iter().rev().try_fold([1; 2], |strides, axis| {
+            (axis.len == 1 || axis.strides == strides).then(|| {
+                [SIGNAL, SPECTRUM].map(|side| strides[side] * self.stored(axis)[side] as isize)
+            })
+        })
+    }
+
+    /// The reals in a signal and in a spectrum, if both sides are packed arrays with no window.
+    pub fn packed_reals(&self) -> Option<[usize; 2]> {
+        let is_plain = self.window.is_none() && !self.forms.contains(&Form::Split);
+        let lens = self.packed_lens().filter(|&lens| is_plain && lens == self.every)?;
+        Some([SIGNAL, SPECTRUM].map(|side| (lens[side] * self.forms[side].unit_stride()) as usize))
+    }
+
+    /// Whether it is for real rows in place, each padded to the room of its packed bins.
+    pub fn is_padded_rows(&self) -> bool {
+        let [Axis { len, role: Role::Halved, strides: [1, 1] }] = self.axes[..] else {
+            return false;
+        };
+        let bins = len as isize / 2 + 1;
+        (self.placement, self.every, self.forms[SPECTRUM])
+            == (Placement::InPlace, [2 * bins, bins], Form::Interleaved)
     }
 
     /// The elements in one signal.
     pub fn signal_len(&self) -> usize {
         self.axes.iter().map(|axis| axis.len).product()
+    }
+
+    /// What a round trip with no scaling multiplies by.
+    pub fn gain(&self) -> f64 {
+        let factor = |axis: &Axis| match axis.role {
+            Role::Batch => 1,
+            Role::Cosine(kind) => kind.period(axis.len),
+            _ => axis.len,
+        };
+        self.axes.iter().map(|axis| factor(axis) as f64).product()
+    }
+}
+
+fn stored(axis: &Axis, window: Option<usize>) -> [usize; 2] {
+    match axis.role {
+        Role::Halved => [window.unwrap_or(axis.len), axis.len / 2 + 1],
+        _ => [axis.len; 2],
+    }
+}
+
+impl Role {
+    /// How its lines keep their bins, if they keep them as reals.
+    pub(crate) fn packing(self) -> Option<Packing> {
+        match self {
+            Self::ToHalfcomplex | Self::FromHalfcomplex => Some(Packing::Halfcomplex),
+            Self::Hartley => Some(Packing::Hartley),
+            _ => None,
+        }
     }
 }

@@ -6,8 +6,10 @@
 //! | `transposed` | Rows, whose elements are side by side |
 //! | `squares` | In tiles already, between the halves of a four-step transform |
 //! | `copy` | Anywhere: it takes them to packed rows and back |
+//! | `halfcomplex` | Anywhere, and keep their bins as reals |
 
 pub mod copy;
+pub mod halfcomplex;
 pub mod lines;
 pub mod neighbouring;
 pub mod squares;

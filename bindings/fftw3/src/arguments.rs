@@ -1,15 +1,9 @@
-//! From the arguments of the three kinds of planner to one checked list of axes. `None` refuses them.
+//! From the arguments of the three kinds of planner to one list of axes. `None` refuses them.
 
 use std::ffi::{c_int, c_uint};
 use std::slice;
 
-use fourier::{Direction, Kind};
-use fourier_strided::{Axes, Axis, Role};
-
-use crate::halfcomplex::Form;
-
-/// The most complex numbers that an array can have.
-const MOST_ELEMENTS: usize = isize::MAX as usize / 16;
+use fourier::{Axis, Direction, Kind, Parts, Role};
 
 /// Which transform a planner is for.
 #[derive(Clone, Copy)]
@@ -63,22 +57,12 @@ impl<T> Arrays<T> {
     }
 }
 
-/// What an element is made of.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Element {
-    Real,
-    Interleaved,
-    Split,
-}
-
-/// As in `fourier`, pairs here are for the signal and then the spectrum. A real-to-real transform goes forward.
-pub struct Request {
+/// As in `fourier`, strides here are for the signal and then the spectrum. A real-to-real transform goes forward.
+pub struct Arguments {
     /// There is one to transform, if there are any.
-    pub axes: Axes,
-    /// The axes whose transform is a real spectrum in one of these forms. They have no role.
-    pub halfcomplex: Vec<(usize, Form)>,
+    pub axes: Vec<Axis>,
     pub direction: Direction,
-    pub elements: [Element; 2],
+    pub parts: Parts,
     pub flags: c_uint,
 }
 
@@ -91,7 +75,7 @@ pub unsafe fn list<'a, X>(first: *const X, len: c_int) -> Option<&'a [X]> {
     }
 }
 
-impl Request {
+impl Arguments {
     pub unsafe fn basic<T>(
         job: Job,
         lens: &[c_int],
@@ -146,89 +130,53 @@ impl Request {
         arrays: &Arrays<T>,
         flags: c_uint,
     ) -> Option<Self> {
-        let (complex, real) =
-            (if arrays.is_split { Element::Split } else { Element::Interleaved }, Element::Real);
-        let (direction, elements) = match job {
-            Job::Complex { sign: -1 } => (Direction::Forward, [complex; 2]),
-            Job::Complex { sign: 1 } => (Direction::Inverse, [complex; 2]),
+        let direction = match job {
+            Job::Complex { sign: 1 } | Job::FromHalf => Direction::Inverse,
+            Job::Complex { sign: -1 } | Job::ToHalf | Job::RealToReal(_) => Direction::Forward,
             Job::Complex { .. } => return None,
-            Job::ToHalf => (Direction::Forward, [real, complex]),
-            Job::FromHalf => (Direction::Inverse, [real, complex]),
-            Job::RealToReal(_) => (Direction::Forward, [real; 2]),
         };
         let axis = |&Dimension { len, strides: [input, output] }: &Dimension<I>| {
             let [len, input, output] = [len, input, output].map(|number| number.try_into().ok());
             let strides =
                 if direction == Direction::Forward { [input?, output?] } else { [output?, input?] };
-            Some(Axis { role: Role::Batch, len: usize::try_from(len?).ok()?, strides })
+            Some(Axis::batch(usize::try_from(len?).ok()?, strides))
         };
-        let mut axes = dimensions.iter().map(axis).collect::<Option<Axes>>()?;
+        let mut axes = dimensions.iter().map(axis).collect::<Option<Vec<_>>>()?;
         axes.iter().all(|axis| (1..=fourier::MAX_LEN).contains(&axis.len)).then_some(())?;
         // Rank 0 is a copy, and so is a transform of one point.
-        axes.extend(dimensions.is_empty().then_some(Axis {
-            role: Role::Batch,
-            len: 1,
-            strides: [1; 2],
-        }));
+        axes.extend(dimensions.is_empty().then_some(Axis::batch(1, [1; 2])));
 
-        let mut halfcomplex = Vec::new();
         if let Job::RealToReal(kinds) = job {
             // SAFETY: the manual has callers pass a kind for each dimension.
             let kinds = unsafe { list(kinds, dimensions.len() as c_int)? };
             let kinds = if kinds.is_empty() { &[0] } else { kinds };
-            for (index, (axis, &kind)) in axes.iter_mut().zip(kinds).enumerate() {
+            for (axis, &kind) in axes.iter_mut().zip(kinds) {
                 use Kind::*;
-                match usize::try_from(kind).ok()? {
-                    kind @ ..3 => halfcomplex.push((
-                        index,
-                        [Form::ToHalfcomplex, Form::FromHalfcomplex, Form::Hartley][kind],
-                    )),
-                    kind => {
-                        axis.role = Role::Cosine(
-                            *[Dct1, Dct3, Dct2, Dct4, Dst1, Dst3, Dst2, Dst4].get(kind - 3)?,
-                        )
-                    }
-                }
+                let cosines = [Dct1, Dct3, Dct2, Dct4, Dst1, Dst3, Dst2, Dst4].map(Role::Cosine);
+                let roles = [Role::ToHalfcomplex, Role::FromHalfcomplex, Role::Hartley];
+                axis.role = roles.into_iter().chain(cosines).nth(usize::try_from(kind).ok()?)?;
             }
         } else {
             axes.iter_mut().for_each(|axis| axis.role = Role::Complex);
-            axes.last_mut()?.role = if elements[0] == real { Role::Halved } else { Role::Complex };
+            if matches!(job, Job::ToHalf | Job::FromHalf) {
+                axes.last_mut()?.role = Role::Halved;
+            }
         }
-        axes.extend(batch.iter().map(axis).collect::<Option<Axes>>()?);
+        axes.extend(batch.iter().map(axis).collect::<Option<Vec<_>>>()?);
         if axes.iter().any(|axis| axis.len == 0) {
             axes.clear();
         }
-        is_addressable(&axes).then_some(Self { axes, halfcomplex, direction, elements, flags })
-    }
-
-    /// The side that is read, and the one that is written.
-    pub fn sides(&self) -> [usize; 2] {
-        if self.direction == Direction::Forward { [0, 1] } else { [1, 0] }
+        let parts = if arrays.is_split { Parts::Split } else { Parts::Interleaved };
+        Some(Self { axes, direction, parts, flags })
     }
 
     /// The usual nominal count: 5·log₂n for each complex point of a transform of n.
     pub fn operations(&self) -> f64 {
-        let is_transformed = |index: usize| {
-            self.axes[index].role != Role::Batch
-                || self.halfcomplex.iter().any(|&(axis, _)| axis == index)
-        };
-        let lens = || self.axes.iter().map(|axis| axis.len as f64);
-        let depth: f64 = lens()
-            .enumerate()
-            .filter(|&(index, _)| is_transformed(index))
-            .map(|(_, len)| len.log2())
-            .sum();
-        depth * lens().product::<f64>() * if self.elements[0] == Element::Real { 2.5 } else { 5.0 }
+        let transformed = || self.axes.iter().filter(|axis| axis.role != Role::Batch);
+        let depth: f64 = transformed().map(|axis| (axis.len as f64).log2()).sum();
+        let points: f64 = self.axes.iter().map(|axis| axis.len as f64).product();
+        depth
+            * points
+            * if transformed().all(|axis| axis.role == Role::Complex) { 5.0 } else { 2.5 }
     }
-}
-
-fn is_addressable(axes: &[Axis]) -> bool {
-    let count = axes.iter().map(|axis| axis.len).fold(1, usize::saturating_mul);
-    let reach = |side: usize| {
-        let each = axes
-            .iter()
-            .map(|axis| axis.strides[side].unsigned_abs().saturating_mul(axis.stored(side) - 1));
-        each.fold(0, usize::saturating_add)
-    };
-    count.max(reach(0)).max(reach(1)) <= MOST_ELEMENTS
 }

@@ -1,0 +1,288 @@
+//! The one transform that every other type is made of: a problem's program, ready to be called.
+
+#![allow(unsafe_code, reason = "strided arrays come as addresses")]
+
+#[cfg(feature = "std")]
+mod measure;
+mod prepared;
+mod request;
+pub mod side;
+mod slices;
+mod stages;
+
+use alloc::sync::Arc;
+use core::fmt;
+
+pub use prepared::Prepared;
+pub use request::{Parts, Request, Sign};
+use stages::Stages;
+
+use super::norm::scale_for;
+use crate::base::{Aligned, Form};
+use crate::drive::{Call, Memory, Shortcut, Store};
+use crate::kernels::{Ends, Place};
+use crate::plan::Method;
+use crate::problem::{Problem, SPECTRUM};
+use crate::{Error, Float, Norm, Placement, Plan};
+
+/// Any transform of any strided arrays, in one direction: the counterpart of FFTW's guru interface.
+///
+/// Use it where the axes are known only at run time, or for what the other types lack: halfcomplex and Hartley
+/// transforms, split parts out of place, and any layout in place. Clones share their tables, and any number of threads
+/// may use one at once.
+///
+/// ```
+/// use fourier::{Axis, Direction, Request, StridedFft};
+///
+/// // The spectrum of each channel of an RGB image, 2 pixels high and 4 wide. It is 2 bins high and 3 wide.
+/// let axes = [Axis::complex(2, [12, 3]), Axis::halved(4, [3, 1]), Axis::batch(3, [1, 6])];
+/// let (request, count) = Request::new(&axes, Direction::Forward)?;
+/// let fft = StridedFft::<f32>::new(&request)?;
+///
+/// let (image, mut spectra) = ([0.25, 0.5, 1.0].repeat(8), [0.0; 2 * 3 * 6]);
+/// fft.run(&image, 0, &mut spectra, 0, count)?;
+/// assert_eq!([0, 12, 24].map(|first| spectra[first]), [2.0, 4.0, 8.0]);
+/// # Ok::<(), fourier::Error>(())
+/// ```
+///
+/// It works a few lines at a time, so it needs little memory. The exceptions take a packed copy of all a call's arrays:
+/// an output whose axes do not [nest](crate::Layout), a call in place that moves its lines, and a real inverse with
+/// [`Sign::Plus`].
+#[derive(Clone)]
+pub struct StridedFft<T: Float> {
+    pub(super) program: Prepared<T>,
+    /// The program's own, unless there are stages.
+    pub(super) shortcut: Option<Shortcut<T>>,
+    pub(super) ends: Ends<T>,
+    pub(super) parallel: bool,
+    pub(super) shared: Arc<Shared<T>>,
+    stages: Option<Arc<Stages<T>>>,
+    /// Whether its request had no distance from one array to the next.
+    is_single: bool,
+    /// That of the plan for packed arrays that was measured or recalled.
+    #[cfg(feature = "std")]
+    chosen_name: Option<Arc<str>>,
+}
+
+/// What a transform has in common with its inverse, and with its clones.
+#[derive(Default)]
+pub struct Shared<T> {
+    /// As long as the signal if the problem has a window, and otherwise empty.
+    pub window: Aligned<T>,
+    pub store: Store,
+}
+
+impl<T: Float> StridedFft<T> {
+    /// The fastest transform for a request, by the cost model.
+    ///
+    /// # Errors
+    /// If there is no memory for the tables.
+    pub fn new(request: &Request) -> Result<Self, Error> {
+        let ((mut problem, stages), is_single) = (Stages::new(request), request.arrays == 1);
+        problem.orthogonal = request.orthogonalize.unwrap_or(request.norm == Norm::Ortho);
+        if is_single && stages.is_none() {
+            problem.every = distance_for_one(&problem);
+        }
+        let is_flipped = request.sign == Sign::Plus && !problem.forms.contains(&Form::Real);
+        let way = if is_flipped { problem.direction.opposite() } else { problem.direction };
+        let ends = Ends::new(way, scale_for(request.norm, problem.direction, problem.gain()));
+        let method = if problem.axes.len() == 1 {
+            Method::for_rows(request.arrays)
+        } else {
+            Method::FASTEST
+        };
+        let this = Self::of(Prepared::new(problem, method)?, ends, Arc::default());
+        Ok(Self {
+            shortcut: this.shortcut.filter(|_| stages.is_none()),
+            stages: stages.map(Arc::new),
+            is_single,
+            ..this
+        })
+    }
+
+    pub(super) fn of(program: Prepared<T>, ends: Ends<T>, shared: Arc<Shared<T>>) -> Self {
+        assert!(program.plan().problem().window.is_none_or(|len| len == shared.window.len()));
+        Self {
+            shortcut: program.shortcut(ends.direction()),
+            program,
+            ends,
+            parallel: false,
+            shared,
+            stages: None,
+            is_single: false,
+            #[cfg(feature = "std")]
+            chosen_name: None,
+        }
+    }
+
+    /// As [`Fft::parallel`](crate::Fft::parallel).
+    #[must_use]
+    pub fn parallel(self) -> Self {
+        Self { parallel: true, ..self }
+    }
+
+    /// What its program does, for printing. The transform itself prints that with any copies.
+    pub fn plan(&self) -> &Plan {
+        self.program.plan()
+    }
+
+    /// Takes now the memory for any packed copy that a call on `count` arrays needs.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn reserve(&self, count: usize) -> Result<(), Error> {
+        self.stages.as_ref().map_or(Ok(()), |stages| stages.reserve(count))
+    }
+
+    /// Transforms `count` arrays, given the real and the imaginary part of their first elements. Only
+    /// [split](Parts::Split) parts need the second pointer of a pair. It touches nothing between the elements.
+    ///
+    /// # Errors
+    /// If memory runs out.
+    ///
+    /// # Safety
+    /// The count must be at most 1 if the request came with a count of 1. Each element of the input must be aligned
+    /// and readable, and writable too unless it is [kept](Placement). Each of the output must be writable. Nothing else
+    /// may write the one or use the other meanwhile.
+    ///
+    /// The two must start at the same place if the request is [in place](Placement::InPlace). Otherwise they must have
+    /// no element in common, unless they have the same elements, parts and strides and start at the same place.
+    #[inline(always)]
+    pub unsafe fn run_raw(
+        &self,
+        input: [*const T; 2],
+        output: [*mut T; 2],
+        count: usize,
+    ) -> Result<(), Error> {
+        // SAFETY: these are the conditions of both.
+        unsafe {
+            match &self.shortcut {
+                Some(shortcut) if shortcut.run(input[0], output[0], count, self.ends) => Ok(()),
+                _ => self.run_stages(places(input, output), count, self.parallel),
+            }
+        }
+    }
+
+    /// [`run_raw`](Self::run_raw) on up to so many threads, of a pool that this crate keeps apart from rayon's global
+    /// one. A forked child gets a new pool.
+    ///
+    /// # Errors
+    /// As for that.
+    ///
+    /// # Safety
+    /// As for that.
+    #[cfg(feature = "rayon")]
+    #[inline(always)]
+    pub unsafe fn run_raw_on(
+        &self,
+        threads: usize,
+        input: [*const T; 2],
+        output: [*mut T; 2],
+        count: usize,
+    ) -> Result<(), Error> {
+        // SAFETY: these are the conditions of both.
+        unsafe {
+            match &self.shortcut {
+                Some(shortcut) if shortcut.run(input[0], output[0], count, self.ends) => Ok(()),
+                _ => self.run_in_pool(threads, places(input, output), count),
+            }
+        }
+    }
+
+    #[cfg(feature = "rayon")]
+    #[inline(never)]
+    unsafe fn run_in_pool(
+        &self,
+        threads: usize,
+        places: [Place<T>; 2],
+        count: usize,
+    ) -> Result<(), Error> {
+        let points = || count.saturating_mul(self.plan().problem().signal_len());
+        // A smaller call stays on one thread, so it need not start a pool.
+        let is_shared = threads > 1 && points() >= 2 * crate::drive::POINTS_PER_PIECE;
+        // SAFETY: the conditions are those of `run_raw`, and the caller waits for the pool.
+        let run = |parallel| unsafe { self.run_stages(places, count, parallel) };
+        match is_shared.then(|| fourier_threads::pool(threads)).flatten() {
+            Some(pool) => pool.install(|| run(true)),
+            None => run(false),
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn run_stages(
+        &self,
+        places: [Place<T>; 2],
+        count: usize,
+        parallel: bool,
+    ) -> Result<(), Error> {
+        // SAFETY: the stages give the program places that suit its problem. Without them, the caller's do.
+        unsafe {
+            let transform = |places| self.run_program(&self.program, places, count, None, parallel);
+            match &self.stages {
+                Some(stages) if count > 0 => {
+                    stages.run(self.plan().problem(), places, count, &transform)
+                }
+                _ => transform(places),
+            }
+        }
+    }
+
+    /// Runs its own program, or one for the same transform with other strides.
+    ///
+    /// # Safety
+    /// As for [`Run::run`](crate::drive::Run::run), but there may be no arrays.
+    #[inline(always)]
+    pub(super) unsafe fn run_program(
+        &self,
+        program: &Prepared<T>,
+        [input, output]: [Place<T>; 2],
+        count: usize,
+        scratch: Option<&mut [T]>,
+        parallel: bool,
+    ) -> Result<(), Error> {
+        if count == 0 {
+            return Ok(());
+        }
+        let window = Place::new(self.shared.window.as_ptr());
+        let call = Call { places: [input, output, output], count, ends: self.ends, window };
+        let memory =
+            scratch.map_or(Memory::Stored { store: &self.shared.store, parallel }, Memory::Callers);
+        // SAFETY: these are its conditions, and `of` found the window to be the problem's.
+        unsafe { program.run(&call, memory) }
+    }
+}
+
+#[inline(always)]
+fn places<T>([re, im]: [*const T; 2], output: [*mut T; 2]) -> [Place<T>; 2] {
+    [Place::split(re.cast_mut(), im.cast_mut()), Place::split(output[0], output[1])]
+}
+
+/// A distance between arrays that lets a single one have the plan of a batch, and its shortcut.
+fn distance_for_one(problem: &Problem) -> [isize; 2] {
+    match problem.packed_lens() {
+        Some(lens) if problem.placement == Placement::InPlace && problem.is_halved() => {
+            if problem.axes.len() == 1 { [2 * lens[SPECTRUM], lens[SPECTRUM]] } else { [0; 2] }
+        }
+        lens => lens.unwrap_or_default(),
+    }
+}
+
+impl<T: Float> fmt::Display for StridedFft<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let copies = self.stages.as_ref().map_or([false; 2], |stages| stages.copies);
+        for (_, side) in
+            copies.into_iter().zip(["input", "output"]).filter(|(is_copied, _)| *is_copied)
+        {
+            writeln!(f, "by way of a packed copy of the {side}:")?;
+        }
+        self.plan().fmt(f)
+    }
+}
+
+impl<T: Float> fmt::Debug for StridedFft<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("StridedFft")
+            .field("axes", &self.plan().problem().axes)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,83 @@
+//! A plan that can be run: with its tables, or with the means to make them for each call.
+
+#![allow(unsafe_code, reason = "a call's arrays come as addresses")]
+
+use alloc::sync::Arc;
+
+use crate::drive::{Call, Memory, Run, Shortcut, Store};
+use crate::plan::{Machine, Method};
+use crate::problem::Problem;
+use crate::{Direction, Error, Float, Plan};
+
+#[derive(Clone)]
+pub enum Prepared<T> {
+    Kept(Arc<dyn Run<T>>),
+    /// Each call makes its own tables.
+    Adhoc(Arc<Plan>),
+}
+
+impl<T: Float> Prepared<T> {
+    pub fn new(problem: Problem, method: Method) -> Result<Self, Error> {
+        let plan = Plan::new(problem, method, Machine::current(), size_of::<T>());
+        match plan.keeps_tables() {
+            true => (T::FOURIER_INTERNALS.prepare)(plan).map(Self::Kept),
+            false => Ok(Self::Adhoc(Arc::new(plan))),
+        }
+    }
+
+    pub fn plan(&self) -> &Plan {
+        match self {
+            Self::Kept(program) => program.plan(),
+            Self::Adhoc(plan) => plan,
+        }
+    }
+
+    /// For another problem by the same method, with any tables that still serve.
+    pub fn sibling(&self, problem: Problem) -> Result<Self, Error> {
+        self.sharing_tables(self.plan().sibling(problem))
+    }
+
+    pub fn sharing_tables(&self, plan: Plan) -> Result<Self, Error> {
+        match self {
+            Self::Kept(program) => program.sibling(plan).map(Self::Kept),
+            Self::Adhoc(_) => Ok(Self::Adhoc(Arc::new(plan))),
+        }
+    }
+
+    pub fn shortcut(&self, direction: Direction) -> Option<Shortcut<T>> {
+        match self {
+            Self::Kept(program) => program.shortcut(direction),
+            Self::Adhoc(_) => None,
+        }
+    }
+
+    pub fn scratch_len(&self) -> usize {
+        match self {
+            Self::Kept(program) => program.scratch_len(),
+            Self::Adhoc(_) => 0,
+        }
+    }
+
+    /// # Safety
+    /// As for [`Run::run`].
+    #[inline(always)]
+    pub unsafe fn run(&self, call: &Call<T>, memory: Memory<'_, T>) -> Result<(), Error> {
+        // SAFETY: these are the conditions of both.
+        unsafe {
+            match self {
+                Self::Kept(program) => program.run(call, memory),
+                Self::Adhoc(plan) => {
+                    run_once(plan, call, matches!(memory, Memory::Stored { parallel: true, .. }))
+                }
+            }
+        }
+    }
+}
+
+/// Makes just the tables that the call needs, and frees them with its scratch.
+#[inline(never)]
+unsafe fn run_once<T: Float>(plan: &Plan, call: &Call<T>, parallel: bool) -> Result<(), Error> {
+    let program = (T::FOURIER_INTERNALS.prepare)(plan.clone().for_count(call.count))?;
+    // SAFETY: narrowing a plan leaves its problem as it was.
+    unsafe { program.run(call, Memory::Stored { store: &Store::default(), parallel }) }
+}

@@ -1,0 +1,155 @@
+//! What some requests need around their program: a packed copy of a side, or a spectrum conjugated or completed.
+//!
+//! A program works a few lines at a time. That is sound only if its output has a place for each element, and, in place,
+//! if each line is written where it was read. Any other request goes by way of a copy of all its arrays.
+
+#![allow(unsafe_code, reason = "a call's arrays come as addresses")]
+
+use super::side::Side;
+use super::{Request, Sign};
+use crate::base::{Form, Shelf};
+use crate::kernels::Place;
+use crate::plan::Machine;
+use crate::problem::{Problem, SIGNAL, SPECTRUM};
+use crate::{Axis, Direction, Error, Float, Placement, Role};
+
+pub struct Stages<T> {
+    /// As it was requested.
+    pub given: Problem,
+    pub is_whole: bool,
+    /// Whether the input is copied first, and whether the output is made in a copy.
+    pub copies: [bool; 2],
+    conjugates: bool,
+    rooms: Shelf<T>,
+}
+
+impl<T: Float> Stages<T> {
+    /// The problem for the program, and any stages that must go around that.
+    pub fn new(request: &Request) -> (Problem, Option<Self>) {
+        let (given, is_whole) = (&request.problem, request.is_whole && request.problem.is_halved());
+        let ([read, written], is_in_place) = (given.sides(), given.placement == Placement::InPlace);
+        let nests = |side| Side::new(given, side, is_whole, request.arrays).nests();
+        let conjugates = request.sign == Sign::Plus && given.is_halved();
+        let copies_output = !nests(written);
+        let copies_input = (conjugates && read == SPECTRUM)
+            || (is_in_place && !copies_output && !(keeps_lines_in_place(given) && nests(read)));
+
+        let mut problem = given.clone();
+        if copies_input {
+            problem.pack(read);
+            problem.placement = Placement::Overwritten;
+        } else if given.placement != Placement::Kept && !nests(read) {
+            problem.placement = Placement::Kept;
+        } else if is_in_place && copies_output {
+            problem.placement = Placement::Overwritten;
+        }
+        if copies_output {
+            pack(&mut problem, written, is_whole);
+        }
+        let copies = [copies_input, copies_output];
+        let stages = (copies_input
+            || copies_output
+            || conjugates
+            || is_whole
+            || problem.placement != given.placement)
+            .then(|| Self {
+                given: given.clone(),
+                is_whole,
+                copies,
+                conjugates,
+                rooms: Shelf::default(),
+            });
+        (problem, stages)
+    }
+
+    /// The sides of a call that are copied. Only the output's copy has room for a whole spectrum.
+    fn copied(&self, count: usize) -> [Option<Side>; 2] {
+        let sides = self.given.sides();
+        [0, 1].map(|end| {
+            self.copies[end]
+                .then(|| Side::new(&self.given, sides[end], self.is_whole && end == 1, count))
+        })
+    }
+
+    pub fn reserve(&self, count: usize) -> Result<(), Error> {
+        self.rooms.borrow(room_for(&self.copied(count))[1]).map(drop)
+    }
+
+    /// Calls `transform` on the places of `problem`'s arrays, which is the one that came with these stages.
+    ///
+    /// # Safety
+    /// As for [`StridedFft::run_raw`](super::StridedFft::run_raw), with some arrays.
+    pub unsafe fn run(
+        &self,
+        problem: &Problem,
+        given: [Place<T>; 2],
+        count: usize,
+        transform: &dyn Fn([Place<T>; 2]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (copied, kernels) =
+            (self.copied(count), (T::FOURIER_INTERNALS.kernels)(Machine::current().isa));
+        let [middle, end] = room_for(&copied);
+        let mut room = (end > 0).then(|| self.rooms.borrow(end)).transpose()?;
+        let start = room.as_mut().map_or(core::ptr::null_mut(), |room| room.as_mut_ptr());
+        let places = [0, 1].map(|end| {
+            if self.copies[end] { Place::new(start.wrapping_add(end * middle)) } else { given[end] }
+        });
+        let spectrum = |is_whole| Side::new(problem, SPECTRUM, is_whole, count);
+        let bins = match (problem.forms[SPECTRUM], problem.direction.order(places)[SPECTRUM]) {
+            (Form::Split, parts) => parts,
+            (_, Place { re, .. }) => Place::split(re, re.wrapping_add(1)),
+        };
+        let is_forward = problem.direction == Direction::Forward;
+        // SAFETY: the room has a place for each copy, which `problem` has the strides of. A spectrum is changed only if
+        // it is the output or a copy, and either of those nests.
+        unsafe {
+            copied[0].iter().for_each(|input| input.copy(kernels, given[0], places[0].re, true));
+            if self.conjugates && !is_forward {
+                spectrum(false).conjugate(bins);
+            }
+            transform(places)?;
+            if self.conjugates && is_forward {
+                spectrum(false).conjugate(bins);
+            }
+            if self.is_whole && is_forward {
+                spectrum(true).complete(bins);
+            }
+            copied[1].iter().for_each(|output| output.copy(kernels, given[1], places[1].re, false));
+        }
+        Ok(())
+    }
+}
+
+/// Where the output's copy starts in a room, and where it ends.
+fn room_for(copied: &[Option<Side>; 2]) -> [usize; 2] {
+    let [input, output] = copied.each_ref().map(|side| side.as_ref().map_or(0, Side::reals));
+    let middle = input.checked_next_multiple_of(16).unwrap_or(usize::MAX);
+    [middle, middle.saturating_add(output)]
+}
+
+/// As [`Problem::pack`], but with room for any whole spectrum.
+fn pack(problem: &mut Problem, side: usize, is_whole: bool) {
+    problem.pack(side);
+    if is_whole && side == SPECTRUM {
+        let mut stride = 1;
+        for axis in problem.axes.iter_mut().rev() {
+            (axis.strides[side], stride) = (stride, stride * axis.len as isize);
+        }
+        problem.every[side] = stride;
+    }
+}
+
+/// Whether each line of the output takes the room of the same line of the input.
+fn keeps_lines_in_place(problem: &Problem) -> bool {
+    let units = problem.forms.map(Form::unit_stride);
+    let is_same = |strides: [isize; 2]| {
+        strides[SIGNAL] * units[SIGNAL] == strides[SPECTRUM] * units[SPECTRUM]
+    };
+    let stays = |axis: &Axis| match axis.role {
+        Role::Halved => axis.strides == [1; 2],
+        _ => axis.len == 1 || is_same(axis.strides),
+    };
+    let forms_suit = problem.forms[SIGNAL] == problem.forms[SPECTRUM]
+        || problem.forms == [Form::Real, Form::Interleaved];
+    forms_suit && is_same(problem.every) && problem.axes.iter().all(stays)
+}
