@@ -22,6 +22,7 @@ mod python_bench;
 mod read;
 #[path = "../../benches/reports/src/arguments.rs"]
 mod reader_options;
+mod size;
 mod workspace;
 
 use std::process::ExitCode;
@@ -49,6 +50,8 @@ enum Task {
     PackageCheck,
     /// Check that the libraries' released interfaces still stand, and that released wisdom opens. Needs git.
     Compatibility,
+    /// Check that a small program on `fourier` stays within its budget of bytes. Needs Linux on x86-64.
+    Size,
     /// Check other processors, systems and compilers, where their tools are installed.
     Portability(portability::Options),
     /// Build the Python package, and run its own tests, SciPy's and NumPy's on it. Needs Python.
@@ -77,6 +80,7 @@ fn main() -> ExitCode {
         Task::GpuBundle => gpu_bundle::run(),
         Task::PackageCheck => package_check::run(),
         Task::Compatibility => compatibility::run(),
+        Task::Size => size::run(),
         Task::Portability(options) => portability::run(&options),
         Task::PythonCheck => python::check(),
         Task::PythonBench(options) => python_bench::run(&options),

@@ -20,6 +20,9 @@ pub struct Options {
     /// Leave out the tests whose names contain these. Under qemu, all of them take hours
     #[arg(long, value_name = "WORD", value_delimiter = ',')]
     skip: Vec<String>,
+    /// For another processor, run only `fourier`'s plans and a few hundred drawn transforms
+    #[arg(long)]
+    short: bool,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -77,6 +80,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             None => match check.run(&shell, options) {
                 Ok(()) if check.runs_tests() && !options.skip.is_empty() => {
                     format!("passed, without the tests named {}", options.skip.join(", "))
+                }
+                Ok(()) if check.runs_tests() && options.short && !matches!(check, Check::Asan) => {
+                    "passed the short tests".into()
                 }
                 Ok(()) => "passed".into(),
                 Err(error) => {
@@ -137,12 +143,14 @@ impl Check {
         let skips = Vec::from_iter(skipped.map(|word| format!("--skip={word}")));
         let emulated = |target: &str, runner: &str| {
             let runner = format!("target.{target}.runner={runner:?}");
-            cmd!(
-                shell,
-                "cargo test -pfourier -pfourier-signal -pkl-divergence --tests --target {target}"
-            )
-            .args(["--config", &runner, "--no-fail-fast", "--"])
-            .args(&skips)
+            let tests: &[_] = match options.short {
+                true => &["--test=strided", "--test=plans"],
+                false => &["-pfourier-signal", "-pkl-divergence", "--tests"],
+            };
+            cmd!(shell, "cargo test -pfourier {tests...} --target {target}")
+                .envs(options.short.then_some(("FUZZ_SEEDS", "0..400")))
+                .args(["--config", &runner, "--no-fail-fast", "--"])
+                .args(&skips)
         };
         let command = match self {
             Self::Features => return features(shell),

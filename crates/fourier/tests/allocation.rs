@@ -28,9 +28,11 @@ fn for_each_kept(check: impl Fn(&Fft<f32>, &mut [Complex<f32>])) {
 #[test]
 fn a_repeated_call_allocates_nothing() {
     for_each_kept(|fft, data| {
-        fft.forward(&mut data[..fft.len()]).unwrap();
-        let repeat = usage(|| fft.clone().inverse(data).unwrap());
-        assert_eq!(repeat.allocations, 0, "{}", fft.plan());
+        for len in [fft.len(), data.len()] {
+            fft.forward(&mut data[..len]).unwrap();
+            let repeat = usage(|| fft.clone().inverse(&mut data[..len]).unwrap());
+            assert_eq!(repeat.allocations, 0, "{}", fft.plan());
+        }
     });
 }
 

@@ -11,7 +11,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fourier::convolve::{Convolver, Method, Mode};
 use fourier::ndarray::{Array2, s};
-use fourier::{Complex, Fft, FftNd, RealFft};
+use fourier::{Complex, Fft, FftNd, RealFftNd};
 
 thread_local! {
     /// What a child of this thread does.
@@ -83,9 +83,12 @@ fn while_a_convolution_finds_large_scratch() {
 
 #[test]
 fn while_a_call_in_place_is_planned() {
-    let fft = RealFft::<f32>::new(4).unwrap();
+    let fft = RealFftNd::<f32>::new(&[2, 2]).unwrap();
     check(move || {
-        assert_eq!(fft.forward_in_place(&mut [1.0, 2.0, 3.0, 4.0, 0.0, 0.0]).unwrap()[0].re, 10.0);
+        assert_eq!(
+            fft.forward_in_place(&mut [1.0, 2.0, 0.0, 0.0, 3.0, 4.0, 0.0, 0.0]).unwrap()[0].re,
+            10.0
+        );
     });
 }
 

@@ -158,21 +158,42 @@ fn only_a_convolution_that_overflows_the_cache_is_a_matrix() {
     }
 }
 
+/// The height and the width of a row's matrix, and the complex `f32` lanes of the vectors that take it.
+fn matrix(plan: &str) -> [usize; 3] {
+    let line = plan.split("one row\n").nth(1).unwrap().lines().next().unwrap();
+    let words =
+        Vec::from_iter(line.split([' ', ',']).skip_while(|word| word.parse::<usize>().is_err()));
+    let [height, "x", width, "on", isa, ..] = words[..] else { panic!("no matrix in {plan}") };
+    let lanes =
+        [("avx512", 8), ("avx2", 4)].iter().find(|wide| wide.0 == isa).map_or(2, |wide| wide.1);
+    [height.parse().unwrap(), width.parse().unwrap(), lanes]
+}
+
 #[test]
 fn one_short_row_fills_its_vectors_whatever_its_length() {
     for cap in Isa::best().and_narrower() {
         for len in [19, 30, 45, 250, 441] {
-            let fft = cap.cap(|| Fft::new(len));
-            if cfg!(target_arch = "aarch64") && len == 30 {
-                assert_plan(fft, &["15 x 2 on neon, all in registers, interleaved"], &[]);
-            } else {
-                assert_plan(fft, &["interleaved"], &["four-step"]);
+            let plan = text(cap.cap(|| Fft::new(len)));
+            let [height, width, lanes] = matrix(&plan);
+            // Passes down the matrix have its columns in their lanes, and the pass across it has its rows.
+            for side in [width, height].into_iter().filter(|&side| side > 1) {
+                assert!(
+                    5 * side >= 3 * side.next_multiple_of(lanes),
+                    "under 60% of the lanes are of use in {plan}"
+                );
             }
+            assert_eq!(height * width, len, "{plan}");
         }
     }
 }
 
 #[test]
-fn a_row_of_one_butterfly_keeps_off_the_widest_vectors() {
-    assert!((1..=16).all(|len| !text(Fft::new(len)).contains("avx512")));
+fn of_the_shortest_rows_only_those_with_a_codelet_take_the_widest_vectors() {
+    if Isa::best().to_string() != "avx512" {
+        return common::skipped("this processor, or this build, has no AVX-512");
+    }
+    for len in (1..=16).chain([32]) {
+        let plan = text(Fft::for_rows(len, 1));
+        assert_eq!(plan.contains("avx512"), len >= 16, "{plan}");
+    }
 }

@@ -36,7 +36,9 @@ fn imports_run_one_way() {
             assert!(!at_root && !line.contains("super::super"), "{file:?} hides its layer: {line}");
             for path in line.split("crate::").skip(1) {
                 // Whatever is not named by its layer is one of the public names.
-                let used = LAYERS.iter().position(|layer| path.starts_with(&format!("{layer}::")));
+                let used = LAYERS.iter().position(|layer| {
+                    ["::", ")"].iter().any(|end| path.starts_with(&format!("{layer}{end}")))
+                });
                 assert!(used.unwrap_or(public) <= height, "{file:?} looks upward: {line}");
             }
         });
@@ -46,6 +48,7 @@ fn imports_run_one_way() {
 #[cfg(target_arch = "x86_64")]
 mod machine_code {
     use std::arch::x86_64::{__m256, _mm256_rcp_ps};
+    use std::hint::black_box;
 
     use fourier::Fft;
     use object::{Object, ObjectSymbol};
@@ -79,21 +82,41 @@ mod machine_code {
         unsafe { _mm256_rcp_ps(x) }
     }
 
+    /// Those of this program, which has every kernel of both precisions.
+    fn symbols() -> Vec<String> {
+        black_box((
+            left_out_of_line as unsafe fn(_) -> _,
+            Fft::<f32>::new(1).unwrap(),
+            Fft::<f64>::new(1).unwrap(),
+        ));
+        let program = std::fs::read(std::env::current_exe().unwrap()).unwrap();
+        let program = object::File::parse(&*program).unwrap();
+        program.symbols().filter_map(|symbol| symbol.name().ok().map(String::from)).collect()
+    }
+
+    /// Each one costs every user's build. A new one should replace an old one, or win on a whole class of calls.
+    #[test]
+    fn the_kernels_stay_few() {
+        const MOST_KERNELS: usize = 930;
+        // A `kernel_type!` has one of these functions for each of its kernels.
+        let is_kernel = |name: &&String| {
+            name.contains("7kernels")
+                && ["4avx2", "6avx512", "8baseline"]
+                    .iter()
+                    .any(|own| name.contains(&format!("2of{own}")))
+        };
+        match symbols().iter().filter(is_kernel).count() {
+            0 => common::skipped("this build has no symbols, or mangles them another way"),
+            count => assert!(count <= MOST_KERNELS, "there are {count} kernels"),
+        }
+    }
+
     #[test]
     fn every_kernel_is_inlined_whole() {
         if cfg!(debug_assertions) {
             return common::skipped("only an optimised build inlines its kernels");
         }
-        std::hint::black_box((
-            left_out_of_line as unsafe fn(_) -> _,
-            Fft::<f32>::new(1),
-            Fft::<f64>::new(1),
-        ))
-        .1
-        .unwrap();
-        let program = std::fs::read(std::env::current_exe().unwrap()).unwrap();
-        let program = object::File::parse(&*program).unwrap();
-        let names = program.symbols().filter_map(|symbol| symbol.name().ok());
+        let names = symbols().into_iter();
         let intrinsics = names.filter(|name| name.contains("_mm256_") || name.contains("_mm512_"));
         let (known, others): (Vec<_>, Vec<_>) =
             intrinsics.partition(|name| name.contains("rcp_ps"));

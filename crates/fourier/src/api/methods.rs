@@ -15,7 +15,7 @@ macro_rules! common_methods {
         /// no threads, because none could start or because the process has forked since.
         #[must_use]
         pub fn parallel(mut self) -> Self {
-            self.0.ways.iter_mut().for_each(|way| way.parallel = true);
+            self.0.ways.iter_mut().for_each(|way| way.pool = $crate::drive::Pool::CALLERS);
             self
         }
 

@@ -77,7 +77,7 @@ impl<T: Float> Transformer<T> {
         shared: Arc<Shared<T>>,
     ) -> Result<Self, Error> {
         let mut this = Self::around(forward, variants, shared, self.norm)?;
-        this.ways.iter_mut().for_each(|way| way.parallel = self.ways[0].parallel);
+        this.ways.iter_mut().for_each(|way| way.pool = self.ways[0].pool);
         Ok(Self { orthogonalize: self.orthogonalize, ..this })
     }
 
@@ -379,7 +379,7 @@ impl<T: Float> Transformer<T> {
     ) -> Result<(), Error> {
         let way = &self.ways[direction as usize];
         // SAFETY: these are its conditions.
-        unsafe { way.run_program(program, places, count, scratch, way.parallel) }
+        unsafe { way.run_program(program, places, count, scratch, way.pool) }
     }
 }
 

@@ -249,7 +249,7 @@ impl<S: Sample> ArrayBlocks<S> {
             }
         };
         match work.helpers {
-            Some((helpers, _)) if count > helpers => work.share(self.scratch_len(), bands, job),
+            Some(helpers) if count > helpers.count => work.share(self.scratch_len(), bands, job),
             // With too few to go round, each transform in turn gets all the threads.
             _ => bands.for_each(|band| job(band, work.reborrow())),
         }

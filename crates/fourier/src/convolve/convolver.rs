@@ -10,7 +10,7 @@ use super::axis::{Axis, sizes};
 use super::{Mode, Sample, conjugate, non_finite, range};
 use crate::Error;
 use crate::base::try_collect;
-use crate::drive::{Store, Workspace, helpers_for};
+use crate::drive::{Pool, Store, Workspace};
 use crate::plan::Machine;
 use crate::problem::check;
 
@@ -47,7 +47,7 @@ pub struct Convolver<S: Sample> {
     job: Job<S>,
     way: Arc<(Way<S>, Store)>,
     output_shape: Vec<usize>,
-    parallel: bool,
+    pool: Option<&'static Pool>,
 }
 
 /// All that a plan is made from.
@@ -69,7 +69,7 @@ enum Way<S: Sample> {
 }
 
 impl<S: Sample> Job<S> {
-    fn planned(self, parallel: bool) -> Result<Convolver<S>, Error> {
+    fn planned(self, pool: Option<&'static Pool>) -> Result<Convolver<S>, Error> {
         let Self { axes, kernel, method, machine } = &self;
         let may_transform = *method != Method::Direct && axes.iter().any(|axis| axis.taps() > 1);
         let blocks = may_transform.then(|| array_blocks::cheapest::<S>(axes, *machine));
@@ -86,7 +86,7 @@ impl<S: Sample> Job<S> {
             None => Way::Sums(Sums::new(axes, kernel, machine.isa)?),
         };
         let output_shape = axes.iter().map(|axis| axis.lens[2]).collect();
-        Ok(Convolver { job: self, way: Arc::new((way, Store::default())), output_shape, parallel })
+        Ok(Convolver { job: self, way: Arc::new((way, Store::default())), output_shape, pool })
     }
 }
 
@@ -141,7 +141,7 @@ impl<S: Sample> Convolver<S> {
             return Err(Error::WrongLength { name: "kernel", len: kernel.len(), needed });
         }
         let kernel = Arc::new(try_collect(kernel.iter().copied())?);
-        Job { axes, kernel, method: Method::Auto, machine: Machine::current() }.planned(false)
+        Job { axes, kernel, method: Method::Auto, machine: Machine::current() }.planned(None)
     }
 
     /// The same by another method.
@@ -149,7 +149,7 @@ impl<S: Sample> Convolver<S> {
     /// # Errors
     /// If memory runs out.
     pub fn with_method(self, method: Method) -> Result<Self, Error> {
-        Job { method, ..self.job }.planned(self.parallel)
+        Job { method, ..self.job }.planned(self.pool)
     }
 
     /// The correlation with the same kernel, as `scipy.signal.correlate`: the kernel is conjugated, and
@@ -169,14 +169,14 @@ impl<S: Sample> Convolver<S> {
         };
         let mut kernel = try_collect((0..kernel.len()).map(|at| kernel[mirrored(at)]))?;
         conjugate(&mut kernel);
-        Job { kernel: Arc::new(kernel), ..self.job }.planned(self.parallel)
+        Job { kernel: Arc::new(kernel), ..self.job }.planned(self.pool)
     }
 
     /// The same, using the caller's rayon pool as [`Fft::parallel`](crate::Fft::parallel) does. The results
     /// are the same to the bit.
     #[must_use]
     pub fn parallel(self) -> Self {
-        Self { parallel: true, ..self }
+        Self { pool: Pool::CALLERS, ..self }
     }
 
     /// The length of each axis of an output.
@@ -203,16 +203,14 @@ impl<S: Sample> Convolver<S> {
         }
         let ((way, store), Job { axes, kernel, .. }) = (&*self.way, &self.job);
         let [signal_len, _, output_len] = sizes(axes);
-        let helpers =
-            Some(if self.parallel { helpers_for(needed) } else { 0 }).filter(|&count| count > 0);
+        let helpers = self.pool.and_then(|pool| pool.helpers(needed, store));
         let (scratch_len, mut is_confined) = match way {
             Way::Sums(sums) => (sums.scratch_len(), true),
             Way::Blocks { blocks, is_kernel_finite } => (blocks.scratch_len(), *is_kernel_finite),
         };
         // This tells whether it can be sure that no transform spread a NaN or an infinity of the signals.
         let run = |signals: &[S], outputs: &mut [S], scratch: &mut [S::FourierPart]| {
-            let work =
-                &mut Workspace { helpers: helpers.zip(Some(store)), ..Workspace::alone(scratch) };
+            let work = &mut Workspace { helpers, ..Workspace::alone(scratch) };
             match way {
                 Way::Sums(sums) => {
                     sums.run(signals, [signal_len, output_len], outputs, work);

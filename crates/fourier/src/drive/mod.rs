@@ -10,6 +10,7 @@ mod data;
 mod four_step;
 mod mirrored;
 mod one_row;
+mod pool;
 mod program;
 mod rows;
 mod shortcut;
@@ -26,14 +27,13 @@ use four_step::FourStepRow;
 use mirrored::MirroredRow;
 use one_row::OneRow;
 
+pub use pool::{Helpers, Pool};
 pub use program::{Call, Memory, Program, Run};
 use rows::Rows;
 pub use shortcut::Shortcut;
 use single::Single;
 pub use store::Store;
-#[cfg(feature = "rayon")]
-pub use workspace::POINTS_PER_PIECE;
-pub use workspace::{Workspace, helpers_for, padded};
+pub use workspace::{POINTS_PER_PIECE, Workspace, padded};
 
 use crate::base::{Direction, Error};
 use crate::kernels::Ends;

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use super::{Columns, Data, Rows, Shortcut, Store, Workspace, helpers_for, padded};
+use super::{Columns, Data, Pool, Rows, Shortcut, Store, Workspace, padded};
 use crate::base::{Direction, Error, Kind};
 use crate::kernels::{
     self, ArrayColumns, Ends, Place, Precision, RowKernel, cosine_blocks, small_arrays,
@@ -67,7 +67,7 @@ pub enum Memory<'a, T> {
     Callers(&'a mut [T]),
     Stored {
         store: &'a Store,
-        parallel: bool,
+        pool: Option<&'static Pool>,
     },
 }
 
@@ -226,14 +226,10 @@ impl<T: Precision> Run<T> for Program<T> {
                 return Err(Error::WrongScratch { bytes: size_of_val(scratch), needed_bytes });
             }
             Memory::Callers(scratch) => run(scratch, None),
-            Memory::Stored { store, parallel } => {
-                let helpers = Some(if parallel {
-                    helpers_for(call.count.saturating_mul(self.points))
-                } else {
-                    0
-                })
-                .filter(|&count| count > 0);
-                store.lend(self.scratch_len, |scratch| run(scratch, helpers.zip(Some(store))))?;
+            Memory::Stored { store, pool } => {
+                let helpers = pool
+                    .and_then(|pool| pool.helpers(call.count.saturating_mul(self.points), store));
+                store.lend(self.scratch_len, |scratch| run(scratch, helpers))?;
             }
         }
         Ok(())

@@ -126,7 +126,7 @@ impl<T: Precision> Rows<T> {
             }),
         };
         match work.helpers {
-            Some((helpers, _)) if (count - tiled).div_ceil(per_piece) > helpers => {
+            Some(helpers) if (count - tiled).div_ceil(per_piece) > helpers.count => {
                 work.share(driver.scratch_len(), rows.some(tiled, count).bands(per_piece, 1), run)
             }
             // With too few to go round, each row in turn gets all the threads.

@@ -5,7 +5,7 @@
 
 use num_complex::Complex;
 
-use super::Store;
+use super::Helpers;
 use crate::base::{CACHE_LINE, Real, as_pairs_mut};
 
 /// Waking a thread pays for about this many points, and no smaller piece is worth handing out.
@@ -19,22 +19,9 @@ pub fn padded(len: usize) -> usize {
     len.next_multiple_of(CACHE_LINE / size_of::<f32>())
 }
 
-/// The other threads that a parallel call on so many points can keep busy.
-#[inline]
-pub fn helpers_for(points: usize) -> usize {
-    let busy = points / POINTS_PER_PIECE;
-    #[cfg(feature = "rayon")]
-    let pool = fourier_threads::available;
-    #[cfg(not(feature = "rayon"))]
-    let pool = || 1;
-    // Asking for the pool's size would start it.
-    if busy > 1 { busy.min(pool()) - 1 } else { 0 }
-}
-
 pub struct Workspace<'a, T> {
     pub scratch: &'a mut [T],
-    /// How many other threads may help, and where they find their scratch.
-    pub helpers: Option<(usize, &'a Store)>,
+    pub helpers: Option<Helpers<'a>>,
     /// Whether the row in hand is the caller's, in a batch too large for the caches.
     pub streaming: bool,
 }
@@ -69,8 +56,8 @@ impl<'a, T: Real> Workspace<'a, T> {
     /// A thread takes its share at once. Narrow bands put the threads side by side in every row, and
     /// cores that share no cache are then slower than one.
     pub fn band_width(&self, columns: usize, len: usize, unit: usize) -> usize {
-        let Some((helpers, _)) = self.helpers else { return usize::MAX };
-        unit * self.per_piece(unit * len).max(columns / (helpers + 1) / unit)
+        let Some(helpers) = self.helpers else { return usize::MAX };
+        unit * self.per_piece(unit * len).max(columns / (helpers.count + 1) / unit)
     }
 
     /// Shares the pieces among the threads. A job gets one thread, and `scratch_len` reals.
@@ -93,12 +80,13 @@ impl<'a, T: Real> Workspace<'a, T> {
         job: &(dyn Fn(P, Workspace<'_, T>) + Sync),
     ) {
         #[cfg(feature = "rayon")]
-        if let Some((helpers, store)) = self.helpers {
-            let helpers = helpers.min(pieces.size_hint().1.unwrap_or(usize::MAX).saturating_sub(1));
+        if let Some(mut helpers) = self.helpers {
+            helpers.count =
+                helpers.count.min(pieces.size_hint().1.unwrap_or(usize::MAX).saturating_sub(1));
             // It belongs to this call, which a forked child never resumes.
             let queue = std::sync::Mutex::new(pieces);
             let next = || queue.lock().ok()?.next();
-            return self.with_helpers(helpers, store, scratch_len, &|mut work| {
+            return self.with_helpers(helpers, scratch_len, &|mut work| {
                 core::iter::from_fn(&next).for_each(|piece| job(piece, work.reborrow()));
             });
         }
@@ -116,8 +104,8 @@ impl<'a, T: Real> Workspace<'a, T> {
         job: impl Fn(usize, Workspace<'_, T>) + Sync,
     ) {
         match self.helpers {
-            Some((helpers, _)) if count > helpers => {
-                self.share_indices(scratch_len, count, helpers, &job)
+            Some(helpers) if count > helpers.count => {
+                self.share_indices(scratch_len, count, helpers.count, &job)
             }
             _ => (0..count).for_each(|index| job(index, self.reborrow())),
         }
@@ -142,8 +130,7 @@ impl<'a, T: Real> Workspace<'a, T> {
     #[inline(never)]
     fn with_helpers(
         &mut self,
-        helpers: usize,
-        store: &Store,
+        Helpers { count, pool, store }: Helpers<'_>,
         scratch_len: usize,
         serve: &(dyn Fn(Workspace<'_, T>) + Sync),
     ) {
@@ -154,10 +141,7 @@ impl<'a, T: Real> Workspace<'a, T> {
             serve(Workspace { scratch, helpers: None, streaming });
             all_taken.store(true, Relaxed);
         };
-        let help = || (!all_taken.load(Relaxed)).then(|| store.lend(scratch_len, serve));
-        rayon::in_place_scope(|scope| {
-            (0..helpers).for_each(|_| scope.spawn(|_| drop(help())));
-            serve(self.scratch);
-        });
+        let help = || drop((!all_taken.load(Relaxed)).then(|| store.lend(scratch_len, serve)));
+        (pool.share)(count, &help, &mut || serve(self.scratch));
     }
 }

@@ -148,7 +148,8 @@ impl<'f> Tree<'_, 'f> {
             &RowRecipe::Codelet(codelet @ Codelet { isa, shape, height }, lanes) => {
                 let (width, form) = (
                     codelet.len(lanes) / height,
-                    ["interleaved", "reals in pairs", "split", "split reals"][shape as usize],
+                    ["interleaved", "reals in pairs", "parts apart", "reals as parts"]
+                        [shape as usize],
                 );
                 let mut halves =
                     self.node(format_args!("codelet {height} x {width} on {isa}, {form}"))?;

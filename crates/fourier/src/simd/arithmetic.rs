@@ -59,6 +59,13 @@ impl<V: Vector> Sines<ComplexVector<V>> for Forward {
         factor: f64,
         term: ComplexVector<V>,
     ) -> ComplexVector<V> {
+        // An optimiser finds these two for itself.
+        #[cfg(not(optimised))]
+        if factor == 1.0 {
+            return ComplexVector { re: term.re + x.im, im: term.im - x.re };
+        } else if factor == -1.0 {
+            return ComplexVector { re: term.re - x.im, im: term.im + x.re };
+        }
         step!(x.token() => x.times_minus_i().scale_add(x.re.constant(factor), term))
     }
 }
@@ -66,6 +73,13 @@ impl<V: Vector> Sines<ComplexVector<V>> for Forward {
 impl<V: Vector> Sines<Interleaved<V>> for Forward {
     #[inline(always)]
     fn turn_add(self, x: Interleaved<V>, factor: f64, term: Interleaved<V>) -> Interleaved<V> {
+        // These are the products that an optimiser leaves.
+        #[cfg(not(optimised))]
+        return Interleaved(
+            x.0.swap_pairs()
+                .mul_add(x.0.constant(factor).zip_in_segments(x.0.constant(-factor)).0, term.0),
+        );
+        #[cfg(optimised)]
         Signed(x.0.constant(1.0)).turn_add(x, factor, term)
     }
 }

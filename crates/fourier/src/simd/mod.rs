@@ -9,6 +9,7 @@ mod arithmetic;
 mod complex;
 mod interleaved;
 mod kernel_type;
+mod lane_count;
 mod loops;
 #[cfg(not(target_arch = "x86_64"))]
 mod portable;
@@ -24,6 +25,7 @@ pub use complex::{ComplexVector, lane_holding, position_in_memory};
 pub use fourier_simd::{keep_branch, opaque, prefetch_far};
 pub use interleaved::Interleaved;
 pub(crate) use kernel_type::kernel_type;
+pub use lane_count::{LaneCount, Lanes};
 pub use loops::{each_strip, each_strip_with, strips};
 pub(crate) use loops::{inlined, step, unroll};
 pub use set::VectorSet;

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, f32x4, f64x2, prelude::*};
 
-use super::{Vector, VectorSet};
+use super::{Lanes, SEGMENT_BYTES, Vector, VectorSet};
 
 macro_rules! one_segment {
     ($vector:ident of $real:ty) => {
@@ -10,6 +10,7 @@ macro_rules! one_segment {
         unsafe impl<S: Simd> Vector for $vector<S> {
             type Real = $real;
             type Token = S;
+            type Lanes = Lanes<{ SEGMENT_BYTES / size_of::<$real>() }>;
             const SET: VectorSet = VectorSet::BASELINE;
 
             #[inline(always)]

@@ -2,7 +2,7 @@
 
 use core::ops::{Add, Mul, Sub};
 
-use super::{SEGMENT_BYTES, VectorSet, inlined, unroll};
+use super::{LaneCount, SEGMENT_BYTES, VectorSet, inlined, unroll};
 use crate::base::Real;
 
 /// One register of real numbers.
@@ -16,6 +16,8 @@ pub unsafe trait Vector:
     type Real: Real;
     /// Proof that the processor has this vector's instructions.
     type Token: Copy + Send + Sync + 'static;
+
+    type Lanes: LaneCount;
 
     const LANES: usize = size_of::<Self>() / size_of::<Self::Real>();
     const SET: VectorSet;

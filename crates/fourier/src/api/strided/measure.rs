@@ -86,7 +86,7 @@ impl<T: Float> StridedFft<T> {
         problem.pack(SIGNAL);
         problem.pack(SPECTRUM);
         let packed = Self::of(self.program.sibling(problem)?, Ends::plain(), self.shared.clone());
-        Ok(Self { parallel: self.parallel, ..packed })
+        Ok(Self { pool: self.pool, ..packed })
     }
 
     fn with_algorithms_of(self, packed: &Self) -> Result<Self, Error> {

@@ -19,7 +19,7 @@ use stages::Stages;
 
 use super::norm::scale_for;
 use crate::base::{Aligned, Form};
-use crate::drive::{Call, Memory, Shortcut, Store};
+use crate::drive::{Call, Memory, Pool, Shortcut, Store};
 use crate::kernels::{Ends, Place};
 use crate::plan::Method;
 use crate::problem::{Problem, SPECTRUM};
@@ -54,7 +54,7 @@ pub struct StridedFft<T: Float> {
     /// The program's own, unless there are stages.
     pub(super) shortcut: Option<Shortcut<T>>,
     pub(super) ends: Ends<T>,
-    pub(super) parallel: bool,
+    pub(super) pool: Option<&'static Pool>,
     pub(super) shared: Arc<Shared<T>>,
     stages: Option<Arc<Stages<T>>>,
     /// Whether its request had no distance from one array to the next.
@@ -106,7 +106,7 @@ impl<T: Float> StridedFft<T> {
             shortcut: program.shortcut(ends.direction()),
             program,
             ends,
-            parallel: false,
+            pool: None,
             shared,
             stages: None,
             is_single: false,
@@ -118,7 +118,7 @@ impl<T: Float> StridedFft<T> {
     /// As [`Fft::parallel`](crate::Fft::parallel).
     #[must_use]
     pub fn parallel(self) -> Self {
-        Self { parallel: true, ..self }
+        Self { pool: Pool::CALLERS, ..self }
     }
 
     /// What its program does, for printing. The transform itself prints that with any copies.
@@ -158,7 +158,7 @@ impl<T: Float> StridedFft<T> {
         unsafe {
             match &self.shortcut {
                 Some(shortcut) if shortcut.run(input[0], output[0], count, self.ends) => Ok(()),
-                _ => self.run_stages(places(input, output), count, self.parallel),
+                _ => self.run_stages(places(input, output), count, self.pool),
             }
         }
     }
@@ -201,10 +201,10 @@ impl<T: Float> StridedFft<T> {
         // A smaller call stays on one thread, so it need not start a pool.
         let is_shared = threads > 1 && points() >= 2 * crate::drive::POINTS_PER_PIECE;
         // SAFETY: the conditions are those of `run_raw`, and the caller waits for the pool.
-        let run = |parallel| unsafe { self.run_stages(places, count, parallel) };
+        let run = |pool| unsafe { self.run_stages(places, count, pool) };
         match is_shared.then(|| fourier_threads::pool(threads)).flatten() {
-            Some(pool) => pool.install(|| run(true)),
-            None => run(false),
+            Some(pool) => pool.install(|| run(Pool::CALLERS)),
+            None => run(None),
         }
     }
 
@@ -213,11 +213,11 @@ impl<T: Float> StridedFft<T> {
         &self,
         places: [Place<T>; 2],
         count: usize,
-        parallel: bool,
+        pool: Option<&'static Pool>,
     ) -> Result<(), Error> {
         // SAFETY: the stages give the program places that suit its problem. Without them, the caller's do.
         unsafe {
-            let transform = |places| self.run_program(&self.program, places, count, None, parallel);
+            let transform = |places| self.run_program(&self.program, places, count, None, pool);
             match &self.stages {
                 Some(stages) if count > 0 => {
                     stages.run(self.plan().problem(), places, count, &transform)
@@ -238,7 +238,7 @@ impl<T: Float> StridedFft<T> {
         [input, output]: [Place<T>; 2],
         count: usize,
         scratch: Option<&mut [T]>,
-        parallel: bool,
+        pool: Option<&'static Pool>,
     ) -> Result<(), Error> {
         if count == 0 {
             return Ok(());
@@ -246,7 +246,7 @@ impl<T: Float> StridedFft<T> {
         let window = Place::new(self.shared.window.as_ptr());
         let call = Call { places: [input, output, output], count, ends: self.ends, window };
         let memory =
-            scratch.map_or(Memory::Stored { store: &self.shared.store, parallel }, Memory::Callers);
+            scratch.map_or(Memory::Stored { store: &self.shared.store, pool }, Memory::Callers);
         // SAFETY: these are its conditions, and `of` found the window to be the problem's.
         unsafe { program.run(&call, memory) }
     }

@@ -4,7 +4,7 @@
 
 use alloc::sync::Arc;
 
-use crate::drive::{Call, Memory, Run, Shortcut, Store};
+use crate::drive::{Call, Memory, Pool, Run, Shortcut, Store};
 use crate::plan::{Machine, Method};
 use crate::problem::Problem;
 use crate::{Direction, Error, Float, Plan};
@@ -64,11 +64,10 @@ impl<T: Float> Prepared<T> {
     pub unsafe fn run(&self, call: &Call<T>, memory: Memory<'_, T>) -> Result<(), Error> {
         // SAFETY: these are the conditions of both.
         unsafe {
-            match self {
-                Self::Kept(program) => program.run(call, memory),
-                Self::Adhoc(plan) => {
-                    run_once(plan, call, matches!(memory, Memory::Stored { parallel: true, .. }))
-                }
+            match (self, memory) {
+                (Self::Kept(program), memory) => program.run(call, memory),
+                (Self::Adhoc(plan), Memory::Stored { pool, .. }) => run_once(plan, call, pool),
+                (Self::Adhoc(plan), Memory::Callers(_)) => run_once(plan, call, None),
             }
         }
     }
@@ -76,8 +75,12 @@ impl<T: Float> Prepared<T> {
 
 /// Makes just the tables that the call needs, and frees them with its scratch.
 #[inline(never)]
-unsafe fn run_once<T: Float>(plan: &Plan, call: &Call<T>, parallel: bool) -> Result<(), Error> {
+unsafe fn run_once<T: Float>(
+    plan: &Plan,
+    call: &Call<T>,
+    pool: Option<&'static Pool>,
+) -> Result<(), Error> {
     let program = (T::FOURIER_INTERNALS.prepare)(plan.clone().for_count(call.count))?;
     // SAFETY: narrowing a plan leaves its problem as it was.
-    unsafe { program.run(call, Memory::Stored { store: &Store::default(), parallel }) }
+    unsafe { program.run(call, Memory::Stored { store: &Store::default(), pool }) }
 }

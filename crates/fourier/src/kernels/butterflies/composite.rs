@@ -7,31 +7,31 @@ use super::root::{Power, Root, Stepped};
 use super::{HasButterfly, Leg, Radix};
 use crate::simd::{Arithmetic, Sines, inlined, unroll};
 
-/// Input j·B + k is at (j, k), and output j + k·A too. Row j takes its twiddles as a constant root.
-#[inline(always)]
-pub fn cooley_tukey<W: Root, C: Arithmetic, X: Leg<C>, const A: usize, const B: usize>(
-    sines: impl Sines<C>,
-    x: impl Fn(usize) -> X,
-    mut y: impl FnMut(usize, C),
-) where
-    Radix<A>: HasButterfly,
-    Radix<B>: HasButterfly,
-{
-    let rows = columns::<Power<W, B>, C, X, A, B>(sines, inlined!(|j, k| x(j * B + k)));
-    macro_rules! rows {
-        ($($j:literal)*) => {$(
-            if const { $j < A } {
-                Radix::<B>::turned::<Stepped<W, $j, A, B>, C, C>(
-                    sines,
-                    inlined!(|k| rows[$j % A][k]),
-                    inlined!(|k, value| y($j + k * A, value)),
-                );
-            }
-        )*};
-    }
-    const { assert!(A <= 4) };
-    rows!(0 1 2 3);
+/// Defines Cooley-Tukey for A rows. Input j·B + k is at (j, k), and output j + k·A too. Row j takes its twiddles as a
+/// constant root, so each row is a call of its own.
+macro_rules! cooley_tukey {
+    ($name:ident, A = $a:literal: $($j:literal)*) => {
+        #[inline(always)]
+        pub fn $name<W: Root, C: Arithmetic, X: Leg<C>, const B: usize>(
+            sines: impl Sines<C>,
+            x: impl Fn(usize) -> X,
+            mut y: impl FnMut(usize, C),
+        ) where
+            Radix<B>: HasButterfly,
+        {
+            let rows = columns::<Power<W, B>, C, X, $a, B>(sines, inlined!(|j, k| x(j * B + k)));
+            $(Radix::<B>::turned::<Stepped<W, $j, $a, B>, C, C>(
+                sines,
+                inlined!(|k| rows[$j][k]),
+                inlined!(|k, value| y($j + k * $a, value)),
+            );)*
+        }
+    };
 }
+
+cooley_tukey!(two_rows, A = 2: 0 1);
+cooley_tukey!(three_rows, A = 3: 0 1 2);
+cooley_tukey!(four_rows, A = 4: 0 1 2 3);
 
 /// For coprime factors, which need no twiddles. Input j·B + k·A mod AB is at (j, k), and output k
 /// is at (k mod A, k mod B).

@@ -15,7 +15,7 @@ pub use prime::PairSums;
 use root::{One, Root};
 pub use split_radix::{split_radix, split_radix_step};
 
-use crate::simd::{Arithmetic, Forward, Sines, VectorSet};
+use crate::simd::{Arithmetic, Forward, LaneCount, Sines, Vector, VectorSet, inlined};
 
 /// No butterfly is larger.
 pub const LARGEST_RADIX: usize = 16;
@@ -34,28 +34,29 @@ pub const fn has_interleaved_butterfly(isa: VectorSet, radix: usize) -> bool {
     matches!(radix, 2..=9 | 11 | 13) || isa.has_fma() && matches!(radix, 10..=LARGEST_RADIX)
 }
 
-/// Evaluates `$body` with the constant `$name` equal to `$radix`. It is compiled only for those that pass the test.
+/// Evaluates `$body` with the constant `$name` equal to `$radix`, and with the token of the vectors `V`.
+///
+/// It is compiled only for those that pass the test. A constant chooses them, because the compiler would follow all that
+/// a dead branch names, which takes a fifth of its memory.
 macro_rules! with_radix {
-    ($name:ident = $radix:expr, if $test:expr => $body:expr) => {
+    ($token:ident, $name:ident = $radix:expr, if $test:expr => $body:expr) => {
         $crate::kernels::butterflies::with_radix!(
-            $name = $radix, in [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16], if $test => $body
+            $token, $name = $radix, in [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16], if $test => $body
         )
     };
-    ($name:ident = $radix:expr, in $list:tt, if $test:expr => $body:expr) => {
-        $crate::kernels::butterflies::with_radix!(
-            $name = $radix, in $list =>
-            if const { $test } { $body } else { $crate::kernels::butterflies::no_butterfly($name) }
-        )
-    };
-    ($name:ident = $radix:expr, in [$($value:literal),*] => $body:expr) => {
-        match $radix {
+    ($token:ident, $name:ident = $radix:expr, in [$($value:literal),*], if $test:expr => $body:expr) => {{
+        let make: Option<fn(V::Token) -> _> = match $radix {
             $($value => {
                 const $name: usize = $value;
-                $body
+                const { if $test { Some((|$token| $body) as fn(V::Token) -> _) } else { None } }
             })*
-            radix => $crate::kernels::butterflies::no_butterfly(radix),
+            _ => None,
+        };
+        match make {
+            Some(make) => make($token),
+            None => $crate::kernels::butterflies::no_butterfly($radix),
         }
-    };
+    }};
 }
 pub(super) use with_radix;
 
@@ -135,33 +136,37 @@ macro_rules! butterflies {
 butterflies! {
     2 => prime::two(),
     3 => prime::odd(3),
-    4 => composite::cooley_tukey(2, 2),
+    4 => composite::two_rows(2),
     5 => prime::odd(5),
     6 => composite::good_thomas(3, 2),
     7 => prime::odd(7),
-    8 => composite::cooley_tukey(4, 2),
-    9 => composite::cooley_tukey(3, 3),
+    8 => composite::four_rows(2),
+    9 => composite::three_rows(3),
     10 => composite::good_thomas(2, 5),
     11 => prime::odd(11),
     12 => composite::good_thomas(4, 3),
     13 => prime::odd(13),
     14 => composite::good_thomas(2, 7),
     15 => composite::good_thomas(3, 5),
-    16 => composite::cooley_tukey(4, 4),
+    16 => composite::four_rows(4),
 }
 
-/// The butterfly with a leg for each of a vector's `L` lanes or, if it is `PAIRED`, for each two.
-#[inline(always)]
-pub fn across_lanes<C: Arithmetic, const L: usize, const PAIRED: bool>(
-    sines: impl Sines<C>,
-    x: impl Fn(usize) -> C,
-    y: impl FnMut(usize, C),
-) {
-    match const { L >> PAIRED as u32 } {
-        2 => Radix::<2>::signed(sines, x, y),
-        4 => Radix::<4>::signed(sines, x, y),
-        8 => Radix::<8>::signed(sines, x, y),
-        16 => Radix::<16>::signed(sines, x, y),
-        legs => no_butterfly(legs),
-    }
+/// Defines a function for the butterfly that has so many legs, where a vector has 2, 4, 8 or 16 lanes.
+macro_rules! by_lanes {
+    ($(#[$doc:meta])* $name:ident: $($legs:literal)*) => {
+        $(#[$doc])*
+        #[inline(always)]
+        pub fn $name<V: Vector, C: Arithmetic>(sines: impl Sines<C>, x: impl Fn(usize) -> C, y: impl FnMut(usize, C)) {
+            V::Lanes::choose((sines, x, y), $(inlined!(|(sines, x, y)| Radix::<$legs>::signed(sines, x, y))),*);
+        }
+    };
+}
+
+by_lanes! {
+    /// The butterfly with a leg for each lane of `V`.
+    across_lanes: 2 4 8 16
+}
+by_lanes! {
+    /// The butterfly with a leg for each two lanes of `V`, which must have four or more.
+    across_pairs: 2 2 4 8
 }

@@ -9,7 +9,7 @@
 //! reverse order, which one more shuffle undoes.
 
 use crate::kernels::Ends;
-use crate::kernels::butterflies::{HasButterfly, Radix, across_lanes};
+use crate::kernels::butterflies::{HasButterfly, Radix, across_pairs};
 use crate::kernels::rows::{Context, RowFn};
 use crate::simd::{
     ComplexVector, Interleaved, Signed, Vector, inlined, keep_branch, spill_aligned, unroll,
@@ -26,7 +26,6 @@ pub const fn stages(height: usize, lanes: usize) -> usize {
     }
 }
 
-#[inline(always)]
 pub fn kernel<V: Vector, const L: usize, const H: usize>(token: V::Token) -> RowFn<V::Real>
 where
     Radix<H>: HasButterfly,
@@ -92,7 +91,7 @@ pub unsafe fn transform<V: Vector, const L: usize, const H: usize>(
         unroll!(square in 0..H.div_ceil(L / 2) => {
             let (first, mut columns) = ((square * L / 2).min(H - L / 2), lines);
             Interleaved::transpose(&mut columns[first..]);
-            across_lanes::<_, L, true>(
+            across_pairs::<V, _>(
                 sign,
                 inlined!(|j| Interleaved(columns[first + j])),
                 inlined!(|k, y: Interleaved<V>| output(first + k * H, y.0)),

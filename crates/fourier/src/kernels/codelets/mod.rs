@@ -137,20 +137,26 @@ pub fn kernels<V: Vector, const L: usize>(
     height: usize,
 ) -> [RowFn<V::Real>; 2] {
     macro_rules! of {
-        ($shape:ident, $heights:tt, $kernels:expr) => {
-            with_radix!(H = height, in $heights, if Codelet { isa: V::SET, shape: Shape::$shape, height: H }.exists(L) => $kernels)
+        ($token:ident, $shape:ident, $heights:tt, $kernels:expr) => {
+            with_radix!($token, H = height, in $heights, if Codelet { isa: V::SET, shape: Shape::$shape, height: H }.exists(L) => $kernels)
         };
     }
     match shape {
         Shape::Interleaved => of!(
+            token,
             Interleaved,
             [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 15],
             [interleaved::kernel::<V, L, H>(token); 2]
         ),
-        Shape::Real => of!(Real, [2, 4, 8], real::kernels::<V, L, H>(token)),
+        Shape::Real => of!(token, Real, [2, 4, 8], real::kernels::<V, L, H>(token)),
         Shape::Split => {
-            of!(Split, [8, 9, 10, 11, 12, 13, 14, 15, 16], [split::kernel::<V, L, H>(token); 2])
+            of!(
+                token,
+                Split,
+                [8, 9, 10, 11, 12, 13, 14, 15, 16],
+                [split::kernel::<V, L, H>(token); 2]
+            )
         }
-        Shape::RealSplit => of!(RealSplit, [4, 8], split::real_kernels::<V, L, H>(token)),
+        Shape::RealSplit => of!(token, RealSplit, [4, 8], split::real_kernels::<V, L, H>(token)),
     }
 }

@@ -12,7 +12,6 @@ use crate::kernels::rows::{Context, RowFn};
 use crate::simd::{ComplexVector, Interleaved, Vector, inlined, spill_aligned, unroll};
 
 /// Forward, and then inverse.
-#[inline(always)]
 pub fn kernels<V: Vector, const L: usize, const H: usize>(token: V::Token) -> [RowFn<V::Real>; 2]
 where
     Radix<H>: HasButterfly,

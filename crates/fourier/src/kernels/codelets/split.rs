@@ -10,7 +10,6 @@ use crate::kernels::rows::{Context, RowFn};
 use crate::kernels::{Ends, Prefetch, RealTables};
 use crate::simd::{ComplexVector, Signed, Vector, inlined, lane_holding, spill_aligned, unroll};
 
-#[inline(always)]
 pub fn kernel<V: Vector, const L: usize, const H: usize>(token: V::Token) -> RowFn<V::Real>
 where
     Radix<H>: HasButterfly,
@@ -60,7 +59,6 @@ where
 
 /// For rows of as many reals, forward and then inverse. With a constant height, the compiler keeps the tile of
 /// `finish/real.rs` in registers.
-#[inline(always)]
 pub fn real_kernels<V: Vector, const L: usize, const H: usize>(
     token: V::Token,
 ) -> [RowFn<V::Real>; 2]

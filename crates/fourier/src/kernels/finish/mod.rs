@@ -28,7 +28,7 @@ pub fn square<V: Vector, const L: usize>(
         ComplexVector { re: parts[2 * k], im: parts[2 * k + 1] } = if k == 0 { first } else { twiddled(k) };
     });
     let columns = transposed(parts);
-    across_lanes::<_, L, false>(
+    across_lanes::<V, _>(
         sines,
         inlined!(|column| Interleaved(columns[lane(column)])),
         inlined!(|k, Interleaved::<V>(y)| output(k, y)),

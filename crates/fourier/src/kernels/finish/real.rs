@@ -239,7 +239,7 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
         unsafe {
             inlined!(let start = |at: Cursor<T, L>| {
                 let mut columns = [scale; L];
-                across_lanes::<_, L, false>(
+                across_lanes::<V, _>(
                     Forward,
                     inlined!(|j| match V::load(token, at.run(j)) {
                         x if j < L / 2 => Interleaved(x * scale),

@@ -18,7 +18,7 @@ kernel_type! {
 }
 
 pub fn kernel<V: Vector, const L: usize>(token: V::Token, width: usize) -> AcrossFn<V::Real> {
-    with_radix!(R = width, if has_interleaved_butterfly(V::SET, R) && R >= L / 2 => of_radix::<V, L, R>(token))
+    with_radix!(token, R = width, if has_interleaved_butterfly(V::SET, R) && R >= L / 2 => of_radix::<V, L, R>(token))
 }
 
 #[inline(always)]

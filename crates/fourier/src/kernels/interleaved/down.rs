@@ -84,7 +84,7 @@ kernel_type! {
 }
 
 pub fn in_row<V: Vector>(token: V::Token, radix: usize) -> DownFn<V::Real> {
-    with_radix!(R = radix, if has_interleaved_butterfly(V::SET, R) => DownFn::new::<V>(
+    with_radix!(token, R = radix, if has_interleaved_butterfly(V::SET, R) => DownFn::new::<V>(
         token,
         // SAFETY: every strip fits the buffers and the tables.
         inlined!(move |pass: &DownPass, from: *const V::Real, to: *mut V::Real, cosines: *const V::Real, sines: *const V::Real, sign, ahead: &mut Prefetch| unsafe {
@@ -108,7 +108,7 @@ kernel_type! {
 }
 
 pub fn of_columns<V: Vector>(token: V::Token, radix: usize) -> ColumnsFn<V::Real> {
-    with_radix!(R = radix, if has_interleaved_butterfly(V::SET, R) && V::SET.has_fma() => ColumnsFn::new::<V>(
+    with_radix!(token, R = radix, if has_interleaved_butterfly(V::SET, R) && V::SET.has_fma() => ColumnsFn::new::<V>(
         token,
         inlined!(move |from: *const V::Real, to: *mut V::Real, from_stride, to_stride, vectors: usize, sign, scale| {
             spill_aligned::<V>(R);

@@ -28,7 +28,7 @@ pub fn butterfly_rows<T: Real>(kernels: &dyn Kernels<T>, radix: usize) -> RowKer
 
 pub fn kernel<V: Vector, const L: usize>(token: V::Token, radix: usize) -> RowFn<V::Real> {
     with_radix!(
-        R = radix,
+        token, R = radix,
         if has_butterfly(V::SET, R) && V::SET as u8 <= WIDEST_FOR_BUTTERFLY_ROWS as u8 => of_radix::<V, L, R>(token)
     )
 }

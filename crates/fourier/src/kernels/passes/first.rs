@@ -12,12 +12,12 @@ use crate::simd::{ComplexVector, Vector, inlined, spill_aligned};
 
 /// Each input is L interleaved numbers.
 pub fn of_interleaved<V: Vector>(token: V::Token, radix: usize) -> PassFn<V::Real> {
-    with_radix!(R = radix, if has_butterfly(V::SET, R) => kernel::<V, R, true>(token))
+    with_radix!(token, R = radix, if has_butterfly(V::SET, R) => kernel::<V, R, true>(token))
 }
 
 /// Each input is two vectors of reals, which are taken as its parts.
 pub fn of_split<V: Vector>(token: V::Token, radix: usize) -> PassFn<V::Real> {
-    with_radix!(R = radix, if has_butterfly(V::SET, R) => kernel::<V, R, false>(token))
+    with_radix!(token, R = radix, if has_butterfly(V::SET, R) => kernel::<V, R, false>(token))
 }
 
 #[inline(always)]

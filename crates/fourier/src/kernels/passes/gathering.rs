@@ -20,7 +20,7 @@ pub const fn gathering_pays(isa: VectorSet, real_bytes: usize) -> bool {
 
 /// Its `step` is from one row to the next. It has a site for each leg: the slot of the butterfly, and the leg's input.
 pub fn kernel<V: Vector>(token: V::Token, radix: usize) -> PassFn<V::Real> {
-    with_radix!(R = radix, if gathering_pays(V::SET, size_of::<V::Real>()) && has_butterfly(V::SET, R) => of_radix::<V, R>(token))
+    with_radix!(token, R = radix, if gathering_pays(V::SET, size_of::<V::Real>()) && has_butterfly(V::SET, R) => of_radix::<V, R>(token))
 }
 
 #[inline(always)]

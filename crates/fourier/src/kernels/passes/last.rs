@@ -30,7 +30,7 @@ pub const fn has_last_pass(isa: VectorSet, radix: usize) -> bool {
 }
 
 pub fn kernel<V: Vector>(token: V::Token, radix: usize) -> LastFn<V::Real> {
-    with_radix!(R = radix, in [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16], if has_last_pass(V::SET, R) => of_radix::<V, R>(token))
+    with_radix!(token, R = radix, in [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16], if has_last_pass(V::SET, R) => of_radix::<V, R>(token))
 }
 
 #[inline(always)]

@@ -10,7 +10,7 @@ use crate::kernels::tile::Tile;
 use crate::simd::{ComplexVector, Vector, inlined, spill_aligned};
 
 pub fn kernel<V: Vector>(token: V::Token, radix: usize) -> PassFn<V::Real> {
-    with_radix!(R = radix, if has_butterfly(V::SET, R) => of_radix::<V, R>(token))
+    with_radix!(token, R = radix, if has_butterfly(V::SET, R) => of_radix::<V, R>(token))
 }
 
 #[inline(always)]

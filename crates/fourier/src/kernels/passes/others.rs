@@ -10,20 +10,20 @@ use crate::simd::{ComplexVector, Vector, inlined, spill_aligned, unroll};
 pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Real> {
     /// The kernel that gives each site these outputs, from its legs and a function that looks up its twiddles.
     macro_rules! at_sites {
-        ($count:expr, |$x:pat_param, $w:pat_param| $outputs:expr) => {
+        ($token:ident, $count:expr, |$x:pat_param, $w:pat_param| $outputs:expr) => {
             PassFn::new::<V>(
-                token,
+                $token,
                 inlined!(move |pass: &Pass<V::Real>, _, _, tile, ahead: &mut Prefetch| {
                     spill_aligned::<V>(2 * $count);
                     // A copy, so that the stores to the tile cannot be taken to change it.
                     let pass = *pass;
                     // SAFETY: a pass is run only by the owner of its tables.
                     for site in unsafe { pass.sites() } {
-                        let (legs, mut values) = (Tile::<V>::at(token, tile).skip(site.slot()), [ComplexVector::zero(token); $count]);
+                        let (legs, mut values) = (Tile::<V>::at($token, tile).skip(site.slot()), [ComplexVector::zero($token); $count]);
                         // SAFETY: the schedule checked the legs and the twiddles that this operation declares.
                         unsafe {
                             unroll!(leg in 0..$count => values[leg] = legs.load(leg * pass.stride));
-                            let ($x, $w) = (values, twiddles_from::<_, V>(token, pass.twiddles.wrapping_add(site.twiddles())));
+                            let ($x, $w) = (values, twiddles_from::<_, V>($token, pass.twiddles.wrapping_add(site.twiddles())));
                             values = $outputs;
                             unroll!(leg in 0..$count => legs.store(leg * pass.stride, values[leg]));
                         }
@@ -35,7 +35,7 @@ pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Rea
     }
     match operation {
         Operation::Butterfly { family: Butterfly::Dif, radix, twiddled: true } => {
-            with_radix!(R = radix, in [2, 4, 8] => at_sites!(R, |x, w| {
+            with_radix!(token, R = radix, in [2, 4, 8], if true => at_sites!(token, R, |x, w| {
                 let mut y = x;
                 Radix::<R>::forward(
                     inlined!(|j| x[j]),
@@ -45,16 +45,20 @@ pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Rea
             }))
         }
         Operation::Butterfly { family: Butterfly::SplitRadix, radix, twiddled: false } => {
-            with_radix!(R = radix, in [2, 4, 8, 16] => at_sites!(R, |x, _| split_radix(x)))
+            with_radix!(token, R = radix, in [2, 4, 8, 16], if true => at_sites!(token, R, |x, _| split_radix(x)))
         }
-        Operation::SplitRadixStep => at_sites!(4, |x, w| split_radix_step(x, Some([w(0), w(1)]))),
-        Operation::Multiply => at_sites!(1, |[x], w| [x * w(0)]),
-        Operation::Zero => at_sites!(1, |_, _| [ComplexVector::zero(token)]),
-        Operation::RaderSum => at_sites!(2, |[sum, x0], w| [sum.mul_add(w(0), x0), sum + x0]),
-        Operation::Copy => at_sites!(2, |[x, _], _| [x, x]),
-        Operation::Conjugate => at_sites!(1, |[x], _| [x.conjugate()]),
+        Operation::SplitRadixStep => {
+            at_sites!(token, 4, |x, w| split_radix_step(x, Some([w(0), w(1)])))
+        }
+        Operation::Multiply => at_sites!(token, 1, |[x], w| [x * w(0)]),
+        Operation::Zero => at_sites!(token, 1, |_, _| [ComplexVector::zero(token)]),
+        Operation::RaderSum => {
+            at_sites!(token, 2, |[sum, x0], w| [sum.mul_add(w(0), x0), sum + x0])
+        }
+        Operation::Copy => at_sites!(token, 2, |[x, _], _| [x, x]),
+        Operation::Conjugate => at_sites!(token, 1, |[x], _| [x.conjugate()]),
         Operation::RealPart => {
-            at_sites!(1, |[x], w| [ComplexVector {
+            at_sites!(token, 1, |[x], w| [ComplexVector {
                 re: x.re * w(0).re,
                 ..ComplexVector::zero(token)
             }])

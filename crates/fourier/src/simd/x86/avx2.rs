@@ -5,6 +5,12 @@ use core::mem::transmute;
 
 use fourier_simd::Avx2;
 
+#[cfg(not(optimised))]
+use super::unoptimised::{
+    _mm256_add_pd, _mm256_add_ps, _mm256_fmadd_pd, _mm256_fmadd_ps, _mm256_mul_pd, _mm256_mul_ps,
+    _mm256_set1_pd, _mm256_set1_ps, _mm256_sub_pd, _mm256_sub_ps, _mm256_unpackhi_pd,
+    _mm256_unpackhi_ps, _mm256_unpacklo_pd, _mm256_unpacklo_ps,
+};
 use super::{in_parts, vector, words};
 
 /// All ones in the first `bytes` bytes, which are whole 32-bit words.

@@ -6,6 +6,8 @@
 pub mod avx2;
 pub mod avx512;
 pub mod sse2;
+#[cfg(not(optimised))]
+mod unoptimised;
 
 /// For each 32-bit word of a permuted vector, the index of the one that it comes from.
 #[inline(always)]
@@ -37,6 +39,7 @@ macro_rules! vector {
         unsafe impl $crate::simd::Vector for $vector {
             type Real = $real;
             type Token = $token;
+            type Lanes = $crate::simd::Lanes<{ size_of::<$register>() / size_of::<$real>() }>;
             const SET: $crate::simd::VectorSet = $crate::simd::VectorSet::$isa;
 
             #[inline(always)]
