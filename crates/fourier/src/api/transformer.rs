@@ -191,7 +191,7 @@ impl<T: Float> Transformer<T> {
         unsafe {
             match &self.ways[direction as usize].shortcut {
                 Some(shortcut)
-                    if shortcut.run_one(from, to, [input_len, len], self.ends(direction)) =>
+                    if shortcut.run_slices(from, to, [input_len, len], self.ends(direction)) =>
                 {
                     Ok(())
                 }

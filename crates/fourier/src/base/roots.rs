@@ -141,6 +141,14 @@ impl Roots {
     /// Those for `first`, and then each `step` more, which must all be below n.
     #[inline(never)]
     pub fn fill(&self, roots: &mut [Complex<f64>], first: usize, step: usize) {
+        // Most runs of a long row's twiddles stay in the first octant, and need no folding.
+        if (first + roots.len().saturating_sub(1) * step) as u64 <= self.n / 8 {
+            for (index, root) in roots.iter_mut().enumerate() {
+                let Complex { re, im } = self.in_octant(8 * (first + index * step) as u64);
+                *root = Complex::new(re, 0.0 - im);
+            }
+            return;
+        }
         for (index, root) in roots.iter_mut().enumerate() {
             *root = self.compute(first + index * step);
         }
@@ -154,10 +162,16 @@ impl Roots {
     #[inline(always)]
     fn compute(&self, k: usize) -> Complex<f64> {
         let folded = Folded::new(k as u64, self.n);
-        let index = (folded.part >> self.zero_bits) as usize;
+        let Complex { re, im } = self.in_octant(folded.part);
+        folded.unfold([re, im])
+    }
+
+    /// The cosine and the sine at `part / n` of an octant.
+    #[inline(always)]
+    fn in_octant(&self, part: u64) -> Complex<f64> {
+        let index = (part >> self.zero_bits) as usize;
         let [coarse, rest] = self.coarse[index >> self.fine_bits];
-        let sum = coarse + (coarse * self.fine[index & (self.fine.len() - 1)] + rest);
-        folded.unfold([sum.re, sum.im])
+        coarse + (coarse * self.fine[index & (self.fine.len() - 1)] + rest)
     }
 }
 
@@ -203,6 +217,9 @@ mod tests {
             for k in 0..n {
                 let error = (roots.get::<f64>(k) - root(k, n)).l1_norm();
                 assert!(error <= f64::EPSILON, "root {k} of {n} is off by {error:e}");
+                let mut run = [Complex::ZERO; 2];
+                roots.fill(&mut run, k / 2, k - k / 2);
+                assert_eq!(run, [roots.get(k / 2), roots.get(k)]);
             }
         }
     }

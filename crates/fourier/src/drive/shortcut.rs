@@ -71,19 +71,38 @@ impl<T: Copy> Shortcut<T> {
     /// So many reals must be readable at `from`, and writable at `to`. The two must be apart or, if they are as long
     /// as each other, the same. The ends must have its direction.
     #[inline(always)]
-    pub unsafe fn run_one(
-        &self,
-        from: *const T,
-        to: *mut T,
-        reals: [usize; 2],
-        ends: Ends<T>,
-    ) -> bool {
+    unsafe fn run_one(&self, from: *const T, to: *mut T, reals: [usize; 2], ends: Ends<T>) -> bool {
         let is_one = reals[0] == self.reals[0] && reals[1] == self.reals[1];
         if is_one {
             // SAFETY: the kernel needs no scratch, and this is one of its rows.
             unsafe { self.few.0.run.call(&self.few.0.context, from, to, 1, ends) };
         }
         is_one
+    }
+
+    /// Likewise if they have the reals of any whole number of arrays that is small enough.
+    ///
+    /// # Safety
+    /// As for [`Shortcut::run_one`].
+    #[inline(always)]
+    pub unsafe fn run_slices(
+        &self,
+        from: *const T,
+        to: *mut T,
+        reals: [usize; 2],
+        ends: Ends<T>,
+    ) -> bool {
+        // SAFETY: the buffers are found to be just so many arrays.
+        unsafe {
+            self.run_one(from, to, reals, ends) || {
+                // A short division is quicker, and a longer buffer fails the check.
+                let count =
+                    (reals[0] as u32).checked_div(self.reals[0] as u32).unwrap_or(0) as usize;
+                reals[0] == count * self.reals[0]
+                    && reals[1] == count * self.reals[1]
+                    && self.run(from, to, count, ends)
+            }
+        }
     }
 
     /// Likewise for so many arrays, if they are few enough.

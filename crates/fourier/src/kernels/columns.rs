@@ -1,7 +1,7 @@
 //! The kernels that take lines which are side by side from a source to a sink, a strip at a time.
 
 use super::codelets::dense::DenseColumns;
-use super::interleaved::down::ColumnButterflies;
+use super::interleaved::columns::ColumnButterflies;
 use super::movers::lines::bands;
 use super::{Ends, Lines, PanelPasses, Prefetch, Transfer};
 use crate::base::{Form, Real};

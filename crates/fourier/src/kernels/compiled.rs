@@ -6,7 +6,7 @@ use num_complex::Complex;
 
 use super::codelets::{self, Shape, blocks, dense};
 use super::finish::{complex, real};
-use super::interleaved::{across, down, prime, whole};
+use super::interleaved::{across, columns, down, prime, whole};
 use super::movers::neighbouring::{self, Panel};
 use super::movers::{copy, squares, transposed};
 use super::passes::bound::PassKernels;
@@ -54,7 +54,7 @@ kernels! { |token|
     [fn real_finish]() -> [real::RealFn<T>; 2] = real::kernels::<V, L>(token);
 
     [fn down](radix: usize) -> down::DownFn<T> = down::in_row::<V>(token, radix);
-    [fn column_butterflies](radix: usize) -> down::ColumnsFn<T> = down::of_columns::<V>(token, radix);
+    [fn column_butterflies](radix: usize) -> columns::ColumnsFn<T> = columns::kernel::<V>(token, radix);
     [fn across](radix: usize) -> across::AcrossFn<T> = across::kernel::<V, L>(token, radix);
     [fn prime_sum]() -> prime::SumFn<T> = prime::kernel::<V, L>(token);
     [fn whole](radix: usize) -> RowFn<T> = whole::kernel::<V, L>(token, radix);

@@ -53,7 +53,7 @@ pub use compiled::{Kernels, Precision, baseline_passes, select};
 pub use finish::complex::{FINE_TWIDDLES, Lookup};
 pub use finish::real::RealTables;
 pub use finish::row::{ComplexRow, RowOptions, real_row};
-pub use interleaved::down::ColumnButterflies;
+pub use interleaved::columns::ColumnButterflies;
 pub use interleaved::row::interleaved_row;
 pub use interleaved::whole::{WIDEST_FOR_BUTTERFLY_ROWS, butterfly_rows};
 pub use movers::halfcomplex::move_bins;

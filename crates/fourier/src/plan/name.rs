@@ -87,7 +87,8 @@ fn row(recipe: &RowRecipe) -> String {
         RowRecipe::Interleaved(InterleavedRecipe { isa, radices, width }) => {
             format!("interleaved[{isa},{},{width}]", passes(radices))
         }
-        RowRecipe::FourStep(FourStep { isa, down, across, .. }) => {
+        RowRecipe::FourStep(plan) => {
+            let FourStep { isa, down, across, .. } = &**plan;
             format!("four-step[{isa},{},{}]", lanes(down), lanes(across))
         }
         RowRecipe::Bluestein { len, padded } => format!("bluestein{len}[{}]", cyclic(padded)),

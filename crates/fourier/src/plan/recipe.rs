@@ -66,7 +66,7 @@ pub enum RowRecipe {
     Codelet(Codelet, usize),
     OneTile(OneTile),
     Interleaved(InterleavedRecipe),
-    FourStep(FourStep),
+    FourStep(Arc<FourStep>),
     Bluestein {
         len: usize,
         padded: Arc<CyclicRecipe>,

@@ -15,6 +15,8 @@ use crate::simd::VectorSet;
 
 /// How many of the most nearly square matrices to try.
 const SHAPES_TRIED: usize = 8;
+/// Up to this length, a row with a factor of 11 or 13 may take fewer passes if it stays interleaved.
+const SHORT_ROW: usize = 256;
 /// One tile is the fastest way, but its tables grow with the row, so longer rows take several.
 const ONE_TILE_BYTES: usize = 64 << 20;
 /// Unless its passes are butterflies by decimation in time, threads may not be able to share it.
@@ -93,7 +95,7 @@ impl Planner {
         }
         let (down, across) = (self.reading(height, false), self.recipe(width));
         let panels = [Panel::new(&down, width, model), Panel::new(&across, height, model)];
-        RowRecipe::FourStep(FourStep { isa: machine.isa, down, across, panels })
+        RowRecipe::FourStep(Arc::new(FourStep { isa: machine.isa, down, across, panels }))
     }
 
     /// For `len` complex points, or twice as many reals. They are from the widest vectors.
@@ -168,7 +170,8 @@ impl Planner {
         let fits = self.model.row_bytes(len) < self.model.machine.l2_bytes / 2;
         let in_order = match fits.then(|| self.tile_in_order(len, false)).flatten() {
             Some(recipe @ RowRecipe::OneTile(OneTile { isa, .. }))
-                if isa == self.model.machine.isa =>
+                if isa == self.model.machine.isa
+                    && (largest_prime_factor(len) < 11 || len > SHORT_ROW) =>
             {
                 return recipe;
             }

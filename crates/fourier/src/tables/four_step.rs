@@ -6,7 +6,7 @@
 use num_complex::Complex;
 
 use super::lanes::{LaneOrder, lane_roots};
-use crate::base::{Aligned, Error, Real, Roots};
+use crate::base::{Aligned, Error, Real, Roots, rounded};
 use crate::kernels::{FINE_TWIDDLES, Lookup};
 use crate::simd::{position_in_memory, strips};
 
@@ -84,9 +84,12 @@ fn split_vectors<T: Real>(
     let mut vectors = Aligned::zeros(count * 2 * lanes)?;
     for (index, vector) in vectors.chunks_exact_mut(2 * lanes).enumerate() {
         let ([first, factor, last], (re, im)) = (exponents(index), vector.split_at_mut(lanes));
+        let mut run = [Complex::ZERO; 16];
+        let run = &mut run[..(last - first).min(lanes - 1) + 1];
+        roots.fill(run, factor * first, factor);
         for (lane, (re, im)) in re.iter_mut().zip(im).enumerate() {
             Complex { re: *re, im: *im } =
-                roots.get(factor * last.min(first + position_in_memory::<T>(lanes, lane)));
+                rounded(run[position_in_memory::<T>(lanes, lane).min(run.len() - 1)]);
         }
     }
     Ok(vectors)

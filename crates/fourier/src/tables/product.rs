@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use super::convolution::LaneConvolution;
 use super::{Builder, SlotMap};
 use crate::base::numbers::generator_powers;
-use crate::base::{Error, Roots, try_collect};
+use crate::base::{Error, Roots, try_collect, try_reserve};
 use crate::kernels::{Butterfly, Operation, Site};
 use crate::plan::{Decimation, Factor, Product};
 
@@ -113,6 +113,10 @@ impl Digits {
             let inputs = offsets(chain.iter(), |map| &map.inputs)?;
             let outputs = offsets(chain.iter().rev(), |map| &map.outputs)?;
             let (a, b) = (whole.inputs.len(), inputs.len());
+            if a == 1 {
+                (whole.inputs, whole.outputs) = (inputs, outputs);
+                continue;
+            }
             // Input j·b + k·a mod ab is at (j, k), and output k is at (k mod a, k mod b).
             let mut joint = try_collect((0..a * b).map(|_| 0))?;
             for (j, major) in whole.inputs.iter().enumerate() {
@@ -151,8 +155,12 @@ fn offsets<'a>(
     side: impl Fn(&SlotMap) -> &Vec<u32>,
 ) -> Result<Vec<u32>, Error> {
     digits.try_fold(Vec::from([0]), |majors, digit| {
-        let minors = side(&digit.map).iter().map(|&slot| slot * digit.stride as u32);
-        try_collect(majors.iter().flat_map(|major| minors.clone().map(move |minor| major + minor)))
+        let (minors, mut all) = (side(&digit.map), Vec::new());
+        try_reserve(&mut all, majors.len() * minors.len())?;
+        for major in majors {
+            all.extend(minors.iter().map(|&minor| major + minor * digit.stride as u32));
+        }
+        Ok(all)
     })
 }
 

@@ -6,10 +6,10 @@
 
 use alloc::vec::Vec;
 
-use crate::base::{Error, Real, try_collect};
+use crate::base::{Error, try_collect};
+use crate::kernels::Prefetch;
 use crate::kernels::butterflies::{HasButterfly, Radix, has_interleaved_butterfly, with_radix};
 use crate::kernels::legs::Legs;
-use crate::kernels::{Ends, Lines, Prefetch, Repeats};
 use crate::simd::{
     ComplexVector, Interleaved, Signed, Vector, inlined, kernel_type, spill_aligned, strips,
 };
@@ -102,29 +102,10 @@ pub fn in_row<V: Vector>(token: V::Token, radix: usize) -> DownFn<V::Real> {
     ))
 }
 
-kernel_type! {
-    /// Each buffer must have R lines that are its stride apart, of so many vectors. They must be the same or apart.
-    pub struct ColumnsFn<T>(fn(from: *const T, to: *mut T, from_stride: isize, to_stride: isize, vectors: usize, sign: T, scale: T));
-}
-
-pub fn of_columns<V: Vector>(token: V::Token, radix: usize) -> ColumnsFn<V::Real> {
-    with_radix!(token, R = radix, if has_interleaved_butterfly(V::SET, R) && V::SET.has_fma() => ColumnsFn::new::<V>(
-        token,
-        inlined!(move |from: *const V::Real, to: *mut V::Real, from_stride, to_stride, vectors: usize, sign, scale| {
-            spill_aligned::<V>(R);
-            let (sign, scale) = (Signed(V::splat(token, sign)), V::splat(token, scale));
-            for first in (0..vectors).map(|vector| vector * V::LANES) {
-                // SAFETY: the vector is within each line.
-                unsafe { butterfly::<V, R>(sign, from.add(first), to.add(first), [from_stride, to_stride], inlined!(|_, y| Interleaved(y.0 * scale))) };
-            }
-        }),
-    ))
-}
-
 /// # Safety
 /// A vector must be readable at each leg of `from`, and writable at each of `to`.
 #[inline(always)]
-unsafe fn butterfly<V: Vector, const R: usize>(
+pub(super) unsafe fn butterfly<V: Vector, const R: usize>(
     sign: Signed<V>,
     from: *const V::Real,
     to: *mut V::Real,
@@ -141,70 +122,5 @@ unsafe fn butterfly<V: Vector, const R: usize>(
             inlined!(|j| Interleaved(V::load(sign.0.token(), inputs.at(j)))),
             inlined!(|k, y| multiplied(k, y).0.store(outputs.at(k))),
         );
-    }
-}
-
-/// Complex columns that are one butterfly each.
-pub struct ColumnButterflies<T> {
-    kernel: ColumnsFn<T>,
-    pub(in crate::kernels) radix: usize,
-    /// The reals in a vector.
-    lanes: usize,
-}
-
-impl<T: Real> ColumnButterflies<T> {
-    pub fn new(kernels: &dyn crate::kernels::Kernels<T>, radix: usize) -> Self {
-        Self { kernel: kernels.column_butterflies(radix), radix, lanes: kernels.lanes() }
-    }
-
-    /// The columns in a strip.
-    pub fn width(&self) -> usize {
-        self.lanes / 2
-    }
-
-    /// The reals in a strip.
-    pub fn spare_len(&self) -> usize {
-        self.radix * self.lanes
-    }
-
-    /// Where the lanes do not divide the width, the last strip overlaps the one before. It goes first, to a spare
-    /// strip, so that the columns can be transformed in place.
-    ///
-    /// # Safety
-    /// Each repeat must be interleaved columns of its radix, as a `Transfer` has them, and fill a strip.
-    #[inline]
-    pub(in crate::kernels) unsafe fn run(
-        &self,
-        from: &Lines<'_, T>,
-        to: &Lines<'_, T>,
-        repeats: Repeats,
-        ends: Ends<T>,
-        spare: *mut T,
-    ) {
-        let (&Self { kernel, radix, lanes }, reals) = (self, 2 * from.count);
-        let (vectors, last) = (reals >> lanes.trailing_zeros(), reals - lanes);
-        for [input, output] in repeats.of(from.first.re, to.first.re) {
-            // SAFETY: every strip is within the columns.
-            unsafe {
-                if vectors * lanes < reals {
-                    kernel.call(
-                        input.add(last),
-                        spare,
-                        from.step,
-                        lanes as isize,
-                        1,
-                        ends.sign(),
-                        ends.scale,
-                    );
-                }
-                kernel.call(input, output, from.step, to.step, vectors, ends.sign(), ends.scale);
-                for column in (vectors * lanes..reals).step_by(2) {
-                    for line in 0..radix {
-                        let to = output.offset(line as isize * to.step).add(column);
-                        to.copy_from_nonoverlapping(spare.add(line * lanes + column - last), 2);
-                    }
-                }
-            }
-        }
     }
 }

@@ -217,7 +217,7 @@ impl Model {
                 5 * VISIT * down.len() as u64
             }
             (_, RowRecipe::Codelet(Codelet { shape, height, .. }, _)) if shape.takes_reals() => {
-                2 * VISIT * *height as u64
+                VISIT * *height as u64 * if *shape == Shape::RealSplit { 5 } else { 2 }
             }
             _ if line.len.is_multiple_of(2) => self.pointwise(line.len * 3 / 4) + 6 * CALL,
             _ => self.pointwise(line.len) + 4 * CALL,

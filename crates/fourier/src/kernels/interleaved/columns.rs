@@ -1,0 +1,91 @@
+//! Complex columns that are one butterfly each: the loop of `down`, with the scale as its multiplier.
+
+use super::down::butterfly;
+use crate::base::Real;
+use crate::kernels::butterflies::{has_interleaved_butterfly, with_radix};
+use crate::kernels::{Ends, Kernels, Lines, Repeats};
+use crate::simd::{Interleaved, Signed, Vector, inlined, kernel_type, spill_aligned};
+
+kernel_type! {
+    /// Each buffer must have R lines that are its stride apart, of so many vectors. They must be the same or apart.
+    pub struct ColumnsFn<T>(fn(from: *const T, to: *mut T, from_stride: isize, to_stride: isize, vectors: usize, sign: T, scale: T));
+}
+
+pub fn kernel<V: Vector>(token: V::Token, radix: usize) -> ColumnsFn<V::Real> {
+    with_radix!(token, R = radix, if has_interleaved_butterfly(V::SET, R) && V::SET.has_fma() => ColumnsFn::new::<V>(
+        token,
+        inlined!(move |from: *const V::Real, to: *mut V::Real, from_stride, to_stride, vectors: usize, sign, scale| {
+            spill_aligned::<V>(R);
+            let (sign, scale) = (Signed(V::splat(token, sign)), V::splat(token, scale));
+            for first in (0..vectors).map(|vector| vector * V::LANES) {
+                // SAFETY: the vector is within each line.
+                unsafe { butterfly::<V, R>(sign, from.add(first), to.add(first), [from_stride, to_stride], inlined!(|_, y| Interleaved(y.0 * scale))) };
+            }
+        }),
+    ))
+}
+
+/// Complex columns that are one butterfly each.
+pub struct ColumnButterflies<T> {
+    kernel: ColumnsFn<T>,
+    pub(in crate::kernels) radix: usize,
+    /// The reals in a vector.
+    lanes: usize,
+}
+
+impl<T: Real> ColumnButterflies<T> {
+    pub fn new(kernels: &dyn Kernels<T>, radix: usize) -> Self {
+        Self { kernel: kernels.column_butterflies(radix), radix, lanes: kernels.lanes() }
+    }
+
+    /// The columns in a strip.
+    pub fn width(&self) -> usize {
+        self.lanes / 2
+    }
+
+    /// The reals in a strip.
+    pub fn spare_len(&self) -> usize {
+        self.radix * self.lanes
+    }
+
+    /// Where the lanes do not divide the width, the last strip overlaps the one before. It goes first, to a spare
+    /// strip, so that the columns can be transformed in place.
+    ///
+    /// # Safety
+    /// Each repeat must be interleaved columns of its radix, as a `Transfer` has them, and fill a strip.
+    #[inline]
+    pub(in crate::kernels) unsafe fn run(
+        &self,
+        from: &Lines<'_, T>,
+        to: &Lines<'_, T>,
+        repeats: Repeats,
+        ends: Ends<T>,
+        spare: *mut T,
+    ) {
+        let (&Self { kernel, radix, lanes }, reals) = (self, 2 * from.count);
+        let (vectors, last) = (reals >> lanes.trailing_zeros(), reals - lanes);
+        for [input, output] in repeats.of(from.first.re, to.first.re) {
+            // SAFETY: every strip is within the columns.
+            unsafe {
+                if vectors * lanes < reals {
+                    kernel.call(
+                        input.add(last),
+                        spare,
+                        from.step,
+                        lanes as isize,
+                        1,
+                        ends.sign(),
+                        ends.scale,
+                    );
+                }
+                kernel.call(input, output, from.step, to.step, vectors, ends.sign(), ends.scale);
+                for column in (vectors * lanes..reals).step_by(2) {
+                    for line in 0..radix {
+                        let to = output.offset(line as isize * to.step).add(column);
+                        to.copy_from_nonoverlapping(spare.add(line * lanes + column - last), 2);
+                    }
+                }
+            }
+        }
+    }
+}
