@@ -5,7 +5,7 @@ use core::fmt;
 
 use super::methods::common_methods;
 use super::transformer::Transformer;
-use crate::plan::Method;
+use crate::plan::Approach;
 use crate::problem::{Geometry, check};
 use crate::{Direction, Error, Float, Kind, Scratch};
 
@@ -133,7 +133,7 @@ impl<T: Float> Dct<T> {
     /// If `len` is 0, is 1 for a DCT-I or is over [`MAX_LEN`](crate::MAX_LEN), or there is no memory for
     /// the tables.
     pub fn new(len: usize, kind: Kind) -> Result<Self, Error> {
-        Self::by(Method::FASTEST, len, kind)
+        Self::by(Approach::FASTEST, len, kind)
     }
 
     /// The same with only the tables for calls on so many `rows`, as [`Fft::for_rows`](crate::Fft::for_rows).
@@ -141,12 +141,12 @@ impl<T: Float> Dct<T> {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn for_rows(len: usize, kind: Kind, rows: usize) -> Result<Self, Error> {
-        Self::by(Method::for_rows(rows), len, kind)
+        Self::by(Approach::for_rows(rows), len, kind)
     }
 
-    fn by(method: Method, len: usize, kind: Kind) -> Result<Self, Error> {
+    fn by(approach: Approach, len: usize, kind: Kind) -> Result<Self, Error> {
         check::length(len)?;
-        Transformer::new(Geometry::cosine(&[len], &[(0, kind)])?, method).map(Self)
+        Transformer::new(Geometry::cosine(&[len], &[(0, kind)])?, approach).map(Self)
     }
 }
 
@@ -175,7 +175,7 @@ impl<T: Float> DctNd<T> {
     /// # Errors
     /// As for [`DctNd::new`], or if there is no axis, or one is repeated or out of range.
     pub fn along(shape: &[usize], kinds: &[(usize, Kind)]) -> Result<Self, Error> {
-        Transformer::new(Geometry::cosine(shape, kinds)?, Method::FASTEST).map(Self)
+        Transformer::new(Geometry::cosine(shape, kinds)?, Approach::FASTEST).map(Self)
     }
 
     /// The length of each axis.

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::methods::{common_methods, complex_methods};
 use super::transformer::Transformer;
-use crate::plan::{Algorithm, Method, Tier};
+use crate::plan::{Algorithm, Approach, Tier};
 use crate::problem::{Geometry, check};
 use crate::{Buffers, Direction, Error, Float, Scratch};
 
@@ -48,19 +48,19 @@ impl<T: Float> Fft<T> {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn for_rows(len: usize, rows: usize) -> Result<Self, Error> {
-        Self::by(Method::for_rows(rows), len)
+        Self::by(Approach::for_rows(rows), len)
     }
 
     /// The named functions, for a caller that has the name as data.
     #[doc(hidden)]
     pub fn named(tier: Tier, algorithm: Algorithm, len: usize) -> Result<Self, Error> {
-        Self::by(Method { tier, algorithm, rows: None }, len)
+        Self::by(Approach { tier, algorithm, rows: None }, len)
     }
 
-    fn by(method: Method, len: usize) -> Result<Self, Error> {
+    fn by(approach: Approach, len: usize) -> Result<Self, Error> {
         check::length(len)?;
-        method.algorithm.check_supports(len)?;
-        Transformer::new(Geometry::complex(&[len], None)?, method).map(Self)
+        approach.algorithm.check_supports(len)?;
+        Transformer::new(Geometry::complex(&[len], None)?, approach).map(Self)
     }
 
     common_methods!();

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::methods::{common_methods, complex_methods};
 use super::transformer::Transformer;
-use crate::plan::Method;
+use crate::plan::Approach;
 use crate::problem::Geometry;
 use crate::{Buffers, Direction, Error, Float, Scratch};
 
@@ -32,7 +32,7 @@ impl<T: Float> FftNd<T> {
     /// If the shape is empty, holds a 0 or overflows, an axis is longer than
     /// [`MAX_LEN`](crate::MAX_LEN), or there is no memory for the tables.
     pub fn new(shape: &[usize]) -> Result<Self, Error> {
-        Transformer::new(Geometry::complex(shape, None)?, Method::FASTEST).map(Self)
+        Transformer::new(Geometry::complex(shape, None)?, Approach::FASTEST).map(Self)
     }
 
     /// A transform along the given axes only.
@@ -49,7 +49,7 @@ impl<T: Float> FftNd<T> {
     /// # Errors
     /// As for [`FftNd::new`], or if there is no axis, or one is repeated or out of range.
     pub fn along(shape: &[usize], axes: &[usize]) -> Result<Self, Error> {
-        Transformer::new(Geometry::complex(shape, Some(axes))?, Method::FASTEST).map(Self)
+        Transformer::new(Geometry::complex(shape, Some(axes))?, Approach::FASTEST).map(Self)
     }
 
     /// The length of each axis.

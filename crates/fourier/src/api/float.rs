@@ -7,7 +7,7 @@ use core::iter::Sum;
 use num_traits::{FloatConst, FromPrimitive, NumAssign};
 
 use crate::base::{Error, Real};
-use crate::drive::{Program, Run};
+use crate::drive::{Program, Runnable};
 use crate::kernels::{self, Kernels};
 use crate::plan::Plan;
 use crate::simd::VectorSet;
@@ -55,7 +55,7 @@ pub struct Internals<T: 'static> {
     pub(crate) kernels: fn(VectorSet) -> &'static dyn Kernels<T>,
 }
 
-type Prepare<T> = fn(Plan) -> Result<Arc<dyn Run<T>>, Error>;
+type Prepare<T> = fn(Plan) -> Result<Arc<dyn Runnable<T>>, Error>;
 
 macro_rules! precision {
     ($real:ty) => {
@@ -65,7 +65,7 @@ macro_rules! precision {
             const FOURIER_INTERNALS: Internals<Self> = {
                 // Inlined, these would compile the engine again in the user's crate.
                 #[inline(never)]
-                fn prepare(plan: Plan) -> Result<Arc<dyn Run<$real>>, Error> {
+                fn prepare(plan: Plan) -> Result<Arc<dyn Runnable<$real>>, Error> {
                     Program::prepare(plan)
                 }
                 #[inline(never)]

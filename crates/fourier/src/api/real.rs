@@ -7,7 +7,7 @@ use num_complex::Complex;
 use super::methods::common_methods;
 use super::transformer::Transformer;
 use crate::base::{as_pairs_mut, as_reals, as_reals_mut};
-use crate::plan::Method;
+use crate::plan::Approach;
 use crate::problem::{Geometry, check};
 use crate::{Direction, Error, Float, Scratch};
 
@@ -179,7 +179,7 @@ impl<T: Float> RealFft<T> {
     /// # Errors
     /// If `len` is 0 or over [`MAX_LEN`](crate::MAX_LEN), or there is no memory for the tables.
     pub fn new(len: usize) -> Result<Self, Error> {
-        Self::by(Method::FASTEST, len)
+        Self::by(Approach::FASTEST, len)
     }
 
     /// The same with only the tables for calls on so many `rows`, as [`Fft::for_rows`](crate::Fft::for_rows).
@@ -187,7 +187,7 @@ impl<T: Float> RealFft<T> {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn for_rows(len: usize, rows: usize) -> Result<Self, Error> {
-        Self::by(Method::for_rows(rows), len)
+        Self::by(Approach::for_rows(rows), len)
     }
 
     /// The same transform of rows that have a sample for each weight of `window`. Each sample is multiplied
@@ -212,9 +212,9 @@ impl<T: Float> RealFft<T> {
         self.0.with_window(window).map(Self)
     }
 
-    fn by(method: Method, len: usize) -> Result<Self, Error> {
+    fn by(approach: Approach, len: usize) -> Result<Self, Error> {
         check::length(len)?;
-        Transformer::new(Geometry::real(&[len], None)?, method).map(Self)
+        Transformer::new(Geometry::real(&[len], None)?, approach).map(Self)
     }
 }
 
@@ -226,7 +226,7 @@ impl<T: Float> RealFftNd<T> {
     /// # Errors
     /// As for [`FftNd::new`](crate::FftNd::new).
     pub fn new(shape: &[usize]) -> Result<Self, Error> {
-        Transformer::new(Geometry::real(shape, None)?, Method::FASTEST).map(Self)
+        Transformer::new(Geometry::real(shape, None)?, Approach::FASTEST).map(Self)
     }
 
     /// A transform along the given axes only. The last that is listed is halved.
@@ -240,7 +240,7 @@ impl<T: Float> RealFftNd<T> {
     /// # Errors
     /// As for [`FftNd::along`](crate::FftNd::along).
     pub fn along(shape: &[usize], axes: &[usize]) -> Result<Self, Error> {
-        Transformer::new(Geometry::real(shape, Some(axes))?, Method::FASTEST).map(Self)
+        Transformer::new(Geometry::real(shape, Some(axes))?, Approach::FASTEST).map(Self)
     }
 
     /// The length of each axis of the samples.

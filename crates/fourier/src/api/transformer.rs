@@ -11,7 +11,7 @@ use super::variants::{Usage, Variants};
 use crate::base::{Aligned, as_reals, as_reals_mut};
 use crate::drive::Shortcut;
 use crate::kernels::{Ends, Place};
-use crate::plan::Method;
+use crate::plan::Approach;
 use crate::problem::{CheckedLayout, Geometry, Problem, check};
 use crate::{Buffers, Direction, Error, Float, Layout, Norm, Placement, Plan, StridedFft};
 
@@ -28,9 +28,9 @@ pub struct Transformer<T: Float> {
 }
 
 impl<T: Float> Transformer<T> {
-    pub fn new(geometry: Geometry, method: Method) -> Result<Self, Error> {
+    pub fn new(geometry: Geometry, approach: Approach) -> Result<Self, Error> {
         let variants = Variants::new(geometry, None);
-        let forward = Prepared::new(variants.problem(Direction::Forward), method)?;
+        let forward = Prepared::new(variants.problem(Direction::Forward), approach)?;
         Self::around(forward, variants, Arc::default(), Norm::default())
     }
 
@@ -81,7 +81,7 @@ impl<T: Float> Transformer<T> {
         Ok(Self { orthogonalize: self.orthogonalize, ..this })
     }
 
-    /// By the same method, and with any tables that still serve.
+    /// By the same approach, and with any tables that still serve.
     fn sibling(&self, variants: Variants<T>, shared: Arc<Shared<T>>) -> Result<Self, Error> {
         let forward = self.ways[0].program.sibling(variants.problem(Direction::Forward))?;
         self.with_program(forward, variants, shared)
@@ -249,14 +249,14 @@ impl<T: Float> Transformer<T> {
     #[inline(always)]
     pub fn real_in_place(&self, direction: Direction, data: &mut [T]) -> Result<(), Error> {
         let (reals, start) = (data.len(), data.as_mut_ptr());
-        match self.padded_shortcut(direction) {
-            // SAFETY: the buffer is borrowed, and has so many reals.
-            Some(shortcut)
-                if unsafe { shortcut.run_one_padded(start, reals, self.ends(direction)) } =>
-            {
-                Ok(())
-            }
-            _ => self.run_padded(direction, data),
+        // SAFETY: the buffer is borrowed, and has so many reals.
+        let takes = |shortcut: &Shortcut<T>| unsafe {
+            shortcut.run_one_padded(start, reals, self.ends(direction))
+        };
+        if self.padded_shortcut(direction).is_some_and(takes) {
+            Ok(())
+        } else {
+            self.run_padded(direction, data)
         }
     }
 

@@ -49,14 +49,14 @@ const fn point(part: u64, n: u64) -> Point {
 }
 
 /// An angle, as `part / n` of an octant and the reflections that lead back to it.
-struct Folded {
+struct FoldedAngle {
     part: u64,
     lower_half: bool,
     left_half: bool,
     steep: bool,
 }
 
-impl Folded {
+impl FoldedAngle {
     /// The angle 2π·k/n, for `k < n`.
     const fn new(k: u64, n: u64) -> Self {
         const fn reflected(part: u64, about: u64) -> (u64, bool) {
@@ -87,7 +87,7 @@ const fn floating(fixed: i64) -> f64 {
 
 /// exp(−2πi·k/n)
 pub const fn root(k: usize, n: usize) -> Complex<f64> {
-    let folded = Folded::new((k % n) as u64, n as u64);
+    let folded = FoldedAngle::new((k % n) as u64, n as u64);
     let (cos, sin) = point(folded.part, n as u64);
     folded.unfold([floating(cos), floating(sin)])
 }
@@ -161,7 +161,7 @@ impl Roots {
 
     #[inline(always)]
     fn compute(&self, k: usize) -> Complex<f64> {
-        let folded = Folded::new(k as u64, self.n);
+        let folded = FoldedAngle::new(k as u64, self.n);
         let Complex { re, im } = self.in_octant(folded.part);
         folded.unfold([re, im])
     }

@@ -9,13 +9,13 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use num_traits::{Float as _, one};
 
-use super::axis::{Axis, sizes};
+use super::axis::{ConvolvedAxis, sizes};
 use super::sample::internals;
 use super::{Sample, range};
 use crate::base::{Aligned, Element, as_pairs, as_pairs_mut, nearest, try_reserve};
-use crate::drive::{Run, Workspace, padded};
+use crate::drive::{Runnable, Workspace, padded};
 use crate::kernels::Ends;
-use crate::plan::{Machine, Method, Plan, lengths};
+use crate::plan::{Approach, Machine, Plan, lengths};
 use crate::problem::{Geometry, Placement, Problem};
 use crate::{Buffers, Direction, Error};
 
@@ -24,7 +24,7 @@ const NEIGHBOURS: core::ops::RangeInclusive<usize> = 8..=64;
 
 /// An axis, as blocks divide it.
 struct Cut {
-    axis: Axis,
+    axis: ConvolvedAxis,
     /// Of a block, and the elements in it from one index to the next.
     len: usize,
     stride: usize,
@@ -36,7 +36,7 @@ struct Cut {
 pub struct ArrayBlocks<S: Sample> {
     cuts: Vec<Cut>,
     /// Forward, and then inverse.
-    programs: [Arc<dyn Run<S::FourierPart>>; 2],
+    programs: [Arc<dyn Runnable<S::FourierPart>>; 2],
     machine: Machine,
     /// The reals in a block, and in its spectrum.
     reals: [usize; 2],
@@ -48,7 +48,7 @@ pub struct ArrayBlocks<S: Sample> {
 }
 
 impl Cut {
-    fn new(axis: &Axis, len: usize) -> Self {
+    fn new(axis: &ConvolvedAxis, len: usize) -> Self {
         // One block needs room only for what would wrap round onto the outputs.
         let (skipped, kept) = match len >= whole(axis) {
             true if axis.taps() > 1 => (axis.first, axis.lens[2]),
@@ -81,12 +81,12 @@ impl Cut {
 }
 
 /// The least length of a block that gives all the outputs along an axis.
-fn whole(Axis { lens: [len, taps, outputs], first, .. }: &Axis) -> usize {
+fn whole(ConvolvedAxis { lens: [len, taps, outputs], first, .. }: &ConvolvedAxis) -> usize {
     (len + taps - 1 - first).max(first + outputs).max(*taps).max(*len)
 }
 
 /// The cheapest length of a block along each axis, with their cost in the units of the planner's model.
-pub fn cheapest<S: Sample>(axes: &[Axis], machine: Machine) -> (Vec<usize>, u64) {
+pub fn cheapest<S: Sample>(axes: &[ConvolvedAxis], machine: Machine) -> (Vec<usize>, u64) {
     let choices = Vec::from_iter(axes.iter().enumerate().map(|(index, axis)| match axis.taps() {
         1 if index + 1 == axes.len() && !axis.is_paired && axis.lens[2] >= *NEIGHBOURS.start() => {
             Vec::from([axis.lens[2].min(*NEIGHBOURS.end())])
@@ -127,7 +127,7 @@ pub fn cheapest<S: Sample>(axes: &[Axis], machine: Machine) -> (Vec<usize>, u64)
 impl<S: Sample> ArrayBlocks<S> {
     /// The kernel must have some length along an axis that is not paired.
     pub fn new(
-        axes: &[Axis],
+        axes: &[ConvolvedAxis],
         lens: &[usize],
         kernel: &[S],
         machine: Machine,
@@ -146,7 +146,7 @@ impl<S: Sample> ArrayBlocks<S> {
         let problem = Problem::packed(&geometry, Direction::Forward);
         let forward = (internals::<S>().prepare)(Plan::new(
             problem,
-            Method::for_rows(geometry.len() / lens[convolved[convolved.len() - 1]]),
+            Approach::for_rows(geometry.len() / lens[convolved[convolved.len() - 1]]),
             machine,
             size_of::<S::FourierPart>(),
         ))?;
@@ -173,7 +173,7 @@ impl<S: Sample> ArrayBlocks<S> {
         self.cuts.iter().map(|cut| cut.len).collect()
     }
 
-    fn paired(&self) -> impl Iterator<Item = &Axis> {
+    fn paired(&self) -> impl Iterator<Item = &ConvolvedAxis> {
         self.cuts.iter().map(|cut| &cut.axis).filter(|axis| axis.is_paired)
     }
 

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::axis::Axis;
+use super::axis::ConvolvedAxis;
 use super::direct::{self, RUN, Sum, Taps};
 use super::{Sample, copy_padded, range};
 use crate::Error;
@@ -25,21 +25,21 @@ const LEAST_TAPS_TO_PAD: usize = 8;
 
 pub struct Sums<S: Sample> {
     /// Those outside the lines.
-    outer: Vec<Axis>,
+    outer: Vec<ConvolvedAxis>,
     /// The last one that the kernel has any length along. Each of its places is a run of neighbours.
-    line: Axis,
+    line: ConvolvedAxis,
     taps: Taps<S>,
     /// For each line of the kernel, whether it can meet zeros. It is empty if no line is padded.
     can_pad: Vec<bool>,
 }
 
 /// The axes outside the lines, and the one along them.
-fn parted(axes: &[Axis]) -> (&[Axis], Axis) {
+fn parted(axes: &[ConvolvedAxis]) -> (&[ConvolvedAxis], ConvolvedAxis) {
     let last = axes.iter().rposition(|axis| axis.lens[1] > 1).unwrap_or(0);
     match &axes[last] {
         // With a kernel for each run, a line is one run.
-        paired @ Axis { is_paired: true, .. } => {
-            (&axes[..=last], Axis { lens: [1; 3], is_paired: false, ..*paired })
+        paired @ ConvolvedAxis { is_paired: true, .. } => {
+            (&axes[..=last], ConvolvedAxis { lens: [1; 3], is_paired: false, ..*paired })
         }
         line => (&axes[..last], line.clone()),
     }
@@ -47,7 +47,7 @@ fn parted(axes: &[Axis]) -> (&[Axis], Axis) {
 
 impl<S: Sample> Sums<S> {
     /// In the units of the planner's cost model, or `u64::MAX` if it could pass the promised error.
-    pub fn cost(axes: &[Axis]) -> u64 {
+    pub fn cost(axes: &[ConvolvedAxis]) -> u64 {
         let (outer, line) = parted(axes);
         let lines = outer
             .iter()
@@ -64,7 +64,7 @@ impl<S: Sample> Sums<S> {
         })
     }
 
-    pub fn new(axes: &[Axis], kernel: &[S], isa: VectorSet) -> Result<Self, Error> {
+    pub fn new(axes: &[ConvolvedAxis], kernel: &[S], isa: VectorSet) -> Result<Self, Error> {
         let (outer, line) = parted(axes);
         let can_pad = if line.strides[2] == 1 && line.taps() >= LEAST_TAPS_TO_PAD {
             try_collect(kernel.chunks(line.taps()).map(range::is_finite))?
@@ -115,7 +115,7 @@ impl<S: Sample> Sums<S> {
     /// Visits the start of each line of the signal that meets the output at `at`, with that of its taps.
     fn each_line(
         &self,
-        axes: &[Axis],
+        axes: &[ConvolvedAxis],
         at: usize,
         starts: [usize; 2],
         visit: &mut dyn FnMut([usize; 2]),

@@ -9,7 +9,7 @@ use crate::problem::Geometry;
 
 /// Each triple is for the signal, the kernel and the output.
 #[derive(Clone, Debug)]
-pub struct Axis {
+pub struct ConvolvedAxis {
     pub lens: [usize; 3],
     pub strides: [usize; 3],
     /// Whether the caller asked for a convolution along it.
@@ -21,7 +21,7 @@ pub struct Axis {
     pub first: usize,
 }
 
-impl Axis {
+impl ConvolvedAxis {
     /// From the outermost. Only those that are `listed`, or else all of them, are convolved.
     pub fn all(
         signal: &[usize],
@@ -104,6 +104,6 @@ impl Axis {
 }
 
 /// The elements in the signal, the kernel and the output.
-pub fn sizes(axes: &[Axis]) -> [usize; 3] {
+pub fn sizes(axes: &[ConvolvedAxis]) -> [usize; 3] {
     [0, 1, 2].map(|array| axes.first().map_or(1, |axis| axis.lens[array] * axis.strides[array]))
 }

@@ -6,7 +6,7 @@ use core::fmt;
 
 use super::array_blocks::{self, ArrayBlocks};
 use super::array_sums::Sums;
-use super::axis::{Axis, sizes};
+use super::axis::{ConvolvedAxis, sizes};
 use super::{Mode, Sample, conjugate, non_finite, range};
 use crate::Error;
 use crate::base::try_collect;
@@ -44,7 +44,7 @@ pub enum Method {
 /// ```
 #[derive(Clone)]
 pub struct Convolver<S: Sample> {
-    job: Job<S>,
+    job: Convolution<S>,
     way: Arc<(Way<S>, Store)>,
     output_shape: Vec<usize>,
     pool: Option<&'static Pool>,
@@ -52,8 +52,8 @@ pub struct Convolver<S: Sample> {
 
 /// All that a plan is made from.
 #[derive(Clone)]
-struct Job<S> {
-    axes: Vec<Axis>,
+struct Convolution<S> {
+    axes: Vec<ConvolvedAxis>,
     kernel: Arc<Vec<S>>,
     method: Method,
     machine: Machine,
@@ -68,7 +68,7 @@ enum Way<S: Sample> {
     },
 }
 
-impl<S: Sample> Job<S> {
+impl<S: Sample> Convolution<S> {
     fn planned(self, pool: Option<&'static Pool>) -> Result<Convolver<S>, Error> {
         let Self { axes, kernel, method, machine } = &self;
         let may_transform = *method != Method::Direct && axes.iter().any(|axis| axis.taps() > 1);
@@ -104,7 +104,7 @@ impl<S: Sample> Convolver<S> {
         shape: &[usize],
         mode: Mode,
     ) -> Result<Self, Error> {
-        Self::of(kernel, Axis::all(shape, kernel_shape, None, mode)?)
+        Self::of(kernel, ConvolvedAxis::all(shape, kernel_shape, None, mode)?)
     }
 
     /// A convolution along the given axes only. Along any other, the kernel has a length of 1 and is shared,
@@ -132,16 +132,17 @@ impl<S: Sample> Convolver<S> {
         axes: &[usize],
         mode: Mode,
     ) -> Result<Self, Error> {
-        Self::of(kernel, Axis::all(shape, kernel_shape, Some(axes), mode)?)
+        Self::of(kernel, ConvolvedAxis::all(shape, kernel_shape, Some(axes), mode)?)
     }
 
-    fn of(kernel: &[S], axes: Vec<Axis>) -> Result<Self, Error> {
+    fn of(kernel: &[S], axes: Vec<ConvolvedAxis>) -> Result<Self, Error> {
         let [_, needed, _] = sizes(&axes);
         if kernel.len() != needed {
             return Err(Error::WrongLength { name: "kernel", len: kernel.len(), needed });
         }
         let kernel = Arc::new(try_collect(kernel.iter().copied())?);
-        Job { axes, kernel, method: Method::Auto, machine: Machine::current() }.planned(None)
+        Convolution { axes, kernel, method: Method::Auto, machine: Machine::current() }
+            .planned(None)
     }
 
     /// The same by another method.
@@ -149,7 +150,7 @@ impl<S: Sample> Convolver<S> {
     /// # Errors
     /// If memory runs out.
     pub fn with_method(self, method: Method) -> Result<Self, Error> {
-        Job { method, ..self.job }.planned(self.pool)
+        Convolution { method, ..self.job }.planned(self.pool)
     }
 
     /// The correlation with the same kernel, as `scipy.signal.correlate`: the kernel is conjugated, and
@@ -158,7 +159,7 @@ impl<S: Sample> Convolver<S> {
     /// # Errors
     /// If memory runs out.
     pub fn correlating(self) -> Result<Self, Error> {
-        let Job { axes, kernel, .. } = &self.job;
+        let Convolution { axes, kernel, .. } = &self.job;
         let mirrored = |at: usize| {
             let indices = axes.iter().map(|axis| (axis, at / axis.strides[1] % axis.lens[1]));
             indices
@@ -169,7 +170,7 @@ impl<S: Sample> Convolver<S> {
         };
         let mut kernel = try_collect((0..kernel.len()).map(|at| kernel[mirrored(at)]))?;
         conjugate(&mut kernel);
-        Job { kernel: Arc::new(kernel), ..self.job }.planned(self.pool)
+        Convolution { kernel: Arc::new(kernel), ..self.job }.planned(self.pool)
     }
 
     /// The same, using the caller's rayon pool as [`Fft::parallel`](crate::Fft::parallel) does. The results
@@ -201,7 +202,7 @@ impl<S: Sample> Convolver<S> {
         if needed == 0 {
             return Ok(());
         }
-        let ((way, store), Job { axes, kernel, .. }) = (&*self.way, &self.job);
+        let ((way, store), Convolution { axes, kernel, .. }) = (&*self.way, &self.job);
         let [signal_len, _, output_len] = sizes(axes);
         let helpers = self.pool.and_then(|pool| pool.helpers(needed, store));
         let (scratch_len, mut is_confined) = match way {

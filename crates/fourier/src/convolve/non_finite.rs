@@ -14,7 +14,7 @@ use core::ops::Range;
 use bytemuck::cast_slice_mut;
 use num_traits::Float as _;
 
-use super::axis::{Axis, sizes};
+use super::axis::{ConvolvedAxis, sizes};
 use super::{Sample, range};
 use crate::Error;
 use crate::base::{Aligned, try_collect};
@@ -31,7 +31,7 @@ pub fn confined<S: Sample>(
     }
     drop(output);
     let (mut output, _) = convolve(&zeroed(signal)?, &zeroed(kernel)?)?;
-    let axes = [Axis::of_sequences(signal.len(), kernel.len(), window)];
+    let axes = [ConvolvedAxis::of_sequences(signal.len(), kernel.len(), window)];
     mark(&axes, operands, &mut output, &mut Aligned::zeros(mask_bytes(&axes))?);
     Ok(output)
 }
@@ -39,7 +39,7 @@ pub fn confined<S: Sample>(
 /// Mends the outputs of a convolution of arrays whose kernel was [`zeroed`]. `convolve` does it again for one
 /// signal, and `room` has [`room_len`] reals.
 pub fn confine<S: Sample>(
-    axes: &[Axis],
+    axes: &[ConvolvedAxis],
     [signals, kernel]: [&[S]; 2],
     outputs: &mut [S],
     room: &mut [S::FourierPart],
@@ -58,7 +58,7 @@ pub fn confine<S: Sample>(
 }
 
 /// In reals: a copy of one signal, and the masks.
-pub fn room_len<S: Sample>(axes: &[Axis]) -> usize {
+pub fn room_len<S: Sample>(axes: &[ConvolvedAxis]) -> usize {
     let masks = mask_bytes(axes).div_ceil(size_of::<S::FourierPart>());
     masks.saturating_add(sizes(axes)[0] * S::FOURIER_PARTS.element.reals())
 }
@@ -77,12 +77,17 @@ fn finite_or_zero<S: Sample>(sample: &S) -> S {
 }
 
 /// For two masks, each with a byte for every element of the largest array.
-fn mask_bytes(axes: &[Axis]) -> usize {
+fn mask_bytes(axes: &[ConvolvedAxis]) -> usize {
     sizes(axes).into_iter().fold(0, usize::max).saturating_mul(2)
 }
 
 /// Sets to NaN each output whose sum has a bad number of the signal or of the kernel.
-fn mark<S: Sample>(axes: &[Axis], operands: [&[S]; 2], output: &mut [S], masks: &mut [u8]) {
+fn mark<S: Sample>(
+    axes: &[ConvolvedAxis],
+    operands: [&[S]; 2],
+    output: &mut [S],
+    masks: &mut [u8],
+) {
     for (array, operand) in operands.into_iter().enumerate() {
         if range::is_finite(operand) {
             continue;
@@ -96,7 +101,7 @@ fn mark<S: Sample>(axes: &[Axis], operands: [&[S]; 2], output: &mut [S], masks: 
 }
 
 /// Turns the mask at the start of `masks`, which is of the signal or the kernel, into that of the output.
-fn spread<'a>(axes: &[Axis], array: usize, masks: &'a mut [u8]) -> &'a [u8] {
+fn spread<'a>(axes: &[ConvolvedAxis], array: usize, masks: &'a mut [u8]) -> &'a [u8] {
     let (mut from, mut to) = masks.split_at_mut(masks.len() / 2);
     // The axes that shrink go first, so that no mask is larger than both the first and the last.
     let turn = |index: usize| (axes[index].lens[2] > axes[index].lens[array], index);

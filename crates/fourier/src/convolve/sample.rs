@@ -9,18 +9,18 @@ use crate::api::{Float, Internals};
 use crate::base::{Element, as_pairs_mut, as_reals, as_reals_mut};
 
 /// What can be convolved: `f32`, `f64`, or a [`Complex`] of either.
-pub trait Sample: Copy + Default + Debug + AddAssign + Send + Sync + Sealed {}
+pub trait Sample: Copy + Default + Debug + AddAssign + Send + Sync + SealedSample {}
 
 /// Users cannot name this, so they cannot add a type.
-pub trait Sealed: Sized + 'static {
+pub trait SealedSample: Sized + 'static {
     type FourierPart: Float;
 
     /// One opaque item, because whatever is here is in scope wherever [`Sample`] is a bound.
-    const FOURIER_PARTS: Parts<Self, Self::FourierPart>;
+    const FOURIER_PARTS: SampleParts<Self, Self::FourierPart>;
 }
 
 /// How samples are made of reals.
-pub struct Parts<S, T> {
+pub struct SampleParts<S, T> {
     pub(super) element: Element,
     pub(super) of: fn(&[S]) -> &[T],
     pub(super) of_mut: fn(&mut [S]) -> &mut [T],
@@ -37,17 +37,17 @@ pub fn internals<S: Sample>() -> Internals<S::FourierPart> {
 
 impl<T: Float> Sample for T {}
 
-impl<T: Float> Sealed for T {
+impl<T: Float> SealedSample for T {
     type FourierPart = T;
-    const FOURIER_PARTS: Parts<T, T> =
-        Parts { element: Element::Real, of: |x| x, of_mut: |x| x, samples_mut: |x| x };
+    const FOURIER_PARTS: SampleParts<T, T> =
+        SampleParts { element: Element::Real, of: |x| x, of_mut: |x| x, samples_mut: |x| x };
 }
 
 impl<T: Float> Sample for Complex<T> {}
 
-impl<T: Float> Sealed for Complex<T> {
+impl<T: Float> SealedSample for Complex<T> {
     type FourierPart = T;
-    const FOURIER_PARTS: Parts<Self, T> = Parts {
+    const FOURIER_PARTS: SampleParts<Self, T> = SampleParts {
         element: Element::Complex,
         of: as_reals,
         of_mut: as_reals_mut,

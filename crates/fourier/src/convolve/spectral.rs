@@ -5,18 +5,18 @@ use alloc::sync::Arc;
 use num_complex::Complex;
 
 use super::Sample;
-use super::sample::{Parts, internals};
+use super::sample::{SampleParts, internals};
 use crate::base::{Aligned, Element, as_reals, as_reals_mut, nearest};
-use crate::drive::{Data, Run};
+use crate::drive::{Data, Runnable};
 use crate::kernels::Ends;
-use crate::plan::{Machine, Method, Plan};
+use crate::plan::{Approach, Machine, Plan};
 use crate::problem::{Geometry, Problem, check};
 use crate::{Direction, Error};
 
 /// Only its inverse is scaled.
 #[derive(Clone)]
 pub struct Spectral<S: Sample> {
-    program: Arc<dyn Run<S::FourierPart>>,
+    program: Arc<dyn Runnable<S::FourierPart>>,
     len: usize,
     bins: usize,
     scale: S::FourierPart,
@@ -31,7 +31,7 @@ impl<S: Sample> Spectral<S> {
             Element::Complex => Geometry::complex(&[len], None),
         }?;
         let problem = Problem::packed(&geometry, Direction::Forward);
-        let plan = Plan::new(problem, Method::for_rows(1), machine, size_of::<S::FourierPart>());
+        let plan = Plan::new(problem, Approach::for_rows(1), machine, size_of::<S::FourierPart>());
         let program = (internals::<S>().prepare)(plan)?;
         let scratch = Aligned::zeros(program.filter_scratch_len())?;
         Ok(Self {
@@ -63,7 +63,7 @@ impl<S: Sample> Spectral<S> {
         gains: &[Complex<S::FourierPart>],
         block: &mut [S],
     ) {
-        let Parts { of, of_mut, .. } = S::FOURIER_PARTS;
+        let SampleParts { of, of_mut, .. } = S::FOURIER_PARTS;
         let row = Data { separate_input: samples.map(of), output: of_mut(block) };
         self.program.filter_row(row, gains, self.scale, &mut self.scratch);
     }

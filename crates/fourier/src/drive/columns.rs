@@ -8,7 +8,7 @@ use crate::kernels::{
     self, ColumnButterflies, ColumnKernel, DenseColumns, Ends, PanelPasses, Panels, Precision,
     Transfer,
 };
-use crate::plan::{ColumnsPlan, ColumnsRecipe, Panel};
+use crate::plan::{ColumnsPlan, ColumnsRecipe, PanelSize};
 use crate::tables::dense::column_matrix;
 use crate::tables::real::{correction, line_schedule};
 
@@ -25,7 +25,7 @@ impl<T: Precision> Columns<T> {
                 ColumnsRecipe::Dense => {
                     ColumnKernel::Dense(DenseColumns::new(kernels, column_matrix(line), line.len))
                 }
-                ColumnsRecipe::Panels(ref recipe, Panel { width, tiles, overflows }) => {
+                ColumnsRecipe::Panels(ref recipe, PanelSize { width, tiles, overflows }) => {
                     let passes = PanelPasses::new(
                         line_schedule(line, recipe, isa)?,
                         kernels,

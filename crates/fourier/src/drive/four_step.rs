@@ -7,7 +7,7 @@ use crate::base::{Aligned, Buffers, Error, as_reals, as_reals_mut};
 use crate::kernels::{
     self, Ends, Kernels, PanelPasses, Precision, Prefetch, Sink, Source, Squares,
 };
-use crate::plan::{FourStep, Panel};
+use crate::plan::{FourStep, PanelSize};
 use crate::simd::strips;
 use crate::tables::{schedule, square_twiddles};
 
@@ -17,7 +17,7 @@ pub struct FourStepRow<T: 'static> {
     across: PanelPasses<T>,
     twiddles: Aligned<T>,
     /// For the columns, and for the rows.
-    panels: [Panel; 2],
+    panels: [PanelSize; 2],
     /// Of fetching the next panel's tiles.
     rate: usize,
 }

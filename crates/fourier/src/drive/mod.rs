@@ -28,7 +28,7 @@ use mirrored::MirroredRow;
 use one_row::OneRow;
 
 pub use pool::{Helpers, Pool};
-pub use program::{Call, Memory, Program, Run};
+pub use program::{Call, Memory, Program, Runnable};
 use rows::Rows;
 pub use shortcut::Shortcut;
 use single::Single;

@@ -129,7 +129,7 @@ fn share_one_tile<T: Precision>(
 
 #[test]
 fn threads_can_share_a_long_row() {
-    use crate::plan::{Algorithm, LinePlan, Machine, Method, Plan};
+    use crate::plan::{Algorithm, Approach, LinePlan, Machine, Plan};
     use crate::problem::{Geometry, Problem};
 
     for isa in Machine::current().isa.and_narrower() {
@@ -140,8 +140,8 @@ fn threads_can_share_a_long_row() {
                 &Geometry::complex(&[len], None).unwrap(),
                 crate::base::Direction::Forward,
             );
-            let method = Method { algorithm: Algorithm::Decompose, ..Method::FASTEST };
-            let plan = Plan::new(problem, method, Machine::with(isa), 4);
+            let approach = Approach { algorithm: Algorithm::Decompose, ..Approach::FASTEST };
+            let plan = Plan::new(problem, approach, Machine::with(isa), 4);
             let LinePlan::Rows(rows) = &plan.line_plans()[0] else { panic!("they are rows") };
             let is_shared = match OneRow::<f32>::new(rows.one_row.as_ref().unwrap()).unwrap() {
                 OneRow::Shared(_, row) => row.divisible().is_some(),

@@ -16,7 +16,7 @@ use crate::plan::{Job, LinePlan, MOST_SMALL_POINTS, Mover, Plan, Step};
 use crate::tables::dense::column_matrix;
 
 /// A [`Program`], as the public types hold it. Through this, none of it is compiled in their users' crates.
-pub trait Run<T>: Send + Sync {
+pub trait Runnable<T>: Send + Sync {
     fn plan(&self) -> &Plan;
 
     /// The reals that one thread needs.
@@ -27,7 +27,7 @@ pub trait Run<T>: Send + Sync {
     fn shortcut(&self, direction: Direction) -> Option<Shortcut<T>>;
 
     /// The program for another plan, which shares whatever tables it can with this one.
-    fn sibling(&self, plan: Plan) -> Result<Arc<dyn Run<T>>, Error>;
+    fn sibling(&self, plan: Plan) -> Result<Arc<dyn Runnable<T>>, Error>;
 
     /// # Safety
     /// The call's places must be those of so many arrays of the plan's problem. The output must be
@@ -46,7 +46,7 @@ pub trait Run<T>: Send + Sync {
     /// As [`Rows::filter`].
     fn filter_row(&self, row: Data<'_, T>, gains: &[Complex<T>], scale: T, scratch: &mut [T]);
 
-    /// The reals that [`Run::filter_row`] needs.
+    /// The reals that [`Runnable::filter_row`] needs.
     fn filter_scratch_len(&self) -> usize;
 }
 
@@ -92,14 +92,14 @@ pub(super) enum Driver<T: 'static> {
 }
 
 impl<T: Precision> Program<T> {
-    pub fn prepare(plan: Plan) -> Result<Arc<dyn Run<T>>, Error> {
+    pub fn prepare(plan: Plan) -> Result<Arc<dyn Runnable<T>>, Error> {
         Self::reusing(plan, |_| None)
     }
 
     fn reusing(
         plan: Plan,
         known: impl Fn(&LinePlan) -> Option<Driver<T>>,
-    ) -> Result<Arc<dyn Run<T>>, Error> {
+    ) -> Result<Arc<dyn Runnable<T>>, Error> {
         let make = |lines: &LinePlan| match lines {
             LinePlan::Rows(rows) => Rows::new(rows).map(Arc::new).map(Driver::Rows),
             LinePlan::Columns(columns) => Columns::new(columns).map(Arc::new).map(Driver::Columns),
@@ -170,7 +170,7 @@ fn scratch_len<T: Precision>(steps: &[Step], drivers: &[Driver<T>]) -> usize {
     each.max().unwrap_or(0)
 }
 
-impl<T: Precision> Run<T> for Program<T> {
+impl<T: Precision> Runnable<T> for Program<T> {
     fn plan(&self) -> &Plan {
         &self.plan
     }
@@ -195,7 +195,7 @@ impl<T: Precision> Run<T> for Program<T> {
         Shortcut::new(kernels, direction, MOST_SMALL_POINTS / self.points).filter(|_| is_whole)
     }
 
-    fn sibling(&self, plan: Plan) -> Result<Arc<dyn Run<T>>, Error> {
+    fn sibling(&self, plan: Plan) -> Result<Arc<dyn Runnable<T>>, Error> {
         let own =
             |wanted: &LinePlan| self.plan.line_plans().iter().position(|lines| lines == wanted);
         Self::reusing(plan, |wanted| Some(self.drivers[own(wanted)?].clone()))

@@ -1,6 +1,6 @@
 //! Follows a plan's steps through the caller's memory.
 //!
-//! Every function here has the conditions of [`Run::run`](super::Run::run), for the part of the
+//! Every function here has the conditions of [`Runnable::run`](super::Runnable::run), for the part of the
 //! arrays that its call has. Only the router makes steps, and a step's loops and lines are the
 //! problem's own axes, each once. So it stays within the arrays, and no two of its indices have an
 //! element of the output in common, which is what lets threads share them.

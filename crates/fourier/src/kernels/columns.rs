@@ -8,6 +8,7 @@ use crate::base::{Form, Real};
 use crate::simd::strips;
 
 /// One for complex lines serves both directions, and any other serves only its own.
+#[allow(clippy::large_enum_variant, reason = "a box would be one more load in every call")]
 pub enum ColumnKernel<T: 'static> {
     Butterflies(ColumnButterflies<T>),
     Dense(DenseColumns<T>),

@@ -37,7 +37,7 @@ pub enum Algorithm {
 
 /// What a constructor asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Method {
+pub struct Approach {
     pub tier: Tier,
     pub algorithm: Algorithm,
     /// The rows that its calls are to have, if it need not be ready for others.
@@ -112,7 +112,7 @@ impl Algorithm {
     }
 }
 
-impl Method {
+impl Approach {
     pub const FASTEST: Self =
         Self { tier: Tier::Planned, algorithm: Algorithm::Fastest, rows: None };
 

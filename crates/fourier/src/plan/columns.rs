@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::lanes::Planner;
-use super::{Method, Model, Recipe};
+use super::{Approach, Model, Recipe};
 use crate::base::sort_by_score;
 use crate::kernels::{LARGEST_RADIX, LONGEST_DENSE_COLUMN};
 use crate::problem::Line;
@@ -26,12 +26,12 @@ pub enum ColumnsRecipe {
     Butterfly,
     /// A product with its matrix, for a short cosine transform.
     Dense,
-    Panels(Recipe, Panel),
+    Panels(Recipe, PanelSize),
 }
 
 /// The tiles that are filled, transformed and emptied together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Panel {
+pub struct PanelSize {
     /// The columns in each panel but the last, which also takes any that would not fill a strip.
     pub width: usize,
     /// The most tiles in any.
@@ -52,7 +52,7 @@ pub struct Abreast {
 }
 
 impl ColumnsPlan {
-    pub(super) fn new(line: Line, abreast: Abreast, method: Method, model: Model) -> Self {
+    pub(super) fn new(line: Line, abreast: Abreast, approach: Approach, model: Model) -> Self {
         let narrow = Self::panel_model(abreast.count, model);
         if line.cosine.is_some() && line.len <= LONGEST_DENSE_COLUMN {
             return Self { line, abreast, isa: narrow.machine.isa, recipe: ColumnsRecipe::Dense };
@@ -61,7 +61,8 @@ impl ColumnsPlan {
         let is_round = model.row_bytes(abreast.count).is_multiple_of(RUN_BYTES);
         let room = if is_round { model.machine.l2_bytes } else { model.machine.cached_bytes() };
         let fits = model.row_bytes(line.len.saturating_mul(abreast.count)) <= room;
-        if let Some(planner) = Self::strip_planner(line, abreast, method, model).filter(|_| fits) {
+        if let Some(planner) = Self::strip_planner(line, abreast, approach, model).filter(|_| fits)
+        {
             let isa = planner.model.machine.isa;
             if line.len <= LARGEST_RADIX && isa.has_fma() && planner.fuses() {
                 return Self { line, abreast, isa, recipe: ColumnsRecipe::Butterfly };
@@ -69,11 +70,11 @@ impl ColumnsPlan {
                 return Self::in_strips(recipe, line, abreast, planner.model);
             }
         }
-        let recipe = match method.many_rows(line.complex_len(), narrow) {
+        let recipe = match approach.many_rows(line.complex_len(), narrow) {
             Recipe::Product(_)
                 if line.real.is_none() && abreast.is_plain && abreast.count >= narrow.lanes() =>
             {
-                method.planner(narrow).reading(line.len, false)
+                approach.planner(narrow).reading(line.len, false)
             }
             recipe => recipe,
         };
@@ -81,14 +82,14 @@ impl ColumnsPlan {
     }
 
     /// Each other way to take the same columns.
-    pub(super) fn rivals(&self, method: Method, model: Model) -> Vec<Self> {
+    pub(super) fn rivals(&self, approach: Approach, model: Model) -> Vec<Self> {
         let (&Self { line, abreast, .. }, narrow) =
             (self, Self::panel_model(self.abreast.count, model));
-        let recipes = method.lane_recipes(line.complex_len(), narrow);
+        let recipes = approach.lane_recipes(line.complex_len(), narrow);
         let mut rivals =
             Vec::from_iter(recipes.map(|recipe| Self::in_panels(recipe, line, abreast, narrow)));
         if let Some(planner) =
-            Self::strip_planner(line, abreast, method, model).filter(|_| line.len > LARGEST_RADIX)
+            Self::strip_planner(line, abreast, approach, model).filter(|_| line.len > LARGEST_RADIX)
         {
             let mut recipes = Vec::from_iter(planner.all_in_order(line.len, 2));
             sort_by_score(&mut recipes, &|recipe| planner.model.recipe(recipe).run);
@@ -105,12 +106,12 @@ impl ColumnsPlan {
     /// A strip at a time, for complex columns that fit in the cache.
     fn in_strips(recipe: Recipe, line: Line, abreast: Abreast, model: Model) -> Self {
         let tiles = 1 + usize::from(!abreast.count.is_multiple_of(model.lanes()));
-        let panel = Panel { width: model.lanes(), tiles, overflows: false };
+        let panel = PanelSize { width: model.lanes(), tiles, overflows: false };
         Self { line, abreast, isa: model.machine.isa, recipe: ColumnsRecipe::Panels(recipe, panel) }
     }
 
     pub(super) fn in_panels(recipe: Recipe, line: Line, abreast: Abreast, model: Model) -> Self {
-        let panel = Panel::new(&recipe, abreast.count, model);
+        let panel = PanelSize::new(&recipe, abreast.count, model);
         Self { line, abreast, isa: model.machine.isa, recipe: ColumnsRecipe::Panels(recipe, panel) }
     }
 
@@ -123,18 +124,18 @@ impl ColumnsPlan {
     fn strip_planner(
         line: Line,
         abreast: Abreast,
-        method: Method,
+        approach: Approach,
         model: Model,
     ) -> Option<Planner> {
         let strip = |model: &Model| model.lanes() >> usize::from(line.len <= LARGEST_RADIX);
         let filled = model.and_narrower().find(|model| strip(model) <= abreast.count)?;
         let suits = abreast.is_exact && abreast.is_plain && line.real.is_none() && line.len > 1;
         (suits && filled.machine.isa.has_fma() == model.machine.isa.has_fma())
-            .then(|| method.planner(filled))
+            .then(|| approach.planner(filled))
     }
 }
 
-impl Panel {
+impl PanelSize {
     /// For `width` columns, each of which takes `recipe`.
     pub(super) fn new(recipe: &Recipe, width: usize, model: Model) -> Self {
         let (lanes, cache) = (model.lanes(), model.machine.l2_bytes);

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::lanes::{Planner, Style};
-use super::{Machine, Method, Model};
+use super::{Approach, Machine, Model};
 use crate::base::sort_by_score;
 use crate::problem::check::MAX_LEN;
 
@@ -17,13 +17,13 @@ pub fn fastest(least: usize, machine: Machine) -> usize {
     lengths.retain(|&len| len <= least.next_power_of_two());
     sort_by_score(&mut lengths, &|&len| len as u64);
     lengths.dedup();
-    model.cheapest(lengths, |&len| model.one_row(&Method::FASTEST.one_row(len, model)))
+    model.cheapest(lengths, |&len| model.one_row(&Approach::FASTEST.one_row(len, model)))
 }
 
 /// The cost of planning for `len` points, and then convolving so many blocks with a kernel.
 pub fn convolution_cost(len: usize, blocks: usize, machine: Machine, real_bytes: usize) -> u64 {
     let model = Model { machine, real_bytes, counts_tables: true };
-    model.score(model.blocks(model.one_row(&Method::FASTEST.one_row(len, model)), len, blocks))
+    model.score(model.blocks(model.one_row(&Approach::FASTEST.one_row(len, model)), len, blocks))
 }
 
 /// The same, roughly, in a small part of the time, since nothing is planned.

@@ -33,7 +33,7 @@ impl Machine {
 fn every_machine_gets_plans_for_just_its_own_vectors() {
     use alloc::string::ToString;
 
-    use super::{Method, Plan};
+    use super::{Approach, Plan};
     use crate::base::Direction;
     use crate::problem::{Geometry, Problem};
 
@@ -41,7 +41,7 @@ fn every_machine_gets_plans_for_just_its_own_vectors() {
         Problem::packed(&Geometry::real(&[1080, 1920], None).unwrap(), Direction::Inverse);
     let all = [VectorSet::Neon, VectorSet::Sse2, VectorSet::Avx2, VectorSet::Avx512];
     for isa in all {
-        let plan = Plan::new(problem.clone(), Method::FASTEST, Machine::with(isa), 4).to_string();
+        let plan = Plan::new(problem.clone(), Approach::FASTEST, Machine::with(isa), 4).to_string();
         assert!(all.iter().all(|&any| plan.contains(&any.to_string()) == (any == isa)), "{plan}");
     }
 }

@@ -26,8 +26,8 @@ mod steps;
 
 use alloc::vec::Vec;
 
-pub use algorithm::{Algorithm, Method, Tier};
-pub use columns::{Abreast, ColumnsPlan, ColumnsRecipe, Panel};
+pub use algorithm::{Algorithm, Approach, Tier};
+pub use columns::{Abreast, ColumnsPlan, ColumnsRecipe, PanelSize};
 use cost::Model;
 pub use lanes::for_spectrum;
 pub use machine::Machine;
@@ -58,7 +58,7 @@ pub const MOST_SMALL_POINTS: usize = 1 << 14;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     problem: Problem,
-    method: Method,
+    approach: Approach,
     model: Model,
     /// Steps with the same kind of line share one of these.
     lines: Vec<LinePlan>,
@@ -76,41 +76,41 @@ pub enum LinePlan {
 }
 
 impl Plan {
-    /// The method must support the length of each axis.
+    /// The approach must support the length of each axis.
     pub(crate) fn new(
         problem: Problem,
-        method: Method,
+        approach: Approach,
         machine: Machine,
         real_bytes: usize,
     ) -> Self {
-        let counts_tables = method.tier == Tier::Adhoc;
-        Router::plan(problem, method, Model { machine, real_bytes, counts_tables }, &[])
+        let counts_tables = approach.tier == Tier::Adhoc;
+        Router::plan(problem, approach, Model { machine, real_bytes, counts_tables }, &[])
     }
 
-    /// The plan for another problem, by the same method and for the same machine.
+    /// The plan for another problem, by the same approach and for the same machine.
     pub(crate) fn sibling(&self, problem: Problem) -> Self {
-        Router::plan(problem, self.method, self.model, &self.lines)
+        Router::plan(problem, self.approach, self.model, &self.lines)
     }
 
     /// The plans that differ from this one only in that one of its line plans, from the likeliest for
     /// calls on so many arrays.
     #[cfg_attr(not(feature = "std"), allow(dead_code, reason = "only `measured` asks for them"))]
     pub(crate) fn candidates(&self, index: usize, count: usize) -> Vec<Self> {
-        let (method, model) = (self.method, self.model);
+        let (approach, model) = (self.approach, self.model);
         let rivals = match &self.lines[index] {
             LinePlan::Rows(rows) => {
                 let all = count.saturating_mul(self.problem.signal_len() / rows.line.len);
-                Vec::from_iter(rows.rivals(method, model, all).into_iter().map(LinePlan::Rows))
+                Vec::from_iter(rows.rivals(approach, model, all).into_iter().map(LinePlan::Rows))
             }
             LinePlan::Columns(columns) => {
-                Vec::from_iter(columns.rivals(method, model).into_iter().map(LinePlan::Columns))
+                Vec::from_iter(columns.rivals(approach, model).into_iter().map(LinePlan::Columns))
             }
             LinePlan::Blocks(..) => Vec::new(),
         };
         let with = |rival| {
             let mut lines = self.lines.clone();
             lines[index] = rival;
-            Router::plan(self.problem.clone(), method, model, &lines)
+            Router::plan(self.problem.clone(), approach, model, &lines)
         };
         rivals.into_iter().map(with).collect()
     }
@@ -147,7 +147,7 @@ impl Plan {
     }
 
     pub(crate) fn keeps_tables(&self) -> bool {
-        self.method.tier != Tier::Adhoc
+        self.approach.tier != Tier::Adhoc
     }
 
     pub(crate) fn line_plans(&self) -> &[LinePlan] {

@@ -169,9 +169,9 @@ impl Router<'_> {
         };
         self.lines.iter().position(suits).unwrap_or_else(|| {
             let planned = || match abreast {
-                None => LinePlan::Rows(RowsPlan::new(line, self.method, self.model)),
+                None => LinePlan::Rows(RowsPlan::new(line, self.approach, self.model)),
                 Some(abreast) => {
-                    LinePlan::Columns(ColumnsPlan::new(line, abreast, self.method, self.model))
+                    LinePlan::Columns(ColumnsPlan::new(line, abreast, self.approach, self.model))
                 }
             };
             let mut plan =

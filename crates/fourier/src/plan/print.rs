@@ -14,7 +14,7 @@ impl Display for Plan {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let axes = &self.problem.axes;
         if let [Axis { len, role: Role::Complex, .. }] = axes[..] {
-            write!(f, "{}::{}({len})", self.method.tier.name(), self.method.algorithm.name())?;
+            write!(f, "{}::{}({len})", self.approach.tier.name(), self.approach.algorithm.name())?;
         } else {
             f.write_str(match (self.problem.forms, self.problem.direction) {
                 _ if axes.iter().any(|axis| axis.role.packing().is_some()) => {
@@ -242,7 +242,7 @@ impl<'f> Tree<'_, 'f> {
     }
 
     fn factor(&mut self, factor: &Factor, passes: usize) -> fmt::Result {
-        let passes = Passes(passes);
+        let passes = PassCount(passes);
         match *factor {
             Factor::Butterfly(radix) if radix > 2 && radix.is_power_of_two() => {
                 self.leaf(format_args!("radix 2, {} stages fused{passes}", radix.ilog2()))
@@ -261,9 +261,9 @@ impl<'f> Tree<'_, 'f> {
     }
 }
 
-struct Passes(usize);
+struct PassCount(usize);
 
-impl Display for Passes {
+impl Display for PassCount {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if self.0 > 1 { write!(f, ", {} passes", self.0) } else { Ok(()) }
     }

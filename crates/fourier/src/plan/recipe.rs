@@ -3,7 +3,7 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::{ColumnsPlan, Panel};
+use super::{ColumnsPlan, PanelSize};
 use crate::kernels::{Codelet, RowOptions};
 use crate::simd::VectorSet;
 
@@ -105,7 +105,7 @@ pub struct FourStep {
     pub down: Recipe,
     pub across: Recipe,
     /// For the columns, and for the rows.
-    pub panels: [Panel; 2],
+    pub panels: [PanelSize; 2],
 }
 
 /// The two transforms of a convolution, as a matrix with one row unless that overflows the cache.

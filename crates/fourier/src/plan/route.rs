@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::steps::simplify;
-use super::{Buffer, Chunks, Job, LinePlan, Loop, Method, Model, Plan, Step};
+use super::{Approach, Buffer, Chunks, Job, LinePlan, Loop, Model, Plan, Step};
 use crate::base::sort_by_score;
 use crate::base::{Direction, Form, Kind};
 use crate::kernels::{BLOCK_SIDE, has_blocks};
@@ -30,7 +30,7 @@ pub struct Sweep {
 
 pub struct Router<'a> {
     pub problem: &'a Problem,
-    pub method: Method,
+    pub approach: Approach,
     pub model: Model,
     /// The line plans of this plan so far, and those that another has made already.
     pub lines: Vec<LinePlan>,
@@ -38,10 +38,10 @@ pub struct Router<'a> {
 }
 
 impl Router<'_> {
-    pub fn plan(problem: Problem, method: Method, model: Model, known: &[LinePlan]) -> Plan {
-        let mut router = Router { problem: &problem, method, model, lines: Vec::new(), known };
+    pub fn plan(problem: Problem, approach: Approach, model: Model, known: &[LinePlan]) -> Plan {
+        let mut router = Router { problem: &problem, approach, model, lines: Vec::new(), known };
         let (steps, lines) = (router.steps(), router.lines);
-        Plan { problem, method, model, lines, steps }
+        Plan { problem, approach, model, lines, steps }
     }
 
     fn steps(&mut self) -> Vec<Step> {

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::cost::shortlist;
 use super::lanes::{Planner, Style};
 use super::recipe::{CyclicRecipe, FourStep, OneTile, Recipe, RowRecipe};
-use super::{Abreast, ColumnsPlan, Panel};
+use super::{Abreast, ColumnsPlan, PanelSize};
 use crate::base::numbers::{divisors, largest_prime_factor};
 use crate::base::sort_by_score;
 use crate::kernels::{Codelet, LARGEST_RADIX, Lookup, RowOptions, Shape};
@@ -94,7 +94,7 @@ impl Planner {
             });
         }
         let (down, across) = (self.reading(height, false), self.recipe(width));
-        let panels = [Panel::new(&down, width, model), Panel::new(&across, height, model)];
+        let panels = [PanelSize::new(&down, width, model), PanelSize::new(&across, height, model)];
         RowRecipe::FourStep(Arc::new(FourStep { isa: machine.isa, down, across, panels }))
     }
 

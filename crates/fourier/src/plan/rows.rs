@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::cost::{Cost, Model, TILE_ENTRY};
 use super::lanes::Planner;
-use super::{Method, OneTile, Recipe, RowRecipe};
+use super::{Approach, OneTile, Recipe, RowRecipe};
 use crate::base::sort_by_score;
 use crate::kernels::{
     LARGE_STACK, LARGEST_RADIX, SMALL_STACK, WIDEST_FOR_BUTTERFLY_ROWS, gathering_pays,
@@ -101,8 +101,8 @@ fn is_butterfly(line: Line) -> bool {
 }
 
 impl RowsPlan {
-    pub(super) fn new(line: Line, method: Method, model: Model) -> Self {
-        let (len, planner) = (line.complex_len(), method.planner(model));
+    pub(super) fn new(line: Line, approach: Approach, model: Model) -> Self {
+        let (len, planner) = (line.complex_len(), approach.planner(model));
         let halved = |planner: Planner| {
             planner.codelets(len, true).next().or_else(|| planner.tile_in_order(len, true))
         };
@@ -112,21 +112,22 @@ impl RowsPlan {
                 if isa != model.machine.isa
                     && model.row_bytes(len) > model.machine.l1_bytes / 4 =>
             {
-                model.cheapest([whole, method.one_row(len, model)], |recipe| {
+                model.cheapest([whole, approach.one_row(len, model)], |recipe| {
                     model.row_of(line, recipe)
                 })
             }
-            whole => whole.unwrap_or_else(|| method.one_row(len, model)),
+            whole => whole.unwrap_or_else(|| approach.one_row(len, model)),
         };
         let one_row = model.cheapest(dense(line, model).into_iter().chain([factored]), |recipe| {
             model.row_of(line, recipe)
         });
         let needs_no_tile =
             matches!(one_row, RowRecipe::Codelet(..) | RowRecipe::Dense(..)) || len > LARGEST_RADIX;
-        let tiles = tile_model(line, model).filter(|_| !(method.rows == Some(1) && needs_no_tile));
+        let tiles =
+            tile_model(line, model).filter(|_| !(approach.rows == Some(1) && needs_no_tile));
         let mut plan =
-            Self::by(line, tiles.map(|tiles| method.many_rows(len, tiles)), one_row, model);
-        match method.rows {
+            Self::by(line, tiles.map(|tiles| approach.many_rows(len, tiles)), one_row, model);
+        match approach.rows {
             Some(rows) => plan.narrow(model, rows),
             // Where tables count, either may yet win for the count that a call has.
             None if model.counts_tables => {}
@@ -229,19 +230,19 @@ impl RowsPlan {
     }
 
     /// Each other way to take the rows, all in tiles or all alone, from the likeliest for so many.
-    pub(super) fn rivals(&self, method: Method, model: Model, rows: usize) -> Vec<Self> {
+    pub(super) fn rivals(&self, approach: Approach, model: Model, rows: usize) -> Vec<Self> {
         let (line, len) = (self.line, self.line.complex_len());
         let mut alone = Vec::from_iter(dense(line, model));
         if line.is_halved() {
-            alone.extend(method.planner(model).codelets(len, true));
-            alone.append(&mut method.planner(model).tiles_in_order(len, true));
+            alone.extend(approach.planner(model).codelets(len, true));
+            alone.append(&mut approach.planner(model).tiles_in_order(len, true));
         }
-        alone.append(&mut method.row_recipes(len, model));
+        alone.append(&mut approach.row_recipes(len, model));
         let mut rivals =
             Vec::from_iter(alone.into_iter().map(|recipe| Self::by(line, None, recipe, model)));
-        let one_row = self.one_row.clone().unwrap_or_else(|| method.one_row(len, model));
+        let one_row = self.one_row.clone().unwrap_or_else(|| approach.one_row(len, model));
         for recipe in
-            tile_model(line, model).into_iter().flat_map(|tiles| method.lane_recipes(len, tiles))
+            tile_model(line, model).into_iter().flat_map(|tiles| approach.lane_recipes(len, tiles))
         {
             let mut rival = Self::by(line, Some(recipe), one_row.clone(), model);
             let Division { lanes, fewest, .. } = rival.division;

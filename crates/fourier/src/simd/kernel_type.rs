@@ -47,6 +47,7 @@ macro_rules! kernel_type {
             /// # Safety
             /// As its type says.
             #[inline(always)]
+            #[allow(clippy::too_many_arguments, reason = "they go in registers")]
             pub unsafe fn call(self, $($argument: $type),*) {
                 // SAFETY: the constructor took a token, which proves the features.
                 unsafe { (self.0)($($argument),*) }

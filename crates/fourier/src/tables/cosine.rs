@@ -23,7 +23,7 @@ use crate::base::{Element, Error, Kind, Roots, root, try_collect};
 use crate::kernels::{Operation, Schedule, Site, Slots, Turn};
 use crate::problem::Line;
 
-type List = Box<dyn Iterator<Item = Turn>>;
+type TurnList = Box<dyn Iterator<Item = Turn>>;
 
 /// Those from a line to its Fourier transform, and those from that to its outputs.
 pub fn turns(line: Line) -> [impl Iterator<Item = Turn>; 2] {
@@ -36,7 +36,7 @@ pub fn turns(line: Line) -> [impl Iterator<Item = Turn>; 2] {
         }
         Kind::Dct3 | Kind::Dst3 => {
             [twiddle_bins(n, sine, 1.0, end), evens_then_reversed_odds(n, sine)]
-                .map(|list| Box::new(list.map(transposed)) as List)
+                .map(|list| Box::new(list.map(transposed)) as TurnList)
         }
         _ if n.is_multiple_of(2) => even_four(n, sine),
         _ => OddFour { n, sine }.turns(),
@@ -83,7 +83,7 @@ fn transposed(turn: Turn) -> Turn {
     Turn { from: turn.to, to: turn.from, factor, ..turn }
 }
 
-fn type_one(n: usize, sine: bool, end: f64) -> [List; 2] {
+fn type_one(n: usize, sine: bool, end: f64) -> [TurnList; 2] {
     let (half, skip) = if sine { (n + 1, 1) } else { (n - 1, 0) };
     let [first, last] = if sine {
         [single(0, 0, 0.0), single(0, half, 0.0)]
@@ -99,13 +99,13 @@ fn type_one(n: usize, sine: bool, end: f64) -> [List; 2] {
 }
 
 /// The even samples go to the front in order, and the odd ones to the back in reverse order.
-fn evens_then_reversed_odds(n: usize, sine: bool) -> List {
+fn evens_then_reversed_odds(n: usize, sine: bool) -> TurnList {
     let pairs = (0..n / 2).map(move |j| carry([2 * j, 2 * j + 1], [j, n - 1 - j], [false, sine]));
     Box::new(pairs.chain((n % 2 == 1).then(|| single(n - 1, n / 2, 1.0))))
 }
 
 /// From the bins to the outputs of type II, times `scale`, and the first times `end` too.
-fn twiddle_bins(n: usize, sine: bool, scale: f64, end: f64) -> List {
+fn twiddle_bins(n: usize, sine: bool, scale: f64, end: f64) -> TurnList {
     let (roots, place) = (Roots::new(4 * n), move |k: usize| if sine { n - 1 - k } else { k });
     let pairs = (1..n.div_ceil(2)).map(move |k| {
         let factor = roots.get::<f64>(k) * scale;
@@ -122,7 +122,7 @@ fn twiddle_bins(n: usize, sine: bool, scale: f64, end: f64) -> List {
     Box::new(middle.into_iter().chain([single(0, place(0), scale * end)]).chain(pairs))
 }
 
-fn even_four(n: usize, sine: bool) -> [List; 2] {
+fn even_four(n: usize, sine: bool) -> [TurnList; 2] {
     let (early, late) = (Roots::new(8 * n), Roots::new(2 * n));
     let before = (0..n / 2).map(move |j| {
         let factor = early.get::<f64>(4 * j + 1);
@@ -150,7 +150,7 @@ struct OddFour {
 }
 
 impl OddFour {
-    fn turns(self) -> [List; 2] {
+    fn turns(self) -> [TurnList; 2] {
         let before = (0..self.n).step_by(2).map(move |j| {
             let [(p, to_p, negates_p), (q, to_q, negates_q)] =
                 [j, (j + 1).min(self.n - 1)].map(|j| self.input(j));

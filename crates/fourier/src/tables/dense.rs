@@ -55,8 +55,8 @@ impl Entries {
             return fill(
                 0,
                 bin,
-                usize::from(term > 0 && term % 2 == 0),
-                if 2 * bin % self.line.len == 0 { 1.0 } else { 2.0 },
+                usize::from(term > 0 && term.is_multiple_of(2)),
+                if (2 * bin).is_multiple_of(self.line.len) { 1.0 } else { 2.0 },
             );
         };
         let (last, end) = (self.line.len - 1, super::cosine::end_weight(self.line));

@@ -52,7 +52,7 @@ pub fn lane_roots<T: Real>(
 }
 
 /// A split vector.
-type Lanes<T, const L: usize> = [[T; L]; 2];
+type SplitVector<T, const L: usize> = [[T; L]; 2];
 
 #[inline(always)]
 fn fill<T: Real, const L: usize>(
@@ -66,7 +66,7 @@ fn fill<T: Real, const L: usize>(
         LaneOrder::Unzipped => position_in_memory::<T>(L, lane),
     });
     // For `f32`, errors in `f64` may add up, so each factor is made from the one before.
-    inlined!(let next = |before: &Lanes<f64, L>, step: &Lanes<f64, L>, k: usize| match size_of::<T>() < size_of::<f64>() {
+    inlined!(let next = |before: &SplitVector<f64, L>, step: &SplitVector<f64, L>, k: usize| match size_of::<T>() < size_of::<f64>() {
         true => product(before, step),
         false => exactly(roots, &columns, k),
     });
@@ -96,7 +96,7 @@ fn fill<T: Real, const L: usize>(
 }
 
 #[inline(never)]
-fn exactly<const L: usize>(roots: &Roots, columns: &[usize; L], k: usize) -> Lanes<f64, L> {
+fn exactly<const L: usize>(roots: &Roots, columns: &[usize; L], k: usize) -> SplitVector<f64, L> {
     let [mut re, mut im] = [[0.0; L]; 2];
     let mut in_order = [Complex::ZERO; L];
     roots.fill(&mut in_order, 0, k);
@@ -107,7 +107,10 @@ fn exactly<const L: usize>(roots: &Roots, columns: &[usize; L], k: usize) -> Lan
 }
 
 #[inline(always)]
-fn product<const L: usize>([a, b]: &Lanes<f64, L>, [c, d]: &Lanes<f64, L>) -> Lanes<f64, L> {
+fn product<const L: usize>(
+    [a, b]: &SplitVector<f64, L>,
+    [c, d]: &SplitVector<f64, L>,
+) -> SplitVector<f64, L> {
     let [mut re, mut im] = [[0.0; L]; 2];
     for i in 0..L {
         (re[i], im[i]) = (a[i] * c[i] - b[i] * d[i], a[i] * d[i] + b[i] * c[i]);

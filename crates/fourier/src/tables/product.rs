@@ -34,7 +34,7 @@ pub struct Digits {
 }
 
 struct Digit {
-    way: Way,
+    way: DigitTransform,
     /// In units of `stride`.
     map: SlotMap,
     stride: usize,
@@ -46,7 +46,7 @@ struct Digit {
 }
 
 /// How a digit is transformed.
-enum Way {
+enum DigitTransform {
     Butterfly,
     Direct { roots: usize },
     Rader(LaneConvolution),
@@ -76,7 +76,7 @@ impl Digits {
                 .then(|| Roots::new(len));
             let mut later = 1;
             for factor in chain.iter().rev() {
-                let (way, map) = Way::new(factor, builder)?;
+                let (way, map) = DigitTransform::new(factor, builder)?;
                 let stride = span
                     + usize::from(
                         span.is_multiple_of(CONFLICT_BYTES / (2 * builder.isa.vector_bytes())),
@@ -100,7 +100,7 @@ impl Digits {
     /// Has the first pass of [`PassOrder::MajorLast`] take its twiddles from `weights`, by slot, if it
     /// is butterflies. Returns the slots that it leaves unmultiplied, starting with output 0.
     pub fn weigh_way_back(&mut self, weights: usize) -> Result<Vec<u32>, Error> {
-        let twiddles = |digit: &Digit| matches!(digit.way, Way::Butterfly);
+        let twiddles = |digit: &Digit| matches!(digit.way, DigitTransform::Butterfly);
         let fused = self.decimation == Decimation::Time && self.digits.last().is_some_and(twiddles);
         self.weights = fused.then_some(weights);
         offsets(self.digits[..self.digits.len() - usize::from(fused)].iter(), |map| &map.outputs)
@@ -145,7 +145,7 @@ impl Digits {
             minors.map(|digits| offsets(digits, |map| &map.inputs)).collect::<Result<_, _>>()?;
         let subarrays =
             try_collect(slots.iter().map(|&slot| Subarray { slot, origin: slot, frequency: 0 }))?;
-        Sweep { product: self, columns, order, scale, builder }.descend(0, &subarrays)
+        Descent { product: self, columns, order, scale, builder }.descend(0, &subarrays)
     }
 }
 
@@ -164,7 +164,7 @@ fn offsets<'a>(
     })
 }
 
-impl Way {
+impl DigitTransform {
     fn new(factor: &Factor, builder: &mut Builder) -> Result<(Self, SlotMap), Error> {
         let len = factor.len();
         let mut slots = try_collect(0..len as u32)?;
@@ -219,7 +219,7 @@ impl Digit {
 }
 
 /// One walk over the digits, depth first, so that a subarray is finished while it is in the cache.
-struct Sweep<'a> {
+struct Descent<'a> {
     product: &'a Digits,
     /// For each digit, the offsets of its pass's sites within one subarray.
     columns: Vec<Vec<u32>>,
@@ -228,7 +228,7 @@ struct Sweep<'a> {
     builder: &'a mut Builder,
 }
 
-impl Sweep<'_> {
+impl Descent<'_> {
     fn descend(&mut self, depth: usize, subarrays: &[Subarray]) -> Result<(), Error> {
         let Some(digit) = self.product.digits.get(depth) else { return Ok(()) };
         let (subarray_len, stride) =
@@ -289,7 +289,7 @@ impl Sweep<'_> {
         });
 
         let schedule = &mut self.builder.schedule;
-        if twiddled && !matches!(digit.way, Way::Butterfly) {
+        if twiddled && !matches!(digit.way, DigitTransform::Butterfly) {
             let legs = digit.map.inputs[1..].iter().enumerate();
             let legs = sites.clone().flat_map(|site| {
                 legs.clone().map(move |(index, &leg)| {
@@ -299,16 +299,16 @@ impl Sweep<'_> {
             schedule.add_pass(Operation::Multiply, 1, legs)?;
         }
         match &digit.way {
-            Way::Butterfly => {
+            DigitTransform::Butterfly => {
                 let family =
                     if decimation == Decimation::Time { Butterfly::Dit } else { Butterfly::Dif };
                 schedule.add_pass(Operation::Butterfly { family, radix, twiddled }, stride, sites)
             }
-            Way::Direct { roots } => {
+            DigitTransform::Direct { roots } => {
                 let sites = sites.map(|site| Site::new(site.slot(), *roots));
                 schedule.add_pass(Operation::Direct { prime: radix }, stride, sites)
             }
-            Way::Rader(convolution) => {
+            DigitTransform::Rader(convolution) => {
                 convolution.emit(&try_collect(sites.map(Site::slot))?, stride, self.builder)
             }
         }

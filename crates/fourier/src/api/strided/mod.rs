@@ -21,7 +21,7 @@ use super::norm::scale_for;
 use crate::base::{Aligned, Form};
 use crate::drive::{Call, Memory, Pool, Shortcut, Store};
 use crate::kernels::{Ends, Place};
-use crate::plan::Method;
+use crate::plan::Approach;
 use crate::problem::{Problem, SPECTRUM};
 use crate::{Error, Float, Norm, Placement, Plan};
 
@@ -86,12 +86,12 @@ impl<T: Float> StridedFft<T> {
         let is_flipped = request.sign == Sign::Plus && !problem.forms.contains(&Form::Real);
         let way = if is_flipped { problem.direction.opposite() } else { problem.direction };
         let ends = Ends::new(way, scale_for(request.norm, problem.direction, problem.gain()));
-        let method = if problem.axes.len() == 1 {
-            Method::for_rows(request.arrays)
+        let approach = if problem.axes.len() == 1 {
+            Approach::for_rows(request.arrays)
         } else {
-            Method::FASTEST
+            Approach::FASTEST
         };
-        let this = Self::of(Prepared::new(problem, method)?, ends, Arc::default());
+        let this = Self::of(Prepared::new(problem, approach)?, ends, Arc::default());
         Ok(Self {
             shortcut: this.shortcut.filter(|_| stages.is_none()),
             stages: stages.map(Arc::new),
@@ -230,7 +230,7 @@ impl<T: Float> StridedFft<T> {
     /// Runs its own program, or one for the same transform with other strides.
     ///
     /// # Safety
-    /// As for [`Run::run`](crate::drive::Run::run), but there may be no arrays.
+    /// As for [`Runnable::run`](crate::drive::Runnable::run), but there may be no arrays.
     #[inline(always)]
     pub(super) unsafe fn run_program(
         &self,

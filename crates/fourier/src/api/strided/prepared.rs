@@ -4,21 +4,21 @@
 
 use alloc::sync::Arc;
 
-use crate::drive::{Call, Memory, Pool, Run, Shortcut, Store};
-use crate::plan::{Machine, Method};
+use crate::drive::{Call, Memory, Pool, Runnable, Shortcut, Store};
+use crate::plan::{Approach, Machine};
 use crate::problem::Problem;
 use crate::{Direction, Error, Float, Plan};
 
 #[derive(Clone)]
 pub enum Prepared<T> {
-    Kept(Arc<dyn Run<T>>),
+    Kept(Arc<dyn Runnable<T>>),
     /// Each call makes its own tables.
     Adhoc(Arc<Plan>),
 }
 
 impl<T: Float> Prepared<T> {
-    pub fn new(problem: Problem, method: Method) -> Result<Self, Error> {
-        let plan = Plan::new(problem, method, Machine::current(), size_of::<T>());
+    pub fn new(problem: Problem, approach: Approach) -> Result<Self, Error> {
+        let plan = Plan::new(problem, approach, Machine::current(), size_of::<T>());
         match plan.keeps_tables() {
             true => (T::FOURIER_INTERNALS.prepare)(plan).map(Self::Kept),
             false => Ok(Self::Adhoc(Arc::new(plan))),
@@ -32,7 +32,7 @@ impl<T: Float> Prepared<T> {
         }
     }
 
-    /// For another problem by the same method, with any tables that still serve.
+    /// For another problem by the same approach, with any tables that still serve.
     pub fn sibling(&self, problem: Problem) -> Result<Self, Error> {
         self.sharing_tables(self.plan().sibling(problem))
     }
@@ -59,7 +59,7 @@ impl<T: Float> Prepared<T> {
     }
 
     /// # Safety
-    /// As for [`Run::run`].
+    /// As for [`Runnable::run`].
     #[inline(always)]
     pub unsafe fn run(&self, call: &Call<T>, memory: Memory<'_, T>) -> Result<(), Error> {
         // SAFETY: these are the conditions of both.

@@ -44,7 +44,7 @@ impl Lookup {
 
 /// What a finish reads, besides its tile.
 #[derive(Clone, Copy)]
-pub struct Squares<T> {
+pub struct FinishTables<T> {
     pub height: usize,
     pub twiddles: *const T,
     /// The slot of each line from 0 to `height`, unless they are in order.
@@ -56,7 +56,7 @@ kernel_type! {
     ///
     /// The band must fill a square and end within the height. The tables and the tile must suit the kernel's
     /// [`Lookup`], and those outputs must be writable.
-    pub struct FinishFn<T>(fn(squares: &Squares<T>, tile: *mut T, row: *mut T, band: [u32; 2], ends: Ends<T>, ahead: &mut Prefetch));
+    pub struct FinishFn<T>(fn(squares: &FinishTables<T>, tile: *mut T, row: *mut T, band: [u32; 2], ends: Ends<T>, ahead: &mut Prefetch));
 }
 
 /// One kernel for a scale of 1, and one for any other. They differ only where rows are short enough for that to show.
@@ -85,68 +85,71 @@ fn kernel<
 ) -> FinishFn<V::Real> {
     FinishFn::new::<V>(
         token,
-        // SAFETY: a square's lines are from 0 to `height`, and its runs are within the band.
-        inlined!(move |squares: &Squares<V::Real>,
+        inlined!(move |squares: &FinishTables<V::Real>,
                        tile,
                        row: *mut V::Real,
                        band: [u32; 2],
                        ends: Ends<V::Real>,
-                       ahead: &mut Prefetch| unsafe {
-            spill_aligned::<V>(2 * L);
-            let (Squares { height, twiddles, slots }, [start, end]) =
-                (*squares, [band[0] as usize, band[1] as usize]);
-            let (tile, twiddles, scale) = (
-                Tile::<V>::at(token, tile),
-                Tile::<V>::at(token, twiddles),
-                V::splat(token, ends.scale),
-            );
-            let (sign, last_run) = if ends.inverse { (-1, L - 1) } else { (1, 0) };
-            let (row, slot_step) =
-                (row.wrapping_add(2 * height * last_run), sign * Tile::<V>::SLOT as isize);
-            if !LISTED && ends.inverse {
-                tile.store(height, tile.load(0));
+                       ahead: &mut Prefetch| {
+            // SAFETY: a square's lines are from 0 to `height`, and its runs are within the band.
+            unsafe {
+                spill_aligned::<V>(2 * L);
+                let (FinishTables { height, twiddles, slots }, [start, end]) =
+                    (*squares, [band[0] as usize, band[1] as usize]);
+                let (tile, twiddles, scale) = (
+                    Tile::<V>::at(token, tile),
+                    Tile::<V>::at(token, twiddles),
+                    V::splat(token, ends.scale),
+                );
+                let (sign, last_run) = if ends.inverse { (-1, L - 1) } else { (1, 0) };
+                let (row, slot_step) =
+                    (row.wrapping_add(2 * height * last_run), sign * Tile::<V>::SLOT as isize);
+                if !LISTED && ends.inverse {
+                    tile.store(height, tile.load(0));
+                }
+                inlined!(let line_of = |output: usize| if ends.inverse { height - output } else { output });
+                // Volatile, or the addresses are computed in the vector unit.
+                inlined!(let listed = |line: usize, k: usize| tile.address(slots.add(line).offset(sign * k as isize).read_volatile() as usize));
+                each_strip(
+                    start..end,
+                    L / 2,
+                    inlined!(|first| {
+                        let (line, later) =
+                            (line_of(first), line_of((end - L / 2).min(first + FETCHED_AHEAD)));
+                        unroll!(k in 0..if FACTORED { L / 2 } else { 0 } => prefetch_vector::<V>(listed(later, k)));
+                        let coarse = if FACTORED {
+                            line.min(line_of(first + L / 2 - 1)) / FINE_TWIDDLES
+                        } else {
+                            0
+                        };
+                        let (lines, fine) = (
+                            Legs::new(tile.address(line), slot_step),
+                            Legs::new(twiddles.address(line - coarse * FINE_TWIDDLES), slot_step),
+                        );
+                        let coarse = if FACTORED {
+                            Some(twiddles.load(FINE_TWIDDLES + L / 2 + coarse))
+                        } else {
+                            None
+                        };
+                        let runs =
+                            Legs::new(row.wrapping_add(2 * first), sign * 2 * height as isize);
+                        square::<V, L>(
+                            Forward,
+                            inlined!(|k| {
+                                let w = ComplexVector::load_split(token, fine.at(k));
+                                let y = ComplexVector::load_split(
+                                    token,
+                                    if LISTED { listed(line, k) } else { lines.at(k) },
+                                );
+                                y * if let Some(coarse) = coarse { coarse * w } else { w }
+                            }),
+                            inlined!(|column| lane_holding::<V::Real>(L, column)),
+                            inlined!(|k, y: V| if SCALED { y * scale } else { y }.store(runs.at(k))),
+                        );
+                        ahead.advance_by::<V, L>(L / 2);
+                    }),
+                );
             }
-            inlined!(let line_of = |output: usize| if ends.inverse { height - output } else { output });
-            // Volatile, or the addresses are computed in the vector unit.
-            inlined!(let listed = |line: usize, k: usize| tile.address(slots.add(line).offset(sign * k as isize).read_volatile() as usize));
-            each_strip(
-                start..end,
-                L / 2,
-                inlined!(|first| {
-                    let (line, later) =
-                        (line_of(first), line_of((end - L / 2).min(first + FETCHED_AHEAD)));
-                    unroll!(k in 0..if FACTORED { L / 2 } else { 0 } => prefetch_vector::<V>(listed(later, k)));
-                    let coarse = if FACTORED {
-                        line.min(line_of(first + L / 2 - 1)) / FINE_TWIDDLES
-                    } else {
-                        0
-                    };
-                    let (lines, fine) = (
-                        Legs::new(tile.address(line), slot_step),
-                        Legs::new(twiddles.address(line - coarse * FINE_TWIDDLES), slot_step),
-                    );
-                    let coarse = if FACTORED {
-                        Some(twiddles.load(FINE_TWIDDLES + L / 2 + coarse))
-                    } else {
-                        None
-                    };
-                    let runs = Legs::new(row.wrapping_add(2 * first), sign * 2 * height as isize);
-                    square::<V, L>(
-                        Forward,
-                        inlined!(|k| {
-                            let w = ComplexVector::load_split(token, fine.at(k));
-                            let y = ComplexVector::load_split(
-                                token,
-                                if LISTED { listed(line, k) } else { lines.at(k) },
-                            );
-                            y * if let Some(coarse) = coarse { coarse * w } else { w }
-                        }),
-                        inlined!(|column| lane_holding::<V::Real>(L, column)),
-                        inlined!(|k, y: V| if SCALED { y * scale } else { y }.store(runs.at(k))),
-                    );
-                    ahead.advance_by::<V, L>(L / 2);
-                }),
-            );
         }),
     )
 }

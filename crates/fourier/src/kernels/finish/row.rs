@@ -3,7 +3,7 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::complex::{FinishFn, Lookup, Squares};
+use super::complex::{FinishFn, FinishTables, Lookup};
 use super::real::{RealFn, RealTables};
 use crate::base::{Aligned, Error, Form, Real, try_collect};
 use crate::kernels::passes::pieces::{Divisible, Subarrays};
@@ -135,8 +135,8 @@ impl<T: Real> ComplexRow<T> {
     }
 
     #[inline(always)]
-    fn squares(&self) -> Squares<T> {
-        Squares {
+    fn squares(&self) -> FinishTables<T> {
+        FinishTables {
             height: self.height(),
             twiddles: self.twiddles.as_ptr(),
             slots: self.slots.as_ptr(),

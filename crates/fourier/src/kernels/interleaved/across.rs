@@ -28,36 +28,38 @@ where
 {
     AcrossFn::new::<V>(
         token,
-        // SAFETY: each strip is within the lines, and each column within a line.
         inlined!(move |tile: *const Complex<V::Real>,
                        lines: &[u32],
                        to: *mut V::Real,
                        sign,
                        scale,
-                       ahead: &mut Prefetch| unsafe {
-            spill_aligned::<V>(R);
-            let (sign, scale) = (Signed(V::splat(token, sign)), V::splat(token, scale));
-            each_strip(
-                0..lines.len(),
-                L / 2,
-                inlined!(|first| {
-                    let (mut starts, outputs) =
-                        ([tile; L], Legs::new(to.add(2 * first), 2 * lines.len() as isize));
-                    // Volatile, or the addresses are computed in the vector unit.
-                    unroll!(lane in 0..L / 2 => starts[lane] = tile.add(lines.as_ptr().add(first + lane).read_volatile() as usize));
-                    Radix::<R>::signed(
-                        sign,
-                        inlined!(|j| Interleaved::<V>::gather(
-                            token,
-                            inlined!(|lane| starts[lane]),
-                            place(j, R, L / 2),
-                            R.next_multiple_of(L / 2)
-                        )),
-                        inlined!(|k, Interleaved::<V>(y)| (y * scale).store(outputs.at(k))),
-                    );
-                    ahead.advance_by::<V, R>(R.div_ceil(2));
-                }),
-            );
+                       ahead: &mut Prefetch| {
+            // SAFETY: each strip is within the lines, and each column within a line.
+            unsafe {
+                spill_aligned::<V>(R);
+                let (sign, scale) = (Signed(V::splat(token, sign)), V::splat(token, scale));
+                each_strip(
+                    0..lines.len(),
+                    L / 2,
+                    inlined!(|first| {
+                        let (mut starts, outputs) =
+                            ([tile; L], Legs::new(to.add(2 * first), 2 * lines.len() as isize));
+                        // Volatile, or the addresses are computed in the vector unit.
+                        unroll!(lane in 0..L / 2 => starts[lane] = tile.add(lines.as_ptr().add(first + lane).read_volatile() as usize));
+                        Radix::<R>::signed(
+                            sign,
+                            inlined!(|j| Interleaved::<V>::gather(
+                                token,
+                                inlined!(|lane| starts[lane]),
+                                place(j, R, L / 2),
+                                R.next_multiple_of(L / 2)
+                            )),
+                            inlined!(|k, Interleaved::<V>(y)| (y * scale).store(outputs.at(k))),
+                        );
+                        ahead.advance_by::<V, R>(R.div_ceil(2));
+                    }),
+                );
+            }
         }),
     )
 }

@@ -19,10 +19,10 @@ const MOST_PAIRS: usize = (LARGEST_DIRECT / 2).next_multiple_of(CACHE_LINE / siz
 
 kernel_type! {
     /// As for an `AcrossFn`, but with as many lines as the sum was made for.
-    pub struct SumFn<T>(fn(sum: &Sum<T>, from: *const Complex<T>, lines: &[u32], to: *mut Complex<T>, ends: Ends<T>));
+    pub struct SumFn<T>(fn(sum: &RowSum<T>, from: *const Complex<T>, lines: &[u32], to: *mut Complex<T>, ends: Ends<T>));
 }
 
-pub struct Sum<T> {
+pub struct RowSum<T> {
     pub(super) kernel: SumFn<T>,
     /// Where elements gᵃ and −gᵃ are in a line, and how far from its first output theirs are.
     inputs: Vec<[u32; 2]>,
@@ -32,7 +32,7 @@ pub struct Sum<T> {
     sines: Vec<T>,
 }
 
-impl<T: Real> Sum<T> {
+impl<T: Real> RowSum<T> {
     /// For `height` lines. One alone is read from the row itself, and not from a tile.
     pub fn new(kernels: &dyn Kernels<T>, prime: usize, height: usize) -> Result<Self, Error> {
         assert!(prime <= LARGEST_DIRECT);
@@ -57,7 +57,7 @@ impl<T: Real> Sum<T> {
 pub fn kernel<V: Vector, const L: usize>(token: V::Token) -> SumFn<V::Real> {
     SumFn::new::<V>(
         token,
-        inlined!(move |sum: &Sum<V::Real>,
+        inlined!(move |sum: &RowSum<V::Real>,
                        from: *const Complex<V::Real>,
                        lines: &[u32],
                        to: *mut Complex<V::Real>,

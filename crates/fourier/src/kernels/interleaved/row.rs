@@ -15,7 +15,7 @@ use num_complex::Complex;
 
 use super::across::AcrossFn;
 use super::down::{DownFn, DownPass};
-use super::prime::Sum;
+use super::prime::RowSum;
 use crate::base::{Aligned, Error, Real, try_reserve};
 use crate::kernels::rows::{Context, RowFn, SMALL_STACK, StackTile};
 use crate::kernels::{Ends, Kernels, LARGEST_RADIX, Prefetch, RowKernel};
@@ -35,7 +35,7 @@ struct InterleavedRow<T> {
 
 enum Last<T> {
     Butterflies(AcrossFn<T>),
-    Sum(Sum<T>),
+    RowSum(RowSum<T>),
 }
 
 /// Takes the twiddles of `tables::interleaved_twiddles`. Panics unless the matrix fills the vectors.
@@ -64,7 +64,7 @@ pub fn interleaved_row<T: Real>(
     }
     assert!(width >= lanes && (width > LARGEST_RADIX || height >= lanes.max(2)));
     let last = match width > LARGEST_RADIX {
-        true => Last::Sum(Sum::new(kernels, width, height)?),
+        true => Last::RowSum(RowSum::new(kernels, width, height)?),
         false => Last::Butterflies(kernels.across(width)),
     };
     let (len, tile_len) = (width * height, if passes.is_empty() { 0 } else { 2 * height * pitch });
@@ -107,7 +107,7 @@ unsafe fn run<T: Real>(
                 Last::Butterflies(kernel) => {
                     kernel.call(from.cast(), &row.lines, to, sign, ends.scale, ahead)
                 }
-                Last::Sum(sum) => sum.kernel.call(sum, from.cast(), &row.lines, to.cast(), ends),
+                Last::RowSum(sum) => sum.kernel.call(sum, from.cast(), &row.lines, to.cast(), ends),
             }
         });
     }

@@ -51,7 +51,7 @@ pub unsafe fn load<V: Vector, const L: usize>(
             V::vectorize(
                 token,
                 inlined!(move || {
-                    let (Part { len, places, weights, .. }, starts, tile) =
+                    let (RowPart { len, places, weights, .. }, starts, tile) =
                         (part, part.starts::<L>(), tile);
                     each_strip(
                         0..len,
@@ -100,7 +100,7 @@ pub unsafe fn store<V: Vector, const L: usize>(
             V::vectorize(
                 token,
                 inlined!(move || {
-                    let (Part { len, places, weights, .. }, starts, tile) =
+                    let (RowPart { len, places, weights, .. }, starts, tile) =
                         (part, part.starts::<L>(), tile);
                     let (is_multiplied, scale) =
                         (scale != one() || !weights.is_null(), V::splat(token, scale));
@@ -131,7 +131,7 @@ pub unsafe fn store<V: Vector, const L: usize>(
 
 /// A run of reals from each row, with the order's entry for each.
 #[derive(Clone, Copy)]
-struct Part<T> {
+struct RowPart<T> {
     first: *mut T,
     lane_step: isize,
     count: usize,
@@ -143,7 +143,7 @@ struct Part<T> {
 
 /// Visits the rows or, if they are split, each part. Panics unless the order has room for them.
 #[inline(always)]
-fn each_part<T: Copy>(rows: &Lines<'_, T>, order: &Order, mut visit: impl FnMut(Part<T>)) {
+fn each_part<T: Copy>(rows: &Lines<'_, T>, order: &Order, mut visit: impl FnMut(RowPart<T>)) {
     let (&Lines { first, lane_step, count, weights, .. }, len) = (rows, rows.reals());
     let parts = 1 + usize::from(rows.form == Form::Split);
     assert!(
@@ -153,14 +153,14 @@ fn each_part<T: Copy>(rows: &Lines<'_, T>, order: &Order, mut visit: impl FnMut(
     );
     let weights = if weights.is_empty() { core::ptr::null() } else { weights.as_ptr() };
     let mut part =
-        Part { first: first.re, lane_step, count, len, places: order.starts.as_ptr(), weights };
+        RowPart { first: first.re, lane_step, count, len, places: order.starts.as_ptr(), weights };
     for _ in 0..parts {
         visit(part);
-        part = Part { first: opaque(first.im), places: part.places.wrapping_add(len), ..part };
+        part = RowPart { first: opaque(first.im), places: part.places.wrapping_add(len), ..part };
     }
 }
 
-impl<T> Part<T> {
+impl<T> RowPart<T> {
     #[inline(always)]
     fn starts<const L: usize>(&self) -> [*mut T; L] {
         let mut starts = [self.first; L];
@@ -188,7 +188,7 @@ impl<V: Vector, const L: usize> Short<V, L> {
     }
 
     #[inline(never)]
-    unsafe fn standing_for(&mut self, part: Part<V::Real>) -> Part<V::Real> {
+    unsafe fn standing_for(&mut self, part: RowPart<V::Real>) -> RowPart<V::Real> {
         // SAFETY: the part has a place, and any weight, for each real.
         unsafe {
             let places = self.places.write([*part.places.add(part.len - 1); L]).as_mut_ptr();
@@ -198,7 +198,7 @@ impl<V: Vector, const L: usize> Short<V, L> {
                 weights = self.weights.write([zero(); L]).as_mut_ptr();
                 weights.cast_mut().copy_from_nonoverlapping(part.weights, part.len);
             }
-            Part {
+            RowPart {
                 first: self.square.as_mut_ptr().cast(),
                 lane_step: L as isize,
                 len: L,
@@ -210,7 +210,7 @@ impl<V: Vector, const L: usize> Short<V, L> {
     }
 
     #[inline(always)]
-    unsafe fn filled(&mut self, token: V::Token, part: Part<V::Real>) -> Part<V::Real> {
+    unsafe fn filled(&mut self, token: V::Token, part: RowPart<V::Real>) -> RowPart<V::Real> {
         let square = self.square.as_mut_ptr().cast::<V>();
         // SAFETY: there are no more rows than vectors in the square.
         unsafe {
@@ -229,12 +229,12 @@ impl<V: Vector, const L: usize> Short<V, L> {
     }
 
     #[inline(always)]
-    unsafe fn empty(&self, token: V::Token, part: Part<V::Real>) {
+    unsafe fn empty(&self, token: V::Token, part: RowPart<V::Real>) {
         let square = self.square.as_ptr().cast::<V>();
-        // SAFETY: as for `filled`, and a vector was stored for each row.
         V::vectorize(
             token,
             inlined!(move || for lane in 0..part.count {
+                // SAFETY: as for `filled`, and a vector was stored for each row.
                 unsafe {
                     opaque(square.add(lane))
                         .read()

@@ -23,7 +23,8 @@ pub fn kernel<V: Vector>(token: V::Token) -> PassFn<V::Real> {
             let (half, spare) = (pass.apart / 2, sites[0].slot());
             for site in &sites[1..] {
                 let roots = pass.twiddles.wrapping_add(site.twiddles());
-                let sum = Sum { tile, slot: site.slot(), stride: pass.stride, half, spare, roots };
+                let sum =
+                    SiteSum { tile, slot: site.slot(), stride: pass.stride, half, spare, roots };
                 // SAFETY: the schedule checked the legs and the roots, and its span covers the spare slots.
                 unsafe {
                     let first = sum.fold();
@@ -41,7 +42,7 @@ pub fn kernel<V: Vector>(token: V::Token) -> PassFn<V::Real> {
 }
 
 /// The transform at one site. Its methods need the legs and the spare slots to be in the tile.
-struct Sum<V: Vector> {
+struct SiteSum<V: Vector> {
     tile: Tile<V>,
     slot: usize,
     stride: usize,
@@ -50,7 +51,7 @@ struct Sum<V: Vector> {
     roots: *const Complex<V::Real>,
 }
 
-impl<V: Vector> Sum<V> {
+impl<V: Vector> SiteSum<V> {
     #[inline(always)]
     fn mirrored_slots(&self, pair: usize) -> (usize, usize) {
         let low = self.slot + (1 + pair) * self.stride;

@@ -5,7 +5,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::schedule::{Operation, Schedule, Site, Stage};
+use super::schedule::{ListedPass, Operation, Schedule, Site};
 use crate::base::{Error, try_push, try_reserve};
 use crate::kernels::Butterfly;
 
@@ -62,7 +62,7 @@ impl Lists {
         for (index, pass) in
             schedule.passes().chain(schedule.passes().take(usize::from(reads))).enumerate()
         {
-            let (Stage { operation, stride, sites, .. }, is_reading) =
+            let (ListedPass { operation, stride, sites, .. }, is_reading) =
                 (pass, index == schedule.passes().len());
             let (first_run, first_site, mut apart) =
                 (this.runs.len(), this.sites.len(), if is_reading { sites.len() } else { stride });

@@ -152,7 +152,7 @@ impl Deref for Slots {
 
 /// One pass of a schedule.
 #[derive(Clone)]
-pub struct Stage<'a> {
+pub struct ListedPass<'a> {
     pub operation: Operation,
     pub stride: usize,
     pub sites: &'a [Site],
@@ -160,7 +160,7 @@ pub struct Stage<'a> {
     pub slots: Range<usize>,
 }
 
-impl Stage<'_> {
+impl ListedPass<'_> {
     /// The slots that the operation works on at `site`.
     pub fn legs(&self, site: Site) -> impl Iterator<Item = usize> + Clone + use<> {
         let stride = self.stride;
@@ -303,7 +303,7 @@ impl Schedule {
 
     /// The first pass, if it can read the caller's lines: its site c must have the inputs c + j·n/R as its legs.
     /// Good-Thomas's index map does not allow that.
-    pub fn reading_pass(&self) -> Option<Stage<'_>> {
+    pub fn reading_pass(&self) -> Option<ListedPass<'_>> {
         let pass = self.passes().next()?;
         let Operation::Butterfly { family: Butterfly::Dit, radix, twiddled: false } =
             pass.operation
@@ -323,7 +323,7 @@ impl Schedule {
 
     /// For a first pass of untwiddled butterflies on every input: each leg in turn, as the slot of its site and its input.
     pub fn gathered_legs(&self) -> Result<Option<Vec<Site>>, Error> {
-        let is_untwiddled = |pass: &Stage<'_>| {
+        let is_untwiddled = |pass: &ListedPass<'_>| {
             matches!(
                 pass.operation,
                 Operation::Butterfly { family: Butterfly::Dit, twiddled: false, .. }
@@ -406,12 +406,14 @@ impl Schedule {
         &self.twiddles
     }
 
-    pub fn passes(&self) -> impl DoubleEndedIterator<Item = Stage<'_>> + ExactSizeIterator {
-        self.passes.iter().map(|&StoredStage { operation, stride, ref sites, ref slots }| Stage {
-            operation,
-            stride,
-            sites: &self.sites[sites.clone()],
-            slots: slots.clone(),
+    pub fn passes(&self) -> impl DoubleEndedIterator<Item = ListedPass<'_>> + ExactSizeIterator {
+        self.passes.iter().map(|&StoredStage { operation, stride, ref sites, ref slots }| {
+            ListedPass {
+                operation,
+                stride,
+                sites: &self.sites[sites.clone()],
+                slots: slots.clone(),
+            }
         })
     }
 }

@@ -37,7 +37,7 @@ pub fn correlate<V: Vector>(
     let (len, reach) = (output.len(), (taps.len() - 1).saturating_mul(step));
     assert!(len.saturating_add(reach) <= signal.len());
     let (from, to) = (signal.as_ptr(), output.as_mut_ptr());
-    let taps = Taps { values: taps, step, run: run_len(taps.len(), step), adds };
+    let taps = TapSums { values: taps, step, run: run_len(taps.len(), step), adds };
     V::vectorize(
         token,
         #[inline(always)]
@@ -63,7 +63,7 @@ pub fn correlate<V: Vector>(
 }
 
 #[derive(Clone, Copy)]
-struct Taps<'a, T> {
+struct TapSums<'a, T> {
     values: &'a [T],
     step: usize,
     run: usize,
@@ -76,7 +76,7 @@ struct Taps<'a, T> {
 unsafe fn strip<V: Vector, const N: usize>(
     token: V::Token,
     mut from: *const V::Real,
-    Taps { mut values, step, run, adds }: Taps<'_, V::Real>,
+    TapSums { mut values, step, run, adds }: TapSums<'_, V::Real>,
     to: *mut V::Real,
     count: usize,
 ) {

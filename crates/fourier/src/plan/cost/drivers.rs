@@ -43,9 +43,9 @@ impl Model {
         let model = self.on(plan.isa);
         let (lanes, height, width) = (model.lanes(), plan.down.len(), plan.across.len());
         let (tiles_down, tiles_across) = (width.div_ceil(lanes), height.div_ceil(lanes));
-        // A first pass cannot read part of a vector.
-        let down =
-            model.strip(&plan.down) + Cost::run(u64::from(width < lanes) * VISIT * height as u64);
+        // A first pass cannot read part of a vector, so a mover then makes a trip of its own.
+        let mover = 2 * VISIT * height as u64 + model.misses(height);
+        let down = model.strip(&plan.down) + Cost::run(u64::from(width < lanes) * mover);
         let twiddles = Cost::tables(ROOT * ((lanes + tiles_down) * tiles_across * lanes) as u64);
         let transposing = lanes as u64 * (2 * model.transpose() + 2 * VISIT);
         let storing = width as u64 * 2 * VISIT + 3 * CALL + model.misses(width);
