@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code, reason = "the work is shared with strided arrays, which come as addresses")]
 
-use super::strided::side::{Side, Span};
+use super::strided::spans::{Span, Spans};
 use crate::base::Form;
 use crate::kernels::Place;
 use crate::problem::check;
@@ -51,7 +51,8 @@ pub fn complete_spectrum<T: Float>(
     let first = data.as_mut_ptr().cast::<T>();
     // SAFETY: these spans are just the elements of the borrowed slice.
     unsafe {
-        Side { spans, form: Form::Interleaved }.complete(Place::split(first, first.wrapping_add(1)))
+        Spans { spans, form: Form::Interleaved }
+            .complete(Place::split(first, first.wrapping_add(1)))
     };
     Ok(())
 }

@@ -191,7 +191,7 @@ impl<T: Float> Transformer<T> {
         unsafe {
             match &self.ways[direction as usize].shortcut {
                 Some(shortcut)
-                    if shortcut.run_slices(from, to, [input_len, len], self.ends(direction)) =>
+                    if shortcut.try_slices(from, to, [input_len, len], self.ends(direction)) =>
                 {
                     Ok(())
                 }
@@ -251,7 +251,7 @@ impl<T: Float> Transformer<T> {
         let (reals, start) = (data.len(), data.as_mut_ptr());
         // SAFETY: the buffer is borrowed, and has so many reals.
         let takes = |shortcut: &Shortcut<T>| unsafe {
-            shortcut.run_one_padded(start, reals, self.ends(direction))
+            shortcut.try_one_padded(start, reals, self.ends(direction))
         };
         if self.padded_shortcut(direction).is_some_and(takes) {
             Ok(())
@@ -282,7 +282,7 @@ impl<T: Float> Transformer<T> {
         unsafe {
             match self.padded_shortcut(direction) {
                 Some(shortcut)
-                    if shortcut.padded().run(start, start, count, self.ends(direction)) =>
+                    if shortcut.padded().try_arrays(start, start, count, self.ends(direction)) =>
                 {
                     Ok(())
                 }
@@ -338,7 +338,9 @@ impl<T: Float> Transformer<T> {
             (&self.ways[direction as usize].shortcut, usage)
         {
             // SAFETY: only a transform of packed arrays has a shortcut.
-            if unsafe { shortcut.run(places[0].re, places[1].re, count, self.ends(direction)) } {
+            if unsafe {
+                shortcut.try_arrays(places[0].re, places[1].re, count, self.ends(direction))
+            } {
                 return Ok(());
             }
         }

@@ -7,7 +7,7 @@
 
 use num_complex::Complex;
 
-use super::{Columns, Data, OneRow, Workspace};
+use super::{Columns, Data, RecipeRow, Workspace};
 use crate::base::{Aligned, Buffers, Error, as_reals_mut};
 use crate::kernels::{self, Ends, Kernels, Precision, Transfer};
 use crate::plan::CyclicRecipe;
@@ -18,7 +18,7 @@ pub struct Cyclic<T: 'static> {
     kernels: &'static dyn Kernels<T>,
     /// `None` if the matrix has one row.
     down: Option<(Columns<T>, RowTwiddles<T>)>,
-    across: OneRow<T>,
+    across: RecipeRow<T>,
     width: usize,
     spectrum: Aligned<Complex<T>>,
 }
@@ -33,7 +33,7 @@ impl<T: Precision> Cyclic<T> {
         let mut this = Self {
             kernels: kernels::select(recipe.isa),
             down: down.transpose()?,
-            across: OneRow::new(&recipe.across)?,
+            across: RecipeRow::new(&recipe.across)?,
             width,
             spectrum: Aligned::default(),
         };

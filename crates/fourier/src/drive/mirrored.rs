@@ -2,7 +2,7 @@
 
 use num_complex::Complex;
 
-use super::{Data, OneRow, Workspace, padded};
+use super::{Data, RecipeRow, Workspace, padded};
 use crate::base::{Aligned, Buffers, Direction, Error, as_pairs, as_pairs_mut};
 use crate::kernels::{Ends, Kernels, Mirror, Precision};
 use crate::plan::RowRecipe;
@@ -11,7 +11,7 @@ use crate::tables::real::{correction, mirror_twiddles};
 
 pub struct MirroredRow<T: 'static> {
     len: usize,
-    inner: OneRow<T>,
+    inner: RecipeRow<T>,
     kernels: &'static dyn Kernels<T>,
     /// For each k between 0 and `len / 4`, if the length is even.
     twiddles: Aligned<Complex<T>>,
@@ -28,7 +28,7 @@ impl<T: Precision> MirroredRow<T> {
             twiddles = Aligned::zeros((len / 2 - 1) / 2)?;
             twiddles.iter_mut().zip(mirror_twiddles(len).skip(1)).for_each(|(to, u)| *to = u);
         }
-        Ok(Self { len, inner: OneRow::new(recipe)?, kernels, twiddles })
+        Ok(Self { len, inner: RecipeRow::new(recipe)?, kernels, twiddles })
     }
 
     pub fn scratch_len(&self) -> usize {

@@ -1,7 +1,8 @@
 //! Runs a plan: walks the caller's arrays, and feeds them to the kernels a tile at a time.
 //!
 //! A [`Program`] is a plan with its tables. `walk` follows its steps, and gives the lines of each to
-//! [`Columns`] or [`Rows`]. Rows go to tiles of many, or to [`Single`]. Nothing here makes a choice.
+//! [`Columns`] or [`Rows`]. Rows go to tiles of many, or to [`RowDriver`]. Nothing here chooses an
+//! algorithm, only whether a call can skip the program by a [`Shortcut`].
 
 mod columns;
 mod convolved;
@@ -9,12 +10,12 @@ mod cyclic;
 mod data;
 mod four_step;
 mod mirrored;
-mod one_row;
 mod pool;
 mod program;
+mod recipe_row;
+mod row_driver;
 mod rows;
 mod shortcut;
-mod single;
 mod store;
 mod walk;
 mod workspace;
@@ -25,13 +26,13 @@ use cyclic::Cyclic;
 pub use data::Data;
 use four_step::FourStepRow;
 use mirrored::MirroredRow;
-use one_row::OneRow;
+use recipe_row::RecipeRow;
 
 pub use pool::{Helpers, Pool};
 pub use program::{Call, Memory, Program, Runnable};
+use row_driver::RowDriver;
 use rows::Rows;
 pub use shortcut::Shortcut;
-use single::Single;
 pub use store::Store;
 pub use workspace::{POINTS_PER_PIECE, Workspace, padded};
 
@@ -52,7 +53,7 @@ impl<X> Directed<X> {
         Ok(Self { forward: make(line.going(Direction::Forward))?, inverse })
     }
 
-    /// The one for these ends, and what it leaves for them to do.
+    /// The one for this direction. `inverse` is cleared in the ends if it inverts already.
     fn get<T>(&self, ends: Ends<T>) -> (&X, Ends<T>) {
         match &self.inverse {
             Some(inverse) if ends.inverse => (inverse, Ends { inverse: false, ..ends }),

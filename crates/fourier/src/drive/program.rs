@@ -12,7 +12,7 @@ use crate::base::{Direction, Error, Kind};
 use crate::kernels::{
     self, ArrayColumns, Ends, Place, Precision, RowKernel, cosine_blocks, small_arrays,
 };
-use crate::plan::{Job, LinePlan, MOST_SMALL_POINTS, Mover, Plan, Step};
+use crate::plan::{Access, Job, LinePlan, MOST_SMALL_POINTS, Plan, Step};
 use crate::tables::dense::column_matrix;
 
 /// A [`Program`], as the public types hold it. Through this, none of it is compiled in their users' crates.
@@ -157,9 +157,9 @@ fn scratch_len<T: Precision>(steps: &[Step], drivers: &[Driver<T>]) -> usize {
     let each = steps.iter().map(|step| match &step.job {
         Job::Chunks(chunks) => padded(chunks.spare_len) + scratch_len(&chunks.steps, drivers),
         Job::Blocks(_) => 0,
-        Job::Lines(lines) => match (&drivers[lines.plan], lines.mover) {
+        Job::Lines(lines) => match (&drivers[lines.plan], lines.access) {
             (Driver::Columns(columns), _) => columns.scratch_len(),
-            (Driver::Rows(rows), Mover::Tiles(copies) | Mover::Copies(copies)) => {
+            (Driver::Rows(rows), Access::Tiles(copies) | Access::Copies(copies)) => {
                 let own = &copies.lens[usize::from(copies.in_place)..];
                 own.iter().map(|&len| padded(len)).sum::<usize>() + rows.scratch_len()
             }

@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 
 use num_complex::Complex;
 
-use super::{Data, Directed, MirroredRow, OneRow, Single, Workspace, padded, shortcut};
+use super::{Data, Directed, MirroredRow, RecipeRow, RowDriver, Workspace, padded, shortcut};
 use crate::base::{Buffers, Direction, Error, as_pairs_mut};
 use crate::kernels::{
     self, Ends, Folded, Kernels, Precision, RowKernel, RowTiles, Schedule, Tiling, Transfer,
@@ -23,9 +23,9 @@ pub struct Rows<T: 'static> {
     many_rows: Option<ManyRows<T>>,
     /// For rows of several channels, or of split parts.
     other_tiles: Option<Box<Directed<RowTiles<T>>>>,
-    one_row: Option<Arc<Single<T>>>,
-    /// That as one kernel, if it needs no more scratch than the stack has.
-    alone: Option<RowKernel<T>>,
+    row_driver: Option<Arc<RowDriver<T>>>,
+    /// That driver wrapped as a kernel, if it needs no more scratch than the stack has.
+    stack_kernel: Option<RowKernel<T>>,
 }
 
 enum ManyRows<T: 'static> {
@@ -49,18 +49,18 @@ impl<T: Precision> Rows<T> {
             });
             other_tiles = tiles.other.map(in_tiles).transpose()?;
         }
-        let one_row = plan
+        let row_driver = plan
             .one_row
             .as_ref()
-            .map(|recipe| Single::new(line, recipe, plan).map(Arc::new))
+            .map(|recipe| RowDriver::new(line, recipe, plan).map(Arc::new))
             .transpose()?;
-        let alone = one_row.as_ref().and_then(|driver| shortcut::as_kernel(driver, line));
-        Ok(Self { kernels, line, division, many_rows, other_tiles, one_row, alone })
+        let stack_kernel = row_driver.as_ref().and_then(|driver| shortcut::as_kernel(driver, line));
+        Ok(Self { kernels, line, division, many_rows, other_tiles, row_driver, stack_kernel })
     }
 
-    /// Those that need no scratch: for few rows and for more, each with the most rows that it is used for.
+    /// The kernels that need no scratch: for few rows and for more, each with the most rows that it is used for.
     pub fn whole_kernels(&self) -> [Option<(&RowKernel<T>, usize)>; 2] {
-        let alone = self.alone.as_ref().map(|kernel| (kernel, self.division.most_alone));
+        let alone = self.stack_kernel.as_ref().map(|kernel| (kernel, self.division.most_alone));
         match &self.many_rows {
             Some(ManyRows::InRegisters(kernel))
                 if alone.is_some() || self.division.most_alone == 0 =>
@@ -80,13 +80,13 @@ impl<T: Precision> Rows<T> {
             .into_iter()
             .chain(&self.other_tiles)
             .map(|tiles| padded(tiles.most(RowTiles::tile_len)));
-        lens.fold(self.one_row.as_ref().map_or(0, |driver| driver.scratch_len()), usize::max)
+        lens.fold(self.row_driver.as_ref().map_or(0, |driver| driver.scratch_len()), usize::max)
     }
 
     /// One packed row.
     #[inline]
     pub fn run_row(&self, row: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
-        match &self.one_row {
+        match &self.row_driver {
             Some(driver) if self.division.rows_in_tiles(1) == 0 => driver.run(row, ends, work),
             _ => self.run(
                 Transfer::row(
@@ -100,7 +100,7 @@ impl<T: Precision> Rows<T> {
         }
     }
 
-    /// They must be plain.
+    /// The plan's `Division` says how many go in tiles, and the rest go to the row driver. They must be plain.
     pub fn run(&self, mut rows: Transfer<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
         if self.line == Line::complex(1)
             && ends.scale == T::one()
@@ -114,9 +114,9 @@ impl<T: Precision> Rows<T> {
         if tiled > 0 {
             self.run_in_tiles(rows.some(0, tiled), false, ends, work.reborrow());
         }
-        let Some(driver) = self.one_row.as_deref().filter(|_| tiled < count) else { return };
+        let Some(driver) = self.row_driver.as_deref().filter(|_| tiled < count) else { return };
         let run = |mut rows: Transfer<'_, T>, mut work: Workspace<'_, T>| match driver {
-            Single::Direct(OneRow::Whole(kernel)) => {
+            RowDriver::Direct(RecipeRow::Whole(kernel)) => {
                 kernel.run(&mut rows, ends, work.scratch, work.streaming)
             }
             _ => (0..rows.count()).for_each(|index| {
@@ -166,8 +166,8 @@ impl<T: Precision> Rows<T> {
 
     /// The driver that filters a row without storing its spectrum, if there is one.
     fn fused_filter(&self) -> Option<&MirroredRow<T>> {
-        match self.one_row.as_deref() {
-            Some(Single::Mirrored(driver)) if self.line.len.is_multiple_of(2) => Some(driver),
+        match self.row_driver.as_deref() {
+            Some(RowDriver::Mirrored(driver)) if self.line.len.is_multiple_of(2) => Some(driver),
             _ => None,
         }
     }

@@ -6,7 +6,7 @@
 use alloc::sync::Arc;
 use core::slice::{from_raw_parts, from_raw_parts_mut};
 
-use super::{Data, OneRow, Single, Workspace};
+use super::{Data, RecipeRow, RowDriver, Workspace};
 use crate::base::Direction;
 use crate::kernels::{Context, Ends, Entry, Precision, RowFn, RowKernel, StackTile};
 use crate::problem::Line;
@@ -19,9 +19,16 @@ const STACK_SCRATCH: usize = 2048;
 pub struct Shortcut<T> {
     /// In one array of the input, and of the output.
     reals: [usize; 2],
-    /// Each is a kernel, and the most arrays that it is used for.
-    few: (Entry<T>, usize),
-    many: (Entry<T>, usize),
+    few: Choice<T>,
+    many: Choice<T>,
+}
+
+/// A kernel, and the most arrays that it is used for. `RecipeRow::new`, `RowDriver::new` or `Program::reusing` made it from
+/// the plan, so the printed plan names it.
+#[derive(Clone, Copy)]
+struct Choice<T> {
+    entry: Entry<T>,
+    most_arrays: usize,
 }
 
 impl<T: Copy> Shortcut<T> {
@@ -35,8 +42,10 @@ impl<T: Copy> Shortcut<T> {
         T: Precision,
     {
         let few = few.filter(|&(_, most)| most > 0).or(many).filter(|_| most > 0)?;
-        let entry =
-            |(kernel, own): (&RowKernel<T>, usize)| (*kernel.entry(direction), own.min(most));
+        let entry = |(kernel, own): (&RowKernel<T>, usize)| Choice {
+            entry: *kernel.entry(direction),
+            most_arrays: own.min(most),
+        };
         Some(Self {
             reals: direction.order(few.0.reals()),
             few: entry(few),
@@ -44,12 +53,12 @@ impl<T: Copy> Shortcut<T> {
         })
     }
 
-    /// The same for rows of samples that are padded to the room of their bins, which it must be for.
+    /// A copy for real rows in place, each 2·(n/2 + 1) reals after the last. `self` must be for real rows.
     #[inline(always)]
     pub fn padded(&self) -> Self {
         let reals = [self.reals[0].max(self.reals[1]); 2];
         let mut this = Self { reals, ..*self };
-        this.few.0.context.distances = reals.map(|reals| reals as isize);
+        this.few.entry.context.distances = reals.map(|reals| reals as isize);
         this.many = this.few;
         this
     }
@@ -59,23 +68,23 @@ impl<T: Copy> Shortcut<T> {
     /// # Safety
     /// So many reals must be writable. It must be for rows, and not for arrays, and the ends must have its direction.
     #[inline(always)]
-    pub unsafe fn run_one_padded(&self, row: *mut T, reals: usize, ends: Ends<T>) -> bool {
+    pub unsafe fn try_one_padded(&self, row: *mut T, reals: usize, ends: Ends<T>) -> bool {
         // SAFETY: a kernel for rows works in place, in the room of their bins.
         reals == self.reals[usize::from(!ends.inverse)]
-            && unsafe { self.run_one(row, row, self.reals, ends) }
+            && unsafe { self.try_one(row, row, self.reals, ends) }
     }
 
     /// Takes the call if its buffers have the reals of just one array, and returns whether it did.
     ///
     /// # Safety
-    /// So many reals must be readable at `from`, and writable at `to`. The two must be apart or, if they are as long
-    /// as each other, the same. The ends must have its direction.
+    /// So many reals must be readable at `from`, and writable at `to`. The two must be apart, or else the same with
+    /// room for the longer. The ends must have its direction.
     #[inline(always)]
-    unsafe fn run_one(&self, from: *const T, to: *mut T, reals: [usize; 2], ends: Ends<T>) -> bool {
+    unsafe fn try_one(&self, from: *const T, to: *mut T, reals: [usize; 2], ends: Ends<T>) -> bool {
         let is_one = reals[0] == self.reals[0] && reals[1] == self.reals[1];
         if is_one {
             // SAFETY: the kernel needs no scratch, and this is one of its rows.
-            unsafe { self.few.0.run.call(&self.few.0.context, from, to, 1, ends) };
+            unsafe { self.few.entry.run.call(&self.few.entry.context, from, to, 1, ends) };
         }
         is_one
     }
@@ -83,9 +92,9 @@ impl<T: Copy> Shortcut<T> {
     /// Likewise if they have the reals of any whole number of arrays that is small enough.
     ///
     /// # Safety
-    /// As for [`Shortcut::run_one`].
+    /// As for [`Shortcut::try_one`].
     #[inline(always)]
-    pub unsafe fn run_slices(
+    pub unsafe fn try_slices(
         &self,
         from: *const T,
         to: *mut T,
@@ -94,13 +103,13 @@ impl<T: Copy> Shortcut<T> {
     ) -> bool {
         // SAFETY: the buffers are found to be just so many arrays.
         unsafe {
-            self.run_one(from, to, reals, ends) || {
+            self.try_one(from, to, reals, ends) || {
                 // A short division is quicker, and a longer buffer fails the check.
                 let count =
                     (reals[0] as u32).checked_div(self.reals[0] as u32).unwrap_or(0) as usize;
                 reals[0] == count * self.reals[0]
                     && reals[1] == count * self.reals[1]
-                    && self.run(from, to, count, ends)
+                    && self.try_arrays(from, to, count, ends)
             }
         }
     }
@@ -108,21 +117,33 @@ impl<T: Copy> Shortcut<T> {
     /// Likewise for so many arrays, if they are few enough.
     ///
     /// # Safety
-    /// As for [`Shortcut::run_one`].
+    /// As for [`Shortcut::try_one`].
     #[inline(always)]
-    pub unsafe fn run(&self, from: *const T, to: *mut T, count: usize, ends: Ends<T>) -> bool {
-        let taken =
-            [&self.few, &self.many].into_iter().find(|&&(_, most)| count.wrapping_sub(1) < most);
+    pub unsafe fn try_arrays(
+        &self,
+        from: *const T,
+        to: *mut T,
+        count: usize,
+        ends: Ends<T>,
+    ) -> bool {
+        let taken = [&self.few, &self.many]
+            .into_iter()
+            .find(|choice| count.wrapping_sub(1) < choice.most_arrays);
         // SAFETY: the kernels need no scratch, and these are their rows.
         taken
-            .map(|(Entry { run, context }, _)| unsafe { run.call(context, from, to, count, ends) })
+            .map(|Choice { entry: Entry { run, context }, .. }| unsafe {
+                run.call(context, from, to, count, ends)
+            })
             .is_some()
     }
 }
 
 /// A driver for one row as a kernel that needs no scratch, if the stack has room for what it does need.
-pub(super) fn as_kernel<T: Precision>(driver: &Arc<Single<T>>, line: Line) -> Option<RowKernel<T>> {
-    if let Single::Direct(OneRow::Whole(kernel)) = &**driver {
+pub(super) fn as_kernel<T: Precision>(
+    driver: &Arc<RowDriver<T>>,
+    line: Line,
+) -> Option<RowKernel<T>> {
+    if let RowDriver::Direct(RecipeRow::Whole(kernel)) = &**driver {
         return (kernel.tile_len() == 0).then(|| kernel.clone());
     }
     let (scratch_len, reals) =
@@ -137,7 +158,7 @@ pub(super) fn as_kernel<T: Precision>(driver: &Arc<Single<T>>, line: Line) -> Op
 }
 
 struct OnStack<T: 'static> {
-    driver: Arc<Single<T>>,
+    driver: Arc<RowDriver<T>>,
     reals: [usize; 2],
     scratch_len: usize,
 }

@@ -16,7 +16,7 @@ use crate::base::{Element, Form};
 use crate::kernels::{
     BLOCK_SIDE, Ends, Lines, Place, Precision, Repeats, RowKernel, Transfer, move_bins,
 };
-use crate::plan::{AxisLines, Buffer, Chunks, Copies, Job, Loop, Mover, Step};
+use crate::plan::{Access, AxisLines, Buffer, Chunks, Copies, Job, Loop, Step};
 
 impl<T: Precision> Call<T> {
     /// The same, from that index of a loop on.
@@ -130,16 +130,16 @@ impl<T: Precision> Program<T> {
         let direction = lines.packing.and(lines.line.real).unwrap_or(call.ends.direction());
         let ends = Ends::new(direction, if lines.scales { call.ends.scale } else { T::one() });
         let count = along.len_for(call.count);
-        // SAFETY: `Router::lines_along` gave the lines a mover that suits their strides.
+        // SAFETY: `Router::lines_along` gave the lines an access that suits their strides.
         unsafe {
-            match (&self.drivers[lines.plan], &lines.mover) {
-                (Driver::Rows(driver), Mover::Rows) => {
+            match (&self.drivers[lines.plan], &lines.access) {
+                (Driver::Rows(driver), Access::Rows) => {
                     driver.run(call.transfer(lines, along, count), ends, work)
                 }
-                (Driver::Rows(driver), Mover::Tiles(copies)) => {
+                (Driver::Rows(driver), Access::Tiles(copies)) => {
                     in_tiles(driver, lines, copies, along, &Call { ends, ..*call }, work)
                 }
-                (Driver::Rows(driver), Mover::Copies(copies)) => by_copies(
+                (Driver::Rows(driver), Access::Copies(copies)) => by_copies(
                     driver,
                     lines,
                     copies,
@@ -147,10 +147,10 @@ impl<T: Precision> Program<T> {
                     &Call { ends, ..*call },
                     work,
                 ),
-                (Driver::Columns(driver), Mover::Columns(abreast)) => {
+                (Driver::Columns(driver), Access::Columns(abreast)) => {
                     as_columns(driver, lines, abreast, along, &Call { ends, ..*call }, work)
                 }
-                _ => unreachable!("a mover has its own kind of line plan"),
+                _ => unreachable!("an access has its own kind of line plan"),
             }
         }
     }

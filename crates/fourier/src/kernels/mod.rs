@@ -16,7 +16,7 @@
 //! A [`RowKernel`] or a [`ColumnKernel`] joins a few of them, and is what a driver calls. Those are made from the
 //! [`Kernels`] of one instruction set. Each checks its arguments once, and then indexes them without checks.
 //!
-//! An inverse is never other code. A tile's outputs are stored with k at −k. Interleaved passes and codelets cannot
+//! A complex inverse is never other code. A tile's outputs are stored with k at −k. Interleaved passes and codelets cannot
 //! step backwards inside a vector, so they take the sign of their sines as data.
 
 #![allow(unsafe_code, reason = "unchecked indexing in the inner loops")]
@@ -75,7 +75,7 @@ pub use rows::{Context, Entry, LARGE_STACK, RowFn, RowKernel, SMALL_STACK, Stack
 
 use crate::base::{Buffers, Direction, Real};
 
-/// What a call asks of a transform, besides its data.
+/// A call's direction and scale, which are applied where the data enters and leaves the kernels.
 #[derive(Clone, Copy, Debug)]
 pub struct Ends<T> {
     pub inverse: bool,

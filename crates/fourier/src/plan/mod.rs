@@ -1,9 +1,10 @@
 //! Chooses: from a [`Problem`] and a [`Machine`] to a [`Plan`]. Every decision is made here.
 //!
-//! `route` orders the axes and cuts the array into chunks. `movers` chooses how the lines along each
+//! `route` orders the axes and cuts the array into chunks. `access` chooses how the lines along each
 //! axis reach the kernels. `rows` and `columns` plan those lines, by way of the recipes that `row`,
 //! `interleaved`, `in_order` and `lanes` find cheapest. Only integers are involved, and no table is made.
 
+mod access;
 #[allow(missing_docs, reason = "the named functions document them")]
 mod algorithm;
 mod columns;
@@ -13,7 +14,6 @@ mod interleaved;
 mod lanes;
 pub mod lengths;
 mod machine;
-mod movers;
 #[cfg(feature = "std")]
 mod name;
 mod print;
@@ -37,7 +37,7 @@ pub use recipe::{
 };
 use route::Router;
 pub use rows::{Arrangement, Division, RowsPlan, TilesPlan};
-pub use steps::{AxisLines, Buffer, Chunks, Copies, Job, Loop, Mover, Step};
+pub use steps::{Access, AxisLines, Buffer, Chunks, Copies, Job, Loop, Step};
 
 use crate::base::Form;
 use crate::problem::{Line, Problem};
@@ -125,7 +125,7 @@ impl Plan {
 
     /// The rows in each array, if it does nothing but transform packed rows.
     pub(crate) fn packed_rows(&self) -> Option<usize> {
-        let [Step { loops, job: Job::Lines(lines @ AxisLines { mover: Mover::Rows, .. }) }] =
+        let [Step { loops, job: Job::Lines(lines @ AxisLines { access: Access::Rows, .. }) }] =
             &self.steps[..]
         else {
             return None;

@@ -3,8 +3,8 @@
 use core::fmt::{self, Arguments, Display, Formatter};
 
 use super::{
-    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Factor, FourStep, InterleavedRecipe, Job,
-    LinePlan, Mover, OneTile, Plan, Product, Recipe, RowRecipe, RowsPlan, Step,
+    Access, ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Factor, FourStep,
+    InterleavedRecipe, Job, LinePlan, OneTile, Plan, Product, Recipe, RowRecipe, RowsPlan, Step,
 };
 use crate::base::{Direction, Form, Packing};
 use crate::kernels::{Codelet, LARGEST_RADIX, PRODUCTS};
@@ -80,20 +80,20 @@ impl<'f> Tree<'_, 'f> {
                 })
             }
             Job::Lines(lines) => {
-                let how = match lines.mover {
-                    Mover::Rows
+                let how = match lines.access {
+                    Access::Rows
                         if step.loops[0].strides_in(lines.buffers)
                             == lines.line.extent().both() =>
                     {
                         "packed rows"
                     }
-                    Mover::Rows => "separate rows",
-                    Mover::Tiles(_) if lines.window.is_some() => "windowed rows",
-                    Mover::Tiles(copies) if copies.abreast.len > 1 => "rows of channels",
-                    Mover::Tiles(_) => "rows of split parts",
-                    Mover::Columns(_) => "columns",
-                    Mover::Copies(_) if lines.window.is_some() => "windowed rows, copied",
-                    Mover::Copies(_) => match lines.packing {
+                    Access::Rows => "separate rows",
+                    Access::Tiles(_) if lines.window.is_some() => "windowed rows",
+                    Access::Tiles(copies) if copies.abreast.len > 1 => "rows of channels",
+                    Access::Tiles(_) => "rows of split parts",
+                    Access::Columns(_) => "columns",
+                    Access::Copies(_) if lines.window.is_some() => "windowed rows, copied",
+                    Access::Copies(_) => match lines.packing {
                         Some(Packing::Halfcomplex) => "halfcomplex lines, copied as rows",
                         Some(Packing::Hartley) => "Hartley lines, copied as rows",
                         None => "copied as rows",

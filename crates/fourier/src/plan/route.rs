@@ -115,7 +115,7 @@ impl Router<'_> {
         let Problem { axes, every, forms, .. } = self.problem;
         let in_reals = |strides: [isize; 2]| {
             let [input, output] =
-                self.problem.sides().map(|side| strides[side] * forms[side].unit_stride());
+                self.problem.domains().map(|domain| strides[domain] * forms[domain].unit_stride());
             [input, output, 0]
         };
         let mut all = Vec::with_capacity(axes.len() + 1);

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{AxisLines, Buffer, ColumnsRecipe, Job, LinePlan, Mover, Plan, Step};
+use super::{Access, AxisLines, Buffer, ColumnsRecipe, Job, LinePlan, Plan, Step};
 use crate::base::Direction;
 use crate::kernels::LARGE_STACK;
 
@@ -15,7 +15,7 @@ impl Plan {
             steps => steps,
         };
         let [
-            Step { job: Job::Lines(first @ AxisLines { mover: Mover::Rows, .. }), .. },
+            Step { job: Job::Lines(first @ AxisLines { access: Access::Rows, .. }), .. },
             others @ ..,
         ] = steps
         else {
@@ -33,7 +33,7 @@ impl Plan {
         let columns = others.iter().map(|step| {
             let Job::Lines(
                 lines @ AxisLines {
-                    mover: Mover::Columns(abreast),
+                    access: Access::Columns(abreast),
                     buffers: [Buffer::Output, Buffer::Output],
                     ..
                 },

@@ -66,18 +66,19 @@ pub struct AxisLines {
     pub strides: [isize; 2],
     /// Whether it applies the call's scale, as just one step does.
     pub scales: bool,
-    pub mover: Mover,
+    pub access: Access,
 }
 
 /// How lines reach the kernels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mover {
+pub enum Access {
     /// They are plain rows, any distance apart along the innermost loop. Every kernel takes those where they lie.
     Rows,
     /// Each is the neighbour of the next along this further loop, so they go to the lanes as they lie.
     Columns(Loop),
-    /// They are rows with a window, split parts or a few channels. Tiles take those where they lie, and the rows that are
-    /// too few for a tile are copied. The further loop is over any channels.
+    /// They are rows with a window, split parts, or a few channels that fit the first-level cache together.
+    /// Tiles take those where they lie, and the rows that are too few for a tile are copied. The further loop is
+    /// over any channels.
     Tiles(Copies),
     Copies(Copies),
 }

@@ -15,7 +15,7 @@ pub use line::{Cosine, Extent, Line};
 
 use crate::base::{Direction, Element, Form, Packing};
 
-/// The indices of the two sides, in a pair that has one thing for each.
+/// The indices of the two *domains*, in a pair that has one thing for each.
 pub const SIGNAL: usize = 0;
 pub const SPECTRUM: usize = 1;
 
@@ -29,7 +29,7 @@ pub struct Problem {
     /// The elements from one array to the next.
     pub every: [isize; 2],
     pub forms: [Form; 2],
-    /// It says which side is read. Complex and cosine lines take their sign or their kind from each call instead.
+    /// It says which domain is read. Complex and cosine lines take their sign or their kind from each call instead.
     pub direction: Direction,
     pub placement: Placement,
     /// If a window weighs the samples of its one axis, how many there are. Zeros pad them to the length.
@@ -44,7 +44,8 @@ pub enum Placement {
     /// It is left alone.
     #[default]
     Kept,
-    /// It may be used as working memory, which saves a real inverse along several axes from copying it.
+    /// It may be used as working memory, which saves a real inverse along several axes from copying it. Only
+    /// [`run_raw`](crate::StridedFft::run_raw) takes such an input.
     Overwritten,
     /// The output replaces it, and starts where it does.
     InPlace,
@@ -83,16 +84,16 @@ impl Problem {
         this
     }
 
-    /// Makes one side row-major arrays, one after another, with any parts interleaved.
-    pub fn pack(&mut self, side: usize) {
+    /// Makes one domain row-major arrays, one after another, with any parts interleaved.
+    pub fn pack(&mut self, domain: usize) {
         let (mut stride, window) = (1, self.window);
         for axis in self.axes.iter_mut().rev() {
-            axis.strides[side] = stride;
-            stride *= stored(axis, window)[side] as isize;
+            axis.strides[domain] = stride;
+            stride *= stored(axis, window)[domain] as isize;
         }
-        self.every[side] = stride;
-        if self.forms[side] == Form::Split {
-            self.forms[side] = Form::Interleaved;
+        self.every[domain] = stride;
+        if self.forms[domain] == Form::Split {
+            self.forms[domain] = Form::Interleaved;
         }
     }
 
@@ -111,8 +112,8 @@ impl Problem {
         Self { placement: Placement::InPlace, ..self }
     }
 
-    /// The side that is read, and the side that is written.
-    pub fn sides(&self) -> [usize; 2] {
+    /// The domain that is read, and the one that is written.
+    pub fn domains(&self) -> [usize; 2] {
         self.direction.order([SIGNAL, SPECTRUM])
     }
 
@@ -144,7 +145,8 @@ impl Problem {
     pub fn packed_lens(&self) -> Option<[isize; 2]> {
         self.axes.iter().rev().try_fold([1; 2], |strides, axis| {
             (axis.len == 1 || axis.strides == strides).then(|| {
-                [SIGNAL, SPECTRUM].map(|side| strides[side] * self.stored(axis)[side] as isize)
+                [SIGNAL, SPECTRUM]
+                    .map(|domain| strides[domain] * self.stored(axis)[domain] as isize)
             })
         })
     }
@@ -153,7 +155,10 @@ impl Problem {
     pub fn packed_reals(&self) -> Option<[usize; 2]> {
         let is_plain = self.window.is_none() && !self.forms.contains(&Form::Split);
         let lens = self.packed_lens().filter(|&lens| is_plain && lens == self.every)?;
-        Some([SIGNAL, SPECTRUM].map(|side| (lens[side] * self.forms[side].unit_stride()) as usize))
+        Some(
+            [SIGNAL, SPECTRUM]
+                .map(|domain| (lens[domain] * self.forms[domain].unit_stride()) as usize),
+        )
     }
 
     /// Whether it is for real rows in place, each padded to the room of its packed bins.

@@ -106,7 +106,8 @@ impl<T: Float> StridedFft<T> {
 
 /// The reals in a signal and in a spectrum of a packed problem.
 fn reals(packed: &Problem) -> [usize; 2] {
-    [SIGNAL, SPECTRUM].map(|side| (packed.every[side] * packed.forms[side].unit_stride()) as usize)
+    [SIGNAL, SPECTRUM]
+        .map(|domain| (packed.every[domain] * packed.forms[domain].unit_stride()) as usize)
 }
 
 fn timed_count<T>(packed: &Problem, count: usize) -> usize {

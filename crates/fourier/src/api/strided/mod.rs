@@ -6,8 +6,8 @@
 mod measure;
 mod prepared;
 mod request;
-pub mod side;
 mod slices;
+pub mod spans;
 mod stages;
 
 use alloc::sync::Arc;
@@ -59,7 +59,7 @@ pub struct StridedFft<T: Float> {
     stages: Option<Arc<Stages<T>>>,
     /// Whether its request had no distance from one array to the next.
     is_single: bool,
-    /// That of the plan for packed arrays that was measured or recalled.
+    /// The name that `measured` or `with_plan_named` chose. It is that of the plan for packed arrays.
     #[cfg(feature = "std")]
     chosen_name: Option<Arc<str>>,
 }
@@ -157,7 +157,9 @@ impl<T: Float> StridedFft<T> {
         // SAFETY: these are the conditions of both.
         unsafe {
             match &self.shortcut {
-                Some(shortcut) if shortcut.run(input[0], output[0], count, self.ends) => Ok(()),
+                Some(shortcut) if shortcut.try_arrays(input[0], output[0], count, self.ends) => {
+                    Ok(())
+                }
                 _ => self.run_stages(places(input, output), count, self.pool),
             }
         }
@@ -183,7 +185,9 @@ impl<T: Float> StridedFft<T> {
         // SAFETY: these are the conditions of both.
         unsafe {
             match &self.shortcut {
-                Some(shortcut) if shortcut.run(input[0], output[0], count, self.ends) => Ok(()),
+                Some(shortcut) if shortcut.try_arrays(input[0], output[0], count, self.ends) => {
+                    Ok(())
+                }
                 _ => self.run_in_pool(threads, places(input, output), count),
             }
         }

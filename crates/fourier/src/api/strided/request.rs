@@ -50,8 +50,9 @@ pub enum Sign {
 impl Request {
     /// The request for these axes, in any order, and the `count` of arrays to run it on.
     ///
-    /// If the output's outermost axis is a batch of two or more, its length becomes that count, and the request also serves any other.
-    /// If not, the count is 1. A forward call reads the signal, and an inverse one reads the spectrum.
+    /// Batch axes that continue one another are merged. If the output's outermost axis is then a batch of two or more, its
+    /// length becomes that count, and the request also serves any other. If not, the count is 1.
+    /// A forward call reads the signal, and an inverse one reads the spectrum.
     ///
     /// # Errors
     /// If an axis is empty, a transformed one is over [`MAX_LEN`](crate::MAX_LEN) or too short for its kind, the arrays

@@ -3,7 +3,7 @@
 #![allow(unsafe_code, reason = "this is where slices are checked against the strides")]
 
 use super::StridedFft;
-use super::side::Side;
+use super::spans::Spans;
 use crate::base::Form;
 use crate::problem::Problem;
 use crate::{Error, Float, Placement};
@@ -25,7 +25,7 @@ impl<T: Float> StridedFft<T> {
         count: usize,
     ) -> Result<(), Error> {
         self.check_call(Placement::Kept, "`run` is for an input that is kept", count)?;
-        let [read, written] = self.given().sides();
+        let [read, written] = self.given().domains();
         let from =
             self.first_parts(read, input.as_ptr().cast_mut(), input.len(), input_start, count)?;
         let to =
@@ -57,8 +57,10 @@ impl<T: Float> StridedFft<T> {
             count,
         )?;
         let (buffer, len) = (data.as_mut_ptr(), data.len());
-        let [from, to] =
-            self.given().sides().map(|side| self.first_parts(side, buffer, len, start, count));
+        let [from, to] = self
+            .given()
+            .domains()
+            .map(|domain| self.first_parts(domain, buffer, len, start, count));
         // SAFETY: each element was found to be in the borrowed buffer, and both sides start at one place.
         unsafe { self.run_raw(from?.map(<*mut T>::cast_const), to?, count) }
     }
@@ -84,7 +86,7 @@ impl<T: Float> StridedFft<T> {
     /// The addresses of the two parts of a side's first element, if all its elements are in the buffer.
     fn first_parts(
         &self,
-        side: usize,
+        domain: usize,
         buffer: *mut T,
         len: usize,
         start: usize,
@@ -94,8 +96,9 @@ impl<T: Float> StridedFft<T> {
             return Ok([buffer; 2]);
         }
         let is_whole = self.stages.as_ref().is_some_and(|stages| stages.is_whole);
-        let side = Side::new(self.given(), side, is_whole, count);
-        let ([before, after], parts) = (side.reach(), if side.form == Form::Split { 2 } else { 1 });
+        let domain = Spans::new(self.given(), domain, is_whole, count);
+        let ([before, after], parts) =
+            (domain.reach(), if domain.form == Form::Split { 2 } else { 1 });
         if before > start {
             return Err(Error::BadLayout {
                 reason: "its negative strides reach before the buffer",

@@ -5,7 +5,7 @@
 
 #![allow(unsafe_code, reason = "a call's arrays come as addresses")]
 
-use super::side::Side;
+use super::spans::Spans;
 use super::{Request, Sign};
 use crate::base::{Form, Shelf};
 use crate::kernels::Place;
@@ -27,8 +27,9 @@ impl<T: Float> Stages<T> {
     /// The problem for the program, and any stages that must go around that.
     pub fn new(request: &Request) -> (Problem, Option<Self>) {
         let (given, is_whole) = (&request.problem, request.is_whole && request.problem.is_halved());
-        let ([read, written], is_in_place) = (given.sides(), given.placement == Placement::InPlace);
-        let nests = |side| Side::new(given, side, is_whole, request.arrays).nests();
+        let ([read, written], is_in_place) =
+            (given.domains(), given.placement == Placement::InPlace);
+        let nests = |domain| Spans::new(given, domain, is_whole, request.arrays).nests();
         let conjugates = request.sign == Sign::Plus && given.is_halved();
         let copies_output = !nests(written);
         let copies_input = (conjugates && read == SPECTRUM)
@@ -63,11 +64,11 @@ impl<T: Float> Stages<T> {
     }
 
     /// The sides of a call that are copied. Only the output's copy has room for a whole spectrum.
-    fn copied(&self, count: usize) -> [Option<Side>; 2] {
-        let sides = self.given.sides();
+    fn copied(&self, count: usize) -> [Option<Spans>; 2] {
+        let domains = self.given.domains();
         [0, 1].map(|end| {
             self.copies[end]
-                .then(|| Side::new(&self.given, sides[end], self.is_whole && end == 1, count))
+                .then(|| Spans::new(&self.given, domains[end], self.is_whole && end == 1, count))
         })
     }
 
@@ -94,7 +95,7 @@ impl<T: Float> Stages<T> {
         let places = [0, 1].map(|end| {
             if self.copies[end] { Place::new(start.wrapping_add(end * middle)) } else { given[end] }
         });
-        let spectrum = |is_whole| Side::new(problem, SPECTRUM, is_whole, count);
+        let spectrum = |is_whole| Spans::new(problem, SPECTRUM, is_whole, count);
         let bins = match (problem.forms[SPECTRUM], problem.direction.order(places)[SPECTRUM]) {
             (Form::Split, parts) => parts,
             (_, Place { re, .. }) => Place::split(re, re.wrapping_add(1)),
@@ -121,21 +122,21 @@ impl<T: Float> Stages<T> {
 }
 
 /// Where the output's copy starts in a room, and where it ends.
-fn room_for(copied: &[Option<Side>; 2]) -> [usize; 2] {
-    let [input, output] = copied.each_ref().map(|side| side.as_ref().map_or(0, Side::reals));
+fn room_for(copied: &[Option<Spans>; 2]) -> [usize; 2] {
+    let [input, output] = copied.each_ref().map(|domain| domain.as_ref().map_or(0, Spans::reals));
     let middle = input.checked_next_multiple_of(16).unwrap_or(usize::MAX);
     [middle, middle.saturating_add(output)]
 }
 
 /// As [`Problem::pack`], but with room for any whole spectrum.
-fn pack(problem: &mut Problem, side: usize, is_whole: bool) {
-    problem.pack(side);
-    if is_whole && side == SPECTRUM {
+fn pack(problem: &mut Problem, domain: usize, is_whole: bool) {
+    problem.pack(domain);
+    if is_whole && domain == SPECTRUM {
         let mut stride = 1;
         for axis in problem.axes.iter_mut().rev() {
-            (axis.strides[side], stride) = (stride, stride * axis.len as isize);
+            (axis.strides[domain], stride) = (stride, stride * axis.len as isize);
         }
-        problem.every[side] = stride;
+        problem.every[domain] = stride;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use super::{Data, Directed, MirroredRow, OneRow, Workspace, padded};
+use super::{Data, Directed, MirroredRow, RecipeRow, Workspace, padded};
 use crate::base::{Direction, Error};
 use crate::kernels::{self, Ends, Kernels, Precision, Turns, dense_rows};
 use crate::plan::{RowRecipe, RowsPlan};
@@ -11,20 +11,20 @@ use crate::tables::cosine::turns;
 use crate::tables::dense::row_matrices;
 use crate::tables::real::correction;
 
-pub enum Single<T: 'static> {
+pub enum RowDriver<T: 'static> {
     /// It takes the row as it is, whether complex or real.
-    Direct(OneRow<T>),
+    Direct(RecipeRow<T>),
     Mirrored(MirroredRow<T>),
     Cosine(Box<CosineRow<T>>),
 }
 
-impl<T: Precision> Single<T> {
+impl<T: Precision> RowDriver<T> {
     pub fn new(line: Line, recipe: &RowRecipe, plan: &RowsPlan) -> Result<Self, Error> {
         match (line.real, recipe) {
             (_, &RowRecipe::Dense(isa, _)) => {
                 let (kernels, reals) =
                     (kernels::select(isa), line.extent().both().map(|reals| reals as usize));
-                Ok(Self::Direct(OneRow::Whole(dense_rows(
+                Ok(Self::Direct(RecipeRow::Whole(dense_rows(
                     kernels,
                     row_matrices(line, kernels.lanes())?,
                     reals,
@@ -34,7 +34,7 @@ impl<T: Precision> Single<T> {
                 CosineRow::new(line, recipe, plan).map(Box::new).map(Self::Cosine)
             }
             (real, _) if real.is_none() || recipe.takes_reals() => {
-                OneRow::new(recipe).map(Self::Direct)
+                RecipeRow::new(recipe).map(Self::Direct)
             }
             _ => MirroredRow::new(line.len, recipe, kernels::select(plan.mirror_isa))
                 .map(Self::Mirrored),
@@ -62,7 +62,7 @@ impl<T: Precision> Single<T> {
 /// The lists of `tables/cosine.rs`, around a Fourier transform from one row of scratch to another.
 pub struct CosineRow<T: 'static> {
     kernels: &'static dyn Kernels<T>,
-    inner: Single<T>,
+    inner: RowDriver<T>,
     turns: Directed<(Line, [Turns<T>; 2])>,
     /// The reals in the longer of those rows.
     room: usize,
@@ -78,7 +78,7 @@ impl<T: Precision> CosineRow<T> {
             Ok((line.fourier(), [before, Turns::new(after, [inner.output, line.len], lanes)?]))
         })?;
         let room = line.fourier().extent().larger();
-        Ok(Self { kernels, inner: Single::new(line.fourier(), recipe, plan)?, turns, room })
+        Ok(Self { kernels, inner: RowDriver::new(line.fourier(), recipe, plan)?, turns, room })
     }
 
     #[inline(never)]

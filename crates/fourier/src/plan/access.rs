@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::route::{Dimension, Router, Sweep};
 use super::steps::simplify;
 use super::{
-    Abreast, Arrangement, AxisLines, Buffer, ColumnsPlan, Copies, Job, LinePlan, Loop, Mover,
+    Abreast, Access, Arrangement, AxisLines, Buffer, ColumnsPlan, Copies, Job, LinePlan, Loop,
     RowsPlan, Step,
 };
 use crate::base::sort_by_score;
@@ -50,7 +50,7 @@ impl Router<'_> {
             forms,
             strides,
             scales,
-            mover: Mover::Rows,
+            access: Access::Rows,
         };
         let (abreast, widest) = (loops[0], self.model.lanes());
         let (most, neighbours) = (lines.most_along(abreast), abreast.strides_in(buffers) == units);
@@ -62,8 +62,8 @@ impl Router<'_> {
             let count = if abreast.per_array && most > widest { usize::MAX } else { most };
             let columns =
                 Abreast { count, is_exact: !abreast.per_array, is_plain: plain == [true; 2] };
-            (lines.plan, lines.mover) =
-                (self.line_plan(line, Some(columns)), Mover::Columns(loops.remove(0)));
+            (lines.plan, lines.access) =
+                (self.line_plan(line, Some(columns)), Access::Columns(loops.remove(0)));
             loops.extend(loops.is_empty().then_some(Loop::ONCE));
             return Step { loops, job: Job::Lines(lines) };
         }
@@ -111,9 +111,9 @@ impl Router<'_> {
             loops.remove(0);
             loops.extend(loops.is_empty().then_some(Loop::ONCE));
         }
-        lines.mover = match in_tiles {
-            true => Mover::Tiles(self.copies(&lines, contiguous, channels, along)),
-            false => Mover::Copies(self.copies(&lines, contiguous, abreast, loops[0])),
+        lines.access = match in_tiles {
+            true => Access::Tiles(self.copies(&lines, contiguous, channels, along)),
+            false => Access::Copies(self.copies(&lines, contiguous, abreast, loops[0])),
         };
         Step { loops, job: Job::Lines(lines) }
     }

@@ -15,7 +15,7 @@ use crate::tables::{
 };
 
 /// A driver that needs no other row to fill its vectors.
-pub enum OneRow<T: 'static> {
+pub enum RecipeRow<T: 'static> {
     /// A kernel that does the whole of a row by itself, and loops over any number of them.
     Whole(RowKernel<T>),
     /// Likewise, for a row in one tile that is so long that threads share it if there are any.
@@ -26,7 +26,7 @@ pub enum OneRow<T: 'static> {
     Convolved(Box<ConvolvedRow<T>>),
 }
 
-impl<T: Precision> OneRow<T> {
+impl<T: Precision> RecipeRow<T> {
     pub fn new(recipe: &RowRecipe) -> Result<Self, Error> {
         let convolved =
             |hankel, inner| ConvolvedRow::new(hankel, inner).map(Box::new).map(Self::Convolved);
@@ -143,9 +143,9 @@ fn threads_can_share_a_long_row() {
             let approach = Approach { algorithm: Algorithm::Decompose, ..Approach::FASTEST };
             let plan = Plan::new(problem, approach, Machine::with(isa), 4);
             let LinePlan::Rows(rows) = &plan.line_plans()[0] else { panic!("they are rows") };
-            let is_shared = match OneRow::<f32>::new(rows.one_row.as_ref().unwrap()).unwrap() {
-                OneRow::Shared(_, row) => row.divisible().is_some(),
-                driver => matches!(driver, OneRow::FourStep(_)),
+            let is_shared = match RecipeRow::<f32>::new(rows.one_row.as_ref().unwrap()).unwrap() {
+                RecipeRow::Shared(_, row) => row.divisible().is_some(),
+                driver => matches!(driver, RecipeRow::FourStep(_)),
             };
             assert!(is_shared, "{len} on {isa}");
         }

@@ -1,4 +1,4 @@
-//! One side of a call, as nested loops over its elements, and the work that needs no transform: copies and conjugates.
+//! The signals or the spectra of a call, as nested loops over their elements, and the work that needs no transform: copies and conjugates.
 
 #![allow(unsafe_code, reason = "a slice over a strided array would alias its neighbours")]
 
@@ -21,27 +21,30 @@ pub struct Span {
 
 /// Its methods that take a place need it to be the first element of such arrays, with both its parts set.
 #[derive(Clone)]
-pub struct Side {
+pub struct Spans {
     /// From the outermost, which counts the arrays.
     pub spans: SmallVec<[Span; 4]>,
     pub form: Form,
 }
 
-impl Side {
+impl Spans {
     /// For so many arrays. A spectrum that `is_whole` has the length of its signal.
-    pub fn new(problem: &Problem, side: usize, is_whole: bool, count: usize) -> Self {
-        let (form, mut spans) = (problem.forms[side], SmallVec::new());
+    pub fn new(problem: &Problem, domain: usize, is_whole: bool, count: usize) -> Self {
+        let (form, mut spans) = (problem.forms[domain], SmallVec::new());
         spans.push(Span {
             len: count,
-            step: problem.every[side] * form.unit_stride(),
+            step: problem.every[domain] * form.unit_stride(),
             role: Role::Batch,
         });
         for axis in problem.axes.iter().filter(|axis| axis.len > 1) {
-            let len =
-                if is_whole && side == SPECTRUM { axis.len } else { problem.stored(axis)[side] };
+            let len = if is_whole && domain == SPECTRUM {
+                axis.len
+            } else {
+                problem.stored(axis)[domain]
+            };
             spans.push(Span {
                 len,
-                step: axis.strides[side] * form.unit_stride(),
+                step: axis.strides[domain] * form.unit_stride(),
                 role: axis.role,
             });
         }
@@ -74,7 +77,7 @@ impl Side {
     /// Copies it to row-major arrays with interleaved parts if it `packs`, and otherwise from there.
     ///
     /// # Safety
-    /// `packed` must have room for [`Side::reals`], apart from the elements. Whatever is written must be writable.
+    /// `packed` must have room for [`Spans::reals`], apart from the elements. Whatever is written must be writable.
     pub unsafe fn copy<T: Float>(
         &self,
         kernels: &dyn Kernels<T>,
@@ -97,7 +100,7 @@ impl Side {
     /// frequencies.
     ///
     /// # Safety
-    /// As for [`Side::conjugate`].
+    /// As for [`Spans::conjugate`].
     pub unsafe fn complete<T: Float>(&self, first: Place<T>) {
         if self.spans.iter().any(|span| span.role == Role::Halved) {
             // SAFETY: these are all its spans.
