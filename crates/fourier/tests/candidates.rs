@@ -162,9 +162,9 @@ fn stored_names_still_choose_their_plans() {
     let stored: [(&[usize], &str); 5] = [
         (&[4], "tiles[sse2,32,dit[4]]"),
         (&[4], "alone[four-step[sse2,dit[4],dit[]]]"),
-        (&[37], "alone[four-step[sse2,dit[rader37[dit[4,3x3]]],dit[]]]"),
+        (&[37], "alone[four-step[sse2,dit[],dit[rader37[dit[4,3x3]]]]]"),
         (&[512], "alone[interleaved[sse2,4x8x8,2]]"),
-        (&[19, 24], "alone[one-tile[sse2,dit[6],dit[4]]].panels[sse2,dit[sum19]]"),
+        (&[19, 24], "alone[one-tile[sse2,in-order[2x3],4]].panels[sse2,dit[sum19]]"),
     ];
     for (shape, name) in stored {
         let fft = Isa::Baseline.cap(|| FftNd::<f32>::new(shape)).unwrap();

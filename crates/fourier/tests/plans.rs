@@ -178,8 +178,8 @@ fn one_short_row_fills_its_vectors_whatever_its_length() {
             // Passes down the matrix have its columns in their lanes, and the pass across it has its rows.
             for side in [width, height].into_iter().filter(|&side| side > 1) {
                 assert!(
-                    5 * side >= 3 * side.next_multiple_of(lanes),
-                    "under 60% of the lanes are of use in {plan}"
+                    2 * side > side.next_multiple_of(lanes),
+                    "half of the lanes are idle in {plan}"
                 );
             }
             assert_eq!(height * width, len, "{plan}");

@@ -134,7 +134,8 @@ fn running_fits_half<T: Float>(isa: Isa, rng: &mut Rng) -> Result<(), Error> {
     let (complex, real, cosine) = isa.cap(|| {
         (FftNd::<T>::new(&shape), RealFftNd::<T>::new(&shape), DctNd::<T>::new(&shape, kind))
     });
-    let (complex, real, cosine) = (complex?, real?, cosine?);
+    // In boxes, so that the test's own frames hold no copies of them.
+    let (complex, real, cosine) = (Box::new(complex?), Box::new(real?), Box::new(cosine?));
     let small = thread::Builder::new().name(isa.to_string()).stack_size(STACK_BYTES / 2);
     let run = move || {
         let (mut samples, mut bins) =

@@ -5,7 +5,7 @@
 //!   (fftw_codelet_n1_4 0 #x11bdd #x11bdd #x0 #x18632cdd #x116e2500 #x5371f9bb #x1d9863fa)
 //! )
 //! (fourier-wisdom 1 double
-//!   1,complex:512 alone[regular[avx2,8x16,4]]
+//!   1,complex:512 alone[one-tile[avx2,in-order[8x16],4]]
 //! )
 //! ```
 
