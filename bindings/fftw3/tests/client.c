@@ -80,10 +80,10 @@ static void bad_arguments_give_no_plan(void) {
   CHECK(!fftw_plan_dft(3, huge, x, y, FFTW_FORWARD, FFTW_ESTIMATE));
   CHECK(!fftw_plan_many_dft(1, &n, -1, x, NULL, 1, 4, y, NULL, 1, 4, FFTW_FORWARD, 0));
   CHECK(!fftw_plan_r2r_1d(1, real, real, FFTW_REDFT00, 0) && !fftw_plan_r2r_1d(4, real, real, (fftw_r2r_kind)11, 0));
-  fftw_iodim64 overflowing = {4, PTRDIFF_MAX / 2, 1}, line = {4, 1, 1}, batch = {(ptrdiff_t)1 << 50, 4, 4};
+  fftw_iodim64 overflowing = {4, PTRDIFF_MAX / 2, 1}, line = {4, 1, 1}, batch = {(ptrdiff_t)1 << 50, 4, 5};
   CHECK(!fftw_plan_guru64_dft(1, &overflowing, 0, NULL, x, y, FFTW_FORWARD, 0));
-  /* Its copies could not be allocated. */
-  CHECK(!fftw_plan_guru64_split_dft(1, &line, 1, &batch, real, real + 1, y[0], y[1], FFTW_ESTIMATE));
+  /* It moves its rows in place, and a copy of them could not be allocated. */
+  CHECK(!fftw_plan_guru64_dft(1, &line, 1, &batch, x, x, FFTW_FORWARD, FFTW_ESTIMATE));
   CHECK(!fftw_alloc_complex(SIZE_MAX / 8));
   fftw_destroy_plan(NULL);
   fftw_free(NULL);

@@ -54,7 +54,7 @@ impl<T: Float> Fft<T> {
     /// The named functions, for a caller that has the name as data.
     #[doc(hidden)]
     pub fn named(tier: Tier, algorithm: Algorithm, len: usize) -> Result<Self, Error> {
-        Self::by(Approach { tier, algorithm, rows: None }, len)
+        Self::by(Approach { tier, algorithm, ..Approach::FASTEST }, len)
     }
 
     fn by(approach: Approach, len: usize) -> Result<Self, Error> {

@@ -42,6 +42,8 @@ pub struct Approach {
     pub algorithm: Algorithm,
     /// The rows that its calls are to have, if it need not be ready for others.
     pub rows: Option<usize>,
+    /// Whether short real rows always go in tiles. They then round just as columns do, so the memory order changes no bit.
+    pub tiles_short_rows: bool,
 }
 
 impl Tier {
@@ -113,8 +115,12 @@ impl Algorithm {
 }
 
 impl Approach {
-    pub const FASTEST: Self =
-        Self { tier: Tier::Planned, algorithm: Algorithm::Fastest, rows: None };
+    pub const FASTEST: Self = Self {
+        tier: Tier::Planned,
+        algorithm: Algorithm::Fastest,
+        rows: None,
+        tiles_short_rows: false,
+    };
 
     pub fn for_rows(rows: usize) -> Self {
         Self { rows: Some(rows.clamp(1, MOST_COUNTED)), ..Self::FASTEST }

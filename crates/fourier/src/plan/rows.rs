@@ -121,13 +121,16 @@ impl RowsPlan {
         let one_row = model.cheapest(dense(line, model).into_iter().chain([factored]), |recipe| {
             model.row_of(line, recipe)
         });
+        let is_tiled =
+            approach.tiles_short_rows && line.real.is_some() && line.len <= LARGEST_RADIX;
         let needs_no_tile =
             matches!(one_row, RowRecipe::Codelet(..) | RowRecipe::Dense(..)) || len > LARGEST_RADIX;
-        let tiles =
-            tile_model(line, model).filter(|_| !(approach.rows == Some(1) && needs_no_tile));
+        let tiles = tile_model(line, model)
+            .filter(|_| is_tiled || !(approach.rows == Some(1) && needs_no_tile));
         let mut plan =
             Self::by(line, tiles.map(|tiles| approach.many_rows(len, tiles)), one_row, model);
         match approach.rows {
+            _ if is_tiled => plan.divide(plan.division.all_in_tiles()),
             Some(rows) => plan.narrow(model, rows),
             // Where tables count, either may yet win for the count that a call has.
             None if model.counts_tables => {}

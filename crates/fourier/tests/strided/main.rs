@@ -250,3 +250,46 @@ fn a_round_trip_through_halfcomplex_and_hartley_axes_gives_the_input() {
         assert!(data.iter().zip(&given).all(|(y, x)| (y - x).abs() < 1e-15), "{norm:?}");
     }
 }
+
+/// SciPy's tests require it of this shape.
+#[test]
+fn the_memory_order_changes_no_bit_of_a_small_whole_spectrum() {
+    let (shape, values) = ([8, 7, 13], fourier_testkit::random_reals::<f32>(2 * 728, 3));
+    let orders = [[91, 13, 1], [1, 8, 56]];
+    if Isa::best() == Isa::Baseline {
+        return common::skipped(
+            "the narrowest vectors take some columns by other radices than rows",
+        );
+    }
+    let wide = Isa::best().and_narrower().filter(|&isa| isa != Isa::Baseline);
+    let listed: [&[usize]; 7] = [&[0], &[1], &[2], &[0, 1], &[1, 2], &[0, 2], &[0, 1, 2]];
+    for (isa, listed, reals) in wide.flat_map(|isa| {
+        listed.into_iter().flat_map(move |axes| [1, 2].map(|reals| (isa, axes, reals)))
+    }) {
+        let [first, second] = orders.map(|strides| {
+            let role = |axis| match listed.iter().position(|&own| own == axis) {
+                Some(place) if reals == 1 && place + 1 == listed.len() => Role::Halved,
+                Some(_) => Role::Complex,
+                None => Role::Batch,
+            };
+            let axes = [0, 1, 2].map(|axis| Axis {
+                len: shape[axis],
+                role: role(axis),
+                strides: [strides[axis], orders[0][axis]],
+            });
+            let (mut input, mut output) = (vec![0.0; reals * 728], vec![f32::NAN; 2 * 728]);
+            for (index, value) in values[..reals * 728].chunks(reals).enumerate() {
+                let at = (index / 91 * strides[0] as usize
+                    + index / 13 % 7 * strides[1] as usize
+                    + index % 13 * strides[2] as usize)
+                    * reals;
+                input[at..][..reals].copy_from_slice(value);
+            }
+            let (request, count) = Request::new(&axes, Forward).unwrap();
+            let fft = isa.cap(|| StridedFft::new(&request.with_whole_spectrum())).unwrap();
+            fft.run(&input, 0, &mut output, 0, count).unwrap();
+            (output, fft)
+        });
+        assert!(first.0 == second.0, "{}\n{}", first.1, second.1);
+    }
+}
