@@ -334,15 +334,12 @@ impl<T: Float> Transformer<T> {
         count: usize,
         scratch: Option<&mut [T]>,
     ) -> Result<(), Error> {
-        if let (Some(shortcut), Usage::Usual | Usage::Overwriting) =
-            (&self.ways[direction as usize].shortcut, usage)
+        let way = &self.ways[direction as usize];
+        if matches!(usage, Usage::Usual | Usage::Overwriting)
+            // SAFETY: these calls have the usual strides, and a transform with layouts has no shortcut.
+            && unsafe { way.try_shortcut(places[0].re, places[1].re, count) }
         {
-            // SAFETY: only a transform of packed arrays has a shortcut.
-            if unsafe {
-                shortcut.try_arrays(places[0].re, places[1].re, count, self.ends(direction))
-            } {
-                return Ok(());
-            }
+            return Ok(());
         }
         let program = self.program(direction, usage)?;
         if let Some(layouts) = &self.variants.layouts {

@@ -86,10 +86,20 @@ impl Problem {
 
     /// Makes one domain row-major arrays, one after another, with any parts interleaved.
     pub fn pack(&mut self, domain: usize) {
+        self.pack_with_room(domain, false);
+    }
+
+    /// Likewise, where a spectrum that `is_whole` has room for all n bins along a halved axis.
+    pub fn pack_with_room(&mut self, domain: usize, is_whole: bool) {
         let (mut stride, window) = (1, self.window);
         for axis in self.axes.iter_mut().rev() {
             axis.strides[domain] = stride;
-            stride *= stored(axis, window)[domain] as isize;
+            let len = if is_whole && domain == SPECTRUM {
+                axis.len
+            } else {
+                stored(axis, window)[domain]
+            };
+            stride *= len as isize;
         }
         self.every[domain] = stride;
         if self.forms[domain] == Form::Split {

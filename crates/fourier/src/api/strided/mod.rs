@@ -158,11 +158,10 @@ impl<T: Float> StridedFft<T> {
     ) -> Result<(), Error> {
         // SAFETY: these are the conditions of both.
         unsafe {
-            match &self.shortcut {
-                Some(shortcut) if shortcut.try_arrays(input[0], output[0], count, self.ends) => {
-                    Ok(())
-                }
-                _ => self.run_stages(places(input, output), count, self.pool),
+            if self.try_shortcut(input[0], output[0], count) {
+                Ok(())
+            } else {
+                self.run_stages(places(input, output), count, self.pool)
             }
         }
     }
@@ -186,12 +185,24 @@ impl<T: Float> StridedFft<T> {
     ) -> Result<(), Error> {
         // SAFETY: these are the conditions of both.
         unsafe {
-            match &self.shortcut {
-                Some(shortcut) if shortcut.try_arrays(input[0], output[0], count, self.ends) => {
-                    Ok(())
-                }
-                _ => self.run_in_pool(threads, places(input, output), count),
+            if self.try_shortcut(input[0], output[0], count) {
+                Ok(())
+            } else {
+                self.run_in_pool(threads, places(input, output), count)
             }
+        }
+    }
+
+    /// Takes the call by its shortcut if it has one for so many arrays, and returns whether it did.
+    ///
+    /// # Safety
+    /// As for [`StridedFft::run_raw`].
+    #[inline(always)]
+    pub(super) unsafe fn try_shortcut(&self, from: *const T, to: *mut T, count: usize) -> bool {
+        match &self.shortcut {
+            // SAFETY: only a transform of packed arrays, or of padded rows, has a shortcut.
+            Some(shortcut) => unsafe { shortcut.try_arrays(from, to, count, self.ends) },
+            None => false,
         }
     }
 

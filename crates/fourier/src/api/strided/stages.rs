@@ -45,7 +45,7 @@ impl<T: Float> Stages<T> {
             problem.placement = Placement::Overwritten;
         }
         if copies_output {
-            pack(&mut problem, written, is_whole);
+            problem.pack_with_room(written, is_whole);
         }
         let copies = [copies_input, copies_output];
         let stages = (copies_input
@@ -126,18 +126,6 @@ fn room_for(copied: &[Option<Spans>; 2]) -> [usize; 2] {
     let [input, output] = copied.each_ref().map(|domain| domain.as_ref().map_or(0, Spans::reals));
     let middle = input.checked_next_multiple_of(16).unwrap_or(usize::MAX);
     [middle, middle.saturating_add(output)]
-}
-
-/// As [`Problem::pack`], but with room for any whole spectrum.
-fn pack(problem: &mut Problem, domain: usize, is_whole: bool) {
-    problem.pack(domain);
-    if is_whole && domain == SPECTRUM {
-        let mut stride = 1;
-        for axis in problem.axes.iter_mut().rev() {
-            (axis.strides[domain], stride) = (stride, stride * axis.len as isize);
-        }
-        problem.every[domain] = stride;
-    }
 }
 
 /// Whether each line of the output takes the room of the same line of the input.
