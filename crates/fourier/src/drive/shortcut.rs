@@ -181,12 +181,12 @@ unsafe fn on_stack<T: Precision>(
         }
         let ([input, output], scratch) =
             (ends.direction().order(reals), from_raw_parts_mut(scratch, scratch_len));
-        context.each_row(from, to, count, |from, to| {
+        for (from, to) in context.rows(from, to, count) {
             let row = match from == to {
                 true => Data::in_place(from_raw_parts_mut(to, input.max(output))),
                 false => Data::new(from_raw_parts(from, input), from_raw_parts_mut(to, output)),
             };
             driver.run(row, ends, Workspace::alone(scratch));
-        });
+        }
     }
 }

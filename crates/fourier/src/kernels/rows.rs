@@ -54,24 +54,15 @@ impl<T> Context<T> {
         self.tables.cast()
     }
 
-    /// Visits the input and the output of each row. There must be some.
+    /// The input and the output of each row.
+    ///
+    /// # Safety
+    /// There must be some.
     #[inline(always)]
-    pub fn each_row(
-        &self,
-        mut from: *const T,
-        mut to: *mut T,
-        mut count: usize,
-        mut visit: impl FnMut(*const T, *mut T),
-    ) {
-        loop {
-            visit(from, to);
-            count -= 1;
-            if count == 0 {
-                return;
-            }
-            (from, to) =
-                (from.wrapping_offset(self.distances[0]), to.wrapping_offset(self.distances[1]));
-        }
+    pub unsafe fn rows(&self, from: *const T, to: *mut T, count: usize) -> EachRow<T> {
+        // SAFETY: that is the condition above.
+        unsafe { core::hint::assert_unchecked(count > 0) };
+        EachRow { from, to, left: count, distances: self.distances }
     }
 
     /// The way through the input and the output of the row after this one.
@@ -79,6 +70,28 @@ impl<T> Context<T> {
     pub fn fetching(&self, from: *const T, to: *const T, rate: usize) -> Prefetch {
         let next = [from.wrapping_offset(self.distances[0]), to.wrapping_offset(self.distances[1])];
         Prefetch::new(next, if self.streaming { rate } else { 0 })
+    }
+}
+
+pub struct EachRow<T> {
+    from: *const T,
+    to: *mut T,
+    left: usize,
+    distances: [isize; 2],
+}
+
+impl<T> Iterator for EachRow<T> {
+    type Item = (*const T, *mut T);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.left == 0 {
+            return None;
+        }
+        let Self { from, to, left, distances: [input, output] } = *self;
+        (self.from, self.to, self.left) =
+            (from.wrapping_offset(input), to.wrapping_offset(output), left - 1);
+        Some((from, to))
     }
 }
 
@@ -213,14 +226,15 @@ impl<T: Real> RowKernel<T> {
             // SAFETY: the rows and the tile were just checked.
             return unsafe { run.call(context, from, to, rows.count(), ends) };
         }
-        context.each_row(from, to, rows.count(), |from, to| {
+        // SAFETY: a transfer has some lines.
+        for (from, to) in unsafe { context.rows(from, to, rows.count()) } {
             for offset in (0..reals[0]).step_by(CACHE_LINE / size_of::<T>()) {
                 prefetch_far(from.wrapping_add(FETCHED_AHEAD / size_of::<T>() + offset));
                 prefetch_far(to.wrapping_add(FETCHED_AHEAD / size_of::<T>() + offset));
             }
             // SAFETY: it is one of the rows.
             unsafe { run.call(context, from, to, 1, ends) };
-        });
+        }
     }
 
     #[inline(always)]

@@ -6,6 +6,10 @@ use super::{ComplexVector, Interleaved, Vector, step};
 
 /// Sums, and products with real numbers that are constant once inlined.
 pub trait Arithmetic: Copy + Add<Output = Self> + Sub<Output = Self> {
+    type Vector: Vector;
+
+    fn token(self) -> <Self::Vector as Vector>::Token;
+
     fn times(self, factor: f64) -> Self;
 
     /// `self * factor + term`
@@ -28,6 +32,13 @@ pub struct Forward;
 pub struct Signed<V>(pub V);
 
 impl<V: Vector> Arithmetic for ComplexVector<V> {
+    type Vector = V;
+
+    #[inline(always)]
+    fn token(self) -> V::Token {
+        self.re.token()
+    }
+
     #[inline(always)]
     fn times(self, factor: f64) -> Self {
         step!(self.token() => self.scaled(self.re.constant(factor)))
@@ -40,6 +51,13 @@ impl<V: Vector> Arithmetic for ComplexVector<V> {
 }
 
 impl<V: Vector> Arithmetic for Interleaved<V> {
+    type Vector = V;
+
+    #[inline(always)]
+    fn token(self) -> V::Token {
+        self.0.token()
+    }
+
     #[inline(always)]
     fn times(self, factor: f64) -> Self {
         step!(self.0.token() => Self(self.0 * self.0.constant(factor)))

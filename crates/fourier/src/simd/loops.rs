@@ -54,9 +54,12 @@ pub(crate) use inlined;
 /// `#[inline(always)]` is instead copied as it stands, and simplified again at each of thousands of
 /// places. A build for size might not inline it, so there it is just the instructions.
 macro_rules! step {
-    ($token:expr => $body:expr) => {{
+    ($token:expr => $body:expr) => {
+        step!(V, $token => $body)
+    };
+    ($vector:ty, $token:expr => $body:expr) => {{
         #[cfg(optimised_for_speed)]
-        let result = V::with_features(
+        let result = <$vector as $crate::simd::Vector>::with_features(
             $token,
             #[inline(always)]
             move || $body,
@@ -71,23 +74,46 @@ pub(crate) use step;
 /// The start of each run of `width`, a power of two, among `count` things. The last overlaps the
 /// one before it, so that every run is full unless `count` is less than `width`.
 #[inline(always)]
-pub fn strips(count: usize, width: usize) -> impl ExactSizeIterator<Item = usize> {
-    let runs = (count + width - 1) >> width.trailing_zeros();
-    (0..runs).map(move |run| (run * width).min(count.saturating_sub(width)))
+pub fn strips(count: usize, width: usize) -> Strips {
+    Strips { next: 0, end: count, last: count.saturating_sub(width), width }
 }
 
-/// Visits the [`strips`] of a range that fills one, in fewer instructions than an iterator takes.
+/// Likewise for a range, which must fill one.
 #[inline(always)]
-pub fn each_strip(range: Range<usize>, width: usize, mut visit: impl FnMut(usize)) {
-    let (last, mut first) = (range.end - width, range.start);
-    loop {
-        visit(first);
-        if first == last {
-            return;
+pub fn strips_of(range: Range<usize>, width: usize) -> Strips {
+    Strips { next: range.start, end: range.end, last: range.end - width, width }
+}
+
+pub struct Strips {
+    next: usize,
+    end: usize,
+    last: usize,
+    width: usize,
+}
+
+impl Iterator for Strips {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let first = self.next;
+        self.next += self.width;
+        if first < self.end {
+            Some(if first < self.last { first } else { self.last })
+        } else {
+            None
         }
-        first = last.min(first + width);
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let len =
+            (self.end.saturating_sub(self.next) + self.width - 1) >> self.width.trailing_zeros();
+        (len, Some(len))
     }
 }
+
+impl ExactSizeIterator for Strips {}
 
 /// Visits the [`strips`] of so many things, which fill one. The state is for the first, and `moved` takes
 /// it so many things on, which is nearly always the same number.

@@ -26,7 +26,7 @@ pub use fourier_simd::{keep_branch, opaque, prefetch_far};
 pub use interleaved::Interleaved;
 pub(crate) use kernel_type::kernel_type;
 pub use lane_count::{LaneCount, Lanes};
-pub use loops::{each_strip, each_strip_with, strips};
+pub use loops::{each_strip_with, strips, strips_of};
 pub(crate) use loops::{inlined, step, unroll};
 pub use set::VectorSet;
 pub use transpose::{load_transposed, store_transposed, transposed};

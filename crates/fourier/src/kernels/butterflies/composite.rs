@@ -4,55 +4,67 @@
 use core::mem::MaybeUninit;
 
 use super::root::{Power, Root, Stepped};
-use super::{HasButterfly, Leg, Radix};
+use super::{HasButterfly, Leg, Ports, Radix, butterfly, define};
 use crate::simd::{Arithmetic, Sines, inlined, unroll};
 
-/// Defines Cooley-Tukey for A rows. Input j·B + k is at (j, k), and output j + k·A too. Row j takes its twiddles as a
-/// constant root, so each row is a call of its own.
+/// The A rows of B numbers that the butterflies down the columns give. `$x` is the input at (j, k).
+macro_rules! columns {
+    ($a:literal by $b:literal, $sines:ident, |$j:ident, $k:ident| $x:expr; $root:ty) => {{
+        let mut rows = MaybeUninit::<[[C; $b]; $a]>::uninit();
+        let first = rows.as_mut_ptr().cast::<C>();
+        unroll!($k in 0..$b => butterfly!(
+            $a,
+            $sines,
+            inlined!(|$j| $x),
+            // SAFETY: a butterfly of radix A has outputs below A.
+            inlined!(|j, value: C| unsafe { first.add(j * $b + $k).write(value) });
+            $root
+        ));
+        // SAFETY: each butterfly gave all its outputs.
+        unsafe { rows.assume_init() }
+    }};
+}
+
+/// Input j·B + k is at (j, k), and output j + k·A too. Row j takes its twiddles as a constant root, so each row is a
+/// call of its own.
 macro_rules! cooley_tukey {
-    ($name:ident, A = $a:literal: $($j:literal)*) => {
-        #[inline(always)]
-        pub fn $name<W: Root, C: Arithmetic, X: Leg<C>, const B: usize>(
-            sines: impl Sines<C>,
-            x: impl Fn(usize) -> X,
-            mut y: impl FnMut(usize, C),
-        ) where
-            Radix<B>: HasButterfly,
-        {
-            let rows = columns::<Power<W, B>, C, X, $a, B>(sines, inlined!(|j, k| x(j * B + k)));
-            $(Radix::<B>::turned::<Stepped<W, $j, $a, B>, C, C>(
+    ($radix:literal = $a:literal by $b:literal, rows $($j:literal)*) => {
+        define!($radix, |sines, x, y| {
+            let rows = columns!($a by $b, sines, |j, k| x(j * $b + k); Power<W, $b>);
+            $(butterfly!(
+                $b,
                 sines,
                 inlined!(|k| rows[$j][k]),
-                inlined!(|k, value| y($j + k * $a, value)),
+                inlined!(|k, value: C| y($j + k * $a, value));
+                Stepped<W, $j, $a, $b>
             );)*
-        }
+        });
     };
 }
 
-cooley_tukey!(two_rows, A = 2: 0 1);
-cooley_tukey!(three_rows, A = 3: 0 1 2);
-cooley_tukey!(four_rows, A = 4: 0 1 2 3);
+cooley_tukey!(4 = 2 by 2, rows 0 1);
+cooley_tukey!(8 = 4 by 2, rows 0 1 2 3);
+cooley_tukey!(9 = 3 by 3, rows 0 1 2);
+cooley_tukey!(16 = 4 by 4, rows 0 1 2 3);
 
 /// For coprime factors, which need no twiddles. Input j·B + k·A mod AB is at (j, k), and output k
 /// is at (k mod A, k mod B).
-#[inline(always)]
-pub fn good_thomas<W: Root, C: Arithmetic, X: Leg<C>, const A: usize, const B: usize>(
-    sines: impl Sines<C>,
-    x: impl Fn(usize) -> X,
-    mut y: impl FnMut(usize, C),
-) where
-    Radix<A>: HasButterfly,
-    Radix<B>: HasButterfly,
-{
-    const { assert!(W::IS_ONE) };
-    let rows = columns::<W, C, X, A, B>(sines, inlined!(|j, k| x((j * B + k * A) % (A * B))));
-    let (per_row, per_column) = const { (unit(A, B), unit(B, A)) };
-    unroll!(j in 0..A => Radix::<B>::signed(
-        sines,
-        inlined!(|k| rows[j][k]),
-        inlined!(|k, value| y((j * per_row + k * per_column) % (A * B), value)),
-    ));
+macro_rules! good_thomas {
+    ($($radix:literal = $a:literal by $b:literal),*) => {$(
+        define!($radix, |sines, x, y| {
+            const { assert!(W::IS_ONE) };
+            let rows = columns!($a by $b, sines, |j, k| x((j * $b + k * $a) % $radix); W);
+            unroll!(j in 0..$a => butterfly!(
+                $b,
+                sines,
+                inlined!(|k| rows[j][k]),
+                inlined!(|k, value: C| y((j * const { unit($a, $b) } + k * const { unit($b, $a) }) % $radix, value)),
+            ));
+        });
+    )*};
 }
+
+good_thomas!(6 = 3 by 2, 10 = 2 by 5, 12 = 4 by 3, 14 = 2 by 7, 15 = 3 by 5);
 
 /// The number that is 1 mod `a`, and 0 mod `b`.
 const fn unit(a: usize, b: usize) -> usize {
@@ -61,24 +73,4 @@ const fn unit(a: usize, b: usize) -> usize {
         multiple += b;
     }
     multiple
-}
-
-#[inline(always)]
-fn columns<W: Root, C: Arithmetic, X: Leg<C>, const A: usize, const B: usize>(
-    sines: impl Sines<C>,
-    x: impl Fn(usize, usize) -> X,
-) -> [[C; B]; A]
-where
-    Radix<A>: HasButterfly,
-{
-    let mut rows = MaybeUninit::<[[C; B]; A]>::uninit();
-    let first = rows.as_mut_ptr().cast::<C>();
-    unroll!(k in 0..B => Radix::<A>::turned::<W, C, X>(
-        sines,
-        inlined!(|j| x(j, k)),
-        // SAFETY: a butterfly of radix A has outputs below A.
-        inlined!(|j, value| unsafe { first.add(j * B + k).write(value) }),
-    ));
-    // SAFETY: each butterfly gave all its outputs.
-    unsafe { rows.assume_init() }
 }

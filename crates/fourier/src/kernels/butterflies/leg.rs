@@ -1,6 +1,6 @@
 //! The inputs of a butterfly.
 
-use crate::simd::{Arithmetic, ComplexVector, Vector};
+use crate::simd::{Arithmetic, ComplexVector, Vector, step};
 
 /// An input, which may still be waiting for its twiddle.
 pub trait Leg<C>: Copy {
@@ -18,7 +18,7 @@ impl<C: Arithmetic> Leg<C> for C {
 
     #[inline(always)]
     fn around(self, centre: C) -> (C, C) {
-        (centre + self, centre - self)
+        step!(C::Vector, self.token() => (centre + self, centre - self))
     }
 }
 

@@ -10,12 +10,15 @@ mod prime;
 mod root;
 mod split_radix;
 
+use core::marker::PhantomPinned;
+
 pub use leg::{Leg, Twiddled};
 pub use prime::PairSums;
-use root::{One, Root};
+pub use root::One;
+use root::Root;
 pub use split_radix::{split_radix, split_radix_step};
 
-use crate::simd::{Arithmetic, Forward, LaneCount, Sines, Vector, VectorSet, inlined};
+use crate::simd::{Arithmetic, LaneCount, Sines, Vector, VectorSet, inlined};
 
 /// No butterfly is larger.
 pub const LARGEST_RADIX: usize = 16;
@@ -86,78 +89,77 @@ pub enum Butterfly {
 
 pub struct Radix<const R: usize>;
 
+/// The sign of a butterfly's sines, and the closures that give its inputs and take its outputs.
+///
+/// It is not `Unpin`, so that a reference to it is not marked as free of aliases. The optimiser would copy that mark
+/// onto every load and store of each function that it inlines, which takes much of the time and memory to compile.
+pub struct Ports<S, I, O> {
+    sines: S,
+    x: I,
+    y: O,
+    _may_alias: PhantomPinned,
+}
+
 /// A radix that has a butterfly.
 ///
 /// # Safety
 /// It must ask only for inputs below the radix, and give each output below it and no other.
 pub unsafe trait HasButterfly {
     /// The butterfly of x[j]·Wʲ.
-    fn turned<W: Root, C: Arithmetic, X: Leg<C>>(
-        sines: impl Sines<C>,
-        x: impl Fn(usize) -> X,
-        y: impl FnMut(usize, C),
+    fn run<W: Root, C: Arithmetic, X: Leg<C>>(
+        ports: &mut Ports<impl Sines<C>, impl Fn(usize) -> X, impl FnMut(usize, C)>,
     );
+}
 
-    /// In the direction that the sines give.
-    #[inline(always)]
-    fn signed<C: Arithmetic, X: Leg<C>>(
-        sines: impl Sines<C>,
-        x: impl Fn(usize) -> X,
-        y: impl FnMut(usize, C),
-    ) {
-        Self::turned::<One, C, X>(sines, x, y);
-    }
+/// Calls the butterfly of a radix, turned by a root, with its sines, inputs and outputs. As a function, this would be
+/// one more level through which the optimiser copies each butterfly.
+macro_rules! butterfly {
+        ($radix:expr, $sines:expr, $x:expr, $y:expr $(,)?) => {
+        $crate::kernels::butterflies::butterfly!($radix, $sines, $x, $y; $crate::kernels::butterflies::One)
+    };
+    ($radix:expr, $sines:expr, $x:expr, $y:expr; $root:ty) => {
+        <$crate::kernels::butterflies::Radix<{ $radix }> as $crate::kernels::butterflies::HasButterfly>::run::<$root, _, _>(
+            &mut $crate::kernels::butterflies::Ports::new($sines, $x, $y),
+        )
+    };
+}
+pub(super) use butterfly;
 
+impl<S, I, O> Ports<S, I, O> {
     #[inline(always)]
-    fn forward<C: Arithmetic, X: Leg<C>>(x: impl Fn(usize) -> X, y: impl FnMut(usize, C))
+    pub fn new<C, X>(sines: S, x: I, y: O) -> Self
     where
-        Forward: Sines<C>,
+        I: Fn(usize) -> X,
+        O: FnMut(usize, C),
     {
-        Self::turned::<One, C, X>(Forward, x, y);
+        Self { sines, x, y, _may_alias: PhantomPinned }
     }
 }
 
-macro_rules! butterflies {
-    ($($radix:literal => $module:ident::$function:ident($($factor:literal),*),)*) => {$(
-        // SAFETY: each function visits just the product of its factors, which is the radix.
+/// Gives radices their butterflies, as a body that is generic over the root `W` and the numbers `C`.
+macro_rules! define {
+    ($radix:literal, |$sines:ident, $x:ident, $y:ident| $body:block) => {
+        // SAFETY: each body visits just the product of its factors, which is the radix.
         unsafe impl HasButterfly for Radix<$radix> {
             #[inline(always)]
-            fn turned<W: Root, C: Arithmetic, X: Leg<C>>(
-                sines: impl Sines<C>,
-                x: impl Fn(usize) -> X,
-                y: impl FnMut(usize, C),
+            fn run<W: Root, C: Arithmetic, X: Leg<C>>(
+                ports: &mut Ports<impl Sines<C>, impl Fn(usize) -> X, impl FnMut(usize, C)>,
             ) {
-                $module::$function::<W, C, X, $($factor),*>(sines, x, y);
+                let ($sines, $x, $y) = (ports.sines, &ports.x, &mut ports.y);
+                $body
             }
         }
-    )*};
+    };
 }
-
-butterflies! {
-    2 => prime::two(),
-    3 => prime::odd(3),
-    4 => composite::two_rows(2),
-    5 => prime::odd(5),
-    6 => composite::good_thomas(3, 2),
-    7 => prime::odd(7),
-    8 => composite::four_rows(2),
-    9 => composite::three_rows(3),
-    10 => composite::good_thomas(2, 5),
-    11 => prime::odd(11),
-    12 => composite::good_thomas(4, 3),
-    13 => prime::odd(13),
-    14 => composite::good_thomas(2, 7),
-    15 => composite::good_thomas(3, 5),
-    16 => composite::four_rows(4),
-}
+use define;
 
 /// Defines a function for the butterfly that has so many legs, where a vector has 2, 4, 8 or 16 lanes.
 macro_rules! by_lanes {
     ($(#[$doc:meta])* $name:ident: $($legs:literal)*) => {
         $(#[$doc])*
         #[inline(always)]
-        pub fn $name<V: Vector, C: Arithmetic>(sines: impl Sines<C>, x: impl Fn(usize) -> C, y: impl FnMut(usize, C)) {
-            V::Lanes::choose((sines, x, y), $(inlined!(|(sines, x, y)| Radix::<$legs>::signed(sines, x, y))),*);
+        pub fn $name<V: Vector, C: Arithmetic>(ports: &mut Ports<impl Sines<C>, impl Fn(usize) -> C, impl FnMut(usize, C)>) {
+            V::Lanes::choose(ports, $(inlined!(|ports| Radix::<$legs>::run::<One, C, C>(ports))),*);
         }
     };
 }

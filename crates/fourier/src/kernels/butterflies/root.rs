@@ -6,7 +6,7 @@ use num_complex::Complex;
 
 use super::Leg;
 use crate::base::root;
-use crate::simd::{Arithmetic, Sines};
+use crate::simd::{Arithmetic, Sines, step};
 
 /// exp(−2πi·K/N)
 pub trait Root {
@@ -27,17 +27,22 @@ pub trait Root {
     /// a ± root·b. The root's larger part is taken out as a factor, for the sums to put back.
     #[inline(always)]
     fn plus_minus<C: Arithmetic>(sines: impl Sines<C>, a: C, b: impl Leg<C>) -> (C, C) {
-        let Complex { re, im } = Self::VALUE;
         if const { Self::IS_ONE } {
             b.around(a)
         } else if const { Self::VALUE.re.abs() >= Self::VALUE.im.abs() } {
             let b = b.value();
-            let b = sines.turn_add(b, -im / re, b);
-            (b.times_add(re, a), b.times_add(-re, a))
+            step!(C::Vector, a.token() => {
+                let Complex { re, im } = Self::VALUE;
+                let b = sines.turn_add(b, -im / re, b);
+                (b.times_add(re, a), b.times_add(-re, a))
+            })
         } else {
             let b = b.value();
-            let b = if const { Self::VALUE.re == 0.0 } { b } else { sines.turn_add(b, re / im, b) };
-            (sines.turn_add(b, -im, a), sines.turn_add(b, im, a))
+            step!(C::Vector, a.token() => {
+                let Complex { re, im } = Self::VALUE;
+                let b = if const { Self::VALUE.re == 0.0 } { b } else { sines.turn_add(b, re / im, b) };
+                (sines.turn_add(b, -im, a), sines.turn_add(b, im, a))
+            })
         }
     }
 }

@@ -55,33 +55,28 @@ fn of_type<V: Vector, const L: usize, const TWO: bool>(token: V::Token) -> RowFn
             spill_aligned::<V>(2 * BLOCK_SIDE);
             let (matrix, scale) =
                 (context.tables::<ColumnMatrix<V::Real>>(), V::splat(token, ends.scale));
-            context.each_row(
-                from,
-                to,
-                count,
-                inlined!(|from, to| {
-                    // Each strip of L columns, as its 8 vectors.
-                    let mut block = [[scale; BLOCK_SIDE]; 2];
-                    unroll!(strip in 0..BLOCK_SIDE / L => unroll!(j in 0..BLOCK_SIDE => {
-                        block[strip][j] = V::load(token, from.add(j * BLOCK_SIDE + strip * L));
-                    }));
-                    unroll!(_axis in 0..2 => {
-                        let before = block;
-                        unroll!(strip in 0..BLOCK_SIDE / L => {
-                            let lines = product::<V, TWO>(&*matrix, before[strip]);
-                            unroll!(square in 0..BLOCK_SIDE / L => {
-                                let mut part = [scale; L];
-                                unroll!(k in 0..L => part[k] = lines[square * L + k]);
-                                let part = transposed(part);
-                                unroll!(k in 0..L => block[square][strip * L + k] = part[k]);
-                            });
+            for (from, to) in context.rows(from, to, count) {
+                // Each strip of L columns, as its 8 vectors.
+                let mut block = [[scale; BLOCK_SIDE]; 2];
+                unroll!(strip in 0..BLOCK_SIDE / L => unroll!(j in 0..BLOCK_SIDE => {
+                    block[strip][j] = V::load(token, from.add(j * BLOCK_SIDE + strip * L));
+                }));
+                unroll!(_axis in 0..2 => {
+                    let before = block;
+                    unroll!(strip in 0..BLOCK_SIDE / L => {
+                        let lines = product::<V, TWO>(&*matrix, before[strip]);
+                        unroll!(square in 0..BLOCK_SIDE / L => {
+                            let mut part = [scale; L];
+                            unroll!(k in 0..L => part[k] = lines[square * L + k]);
+                            let part = transposed(part);
+                            unroll!(k in 0..L => block[square][strip * L + k] = part[k]);
                         });
                     });
-                    unroll!(strip in 0..BLOCK_SIDE / L => unroll!(k in 0..BLOCK_SIDE => {
-                        (block[strip][k] * scale).store(to.add(k * BLOCK_SIDE + strip * L));
-                    }));
-                }),
-            );
+                });
+                unroll!(strip in 0..BLOCK_SIDE / L => unroll!(k in 0..BLOCK_SIDE => {
+                    (block[strip][k] * scale).store(to.add(k * BLOCK_SIDE + strip * L));
+                }));
+            }
         }),
     )
 }

@@ -139,9 +139,10 @@ fn rows<
             let (mut kept, is_kept) =
                 ([scale; 16], const { TERMS > 0 && TERMS * OUTPUTS.div_ceil(L) <= 16 });
             unroll!(index in 0..if TERMS * OUTPUTS.div_ceil(L) <= 16 { TERMS * OUTPUTS.div_ceil(L) } else { 0 } => kept[index] = line(0, index));
-            context.each_row(from, to, count, inlined!(|from, to| {
+            for (from, to) in context.rows(from, to, count) {
                 // Odd and even terms have their own sums where there is room, so that each waits for half as many.
-                let (mut sums, others) = ([[scale; MOST_DENSE_VECTORS]; 2], usize::from(vectors <= 4 && TERMS != 1));
+                let (mut sums, others) =
+                    ([[scale; MOST_DENSE_VECTORS]; 2], usize::from(vectors <= 4 && TERMS != 1));
                 inlined!(let add = |set: usize, term: usize, x: *const V::Real, starts: bool| {
                     unroll!(k in 0..VECTORS + OUTPUTS.div_ceil(L) => {
                         let (x, weights) = (V::splat(token, *x), if is_kept { kept[term * vectors + k] } else { line(term, k) });
@@ -172,7 +173,7 @@ fn rows<
                         false => y.store(to.add(outputs - L)),
                     }
                 });
-            }));
+            }
         }),
     )
 }

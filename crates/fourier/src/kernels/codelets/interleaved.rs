@@ -9,7 +9,7 @@
 //! reverse order, which one more shuffle undoes.
 
 use crate::kernels::Ends;
-use crate::kernels::butterflies::{HasButterfly, Radix, across_pairs};
+use crate::kernels::butterflies::{HasButterfly, Ports, Radix, across_pairs, butterfly};
 use crate::kernels::rows::{Context, RowFn};
 use crate::simd::{
     ComplexVector, Interleaved, Signed, Vector, inlined, keep_branch, spill_aligned, unroll,
@@ -36,18 +36,15 @@ where
         inlined!(move |context: &Context<V::Real>, from, to, count, ends: Ends<V::Real>| unsafe {
             spill_aligned::<V>(H);
             let tables = context.tables::<V::Real>();
-            context.each_row(
-                from,
-                to,
-                count,
-                inlined!(|from, to| transform::<V, L, H>(
+            for (from, to) in context.rows(from, to, count) {
+                transform::<V, L, H>(
                     token,
                     tables,
                     ends.scale,
                     inlined!(|j| V::load(token, from.add(j * L))),
                     inlined!(|first, y: V| y.store(to.add(2 * first))),
-                )),
-            );
+                );
+            }
         }),
     )
 }
@@ -76,7 +73,8 @@ pub unsafe fn transform<V: Vector, const L: usize, const H: usize>(
         }
     });
     let (sign, mut lines) = (Signed(table(0)), [table(0); H]);
-    Radix::<H>::signed(
+    butterfly!(
+        H,
         sign,
         inlined!(|j| Interleaved(input(j))),
         inlined!(|k, y| lines[k] = twiddled(0, k, y)),
@@ -91,11 +89,11 @@ pub unsafe fn transform<V: Vector, const L: usize, const H: usize>(
         unroll!(square in 0..H.div_ceil(L / 2) => {
             let (first, mut columns) = ((square * L / 2).min(H - L / 2), lines);
             Interleaved::transpose(&mut columns[first..]);
-            across_pairs::<V, _>(
+            across_pairs::<V, _>(&mut Ports::new(
                 sign,
                 inlined!(|j| Interleaved(columns[first + j])),
                 inlined!(|k, y: Interleaved<V>| output(first + k * H, y.0)),
-            );
+            ));
         });
     } else {
         // With 2 or 4 vectors of 4 or 8 numbers, the last stage always takes one bit.
@@ -104,7 +102,7 @@ pub unsafe fn transform<V: Vector, const L: usize, const H: usize>(
             let lowest_block = (L / 2) >> ((stage + 1) * bits);
             unroll!(bit in 0..H.ilog2() as usize => trade::<V, H>(&mut lines, 1 << bit, lowest_block << bit));
             let legs = lines;
-            Radix::<H>::signed(sign, inlined!(|j| Interleaved(legs[j])), inlined!(|k, y| lines[k] = twiddled(stage + 1, k, y)));
+            butterfly!(H, sign, inlined!(|j| Interleaved(legs[j])), inlined!(|k, y| lines[k] = twiddled(stage + 1, k, y)));
         });
         trade::<V, H>(&mut lines, 1, 1);
         inlined!(let in_order = |x: V| Interleaved(x.permuted(x, inlined!(|lane| 2 * with_digits_reversed(lane / 2, H, L / 2) + lane % 2))));

@@ -24,7 +24,7 @@ where
     // SAFETY: these are whole rows and the codelet's own tables, and all of a row is read before any is written.
     inlined!(let forward = move |context: &Context<V::Real>, from, to, count, ends| unsafe {
         let (tables, scale, zeros) = prepare(context, ends);
-        context.each_row(from, to, count, inlined!(|from, to| {
+        for (from, to) in context.rows(from, to, count) {
             let mut z = [zeros; H];
             transform::<V, L, H>(token, tables, scale, inlined!(|j| V::load(token, from.add(j * L))), inlined!(|first, y| z[first / (L / 2)] = y));
             unroll!(k in 0..H => {
@@ -34,12 +34,12 @@ where
             let mut last = [zero(); L];
             real_first(z[0] - z[0].swap_pairs()).store(last.as_mut_ptr());
             to.add(H * L).copy_from_nonoverlapping(last.as_ptr(), 2);
-        }));
+        }
     });
     // SAFETY: as for the forward one.
     inlined!(let inverse = move |context: &Context<V::Real>, from, to, count, ends| unsafe {
         let (tables, scale, zeros) = prepare(context, ends);
-        context.each_row(from, to, count, inlined!(|from, to| {
+        for (from, to) in context.rows(from, to, count) {
             let mut bins = [zeros; H];
             unroll!(k in 0..H => bins[k] = V::load(token, from.add(k * L)));
             bins[0] = real_first(bins[0]);
@@ -51,7 +51,7 @@ where
                 inlined!(|k| mirrored::<V, L, H>(tables, &bins, last, k)),
                 inlined!(|first, y: V| y.store(to.add(2 * first))),
             );
-        }));
+        }
     });
     [RowFn::new::<V>(token, forward), RowFn::new::<V>(token, inverse)]
 }

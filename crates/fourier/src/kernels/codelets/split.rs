@@ -2,13 +2,15 @@
 
 use core::mem::MaybeUninit;
 
-use crate::kernels::butterflies::{HasButterfly, Radix};
+use crate::kernels::butterflies::{HasButterfly, Radix, butterfly};
 use crate::kernels::finish::real::Steps;
 use crate::kernels::finish::square;
 use crate::kernels::legs::Legs;
 use crate::kernels::rows::{Context, RowFn};
 use crate::kernels::{Ends, Prefetch, RealTables};
-use crate::simd::{ComplexVector, Signed, Vector, inlined, lane_holding, spill_aligned, unroll};
+use crate::simd::{
+    ComplexVector, Forward, Signed, Vector, inlined, lane_holding, spill_aligned, unroll,
+};
 
 pub fn kernel<V: Vector, const L: usize, const H: usize>(token: V::Token) -> RowFn<V::Real>
 where
@@ -23,36 +25,33 @@ where
             // Taking the lines in reverse order makes the first butterfly an inverse, with its constants as they are.
             let (origin, step) =
                 if ends.inverse { (2 * H * L, -2 * L as isize) } else { (0, 2 * L as isize) };
-            context.each_row(
-                from,
-                to,
-                count,
-                inlined!(|from, to| {
-                    let (inputs, mut lines) =
-                        (Legs::new(from.add(origin), step), [ComplexVector::<V>::zero(token); H]);
-                    Radix::<H>::forward(
-                        inlined!(|j| ComplexVector::load_interleaved(
-                            token,
-                            if j == 0 { from } else { inputs.at(j) }.cast(),
-                            L
-                        )),
-                        inlined!(|k, y| lines[k] = if k > 0 {
-                            y * ComplexVector::load_split(token, tables.add((2 * k - 1) * L))
-                        } else {
-                            y
-                        }),
+            for (from, to) in context.rows(from, to, count) {
+                let (inputs, mut lines) =
+                    (Legs::new(from.add(origin), step), [ComplexVector::<V>::zero(token); H]);
+                butterfly!(
+                    H,
+                    Forward,
+                    inlined!(|j| ComplexVector::load_interleaved(
+                        token,
+                        if j == 0 { from } else { inputs.at(j) }.cast(),
+                        L
+                    )),
+                    inlined!(|k, y| lines[k] = if k > 0 {
+                        y * ComplexVector::load_split(token, tables.add((2 * k - 1) * L))
+                    } else {
+                        y
+                    }),
+                );
+                unroll!(index in 0..H.div_ceil(L / 2) => {
+                    let first = (index * L / 2).min(H - L / 2);
+                    square::<V, L>(
+                        Signed(V::load(token, tables)),
+                        inlined!(|k| lines[first + k]),
+                        inlined!(|column| lane_holding::<V::Real>(L, column)),
+                        inlined!(|k, y: V| (y * scale).store(to.add(2 * (first + k * H)))),
                     );
-                    unroll!(index in 0..H.div_ceil(L / 2) => {
-                        let first = (index * L / 2).min(H - L / 2);
-                        square::<V, L>(
-                            Signed(V::load(token, tables)),
-                            inlined!(|k| lines[first + k]),
-                            inlined!(|column| lane_holding::<V::Real>(L, column)),
-                            inlined!(|k, y: V| (y * scale).store(to.add(2 * (first + k * H)))),
-                        );
-                    });
-                }),
-            );
+                });
+            }
         }),
     )
 }
@@ -67,7 +66,7 @@ where
 {
     // SAFETY: there are H slots at both.
     inlined!(let down = move |from: *const V::Real, to: *mut V::Real| unsafe {
-        Radix::<H>::forward(
+        butterfly!(H, Forward,
             inlined!(|j| ComplexVector::<V>::load_split(token, from.add(j * 2 * L))),
             inlined!(|k, y: ComplexVector<V>| y.store_split(to.add(k * 2 * L))),
         )
@@ -76,7 +75,7 @@ where
     inlined!(let rows = move |context: &Context<V::Real>, from, to, count, scale, inverse: bool| unsafe {
         spill_aligned::<V>(4 * H);
         let (steps, idle) = (Steps::<V, L> { token, tables: &*context.tables::<RealTables<V::Real>>(), height: H }, &mut Prefetch::none());
-        context.each_row(from, to, count, inlined!(|from, to| {
+        for (from, to) in context.rows(from, to, count) {
             let mut tile = MaybeUninit::<[[ComplexVector<V>; H]; 2]>::uninit();
             let tile = tile.as_mut_ptr().cast::<V::Real>();
             if inverse {
@@ -86,7 +85,7 @@ where
                 down(from, tile);
                 steps.to_bins(tile, to, scale, idle);
             }
-        }));
+        }
     });
     [
         RowFn::new::<V>(

@@ -9,7 +9,7 @@ use crate::kernels::prefetch::prefetch_vector;
 use crate::kernels::tile::Tile;
 use crate::kernels::{Ends, Prefetch};
 use crate::simd::{
-    ComplexVector, Forward, Vector, each_strip, inlined, kernel_type, lane_holding, spill_aligned,
+    ComplexVector, Forward, Vector, inlined, kernel_type, lane_holding, spill_aligned, strips_of,
     unroll,
 };
 
@@ -110,45 +110,40 @@ fn kernel<
                 inlined!(let line_of = |output: usize| if ends.inverse { height - output } else { output });
                 // Volatile, or the addresses are computed in the vector unit.
                 inlined!(let listed = |line: usize, k: usize| tile.address(slots.add(line).offset(sign * k as isize).read_volatile() as usize));
-                each_strip(
-                    start..end,
-                    L / 2,
-                    inlined!(|first| {
-                        let (line, later) =
-                            (line_of(first), line_of((end - L / 2).min(first + FETCHED_AHEAD)));
-                        unroll!(k in 0..if FACTORED { L / 2 } else { 0 } => prefetch_vector::<V>(listed(later, k)));
-                        let coarse = if FACTORED {
-                            line.min(line_of(first + L / 2 - 1)) / FINE_TWIDDLES
-                        } else {
-                            0
-                        };
-                        let (lines, fine) = (
-                            Legs::new(tile.address(line), slot_step),
-                            Legs::new(twiddles.address(line - coarse * FINE_TWIDDLES), slot_step),
-                        );
-                        let coarse = if FACTORED {
-                            Some(twiddles.load(FINE_TWIDDLES + L / 2 + coarse))
-                        } else {
-                            None
-                        };
-                        let runs =
-                            Legs::new(row.wrapping_add(2 * first), sign * 2 * height as isize);
-                        square::<V, L>(
-                            Forward,
-                            inlined!(|k| {
-                                let w = ComplexVector::load_split(token, fine.at(k));
-                                let y = ComplexVector::load_split(
-                                    token,
-                                    if LISTED { listed(line, k) } else { lines.at(k) },
-                                );
-                                y * if let Some(coarse) = coarse { coarse * w } else { w }
-                            }),
-                            inlined!(|column| lane_holding::<V::Real>(L, column)),
-                            inlined!(|k, y: V| if SCALED { y * scale } else { y }.store(runs.at(k))),
-                        );
-                        ahead.advance_by::<V, L>(L / 2);
-                    }),
-                );
+                for first in strips_of(start..end, L / 2) {
+                    let (line, later) =
+                        (line_of(first), line_of((end - L / 2).min(first + FETCHED_AHEAD)));
+                    unroll!(k in 0..if FACTORED { L / 2 } else { 0 } => prefetch_vector::<V>(listed(later, k)));
+                    let coarse = if FACTORED {
+                        line.min(line_of(first + L / 2 - 1)) / FINE_TWIDDLES
+                    } else {
+                        0
+                    };
+                    let (lines, fine) = (
+                        Legs::new(tile.address(line), slot_step),
+                        Legs::new(twiddles.address(line - coarse * FINE_TWIDDLES), slot_step),
+                    );
+                    let coarse = if FACTORED {
+                        Some(twiddles.load(FINE_TWIDDLES + L / 2 + coarse))
+                    } else {
+                        None
+                    };
+                    let runs = Legs::new(row.wrapping_add(2 * first), sign * 2 * height as isize);
+                    square::<V, L>(
+                        Forward,
+                        inlined!(|k| {
+                            let w = ComplexVector::load_split(token, fine.at(k));
+                            let y = ComplexVector::load_split(
+                                token,
+                                if LISTED { listed(line, k) } else { lines.at(k) },
+                            );
+                            y * if let Some(coarse) = coarse { coarse * w } else { w }
+                        }),
+                        inlined!(|column| lane_holding::<V::Real>(L, column)),
+                        inlined!(|k, y: V| if SCALED { y * scale } else { y }.store(runs.at(k))),
+                    );
+                    ahead.advance_by::<V, L>(L / 2);
+                }
             }
         }),
     )

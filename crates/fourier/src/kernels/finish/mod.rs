@@ -11,7 +11,7 @@ pub mod complex;
 pub mod real;
 pub mod row;
 
-use super::butterflies::across_lanes;
+use super::butterflies::{Ports, across_lanes};
 use crate::simd::{ComplexVector, Interleaved, Sines, Vector, inlined, transposed, unroll};
 
 /// Finishes one square, given the lane that holds each column, and hands over each run of outputs.
@@ -28,9 +28,9 @@ pub fn square<V: Vector, const L: usize>(
         ComplexVector { re: parts[2 * k], im: parts[2 * k + 1] } = if k == 0 { first } else { twiddled(k) };
     });
     let columns = transposed(parts);
-    across_lanes::<V, _>(
+    across_lanes::<V, _>(&mut Ports::new(
         sines,
         inlined!(|column| Interleaved(columns[lane(column)])),
         inlined!(|k, Interleaved::<V>(y)| output(k, y)),
-    );
+    ));
 }

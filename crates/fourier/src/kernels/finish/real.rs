@@ -17,7 +17,7 @@ use num_traits::zero;
 use super::square;
 use crate::base::{Aligned, Real, nearest};
 use crate::kernels::Prefetch;
-use crate::kernels::butterflies::across_lanes;
+use crate::kernels::butterflies::{Ports, across_lanes};
 use crate::simd::{
     ComplexVector, Forward, Interleaved, Vector, each_strip_with, inlined, kernel_type, opaque,
     spill_aligned, transposed, unroll,
@@ -239,14 +239,14 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
         unsafe {
             inlined!(let start = |at: Cursor<T, L>| {
                 let mut columns = [scale; L];
-                across_lanes::<V, _>(
+                across_lanes::<V, _>(&mut Ports::new(
                     Forward,
                     inlined!(|j| match V::load(token, at.run(j)) {
                         x if j < L / 2 => Interleaved(x * scale),
                         x => Interleaved(Interleaved(x).reversed().0 * conjugating),
                     }),
                     inlined!(|j, Interleaved::<V>(y)| columns[(L - j) % L] = y),
-                );
+                ));
                 let parts = transposed(columns);
                 if at.slot == tile {
                     // Before its twiddle can mix in the imaginary parts that are to be ignored.

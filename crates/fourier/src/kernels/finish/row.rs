@@ -178,9 +178,11 @@ fn with_stack<T: Real, R: ThroughTile<T>>(tile_len: usize) -> RowFn<T> {
         let mut stack = StackTile::<STACK>::new();
         let tile = stack.or(context);
         // SAFETY: the tables are an `R`, and the tile was lent if the stack is too small.
-        context.each_row(from, to, count, |from, to| unsafe {
-            (*context.tables::<R>()).run(context, from, to, ends, tile)
-        });
+        unsafe {
+            for (from, to) in context.rows(from, to, count) {
+                (*context.tables::<R>()).run(context, from, to, ends, tile);
+            }
+        }
     }
     let is_small = StackTile::<SMALL_STACK>::excess::<T>(tile_len) == 0;
     RowFn::calling(if is_small { run::<T, R, SMALL_STACK> } else { run::<T, R, LARGE_STACK> })

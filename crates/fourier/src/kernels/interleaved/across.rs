@@ -6,10 +6,12 @@ use num_complex::Complex;
 
 use super::place;
 use crate::kernels::Prefetch;
-use crate::kernels::butterflies::{HasButterfly, Radix, has_interleaved_butterfly, with_radix};
+use crate::kernels::butterflies::{
+    HasButterfly, Radix, butterfly, has_interleaved_butterfly, with_radix,
+};
 use crate::kernels::legs::Legs;
 use crate::simd::{
-    Interleaved, Signed, Vector, each_strip, inlined, kernel_type, spill_aligned, unroll,
+    Interleaved, Signed, Vector, inlined, kernel_type, spill_aligned, strips_of, unroll,
 };
 
 kernel_type! {
@@ -38,27 +40,24 @@ where
             unsafe {
                 spill_aligned::<V>(R);
                 let (sign, scale) = (Signed(V::splat(token, sign)), V::splat(token, scale));
-                each_strip(
-                    0..lines.len(),
-                    L / 2,
-                    inlined!(|first| {
-                        let (mut starts, outputs) =
-                            ([tile; L], Legs::new(to.add(2 * first), 2 * lines.len() as isize));
-                        // Volatile, or the addresses are computed in the vector unit.
-                        unroll!(lane in 0..L / 2 => starts[lane] = tile.add(lines.as_ptr().add(first + lane).read_volatile() as usize));
-                        Radix::<R>::signed(
-                            sign,
-                            inlined!(|j| Interleaved::<V>::gather(
-                                token,
-                                inlined!(|lane| starts[lane]),
-                                place(j, R, L / 2),
-                                R.next_multiple_of(L / 2)
-                            )),
-                            inlined!(|k, Interleaved::<V>(y)| (y * scale).store(outputs.at(k))),
-                        );
-                        ahead.advance_by::<V, R>(R.div_ceil(2));
-                    }),
-                );
+                for first in strips_of(0..lines.len(), L / 2) {
+                    let (mut starts, outputs) =
+                        ([tile; L], Legs::new(to.add(2 * first), 2 * lines.len() as isize));
+                    // Volatile, or the addresses are computed in the vector unit.
+                    unroll!(lane in 0..L / 2 => starts[lane] = tile.add(lines.as_ptr().add(first + lane).read_volatile() as usize));
+                    butterfly!(
+                        R,
+                        sign,
+                        inlined!(|j| Interleaved::<V>::gather(
+                            token,
+                            inlined!(|lane| starts[lane]),
+                            place(j, R, L / 2),
+                            R.next_multiple_of(L / 2)
+                        )),
+                        inlined!(|k, Interleaved::<V>(y)| (y * scale).store(outputs.at(k))),
+                    );
+                    ahead.advance_by::<V, R>(R.div_ceil(2));
+                }
             }
         }),
     )

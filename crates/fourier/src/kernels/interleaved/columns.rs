@@ -1,8 +1,8 @@
 //! Complex columns that are one butterfly each: the loop of `down`, with the scale as its multiplier.
 
-use super::down::butterfly;
 use crate::base::Real;
-use crate::kernels::butterflies::{has_interleaved_butterfly, with_radix};
+use crate::kernels::butterflies::{butterfly, has_interleaved_butterfly, with_radix};
+use crate::kernels::legs::Legs;
 use crate::kernels::{Ends, Kernels, Lines, Repeats};
 use crate::simd::{Interleaved, Signed, Vector, inlined, kernel_type, spill_aligned};
 
@@ -18,8 +18,11 @@ pub fn kernel<V: Vector>(token: V::Token, radix: usize) -> ColumnsFn<V::Real> {
             spill_aligned::<V>(R);
             let (sign, scale) = (Signed(V::splat(token, sign)), V::splat(token, scale));
             for first in (0..vectors).map(|vector| vector * V::LANES) {
+                let (inputs, outputs) = (Legs::new(from.wrapping_add(first), from_stride), Legs::new(to.wrapping_add(first), to_stride));
                 // SAFETY: the vector is within each line.
-                unsafe { butterfly::<V, R>(sign, from.add(first), to.add(first), [from_stride, to_stride], inlined!(|_, y| Interleaved(y.0 * scale))) };
+                unsafe {
+                    butterfly!(R, sign, inlined!(|j| Interleaved(V::load(token, inputs.at(j)))), inlined!(|k, y: Interleaved<V>| (y.0 * scale).store(outputs.at(k))));
+                }
             }
         }),
     ))

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use crate::base::{Error, try_collect};
 use crate::kernels::Prefetch;
-use crate::kernels::butterflies::{HasButterfly, Radix, has_interleaved_butterfly, with_radix};
+use crate::kernels::butterflies::{butterfly, has_interleaved_butterfly, with_radix};
 use crate::kernels::legs::Legs;
 use crate::simd::{
     ComplexVector, Interleaved, Signed, Vector, inlined, kernel_type, spill_aligned, strips,
@@ -92,35 +92,13 @@ pub fn in_row<V: Vector>(token: V::Token, radix: usize) -> DownFn<V::Real> {
             let (strides, sign) = (pass.strides, Signed(V::splat(token, sign)));
             for strip in &pass.strips {
                 let (cosines, sines) = (cosines.add(strip.twiddles as usize), sines.add(strip.twiddles as usize));
-                butterfly::<V, R>(sign, from.add(strip.from as usize), to.add(strip.to as usize), strides, inlined!(|k, y| {
+                let (inputs, outputs) = (Legs::new(from.add(strip.from as usize), strides[0]), Legs::new(to.add(strip.to as usize), strides[1]));
+                butterfly!(R, sign, inlined!(|j| Interleaved(V::load(token, inputs.at(j)))), inlined!(|k, y: Interleaved<V>| {
                     inlined!(let part = |table: *const V::Real| V::load(token, table.add((k - 1) * V::LANES)));
-                    if k == 0 { y } else { y.twiddled(ComplexVector { re: part(cosines), im: part(sines) }) }
+                    if k == 0 { y } else { y.twiddled(ComplexVector { re: part(cosines), im: part(sines) }) }.0.store(outputs.at(k));
                 }));
                 ahead.advance_by::<V, R>(R.div_ceil(2));
             }
         }),
     ))
-}
-
-/// # Safety
-/// A vector must be readable at each leg of `from`, and writable at each of `to`.
-#[inline(always)]
-pub(super) unsafe fn butterfly<V: Vector, const R: usize>(
-    sign: Signed<V>,
-    from: *const V::Real,
-    to: *mut V::Real,
-    [from_stride, to_stride]: [isize; 2],
-    multiplied: impl Fn(usize, Interleaved<V>) -> Interleaved<V>,
-) where
-    Radix<R>: HasButterfly,
-{
-    let (inputs, outputs) = (Legs::new(from, from_stride), Legs::new(to, to_stride));
-    // SAFETY: a butterfly keeps to the legs below its radix.
-    unsafe {
-        Radix::<R>::signed(
-            sign,
-            inlined!(|j| Interleaved(V::load(sign.0.token(), inputs.at(j)))),
-            inlined!(|k, y| multiplied(k, y).0.store(outputs.at(k))),
-        );
-    }
 }

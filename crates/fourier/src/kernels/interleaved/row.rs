@@ -97,7 +97,7 @@ unsafe fn run<T: Real>(
             row.twiddles.as_ptr(),
             row.twiddles.as_ptr().add(row.third << u32::from(ends.inverse)),
         );
-        context.each_row(from, to, count, |mut from, to| {
+        for (mut from, to) in context.rows(from, to, count) {
             let ahead = &mut context.fetching(from, to, row.rate);
             for (kernel, pass) in &row.passes {
                 kernel.call(pass, from, tile, cosines, sines, sign, ahead);
@@ -109,6 +109,6 @@ unsafe fn run<T: Real>(
                 }
                 Last::RowSum(sum) => sum.kernel.call(sum, from.cast(), &row.lines, to.cast(), ends),
             }
-        });
+        }
     }
 }

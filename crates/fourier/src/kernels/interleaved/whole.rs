@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use num_complex::Complex;
 
 use crate::base::Real;
-use crate::kernels::butterflies::{HasButterfly, Radix, has_butterfly, with_radix};
+use crate::kernels::butterflies::{HasButterfly, Radix, butterfly, has_butterfly, with_radix};
 use crate::kernels::rows::{Context, RowFn};
 use crate::kernels::{Ends, Kernels, RowKernel};
 use crate::simd::{
@@ -72,7 +72,8 @@ where
                     inlined!(let output = move |lane: usize, k: usize| to.offset(offsets[lane][1]).add(2 * k));
                     inlined!(let store = move |k: usize, step: usize, lane: usize, y: V| y.store_segments(inlined!(|segment| output(segment * step + lane, k))));
                     let mut outputs = [scale; R];
-                    Radix::<R>::signed(
+                    butterfly!(
+                        R,
                         sign,
                         inlined!(|j| Interleaved::<V>::gather(token, input, j, R)),
                         inlined!(|k, Interleaved::<V>(y)| outputs[k] = y),

@@ -4,7 +4,7 @@ use core::ptr::copy_nonoverlapping;
 
 use super::lines::Lines;
 use crate::base::Form;
-use crate::simd::{Vector, each_strip, inlined, opaque, unroll};
+use crate::simd::{Vector, inlined, opaque, strips_of, unroll};
 
 /// Of each line in turn. Their neighbours in the other lines are then still in the cache.
 const ELEMENTS_AT_ONCE: usize = 32;
@@ -160,10 +160,8 @@ unsafe fn channels<V: Vector, const N: usize, const E: usize, const SEPARATES: b
     reals: usize,
 ) {
     // SAFETY: each strip is within the rows, and N times as far into the frames.
-    each_strip(
-        0..reals,
-        V::LANES,
-        inlined!(|first| unsafe {
+    for first in strips_of(0..reals, V::LANES) {
+        unsafe {
             inlined!(let place = |vector: usize, in_frames: bool| if in_frames { frames.add(first * N + vector * V::LANES) } else { row(vector).add(first) });
             let mut loaded = [V::load(token, place(0, SEPARATES)); N];
             unroll!(vector in 0..N => loaded[vector] = V::load(token, place(vector, SEPARATES)));
@@ -181,6 +179,6 @@ unsafe fn channels<V: Vector, const N: usize, const E: usize, const SEPARATES: b
                 })));
                 picked.store(place(vector, !SEPARATES));
             });
-        }),
-    );
+        };
+    }
 }

@@ -15,7 +15,7 @@ use crate::kernels::Ends;
 use crate::kernels::prefetch::prefetch_vector;
 use crate::kernels::tile::Tile;
 use crate::simd::{
-    ComplexVector, Vector, each_strip, inlined, lane_holding, opaque, position_in_memory, strips,
+    ComplexVector, Vector, inlined, lane_holding, opaque, position_in_memory, strips, strips_of,
 };
 
 /// How far ahead it asks for the rows of the array.
@@ -214,17 +214,13 @@ impl<'a, T: Real> Part<'a, T> {
                 visit(row, count, tile.address(0), weight);
             } else {
                 let ahead = row.wrapping_offset(step.wrapping_mul(ROWS_AHEAD as isize));
-                each_strip(
-                    0..count,
-                    V::LANES,
-                    inlined!(|first| {
-                        if count > V::LANES {
-                            prefetch_vector::<V>(ahead.wrapping_add(reals * first));
-                        }
-                        visit(row.wrapping_add(reals * first), V::LANES, tile.address(0), weight);
-                        tile = tile.skip(span);
-                    }),
-                );
+                for first in strips_of(0..count, V::LANES) {
+                    if count > V::LANES {
+                        prefetch_vector::<V>(ahead.wrapping_add(reals * first));
+                    }
+                    visit(row.wrapping_add(reals * first), V::LANES, tile.address(0), weight);
+                    tile = tile.skip(span);
+                }
             }
             row = opaque(row.wrapping_offset(step));
         }

@@ -12,7 +12,7 @@ use num_traits::{one, zero};
 use super::lines::Lines;
 use crate::base::Form;
 use crate::simd::{
-    Vector, each_strip, inlined, keep_branch, load_transposed, opaque, store_transposed, unroll,
+    Vector, inlined, keep_branch, load_transposed, opaque, store_transposed, strips_of, unroll,
 };
 
 /// For each real of a row, where its vector starts in the tile, in reals. Split rows have all their real parts first. Any
@@ -53,20 +53,16 @@ pub unsafe fn load<V: Vector, const L: usize>(
                 inlined!(move || {
                     let (RowPart { len, places, weights, .. }, starts, tile) =
                         (part, part.starts::<L>(), tile);
-                    each_strip(
-                        0..len,
-                        L,
-                        inlined!(|first| {
-                            let mut square: [V; L] =
-                                load_transposed(token, |lane| starts[lane].add(first));
-                            if !weights.is_null() {
-                                keep_branch();
-                                unroll!(column in 0..L => square[column] = square[column] * V::splat(token, *weights.add(first + column)));
-                            }
-                            // The spare columns of a short square go where its last does, so they are stored before that.
-                            unroll!(back in 0..L => square[L - 1 - back].store(tile.add(*places.add(first + L - 1 - back) as usize)));
-                        }),
-                    );
+                    for first in strips_of(0..len, L) {
+                        let mut square: [V; L] =
+                            load_transposed(token, |lane| starts[lane].add(first));
+                        if !weights.is_null() {
+                            keep_branch();
+                            unroll!(column in 0..L => square[column] = square[column] * V::splat(token, *weights.add(first + column)));
+                        }
+                        // The spare columns of a short square go where its last does, so they are stored before that.
+                        unroll!(back in 0..L => square[L - 1 - back].store(tile.add(*places.add(first + L - 1 - back) as usize)));
+                    }
                 }),
             );
         }
@@ -104,22 +100,18 @@ pub unsafe fn store<V: Vector, const L: usize>(
                         (part, part.starts::<L>(), tile);
                     let (is_multiplied, scale) =
                         (scale != one() || !weights.is_null(), V::splat(token, scale));
-                    each_strip(
-                        0..len,
-                        L,
-                        inlined!(|first| {
-                            let mut square = [scale; L];
-                            unroll!(column in 0..L => square[column] = V::load(token, tile.add(*places.add(first + column) as usize)));
-                            if is_multiplied {
-                                keep_branch();
-                                unroll!(column in 0..L => square[column] = square[column] * scale);
-                                if !weights.is_null() {
-                                    unroll!(column in 0..L => square[column] = square[column] * V::splat(token, *weights.add(first + column)));
-                                }
+                    for first in strips_of(0..len, L) {
+                        let mut square = [scale; L];
+                        unroll!(column in 0..L => square[column] = V::load(token, tile.add(*places.add(first + column) as usize)));
+                        if is_multiplied {
+                            keep_branch();
+                            unroll!(column in 0..L => square[column] = square[column] * scale);
+                            if !weights.is_null() {
+                                unroll!(column in 0..L => square[column] = square[column] * V::splat(token, *weights.add(first + column)));
                             }
-                            store_transposed(square, |lane| starts[lane].add(first));
-                        }),
-                    );
+                        }
+                        store_transposed(square, |lane| starts[lane].add(first));
+                    }
                 }),
             );
             if rows.len < L {

@@ -5,10 +5,10 @@
 
 use super::{Pass, PassFn};
 use crate::kernels::Prefetch;
-use crate::kernels::butterflies::{HasButterfly, Radix, has_butterfly, with_radix};
+use crate::kernels::butterflies::{HasButterfly, Radix, butterfly, has_butterfly, with_radix};
 use crate::kernels::legs::Legs;
 use crate::kernels::tile::Tile;
-use crate::simd::{ComplexVector, Vector, inlined, spill_aligned};
+use crate::simd::{ComplexVector, Forward, Vector, inlined, spill_aligned};
 
 /// Each input is L interleaved numbers.
 pub fn of_interleaved<V: Vector>(token: V::Token, radix: usize) -> PassFn<V::Real> {
@@ -29,11 +29,13 @@ where
     inlined!(let kernel = move |pass: &Pass<V::Real>, from: *const V::Real, step: isize, to: *mut V::Real, ahead: &mut Prefetch| unsafe {
         spill_aligned::<V>(2 * R);
         let (input_step, output_step) = (pass.apart as isize * step, (pass.stride * Tile::<V>::SLOT) as isize);
-        pass.each_site(
-            inlined!(|run| (from.wrapping_offset(run.index as isize * step), to.wrapping_add(run.slot as usize))),
-            inlined!(|(from, to), run| {
+        for &run in pass.runs() {
+            let (mut from, mut to) = (from.wrapping_offset(run.index as isize * step), to.wrapping_add(run.slot as usize));
+            for _ in run.sites() {
                 let (inputs, outputs) = (Legs::new(from, input_step), Legs::new(to, output_step));
-                Radix::<R>::forward(
+                butterfly!(
+                    R,
+                    Forward,
                     inlined!(|j| match INTERLEAVED {
                         true => ComplexVector::load_interleaved(token, inputs.at(j).cast(), V::LANES),
                         false => ComplexVector::load_split(token, inputs.at(j)),
@@ -41,9 +43,10 @@ where
                     inlined!(|k, y: ComplexVector<V>| y.store_split(outputs.at(k))),
                 );
                 ahead.advance::<V, R>();
-                (inputs.at(0).wrapping_offset(run.index_step as isize * step), outputs.at(0).wrapping_add(run.slot_step as usize))
-            }),
-        );
+                from = inputs.at(0).wrapping_offset(run.index_step as isize * step);
+                to = outputs.at(0).wrapping_add(run.slot_step as usize);
+            }
+        }
     });
     PassFn::new::<V>(token, kernel)
 }

@@ -7,10 +7,12 @@ use num_complex::Complex;
 
 use super::{Pass, PassFn};
 use crate::kernels::Prefetch;
-use crate::kernels::butterflies::{HasButterfly, Radix, has_butterfly, with_radix};
+use crate::kernels::butterflies::{HasButterfly, Radix, butterfly, has_butterfly, with_radix};
 use crate::kernels::legs::Legs;
 use crate::kernels::tile::Tile;
-use crate::simd::{ComplexVector, SEGMENT_BYTES, Vector, VectorSet, inlined, spill_aligned};
+use crate::simd::{
+    ComplexVector, Forward, SEGMENT_BYTES, Vector, VectorSet, inlined, spill_aligned,
+};
 
 /// Vectors of four segments would take more loads than they save, and those of last resort are not worth compiling it
 /// for.
@@ -35,7 +37,7 @@ where
         let rows = [from, from.offset(step), from.wrapping_offset(2 * step), from.wrapping_offset(3 * step)];
         for legs in pass.sites().as_chunks::<R>().0 {
             let outputs = Legs::new(tile.address(legs[0].slot()), output_step);
-            Radix::<R>::forward(
+            butterfly!(R, Forward,
                 inlined!(|j| {
                     let input = legs[j].twiddles_by_itself();
                     ComplexVector::gather(token, inlined!(|lane| rows[lane].cast::<Complex<V::Real>>().add(input)))

@@ -2,11 +2,11 @@
 
 use num_complex::Complex;
 
-use super::middle::butterfly;
-use crate::kernels::butterflies::{HasButterfly, Radix, has_butterfly, with_radix};
+use super::middle::twiddled;
+use crate::kernels::butterflies::{HasButterfly, Radix, butterfly, has_butterfly, with_radix};
 use crate::kernels::legs::Legs;
 use crate::kernels::tile::Tile;
-use crate::simd::{Vector, VectorSet, inlined, kernel_type, spill_aligned};
+use crate::simd::{ComplexVector, Forward, Vector, VectorSet, inlined, kernel_type, spill_aligned};
 
 kernel_type! {
     /// Runs `sites` butterflies, whose legs are that many slots apart. Output 0 goes to `first`, and any other output
@@ -54,11 +54,11 @@ where
                 );
                 // SAFETY: these are the slots, the twiddles and the outputs that a `LastFn` requires.
                 unsafe {
-                    butterfly::<V, R>(
-                        token,
-                        inputs,
-                        twiddles,
-                        inlined!(|k, y| {
+                    butterfly!(
+                        R,
+                        Forward,
+                        inlined!(|j| twiddled::<V>(token, inputs.at(j), twiddles, j)),
+                        inlined!(|k, y: ComplexVector<V>| {
                             y.store_interleaved(
                                 if k == 0 { first } else { outputs.at(k) }.cast(),
                                 V::LANES,

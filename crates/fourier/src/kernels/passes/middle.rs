@@ -4,10 +4,12 @@ use num_complex::Complex;
 
 use super::{Pass, PassFn, twiddles_from};
 use crate::kernels::Prefetch;
-use crate::kernels::butterflies::{HasButterfly, Radix, Twiddled, has_butterfly, with_radix};
+use crate::kernels::butterflies::{
+    HasButterfly, Radix, Twiddled, butterfly, has_butterfly, with_radix,
+};
 use crate::kernels::legs::Legs;
 use crate::kernels::tile::Tile;
-use crate::simd::{ComplexVector, Vector, inlined, spill_aligned};
+use crate::simd::{ComplexVector, Forward, Vector, inlined, spill_aligned};
 
 pub fn kernel<V: Vector>(token: V::Token, radix: usize) -> PassFn<V::Real> {
     with_radix!(token, R = radix, if has_butterfly(V::SET, R) => of_radix::<V, R>(token))
@@ -22,40 +24,41 @@ where
     inlined!(let kernel = move |pass: &Pass<V::Real>, from: *const V::Real, _, to: *mut V::Real, ahead: &mut Prefetch| unsafe {
         spill_aligned::<V>(2 * R);
         let (leg_step, to_output) = ((pass.stride * Tile::<V>::SLOT) as isize, to.addr().wrapping_sub(from.addr()));
-        pass.each_site(
-            inlined!(|run| (from.wrapping_add(run.slot as usize), pass.twiddles.wrapping_add(run.index as usize))),
-            inlined!(|(from, twiddles), run| {
+        for &run in pass.runs() {
+            let (mut from, mut twiddles) = (from.wrapping_add(run.slot as usize), pass.twiddles.wrapping_add(run.index as usize));
+            for _ in run.sites() {
                 let inputs = Legs::new(from, leg_step);
                 let outputs = Legs::new(to.with_addr(inputs.at(0).addr().wrapping_add(to_output)), leg_step);
-                butterfly::<V, R>(token, inputs, twiddles, inlined!(|k, y| y.store_split(outputs.at(k))));
+                butterfly!(
+                    R,
+                    Forward,
+                    inlined!(|j| twiddled::<V>(token, inputs.at(j), twiddles, j)),
+                    inlined!(|k, y: ComplexVector<V>| y.store_split(outputs.at(k))),
+                );
                 ahead.advance::<V, R>();
-                (inputs.at(0).wrapping_add(run.slot_step as usize), twiddles.wrapping_add(run.index_step as usize))
-            }),
-        );
+                (from, twiddles) = (inputs.at(0).wrapping_add(run.slot_step as usize), twiddles.wrapping_add(run.index_step as usize));
+            }
+        }
     });
     PassFn::new::<V>(token, kernel)
 }
 
+/// Leg `j` of a site that has these twiddles.
+///
 /// # Safety
-/// There must be a slot at each leg, and a twiddle for each but the first.
+/// The slot must be readable, and there must be a twiddle for each leg but the first.
 #[inline(always)]
-pub unsafe fn butterfly<V: Vector, const R: usize>(
+pub unsafe fn twiddled<V: Vector>(
     token: V::Token,
-    legs: Legs<V::Real>,
+    slot: *const V::Real,
     twiddles: *const Complex<V::Real>,
-    output: impl FnMut(usize, ComplexVector<V>),
-) where
-    Radix<R>: HasButterfly,
-{
-    // SAFETY: a butterfly asks only for legs below its radix.
+    j: usize,
+) -> Twiddled<V> {
+    // SAFETY: these are the conditions above.
     unsafe {
-        let w = twiddles_from::<_, V>(token, twiddles);
-        Radix::<R>::forward(
-            inlined!(|j| Twiddled(
-                ComplexVector::load_split(token, legs.at(j)),
-                if j > 0 { Some(w(j - 1)) } else { None }
-            )),
-            output,
-        );
+        Twiddled(
+            ComplexVector::load_split(token, slot),
+            if j > 0 { Some(twiddles_from::<_, V>(token, twiddles)(j - 1)) } else { None },
+        )
     }
 }

@@ -62,27 +62,14 @@ impl<T> Pass<T> {
         unsafe { &*self.sites }
     }
 
-    /// Visits each site of each run. `start` gives the state at the first, and `visit` that at the next.
-    ///
     /// # Safety
     /// Its tables must be alive, and it must have runs.
     #[inline(always)]
-    unsafe fn each_site<S>(&self, start: impl Fn(&Run) -> S, mut visit: impl FnMut(S, &Run) -> S) {
-        let (mut run, mut runs) = (self.runs.cast::<Run>(), self.runs.len());
-        loop {
-            // SAFETY: it is one of the runs.
-            let this = unsafe { *run };
-            let (mut state, mut left) = (start(&this), this.count);
-            loop {
-                (state, left) = (visit(state, &this), left.wrapping_sub(1));
-                if left == 0 {
-                    break;
-                }
-            }
-            (run, runs) = (run.wrapping_add(1), runs.wrapping_sub(1));
-            if runs == 0 {
-                return;
-            }
+    unsafe fn runs(&self) -> &[Run] {
+        // SAFETY: those are the conditions above.
+        unsafe {
+            core::hint::assert_unchecked(!self.runs.is_empty());
+            &*self.runs
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use super::schedule::Operation;
 use super::{Pass, PassFn, twiddles_from};
-use crate::kernels::butterflies::{HasButterfly, Radix, split_radix, split_radix_step, with_radix};
+use crate::kernels::butterflies::{butterfly, split_radix, split_radix_step, with_radix};
 use crate::kernels::tile::Tile;
 use crate::kernels::{Butterfly, Prefetch};
-use crate::simd::{ComplexVector, Vector, inlined, spill_aligned, unroll};
+use crate::simd::{ComplexVector, Forward, Vector, inlined, spill_aligned, unroll};
 
 pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Real> {
     /// The kernel that gives each site these outputs, from its legs and a function that looks up its twiddles.
@@ -37,7 +37,7 @@ pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Rea
         Operation::Butterfly { family: Butterfly::Dif, radix, twiddled: true } => {
             with_radix!(token, R = radix, in [2, 4, 8], if true => at_sites!(token, R, |x, w| {
                 let mut y = x;
-                Radix::<R>::forward(
+                butterfly!(R, Forward,
                     inlined!(|j| x[j]),
                     inlined!(|k, value: ComplexVector<V>| y[k] = if k > 0 { value * w(k - 1) } else { value }),
                 );

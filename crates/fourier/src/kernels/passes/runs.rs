@@ -22,6 +22,15 @@ pub struct Run {
 }
 
 impl Run {
+    /// # Safety
+    /// It must be a schedule's, or part of one, which has some sites.
+    #[inline(always)]
+    pub unsafe fn sites(&self) -> Range<u32> {
+        // SAFETY: that is the condition above.
+        unsafe { core::hint::assert_unchecked(self.count > 0) };
+        0..self.count
+    }
+
     /// At most `count` of its sites, from number `first` on. Panics if that is none.
     pub fn some(&self, first: usize, count: usize) -> Self {
         assert!(first < self.count as usize && count > 0);

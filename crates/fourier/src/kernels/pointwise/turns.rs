@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use num_complex::Complex;
 
 use crate::base::{Error, Real, rounded, try_extend};
-use crate::simd::{ComplexVector, Vector, each_strip, inlined};
+use crate::simd::{ComplexVector, Vector, inlined, strips_of};
 
 /// Takes two reals as a complex number, multiplies it by a factor, and puts its parts in two places.
 #[derive(Clone, Copy, Debug)]
@@ -236,7 +236,9 @@ unsafe fn along<V: Vector>(
             writes[1].store(im, writes[1].window::<V>(to, outputs[1], first));
         }
     });
-    each_strip(0..count, V::LANES, strip);
+    for first in strips_of(0..count, V::LANES) {
+        strip(first);
+    }
 }
 
 impl Stream {

@@ -13,7 +13,10 @@ mod unoptimised;
 #[inline(always)]
 fn words<T, const WORDS: usize>(source: impl Fn(usize) -> usize) -> [i32; WORDS] {
     let (mut words, each) = ([0; WORDS], size_of::<T>() / 4);
-    super::unroll!(word in 0..WORDS => words[word] = (source(word / each) * each + word % each) as i32);
+    let mut word = 0;
+    while word < WORDS {
+        (words[word], word) = ((source(word / each) * each + word % each) as i32, word + 1);
+    }
     words
 }
 
