@@ -54,15 +54,10 @@ impl<T> Context<T> {
         self.tables.cast()
     }
 
-    /// The input and the output of each row.
-    ///
-    /// # Safety
-    /// There must be some.
+    /// The input and the output of each row. There must be some.
     #[inline(always)]
-    pub unsafe fn rows(&self, from: *const T, to: *mut T, count: usize) -> EachRow<T> {
-        // SAFETY: that is the condition above.
-        unsafe { core::hint::assert_unchecked(count > 0) };
-        EachRow { from, to, left: count, distances: self.distances }
+    pub fn rows(&self, from: *const T, to: *mut T, count: usize) -> EachRow<T> {
+        EachRow { from, to, left: count, is_first: true, distances: self.distances }
     }
 
     /// The way through the input and the output of the row after this one.
@@ -77,6 +72,7 @@ pub struct EachRow<T> {
     from: *const T,
     to: *mut T,
     left: usize,
+    is_first: bool,
     distances: [isize; 2],
 }
 
@@ -85,13 +81,19 @@ impl<T> Iterator for EachRow<T> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.left == 0 {
+        // The test comes after each row, so that a call on one row takes no jump.
+        if self.is_first {
+            self.is_first = false;
+        } else if self.left == 1 {
             return None;
+        } else {
+            (self.from, self.to) = (
+                self.from.wrapping_offset(self.distances[0]),
+                self.to.wrapping_offset(self.distances[1]),
+            );
+            self.left -= 1;
         }
-        let Self { from, to, left, distances: [input, output] } = *self;
-        (self.from, self.to, self.left) =
-            (from.wrapping_offset(input), to.wrapping_offset(output), left - 1);
-        Some((from, to))
+        Some((self.from, self.to))
     }
 }
 
@@ -226,8 +228,7 @@ impl<T: Real> RowKernel<T> {
             // SAFETY: the rows and the tile were just checked.
             return unsafe { run.call(context, from, to, rows.count(), ends) };
         }
-        // SAFETY: a transfer has some lines.
-        for (from, to) in unsafe { context.rows(from, to, rows.count()) } {
+        for (from, to) in context.rows(from, to, rows.count()) {
             for offset in (0..reals[0]).step_by(CACHE_LINE / size_of::<T>()) {
                 prefetch_far(from.wrapping_add(FETCHED_AHEAD / size_of::<T>() + offset));
                 prefetch_far(to.wrapping_add(FETCHED_AHEAD / size_of::<T>() + offset));

@@ -75,20 +75,20 @@ pub(crate) use step;
 /// one before it, so that every run is full unless `count` is less than `width`.
 #[inline(always)]
 pub fn strips(count: usize, width: usize) -> Strips {
-    Strips { next: 0, end: count, last: count.saturating_sub(width), width }
+    Strips { next: 0, last: count.saturating_sub(width), width, is_done: count == 0 }
 }
 
 /// Likewise for a range, which must fill one.
 #[inline(always)]
 pub fn strips_of(range: Range<usize>, width: usize) -> Strips {
-    Strips { next: range.start, end: range.end, last: range.end - width, width }
+    Strips { next: range.start, last: range.end - width, width, is_done: false }
 }
 
 pub struct Strips {
     next: usize,
-    end: usize,
     last: usize,
     width: usize,
+    is_done: bool,
 }
 
 impl Iterator for Strips {
@@ -96,19 +96,22 @@ impl Iterator for Strips {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let first = self.next;
-        self.next += self.width;
-        if first < self.end {
-            Some(if first < self.last { first } else { self.last })
-        } else {
-            None
+        if self.is_done {
+            return None;
         }
+        let first = self.next;
+        if first == self.last {
+            self.is_done = true;
+        } else {
+            self.next = self.last.min(first + self.width);
+        }
+        Some(first)
     }
 
     #[inline(always)]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let len =
-            (self.end.saturating_sub(self.next) + self.width - 1) >> self.width.trailing_zeros();
+        let later = (self.last - self.next + self.width - 1) >> self.width.trailing_zeros();
+        let len = if self.is_done { 0 } else { 1 + later };
         (len, Some(len))
     }
 }

@@ -6,13 +6,13 @@
 
 use alloc::sync::Arc;
 
-use num_traits::zero;
+use num_traits::{one, zero};
 
 use crate::base::{Aligned, Error, Real};
 use crate::kernels::butterflies::no_butterfly;
 use crate::kernels::rows::{Context, RowFn};
 use crate::kernels::{Ends, Kernels, Lines, Repeats, RowKernel};
-use crate::simd::{Vector, VectorSet, inlined, kernel_type, strips, unroll};
+use crate::simd::{Vector, VectorSet, inlined, keep_branch, kernel_type, strips, unroll};
 
 /// The most vectors in a row's outputs. Each keeps a register.
 const MOST_DENSE_VECTORS: usize = 8;
@@ -105,12 +105,26 @@ pub fn row_kernel<V: Vector, const L: usize>(
     macro_rules! looped {
         ($($count:literal)*) => {
             match vectors {
-                $($count if const { $count <= most_dense_vectors(V::SET) } && outputs >= L => rows::<V, L, $count, 0, 0>(token),)*
+                $($count if const { $count <= most_dense_vectors(V::SET) } && outputs >= L && terms >= 4 => rows::<V, L, $count, 0, 0>(token),)*
                 _ => no_butterfly(outputs),
             }
         };
     }
     looped!(1 2 3 4 5 6 7 8)
+}
+
+/// Whether a matrix of a constant size fits the registers, and so is loaded once for all the rows.
+const fn is_kept<V: Vector>(terms: usize, outputs: usize) -> bool {
+    terms > 0 && terms * outputs.div_ceil(V::LANES) <= 16
+}
+
+/// The terms take turns among so many sums, where there is room, so that each waits for fewer products.
+const fn sum_sets(vectors: usize, terms: usize) -> usize {
+    match (vectors, terms) {
+        (_, 1) | (5.., _) => 1,
+        (..=2, 0) => 4,
+        _ => 2,
+    }
 }
 
 /// Either the terms and the outputs are constants, or they are 0 and the vectors of outputs are.
@@ -135,43 +149,49 @@ fn rows<
             let (lines, skipped, scale) =
                 (matrix.lines.as_ptr(), matrix.skipped, V::splat(token, ends.scale));
             inlined!(let line = |term: usize, k: usize| V::load(token, lines.add((term * vectors + k) * L)));
-            // A matrix that fits the registers is loaded once for all the rows.
-            let (mut kept, is_kept) =
-                ([scale; 16], const { TERMS > 0 && TERMS * OUTPUTS.div_ceil(L) <= 16 });
-            unroll!(index in 0..if TERMS * OUTPUTS.div_ceil(L) <= 16 { TERMS * OUTPUTS.div_ceil(L) } else { 0 } => kept[index] = line(0, index));
+            let is_scaled = ends.scale != one();
+            let (mut kept, sets) =
+                ([scale; 16], const { sum_sets(VECTORS + OUTPUTS.div_ceil(L), TERMS) });
+            unroll!(index in 0..if is_kept::<V>(TERMS, OUTPUTS) { TERMS * OUTPUTS.div_ceil(L) } else { 0 } => kept[index] = line(0, index));
+            if const { is_kept::<V>(TERMS, OUTPUTS) } && is_scaled {
+                keep_branch();
+                unroll!(index in 0..if is_kept::<V>(TERMS, OUTPUTS) { TERMS * OUTPUTS.div_ceil(L) } else { 0 } => kept[index] = kept[index] * scale);
+            }
             for (from, to) in context.rows(from, to, count) {
-                // Odd and even terms have their own sums where there is room, so that each waits for half as many.
-                let (mut sums, others) =
-                    ([[scale; MOST_DENSE_VECTORS]; 2], usize::from(vectors <= 4 && TERMS != 1));
-                inlined!(let add = |set: usize, term: usize, x: *const V::Real, starts: bool| {
+                let mut sums = [[scale; MOST_DENSE_VECTORS]; 4];
+                inlined!(let add = |set: usize, term: usize, starts: bool| {
+                    let x = V::splat(token, *from.add(if starts && set == 0 { 0 } else { skipped + term }));
                     unroll!(k in 0..VECTORS + OUTPUTS.div_ceil(L) => {
-                        let (x, weights) = (V::splat(token, *x), if is_kept { kept[term * vectors + k] } else { line(term, k) });
+                        let weights = if const { is_kept::<V>(TERMS, OUTPUTS) } { kept[term * vectors + k] } else { line(term, k) };
                         sums[set][k] = if starts { x * weights } else { x.mul_add(weights, sums[set][k]) };
                     });
                 });
-                add(0, 0, from, true);
-                let from = from.add(skipped);
                 if const { TERMS > 0 } {
-                    unroll!(term in 0..TERMS => if term > 0 {
-                        add(term % 2 * others, term, from.add(term), term == others);
-                    });
+                    unroll!(term in 0..TERMS => add(term % sets, term, term < sets));
                 } else {
-                    add(others, 1, from.add(1), others == 1);
-                    if terms % 2 == 1 {
-                        add(0, terms - 1, from.add(terms - 1), false);
+                    unroll!(set in 0..sum_sets(VECTORS, 0) => add(set, set, true));
+                    let mut term = sets;
+                    while term + sets <= terms {
+                        unroll!(set in 0..sum_sets(VECTORS, 0) => add(set, term + set, false));
+                        term += sets;
                     }
-                    for term in (1..terms / 2).map(|pair| 2 * pair) {
-                        add(0, term, from.add(term), false);
-                        add(others, term + 1, from.add(term + 1), false);
-                    }
+                    unroll!(set in 0..sum_sets(VECTORS, 0) - 1 => if term + set < terms {
+                        add(set, term + set, false);
+                    });
                 }
-                unroll!(k in 0..VECTORS + OUTPUTS.div_ceil(L) => {
-                    let y = if others == 1 { sums[0][k] + sums[1][k] } else { sums[0][k] } * scale;
-                    match k + 1 < vectors {
-                        true => y.store(to.add(k * L)),
-                        false if TERMS > 0 && OUTPUTS < L => y.store_first(to, OUTPUTS),
-                        false => y.store(to.add(outputs - L)),
-                    }
+                unroll!(k in 0..VECTORS + OUTPUTS.div_ceil(L) => sums[0][k] = match sets {
+                    1 => sums[0][k],
+                    2 => sums[0][k] + sums[1][k],
+                    _ => (sums[0][k] + sums[1][k]) + (sums[2][k] + sums[3][k]),
+                });
+                if !const { is_kept::<V>(TERMS, OUTPUTS) } && is_scaled {
+                    keep_branch();
+                    unroll!(k in 0..VECTORS + OUTPUTS.div_ceil(L) => sums[0][k] = sums[0][k] * scale);
+                }
+                unroll!(k in 0..VECTORS + OUTPUTS.div_ceil(L) => match k + 1 < vectors {
+                    true => sums[0][k].store(to.add(k * L)),
+                    false if TERMS > 0 && OUTPUTS < L => sums[0][k].store_first(to, OUTPUTS),
+                    false => sums[0][k].store(to.add(outputs - L)),
                 });
             }
         }),
