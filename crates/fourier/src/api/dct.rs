@@ -6,7 +6,7 @@ use core::fmt;
 use super::methods::common_methods;
 use super::transformer::Transformer;
 use crate::plan::Approach;
-use crate::problem::{Geometry, check};
+use crate::problem::check;
 use crate::{Direction, Error, Float, Kind, Scratch};
 
 /// A cosine or sine transform of rows of reals, as `scipy.fft`'s `dct` and `dst` and their inverses.
@@ -146,7 +146,7 @@ impl<T: Float> Dct<T> {
 
     fn by(approach: Approach, len: usize, kind: Kind) -> Result<Self, Error> {
         check::length(len)?;
-        Transformer::new(Geometry::cosine(&[len], &[(0, kind)])?, approach).map(Self)
+        Transformer::cosine(&[len], &[(0, kind)], approach).map(Self)
     }
 }
 
@@ -175,7 +175,7 @@ impl<T: Float> DctNd<T> {
     /// # Errors
     /// As for [`DctNd::new`], or if there is no axis, or one is repeated or out of range.
     pub fn along(shape: &[usize], kinds: &[(usize, Kind)]) -> Result<Self, Error> {
-        Transformer::new(Geometry::cosine(shape, kinds)?, Approach::FASTEST).map(Self)
+        Transformer::cosine(shape, kinds, Approach::FASTEST).map(Self)
     }
 
     /// The length of each axis.

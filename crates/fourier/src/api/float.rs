@@ -6,9 +6,9 @@ use core::iter::Sum;
 
 use num_traits::{FloatConst, FromPrimitive, NumAssign};
 
-use crate::base::{Error, Real};
-use crate::drive::{Program, Runnable};
-use crate::kernels::{self, Kernels};
+use crate::base::{NoMemory, Real};
+use crate::drive::{Driver, Program, Runnable};
+use crate::kernels::{self, Kernels, SumKernels};
 use crate::plan::Plan;
 use crate::simd::VectorSet;
 
@@ -47,15 +47,18 @@ pub trait Sealed: Real {
     const FOURIER_INTERNALS: Internals<Self>;
 }
 
-/// The two ways into the engine, which is compiled behind them, once, in this crate.
+/// The ways into the engine, which is compiled behind them, once, in this crate.
 pub struct Internals<T: 'static> {
-    /// [`Program::prepare`].
+    /// [`Program::prepare`] for a plan with no cosine transform, so that a program which has none does not link them.
     pub(crate) prepare: Prepare<T>,
+    /// The same for any plan.
+    pub(crate) prepare_any: Prepare<T>,
     /// [`kernels::select`].
     pub(crate) kernels: fn(VectorSet) -> &'static dyn Kernels<T>,
+    pub(crate) sums: fn(VectorSet) -> &'static dyn SumKernels<T>,
 }
 
-type Prepare<T> = fn(Plan) -> Result<Arc<dyn Runnable<T>>, Error>;
+pub type Prepare<T> = fn(Plan) -> Result<Arc<dyn Runnable<T>>, NoMemory>;
 
 macro_rules! precision {
     ($real:ty) => {
@@ -65,14 +68,24 @@ macro_rules! precision {
             const FOURIER_INTERNALS: Internals<Self> = {
                 // Inlined, these would compile the engine again in the user's crate.
                 #[inline(never)]
-                fn prepare(plan: Plan) -> Result<Arc<dyn Runnable<$real>>, Error> {
-                    Program::prepare(plan)
+                fn prepare(plan: Plan) -> Result<Arc<dyn Runnable<$real>>, NoMemory> {
+                    Program::prepare(plan, Driver::fourier)
+                }
+
+                #[inline(never)]
+                fn prepare_any(plan: Plan) -> Result<Arc<dyn Runnable<$real>>, NoMemory> {
+                    Program::prepare(plan, Driver::any)
+                }
+
+                #[inline(never)]
+                fn sums(isa: VectorSet) -> &'static dyn SumKernels<$real> {
+                    kernels::select_sums(isa)
                 }
                 #[inline(never)]
                 fn kernels(isa: VectorSet) -> &'static dyn Kernels<$real> {
                     kernels::select(isa)
                 }
-                Internals { prepare, kernels }
+                Internals { prepare, prepare_any, kernels, sums }
             };
         }
     };

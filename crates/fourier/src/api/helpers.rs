@@ -40,7 +40,7 @@ fn frequencies<T: Float>(
     cycles: impl Iterator<Item = f64>,
 ) -> Result<Vec<T>, Error> {
     check::length(len)?;
-    try_collect(cycles.map(|cycles| nearest(cycles / (len as f64 * widened(spacing)))))
+    Ok(try_collect(cycles.map(|cycles| nearest(cycles / (len as f64 * widened(spacing)))))?)
 }
 
 /// Moves the zero frequency to the middle, in place.

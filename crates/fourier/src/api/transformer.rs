@@ -4,6 +4,7 @@
 
 use alloc::sync::Arc;
 
+use super::float::Prepare;
 use super::norm::scale_for;
 use super::scratch::Scratch;
 use super::strided::{Prepared, Shared};
@@ -13,7 +14,7 @@ use crate::drive::Shortcut;
 use crate::kernels::{Ends, Place};
 use crate::plan::Approach;
 use crate::problem::{CheckedLayout, Geometry, Problem, check};
-use crate::{Buffers, Direction, Error, Float, Layout, Norm, Placement, Plan, StridedFft};
+use crate::{Buffers, Direction, Error, Float, Kind, Layout, Norm, Placement, Plan, StridedFft};
 
 #[derive(Clone)]
 pub struct Transformer<T: Float> {
@@ -28,9 +29,30 @@ pub struct Transformer<T: Float> {
 }
 
 impl<T: Float> Transformer<T> {
+    /// For a complex or a real transform.
     pub fn new(geometry: Geometry, approach: Approach) -> Result<Self, Error> {
+        Self::prepared_by(T::FOURIER_INTERNALS.prepare, geometry, approach)
+    }
+
+    pub fn cosine(
+        shape: &[usize],
+        kinds: &[(usize, Kind)],
+        approach: Approach,
+    ) -> Result<Self, Error> {
+        Self::prepared_by(
+            T::FOURIER_INTERNALS.prepare_any,
+            Geometry::cosine(shape, kinds)?,
+            approach,
+        )
+    }
+
+    fn prepared_by(
+        prepare: Prepare<T>,
+        geometry: Geometry,
+        approach: Approach,
+    ) -> Result<Self, Error> {
         let variants = Variants::new(geometry, None);
-        let forward = Prepared::new(variants.problem(Direction::Forward), approach)?;
+        let forward = Prepared::new(variants.problem(Direction::Forward), approach, prepare)?;
         Self::around(forward, variants, Arc::default(), Norm::default())
     }
 
@@ -127,8 +149,12 @@ impl<T: Float> Transformer<T> {
         );
         self.sibling(variants(), shared.clone()).unwrap_or_else(|_| {
             let plan = self.plan().sibling(variants().problem(Direction::Forward));
-            self.with_program(Prepared::Adhoc(Arc::new(plan)), variants(), shared.clone())
-                .expect("only tables can fail")
+            self.with_program(
+                Prepared::Adhoc(Arc::new(plan), T::FOURIER_INTERNALS.prepare_any),
+                variants(),
+                shared.clone(),
+            )
+            .expect("only tables can fail")
         })
     }
 

@@ -1,6 +1,7 @@
-//! Allocation that fails with an [`Error`], for everything whose size grows with the length.
+//! Allocation that can fail, for everything whose size grows with the length.
 
 use alloc::vec::Vec;
+use core::num::NonZeroUsize;
 use core::ops::{Deref, DerefMut};
 
 use super::Error;
@@ -8,15 +9,28 @@ use super::Error;
 /// The bytes in a cache line, and in the widest vector.
 pub const CACHE_LINE: usize = 64;
 
+/// So many bytes could not be had. Making tables can fail in no other way, and this is much less code to pass on than
+/// an [`Error`] is.
+#[derive(Clone, Copy, Debug)]
+pub struct NoMemory(NonZeroUsize);
+
+impl From<NoMemory> for Error {
+    fn from(NoMemory(bytes): NoMemory) -> Self {
+        Self::OutOfMemory { bytes: bytes.get() }
+    }
+}
+
 /// Makes room for `more` items.
 #[inline(never)]
-pub fn try_reserve<X>(items: &mut Vec<X>, more: usize) -> Result<(), Error> {
+pub fn try_reserve<X>(items: &mut Vec<X>, more: usize) -> Result<(), NoMemory> {
     let bytes = items.len().saturating_add(more).saturating_mul(size_of::<X>());
-    items.try_reserve(more).map_err(|_| Error::OutOfMemory { bytes })
+    items
+        .try_reserve(more)
+        .map_err(|_| NoMemory(NonZeroUsize::new(bytes).unwrap_or(NonZeroUsize::MIN)))
 }
 
 #[inline(always)]
-pub fn try_push<X>(items: &mut Vec<X>, item: X) -> Result<(), Error> {
+pub fn try_push<X>(items: &mut Vec<X>, item: X) -> Result<(), NoMemory> {
     while items.len() == items.capacity() {
         try_reserve(items, 1)?;
     }
@@ -25,7 +39,7 @@ pub fn try_push<X>(items: &mut Vec<X>, item: X) -> Result<(), Error> {
 }
 
 /// A plain loop, since `extend` is unrolled and vectorised for each kind of iterator, at a kilobyte or two each.
-pub fn try_extend<X>(items: &mut Vec<X>, more: impl Iterator<Item = X>) -> Result<(), Error> {
+pub fn try_extend<X>(items: &mut Vec<X>, more: impl Iterator<Item = X>) -> Result<(), NoMemory> {
     try_reserve(items, more.size_hint().0)?;
     for item in more {
         try_push(items, item)?;
@@ -34,7 +48,7 @@ pub fn try_extend<X>(items: &mut Vec<X>, more: impl Iterator<Item = X>) -> Resul
 }
 
 /// Like `collect`.
-pub fn try_collect<X>(items: impl Iterator<Item = X>) -> Result<Vec<X>, Error> {
+pub fn try_collect<X>(items: impl Iterator<Item = X>) -> Result<Vec<X>, NoMemory> {
     let mut collected = Vec::new();
     try_extend(&mut collected, items)?;
     Ok(collected)
@@ -50,7 +64,7 @@ pub struct Aligned<X> {
 impl<X: Copy + Default> Aligned<X> {
     /// A buffer of `len` zeros.
     #[inline(never)]
-    pub fn zeros(len: usize) -> Result<Self, Error> {
+    pub fn zeros(len: usize) -> Result<Self, NoMemory> {
         if len == 0 {
             return Ok(Self::default());
         }
@@ -62,7 +76,7 @@ impl<X: Copy + Default> Aligned<X> {
     }
 
     /// A buffer with a copy of these.
-    pub fn of(items: &[X]) -> Result<Self, Error> {
+    pub fn of(items: &[X]) -> Result<Self, NoMemory> {
         let mut copy = Self::zeros(items.len())?;
         copy.copy_from_slice(items);
         Ok(copy)

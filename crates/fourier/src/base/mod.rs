@@ -18,7 +18,7 @@ pub use elements::{Element, Form, Packing, as_pairs, as_pairs_mut, as_reals, as_
 pub use error::Error;
 pub use kind::Kind;
 pub use list::List;
-pub use memory::{Aligned, CACHE_LINE, try_collect, try_extend, try_push, try_reserve};
+pub use memory::{Aligned, CACHE_LINE, NoMemory, try_collect, try_extend, try_push, try_reserve};
 pub use real::{Real, nearest, widened};
 pub use recent::Recent;
 pub use roots::{Roots, root, rounded};

@@ -10,7 +10,7 @@ use core::panic::RefUnwindSafe;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::{Aligned, Error, List};
+use super::{Aligned, List, NoMemory};
 
 /// No buffer is this long.
 const LENT: usize = usize::MAX;
@@ -36,7 +36,7 @@ pub struct Loan<'a, X: Sync>(&'a Slot<X>);
 
 impl<X: Copy + Default + Sync> Shelf<X> {
     /// The smallest buffer with at least `len` items. If there is none, the largest is freed to make way for a new one.
-    pub fn borrow(&self, len: usize) -> Result<Loan<'_, X>, Error> {
+    pub fn borrow(&self, len: usize) -> Result<Loan<'_, X>, NoMemory> {
         let mut loan = self.claim(len);
         if loan.len() < len {
             *loan = Aligned::default();

@@ -231,7 +231,8 @@ impl<S: Sample> Convolver<S> {
             non_finite::confine(axes, [signals, kernel], outputs, room, |signal, output| {
                 run(signal, output, scratch);
             });
-        })
+        })?;
+        Ok(())
     }
 
     /// [`apply_into`](Self::apply_into) a new vector.

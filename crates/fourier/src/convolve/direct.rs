@@ -90,7 +90,7 @@ impl<S: Sample> Taps<S> {
     pub fn apply(&self, taps: Range<usize>, Sum { signal, step, output, adds, spare }: Sum<'_, S>) {
         let (re, im) = self.reversed.split_at(self.len);
         let taps = self.len - taps.end..self.len - taps.start;
-        let (kernels, parts) = ((internals::<S>().kernels)(self.isa), S::FOURIER_PARTS);
+        let (kernels, parts) = ((internals::<S>().sums)(self.isa), S::FOURIER_PARTS);
         let (signal, output, step) =
             ((parts.of)(signal), (parts.of_mut)(output), step * parts.element.reals());
         kernels.correlate(signal, &re[taps.clone()], step, output, adds);

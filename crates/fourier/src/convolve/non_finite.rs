@@ -65,7 +65,7 @@ pub fn room_len<S: Sample>(axes: &[ConvolvedAxis]) -> usize {
 
 /// A copy with zeros for the bad numbers.
 pub fn zeroed<S: Sample>(operand: &[S]) -> Result<Vec<S>, Error> {
-    try_collect(operand.iter().map(finite_or_zero))
+    Ok(try_collect(operand.iter().map(finite_or_zero))?)
 }
 
 fn is_bad<S: Sample>(sample: &S) -> bool {

@@ -28,6 +28,7 @@ pub struct SampleParts<S, T> {
 }
 
 /// The ways into the engine, in the samples' precision.
+#[inline(always)]
 pub fn internals<S: Sample>() -> Internals<S::FourierPart> {
     fn of<T: Float>() -> Internals<T> {
         T::FOURIER_INTERNALS

@@ -181,7 +181,7 @@ impl<S: Sample> Stage<S> {
             [share, share + 1].map(|share| voice.bins.len() / lanes * share / shares * lanes);
         let slots = 2 * count * start..2 * count * end;
         let (blocks, kernel) = (&mut self.blocks[slots.clone()], &voice.kernel[slots]);
-        kernels.sum_partitions(
+        (internals::<S>().sums)(self.isa).sum_partitions(
             &mut voice.bins[start..end],
             Partitions { blocks, newest, kernel, count },
         );

@@ -2,32 +2,32 @@
 
 use alloc::sync::Arc;
 
-use super::{Directed, Workspace, padded};
-use crate::base::Error;
+use super::{Directed, Scheduler, Workspace, padded};
+use crate::base::NoMemory;
 use crate::kernels::{
-    self, ColumnButterflies, ColumnKernel, DenseColumns, Ends, PanelPasses, Panels, Precision,
-    Transfer,
+    self, ColumnButterflies, ColumnKernel, Ends, PanelPasses, Panels, Precision, Transfer,
 };
 use crate::plan::{ColumnsPlan, ColumnsRecipe, PanelSize};
-use crate::tables::dense::column_matrix;
-use crate::tables::real::{correction, line_schedule};
+
+use crate::tables::real::correction;
 
 pub struct Columns<T: 'static>(pub Directed<Arc<ColumnKernel<T>>>);
 
 impl<T: Precision> Columns<T> {
-    pub fn new(&ColumnsPlan { line, isa, ref recipe, .. }: &ColumnsPlan) -> Result<Self, Error> {
+    pub fn new(
+        &ColumnsPlan { line, isa, ref recipe, .. }: &ColumnsPlan,
+        schedule: Scheduler,
+    ) -> Result<Self, NoMemory> {
         let kernels = kernels::select(isa);
         let kernel = Directed::new(line, &|line| {
             Ok(Arc::new(match *recipe {
                 ColumnsRecipe::Butterfly => {
                     ColumnKernel::Butterflies(ColumnButterflies::new(kernels, line.len))
                 }
-                ColumnsRecipe::Dense => {
-                    ColumnKernel::Dense(DenseColumns::new(kernels, column_matrix(line), line.len))
-                }
+                ColumnsRecipe::Dense => unreachable!("only cosine lines are dense"),
                 ColumnsRecipe::Panels(ref recipe, PanelSize { width, tiles, overflows }) => {
                     let passes = PanelPasses::new(
-                        line_schedule(line, recipe, isa)?,
+                        schedule(line, recipe, isa)?,
                         kernels,
                         line.len.is_multiple_of(2),
                         recipe.is_in_order(),

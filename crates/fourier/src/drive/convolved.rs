@@ -8,7 +8,7 @@ use num_complex::Complex;
 
 use super::{Cyclic, Workspace, padded};
 use crate::base::numbers::generator_powers;
-use crate::base::{Aligned, Buffers, Error, try_collect};
+use crate::base::{Aligned, Buffers, NoMemory, try_collect};
 use crate::kernels::{Ends, Precision};
 use crate::plan::CyclicRecipe;
 use crate::tables::{Hankel, chirp};
@@ -26,7 +26,7 @@ enum Wrapping<T> {
 }
 
 impl<T: Precision> ConvolvedRow<T> {
-    pub fn new(hankel: Hankel, recipe: &CyclicRecipe) -> Result<Self, Error> {
+    pub fn new(hankel: Hankel, recipe: &CyclicRecipe) -> Result<Self, NoMemory> {
         let inner = Cyclic::new(hankel, recipe)?;
         let wrapping = match hankel {
             Hankel::Rader(prime) => {

@@ -8,10 +8,11 @@
 use num_complex::Complex;
 
 use super::{Columns, Data, RecipeRow, Workspace};
-use crate::base::{Aligned, Buffers, Error, as_reals_mut};
+use crate::base::{Aligned, Buffers, NoMemory, as_reals_mut};
 use crate::kernels::{self, Ends, Kernels, Precision, Transfer};
 use crate::plan::CyclicRecipe;
 use crate::problem::Extent;
+use crate::tables::real::line_schedule;
 use crate::tables::{Hankel, RowTwiddles};
 
 pub struct Cyclic<T: 'static> {
@@ -24,12 +25,11 @@ pub struct Cyclic<T: 'static> {
 }
 
 impl<T: Precision> Cyclic<T> {
-    pub fn new(hankel: Hankel, recipe: &CyclicRecipe) -> Result<Self, Error> {
+    pub fn new(hankel: Hankel, recipe: &CyclicRecipe) -> Result<Self, NoMemory> {
         let width = recipe.across.len();
-        let down = recipe
-            .down
-            .as_ref()
-            .map(|down| Ok((Columns::new(down)?, RowTwiddles::new(down.line.len, width)?)));
+        let down = recipe.down.as_ref().map(|down| {
+            Ok((Columns::new(down, line_schedule)?, RowTwiddles::new(down.line.len, width)?))
+        });
         let mut this = Self {
             kernels: kernels::select(recipe.isa),
             down: down.transpose()?,

@@ -3,7 +3,7 @@
 //! All the input is in tiles before any output is written, so working in place costs nothing.
 
 use super::{Workspace, padded};
-use crate::base::{Aligned, Buffers, Error, as_reals, as_reals_mut};
+use crate::base::{Aligned, Buffers, NoMemory, as_reals, as_reals_mut};
 use crate::kernels::{
     self, Ends, Kernels, PanelPasses, Precision, Prefetch, Sink, Source, Squares,
 };
@@ -23,7 +23,9 @@ pub struct FourStepRow<T: 'static> {
 }
 
 impl<T: Precision> FourStepRow<T> {
-    pub fn new(&FourStep { isa, ref down, ref across, panels }: &FourStep) -> Result<Self, Error> {
+    pub fn new(
+        &FourStep { isa, ref down, ref across, panels }: &FourStep,
+    ) -> Result<Self, NoMemory> {
         let (kernels, height) = (kernels::select(isa), down.len());
         let twiddles = square_twiddles(height, across.len(), kernels.lanes())?;
         let passes = |recipe| PanelPasses::new(schedule(recipe, isa)?, kernels, false, false);

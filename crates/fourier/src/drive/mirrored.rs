@@ -3,7 +3,7 @@
 use num_complex::Complex;
 
 use super::{Data, RecipeRow, Workspace, padded};
-use crate::base::{Aligned, Buffers, Direction, Error, as_pairs, as_pairs_mut};
+use crate::base::{Aligned, Buffers, Direction, NoMemory, as_pairs, as_pairs_mut};
 use crate::kernels::{Ends, Kernels, Mirror, Precision};
 use crate::plan::RowRecipe;
 use crate::problem::{Extent, Line};
@@ -22,7 +22,7 @@ impl<T: Precision> MirroredRow<T> {
         len: usize,
         recipe: &RowRecipe,
         kernels: &'static dyn Kernels<T>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, NoMemory> {
         let mut twiddles = Aligned::default();
         if len.is_multiple_of(2) {
             twiddles = Aligned::zeros((len / 2 - 1) / 2)?;

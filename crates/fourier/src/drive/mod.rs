@@ -6,6 +6,7 @@
 
 mod columns;
 mod convolved;
+mod cosine;
 mod cyclic;
 mod data;
 mod four_step;
@@ -22,6 +23,7 @@ mod workspace;
 
 use columns::Columns;
 use convolved::ConvolvedRow;
+use cosine::CosineRow;
 use cyclic::Cyclic;
 pub use data::Data;
 use four_step::FourStepRow;
@@ -29,16 +31,21 @@ use mirrored::MirroredRow;
 use recipe_row::RecipeRow;
 
 pub use pool::{Helpers, Pool};
-pub use program::{Call, Memory, Program, Runnable};
+pub use program::{Call, Driver, Memory, Program, Runnable};
 use row_driver::RowDriver;
 use rows::Rows;
 pub use shortcut::Shortcut;
 pub use store::Store;
 pub use workspace::{POINTS_PER_PIECE, Workspace, padded};
 
-use crate::base::{Direction, Error};
-use crate::kernels::Ends;
+use crate::base::{Direction, NoMemory};
+use crate::kernels::{Ends, Schedule};
+use crate::plan::Recipe;
 use crate::problem::Line;
+use crate::simd::VectorSet;
+
+/// Makes the schedule for a line, given a recipe for its complex length.
+type Scheduler = fn(Line, &Recipe, VectorSet) -> Result<Schedule, NoMemory>;
 
 /// What is made from a schedule. A real line has one for each direction, and a complex one has one
 /// for both.
@@ -48,7 +55,7 @@ pub struct Directed<X> {
 }
 
 impl<X> Directed<X> {
-    fn new(line: Line, make: &dyn Fn(Line) -> Result<X, Error>) -> Result<Self, Error> {
+    fn new(line: Line, make: &dyn Fn(Line) -> Result<X, NoMemory>) -> Result<Self, NoMemory> {
         let inverse = line.real.map(|_| make(line.going(Direction::Inverse))).transpose()?;
         Ok(Self { forward: make(line.going(Direction::Forward))?, inverse })
     }

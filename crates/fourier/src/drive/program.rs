@@ -7,13 +7,11 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use super::{Columns, Data, Pool, Rows, Shortcut, Store, Workspace, padded};
-use crate::base::{Direction, Error, Kind};
-use crate::kernels::{
-    self, ArrayColumns, Ends, Place, Precision, RowKernel, cosine_blocks, small_arrays,
-};
+use super::{Columns, Data, Pool, RowDriver, Rows, Shortcut, Store, Workspace, padded};
+use crate::base::{Direction, Error, NoMemory};
+use crate::kernels::{ArrayColumns, Ends, Place, Precision, RowKernel, small_arrays};
 use crate::plan::{Access, Job, LinePlan, MOST_SMALL_POINTS, Plan, Step};
-use crate::tables::dense::column_matrix;
+use crate::tables::real::line_schedule;
 
 /// A [`Program`], as the public types hold it. Through this, none of it is compiled in their users' crates.
 pub trait Runnable<T>: Send + Sync {
@@ -27,7 +25,7 @@ pub trait Runnable<T>: Send + Sync {
     fn shortcut(&self, direction: Direction) -> Option<Shortcut<T>>;
 
     /// The program for another plan, which shares whatever tables it can with this one.
-    fn sibling(&self, plan: Plan) -> Result<Arc<dyn Runnable<T>>, Error>;
+    fn sibling(&self, plan: Plan) -> Result<Arc<dyn Runnable<T>>, NoMemory>;
 
     /// # Safety
     /// The call's places must be those of so many arrays of the plan's problem. The output must be
@@ -75,6 +73,7 @@ pub struct Program<T: 'static> {
     plan: Plan,
     /// One for each of the plan's line plans.
     pub(super) drivers: Vec<Driver<T>>,
+    make: MakeDriver<T>,
     /// The kernel for whole arrays, if the plan takes small calls so.
     small_arrays: Option<RowKernel<T>>,
     scratch_len: usize,
@@ -85,37 +84,49 @@ pub struct Program<T: 'static> {
 }
 
 #[derive(Clone)]
-pub(super) enum Driver<T: 'static> {
+pub enum Driver<T: 'static> {
     Rows(Arc<Rows<T>>),
     Columns(Arc<Columns<T>>),
     Blocks(RowKernel<T>),
 }
 
+impl<T: Precision> Driver<T> {
+    /// For complex or real lines.
+    pub fn fourier(plan: &LinePlan) -> Result<Self, NoMemory> {
+        Ok(match plan {
+            LinePlan::Rows(rows) => {
+                Self::Rows(Arc::new(Rows::new(rows, line_schedule, RowDriver::new)?))
+            }
+            LinePlan::Columns(columns) => {
+                Self::Columns(Arc::new(Columns::new(columns, line_schedule)?))
+            }
+            LinePlan::Blocks(..) => unreachable!("blocks are of cosine lines"),
+        })
+    }
+}
+
+type MakeDriver<T> = fn(&LinePlan) -> Result<Driver<T>, NoMemory>;
+
 impl<T: Precision> Program<T> {
-    pub fn prepare(plan: Plan) -> Result<Arc<dyn Runnable<T>>, Error> {
-        Self::reusing(plan, |_| None)
+    /// `make` must suit the plan's lines, and those of any sibling.
+    pub fn prepare(plan: Plan, make: MakeDriver<T>) -> Result<Arc<dyn Runnable<T>>, NoMemory> {
+        Self::reusing(plan, make, &[], &[])
     }
 
+    /// Takes any drivers that are `known` already, with their line plans.
     fn reusing(
         plan: Plan,
-        known: impl Fn(&LinePlan) -> Option<Driver<T>>,
-    ) -> Result<Arc<dyn Runnable<T>>, Error> {
-        let make = |lines: &LinePlan| match lines {
-            LinePlan::Rows(rows) => Rows::new(rows).map(Arc::new).map(Driver::Rows),
-            LinePlan::Columns(columns) => Columns::new(columns).map(Arc::new).map(Driver::Columns),
-            &LinePlan::Blocks(line, isa) => {
-                let matrices = [Direction::Forward, Direction::Inverse]
-                    .map(|way| column_matrix(line.going(way)));
-                Ok(Driver::Blocks(cosine_blocks(
-                    kernels::select(isa),
-                    matrices,
-                    line.kind() == Some(Kind::Dct2),
-                )))
-            }
-        };
-        let drivers =
-            plan.line_plans().iter().map(|lines| known(lines).map_or_else(|| make(lines), Ok));
-        let drivers = drivers.collect::<Result<Vec<_>, _>>()?;
+        make: MakeDriver<T>,
+        known: &[Driver<T>],
+        their_plans: &[LinePlan],
+    ) -> Result<Arc<dyn Runnable<T>>, NoMemory> {
+        let mut drivers = Vec::with_capacity(plan.line_plans().len());
+        for lines in plan.line_plans() {
+            drivers.push(match their_plans.iter().position(|theirs| theirs == lines) {
+                Some(index) => known[index].clone(),
+                None => make(lines)?,
+            });
+        }
         Ok(Arc::new(Self {
             scratch_len: scratch_len(plan.steps(), &drivers),
             small_arrays: arrays_kernel(&plan, &drivers),
@@ -124,6 +135,7 @@ impl<T: Precision> Program<T> {
             most_cached_arrays: plan.most_cached_arrays(),
             plan,
             drivers,
+            make,
         }))
     }
 
@@ -195,10 +207,8 @@ impl<T: Precision> Runnable<T> for Program<T> {
         Shortcut::new(kernels, direction, MOST_SMALL_POINTS / self.points).filter(|_| is_whole)
     }
 
-    fn sibling(&self, plan: Plan) -> Result<Arc<dyn Runnable<T>>, Error> {
-        let own =
-            |wanted: &LinePlan| self.plan.line_plans().iter().position(|lines| lines == wanted);
-        Self::reusing(plan, |wanted| Some(self.drivers[own(wanted)?].clone()))
+    fn sibling(&self, plan: Plan) -> Result<Arc<dyn Runnable<T>>, NoMemory> {
+        Self::reusing(plan, self.make, &self.drivers, self.plan.line_plans())
     }
 
     unsafe fn run(&self, call: &Call<T>, memory: Memory<'_, T>) -> Result<(), Error> {

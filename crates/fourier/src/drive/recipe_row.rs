@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 
 use super::{ConvolvedRow, Data, FourStepRow, Workspace, padded};
-use crate::base::{Buffers, Error, Roots, as_reals, as_reals_mut};
+use crate::base::{Buffers, NoMemory, Roots, as_reals, as_reals_mut};
 use crate::kernels::{
     self, Codelet, ComplexRow, Ends, Precision, RowKernel, Shape, Sink, Source, interleaved_row,
     real_row,
@@ -27,7 +27,7 @@ pub enum RecipeRow<T: 'static> {
 }
 
 impl<T: Precision> RecipeRow<T> {
-    pub fn new(recipe: &RowRecipe) -> Result<Self, Error> {
+    pub fn new(recipe: &RowRecipe) -> Result<Self, NoMemory> {
         let convolved =
             |hankel, inner| ConvolvedRow::new(hankel, inner).map(Box::new).map(Self::Convolved);
         match recipe {
@@ -60,7 +60,7 @@ impl<T: Precision> RecipeRow<T> {
 
     fn in_one_tile(
         &OneTile { isa, ref down, lanes, real, options }: &OneTile,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, NoMemory> {
         let (kernels, roots) =
             (kernels::select(isa), Roots::new((down.len() * lanes) << usize::from(real)));
         let down = match down {

@@ -2,14 +2,13 @@
 
 use alloc::boxed::Box;
 
-use super::{Data, Directed, MirroredRow, RecipeRow, Workspace, padded};
-use crate::base::{Direction, Error};
-use crate::kernels::{self, Ends, Kernels, Precision, Turns, dense_rows};
+use super::{CosineRow, Data, MirroredRow, RecipeRow, Workspace};
+use crate::base::NoMemory;
+use crate::kernels::{self, Ends, Precision, dense_rows};
 use crate::plan::{RowRecipe, RowsPlan};
 use crate::problem::Line;
-use crate::tables::cosine::turns;
+
 use crate::tables::dense::row_matrices;
-use crate::tables::real::correction;
 
 pub enum RowDriver<T: 'static> {
     /// It takes the row as it is, whether complex or real.
@@ -19,7 +18,8 @@ pub enum RowDriver<T: 'static> {
 }
 
 impl<T: Precision> RowDriver<T> {
-    pub fn new(line: Line, recipe: &RowRecipe, plan: &RowsPlan) -> Result<Self, Error> {
+    /// A cosine line must be dense.
+    pub fn new(line: Line, recipe: &RowRecipe, plan: &RowsPlan) -> Result<Self, NoMemory> {
         match (line.real, recipe) {
             (_, &RowRecipe::Dense(isa, _)) => {
                 let (kernels, reals) =
@@ -30,9 +30,7 @@ impl<T: Precision> RowDriver<T> {
                     reals,
                 ))))
             }
-            _ if line.cosine.is_some() => {
-                CosineRow::new(line, recipe, plan).map(Box::new).map(Self::Cosine)
-            }
+
             (real, _) if real.is_none() || recipe.takes_reals() => {
                 RecipeRow::new(recipe).map(Self::Direct)
             }
@@ -45,7 +43,7 @@ impl<T: Precision> RowDriver<T> {
         match self {
             Self::Direct(driver) => driver.scratch_len(),
             Self::Mirrored(driver) => driver.scratch_len(),
-            Self::Cosine(driver) => driver.inner.scratch_len() + 2 * padded(driver.room),
+            Self::Cosine(driver) => driver.scratch_len(),
         }
     }
 
@@ -56,44 +54,5 @@ impl<T: Precision> RowDriver<T> {
             Self::Mirrored(driver) => driver.run(row, ends, work),
             Self::Cosine(driver) => driver.run(row, ends, work),
         }
-    }
-}
-
-/// The lists of `tables/cosine.rs`, around a Fourier transform from one row of scratch to another.
-pub struct CosineRow<T: 'static> {
-    kernels: &'static dyn Kernels<T>,
-    inner: RowDriver<T>,
-    turns: Directed<(Line, [Turns<T>; 2])>,
-    /// The reals in the longer of those rows.
-    room: usize,
-}
-
-impl<T: Precision> CosineRow<T> {
-    fn new(line: Line, recipe: &RowRecipe, plan: &RowsPlan) -> Result<Self, Error> {
-        let kernels = kernels::select(plan.turns_isa);
-        let turns = Directed::new(line, &|line| {
-            let ([before, after], inner, lanes) =
-                (turns(line), line.fourier().extent(), kernels.lanes());
-            let before = Turns::new(before, [line.len, inner.input], lanes)?;
-            Ok((line.fourier(), [before, Turns::new(after, [inner.output, line.len], lanes)?]))
-        })?;
-        let room = line.fourier().extent().larger();
-        Ok(Self { kernels, inner: RowDriver::new(line.fourier(), recipe, plan)?, turns, room })
-    }
-
-    #[inline(never)]
-    fn run(&self, row: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
-        let ((inner, [before, after]), Ends { scale, .. }) = self.turns.get(ends);
-        let (input, work) = work.take(inner.extent().input);
-        let (output, work) = work.take(inner.extent().output);
-        let direction = inner.real.unwrap_or(Direction::Forward);
-        self.kernels.turn(before, row.input(), input, T::one());
-        // The turns after it already have the factor that its kernels leave out, so it need not multiply.
-        self.inner.run(
-            Data::new(input, output),
-            Ends::new(direction, correction::<T>(*inner).recip()),
-            work,
-        );
-        self.kernels.turn(after, output, row.output, scale);
     }
 }

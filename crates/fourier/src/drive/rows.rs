@@ -5,16 +5,18 @@ use alloc::sync::Arc;
 
 use num_complex::Complex;
 
-use super::{Data, Directed, MirroredRow, RecipeRow, RowDriver, Workspace, padded, shortcut};
-use crate::base::{Buffers, Direction, Error, as_pairs_mut};
+use super::{
+    Data, Directed, MirroredRow, RecipeRow, RowDriver, Scheduler, Workspace, padded, shortcut,
+};
+use crate::base::{Buffers, Direction, NoMemory, as_pairs_mut};
 use crate::kernels::{
     self, Ends, Folded, Kernels, Precision, RowKernel, RowTiles, Schedule, Tiling, Transfer,
     butterfly_rows,
 };
-use crate::plan::{Arrangement, Division, RowsPlan, TilesPlan};
+use crate::plan::{Arrangement, Division, RowRecipe, RowsPlan, TilesPlan};
 use crate::problem::Line;
 use crate::tables::orders;
-use crate::tables::real::{correction, line_schedule};
+use crate::tables::real::correction;
 
 pub struct Rows<T: 'static> {
     pub kernels: &'static dyn Kernels<T>,
@@ -35,13 +37,25 @@ enum ManyRows<T: 'static> {
 }
 
 impl<T: Precision> Rows<T> {
-    pub fn new(plan: &RowsPlan) -> Result<Self, Error> {
+    pub fn new(
+        plan: &RowsPlan,
+        schedule: Scheduler,
+        alone: fn(Line, &RowRecipe, &RowsPlan) -> Result<RowDriver<T>, NoMemory>,
+    ) -> Result<Self, NoMemory> {
         let (&RowsPlan { line, isa, division, .. }, kernels) = (plan, kernels::select(plan.isa));
         let (mut many_rows, mut other_tiles) = (None, None);
         if let Some(tiles) = &plan.many_rows {
             let in_tiles = |arrangement| {
-                Directed::new(line, &|line| row_tiles(line, tiles, arrangement, kernels))
-                    .map(Box::new)
+                Directed::new(line, &|line| {
+                    row_tiles(
+                        line,
+                        schedule(line, &tiles.recipe, isa)?,
+                        tiles,
+                        arrangement,
+                        kernels,
+                    )
+                })
+                .map(Box::new)
             };
             many_rows = Some(match tiles.in_registers {
                 Some(radix) => ManyRows::InRegisters(butterfly_rows(kernels::select(isa), radix)),
@@ -52,7 +66,7 @@ impl<T: Precision> Rows<T> {
         let row_driver = plan
             .one_row
             .as_ref()
-            .map(|recipe| RowDriver::new(line, recipe, plan).map(Arc::new))
+            .map(|recipe| alone(line, recipe, plan).map(Arc::new))
             .transpose()?;
         let stack_kernel = row_driver.as_ref().and_then(|driver| shortcut::as_kernel(driver, line));
         Ok(Self { kernels, line, division, many_rows, other_tiles, row_driver, stack_kernel })
@@ -198,11 +212,11 @@ impl<T: Precision> Rows<T> {
 
 fn row_tiles<T: Precision>(
     line: Line,
+    schedule: Schedule,
     plan: &TilesPlan,
     arrangement: Arrangement,
     kernels: &'static dyn Kernels<T>,
-) -> Result<RowTiles<T>, Error> {
-    let schedule = line_schedule(line, &plan.recipe, kernels.set())?;
+) -> Result<RowTiles<T>, NoMemory> {
     let tiling = |schedule: Schedule, copies: usize| {
         let orders = orders(line, &schedule, copies, arrangement, kernels.lanes())?;
         Tiling::new(

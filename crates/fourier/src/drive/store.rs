@@ -8,7 +8,7 @@ use std::{boxed::Box, cell::Cell};
 
 use bytemuck::cast_slice_mut;
 
-use crate::base::{Aligned, Error, Real};
+use crate::base::{Aligned, NoMemory, Real};
 
 /// Room for either precision.
 type Words = Aligned<f64>;
@@ -31,7 +31,7 @@ pub struct Store {
 impl Store {
     /// Runs `job` with at least `len` reals.
     #[inline(always)]
-    pub fn lend<T: Real>(&self, len: usize, job: impl FnOnce(&mut [T])) -> Result<(), Error> {
+    pub fn lend<T: Real>(&self, len: usize, job: impl FnOnce(&mut [T])) -> Result<(), NoMemory> {
         let words = len.div_ceil(size_of::<f64>() / size_of::<T>());
         #[cfg(feature = "std")]
         if words <= THREAD_BYTES / size_of::<f64>() {

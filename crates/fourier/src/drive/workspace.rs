@@ -141,7 +141,7 @@ impl<'a, T: Real> Workspace<'a, T> {
             serve(Workspace { scratch, helpers: None, streaming });
             all_taken.store(true, Relaxed);
         };
-        let help = || drop((!all_taken.load(Relaxed)).then(|| store.lend(scratch_len, serve)));
+        let help = || _ = (!all_taken.load(Relaxed)).then(|| store.lend(scratch_len, serve));
         (pool.share)(count, &help, &mut || serve(self.scratch));
     }
 }

@@ -24,15 +24,16 @@ pub trait Precision: Real + VisitVector {}
 
 impl<T: Real + VisitVector> Precision for T {}
 
-/// Defines [`Kernels`] and its one implementation together, since each method only names a generic kernel.
+/// Defines a trait of kernels and its one implementation together, since each method only names a generic kernel. A
+/// program links all of a trait or none, so what most do not use has a trait of its own.
 macro_rules! kernels {
-    (|$token:ident| $($(#[$doc:meta])* [$($head:tt)*] ($($argument:ident: $type:ty),*) $(-> $result:ty)? = $body:expr;)*) => {
-        /// The kernels of one instruction set and precision. Each panics if it is asked for a radix that it lacks.
-        pub trait Kernels<T>: PassKernels<T> {
+    ($(#[$about:meta])* $name:ident $(: $base:ident)?, |$token:ident| $($(#[$doc:meta])* [$($head:tt)*] ($($argument:ident: $type:ty),*) $(-> $result:ty)? = $body:expr;)*) => {
+        $(#[$about])*
+        pub trait $name<T>: $($base<T> +)? Sync {
             $($(#[$doc])* $($head)*(&self, $($argument: $type),*) $(-> $result)?;)*
         }
 
-        impl<T: Real, V: Vector<Real = T>, const L: usize> Kernels<T> for Compiled<V, L> {
+        impl<T: Real, V: Vector<Real = T>, const L: usize> $name<T> for Compiled<V, L> {
             $(#[allow(unused_variables, unsafe_op_in_unsafe_fn, reason = "a method has the conditions of its kernel")]
             $($head)*(&self, $($argument: $type),*) $(-> $result)? {
                 let $token = self.0;
@@ -42,7 +43,9 @@ macro_rules! kernels {
     };
 }
 
-kernels! { |token|
+kernels! {
+    /// The kernels of one instruction set and precision. Each panics if it is asked for a radix that it lacks.
+    Kernels: PassKernels, |token|
     [fn lanes]() -> usize = L;
 
     [fn first_pass](radix: usize) -> PassFn<T> = first::of_interleaved::<V>(token, radix);
@@ -61,8 +64,6 @@ kernels! { |token|
 
     [fn codelet](shape: Shape, height: usize) -> [RowFn<T>; 2] = codelets::kernels::<V, L>(token, shape, height);
     [fn dense](terms: usize, outputs: usize) -> RowFn<T> = dense::row_kernel::<V, L>(token, terms, outputs);
-    [fn dense_columns]() -> dense::DenseColumnsFn<T> = dense::column_kernel::<V>(token);
-    [fn block](is_type_two: bool) -> RowFn<T> = blocks::kernel::<V, L>(token, is_type_two);
 
     /// # Safety
     /// As for [`neighbouring::load`].
@@ -96,8 +97,20 @@ kernels! { |token|
     /// Takes the two halves of a row between a real transform and a complex one of half the length.
     [fn mirror](halves: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], mirror: Mirror<'_, T>) =
         mirror::along_row::<V>(token, halves, twiddles, mirror);
+}
+
+kernels! {
+    /// Those that only cosine transforms need.
+    CosineKernels, |token|
+    [fn dense_columns]() -> dense::DenseColumnsFn<T> = dense::column_kernel::<V>(token);
+    [fn block](is_type_two: bool) -> RowFn<T> = blocks::kernel::<V, L>(token, is_type_two);
     /// Takes a row to the Fourier transform inside its cosine transform, or from that.
     [fn turn](turns: &Turns<T>, from: &[T], to: &mut [T], scale: T) = turns.run::<V>(token, from, to, scale);
+}
+
+kernels! {
+    /// Those that only convolutions need.
+    SumKernels, |token|
     /// Sums the signal against the taps, which are `step` apart in it, at each place of the output. If it `adds`,
     /// what was there is one more term.
     [fn correlate](signal: &[T], taps: &[T], step: usize, output: &mut [T], adds: bool) =
@@ -144,6 +157,17 @@ macro_rules! visitor {
 pub fn select<T: Precision>(isa: VectorSet) -> &'static dyn Kernels<T> {
     visitor!(All gives Kernels);
     T::visit_vector(isa, All)
+}
+
+#[inline(never)]
+pub fn select_cosines<T: Precision>(isa: VectorSet) -> &'static dyn CosineKernels<T> {
+    visitor!(Cosines gives CosineKernels);
+    T::visit_vector(isa, Cosines)
+}
+
+pub fn select_sums<T: Precision>(isa: VectorSet) -> &'static dyn SumKernels<T> {
+    visitor!(Sums gives SumKernels);
+    T::visit_vector(isa, Sums)
 }
 
 /// Just the passes of [`VectorSet::BASELINE`] in `f64`, so that tables can be made in that precision without linking

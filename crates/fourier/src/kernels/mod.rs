@@ -49,7 +49,10 @@ pub use codelets::dense::{
 pub use codelets::interleaved::stages;
 pub use codelets::{Codelet, Shape};
 pub use columns::{ColumnKernel, Panels, Repeats};
-pub use compiled::{Kernels, Precision, baseline_passes, select};
+pub use compiled::{
+    CosineKernels, Kernels, Precision, SumKernels, baseline_passes, select, select_cosines,
+    select_sums,
+};
 pub use finish::complex::{FINE_TWIDDLES, Lookup};
 pub use finish::real::RealTables;
 pub use finish::row::{ComplexRow, RowOptions, real_row};

@@ -8,6 +8,7 @@ use super::{ComplexVector, Interleaved, Vector, step};
 pub trait Arithmetic: Copy + Add<Output = Self> + Sub<Output = Self> {
     type Vector: Vector;
 
+    #[cfg_attr(not(optimised_for_speed), allow(dead_code, reason = "only a `step!` needs it"))]
     fn token(self) -> <Self::Vector as Vector>::Token;
 
     fn times(self, factor: f64) -> Self;

@@ -2,12 +2,12 @@
 
 use num_complex::Complex;
 
-use crate::base::{Aligned, Error, Real, Roots, nearest};
+use crate::base::{Aligned, NoMemory, Real, Roots, nearest};
 use crate::kernels::{Codelet, Shape, stages};
 use crate::simd::position_in_memory;
 
 /// The sign of the sines, the twiddles of each stage, and any of the real step.
-pub fn codelet_tables<T: Real>(codelet: Codelet, lanes: usize) -> Result<Aligned<T>, Error> {
+pub fn codelet_tables<T: Real>(codelet: Codelet, lanes: usize) -> Result<Aligned<T>, NoMemory> {
     let (Codelet { shape, height, .. }, len, each) =
         (codelet, codelet.len(lanes), codelet.table_len(lanes) * lanes);
     let (roots, mut tables) =

@@ -13,7 +13,7 @@ use num_complex::Complex;
 use super::product::{Digits, PassOrder};
 use super::{Builder, SlotMap};
 use crate::base::numbers::generator_powers;
-use crate::base::{Aligned, Error, Real, Roots, rounded, try_collect, widened};
+use crate::base::{Aligned, NoMemory, Real, Roots, rounded, try_collect, widened};
 use crate::kernels::{Operation, Passes, Prefetch, Site, baseline_passes};
 use crate::plan::{Product, for_spectrum};
 use crate::simd::VectorSet;
@@ -47,8 +47,8 @@ impl Hankel {
     pub fn spectrum<T: Real>(
         self,
         padded: usize,
-        transform: impl FnOnce(&mut [Complex<T>]) -> Result<(), Error>,
-    ) -> Result<Aligned<Complex<T>>, Error> {
+        transform: impl FnOnce(&mut [Complex<T>]) -> Result<(), NoMemory>,
+    ) -> Result<Aligned<Complex<T>>, NoMemory> {
         let mut spectrum = Aligned::zeros(padded)?;
         let (first, rest) = spectrum.split_at_mut(1);
         let reversed = first.iter_mut().chain(rest.iter_mut().rev()).take(2 * self.len() - 1);
@@ -81,7 +81,7 @@ pub struct LaneConvolution {
 }
 
 impl LaneConvolution {
-    fn new(hankel: Hankel, inner: &Product, builder: &mut Builder) -> Result<Self, Error> {
+    fn new(hankel: Hankel, inner: &Product, builder: &mut Builder) -> Result<Self, NoMemory> {
         let mut digits =
             Digits::new(inner, &[PassOrder::MajorFirst, PassOrder::MajorLast], builder)?;
         let (map, bins) = (digits.map()?, hankel.spectrum(inner.len(), transform_in_one_lane)?);
@@ -92,7 +92,11 @@ impl LaneConvolution {
     }
 
     /// Prepares Rader's algorithm for the prime `slots.len()`, and sets the slot of each element.
-    pub fn rader(inner: &Product, slots: &mut [u32], builder: &mut Builder) -> Result<Self, Error> {
+    pub fn rader(
+        inner: &Product,
+        slots: &mut [u32],
+        builder: &mut Builder,
+    ) -> Result<Self, NoMemory> {
         let prime = slots.len();
         let this = Self::new(Hankel::Rader(prime), inner, builder)?;
         slots[0] = this.map.span as u32;
@@ -107,7 +111,7 @@ impl LaneConvolution {
         len: usize,
         padded: &Product,
         builder: &mut Builder,
-    ) -> Result<SlotMap, Error> {
+    ) -> Result<SlotMap, NoMemory> {
         let this = Self::new(Hankel::Bluestein(len), padded, builder)?;
         let first = builder.schedule.add_twiddles(chirp(len).take(len).map(|h| h.conj()))?;
         let slots = &this.map.inputs[..len];
@@ -129,7 +133,7 @@ impl LaneConvolution {
         starts: &[usize],
         stride: usize,
         builder: &mut Builder,
-    ) -> Result<(), Error> {
+    ) -> Result<(), NoMemory> {
         let SlotMap { inputs, outputs, span } = &self.map;
         for starts in starts.chunks((builder.cached_slots / span).max(1)) {
             let (schedule, origins) = (&mut builder.schedule, starts.iter().copied());
@@ -170,7 +174,7 @@ impl LaneConvolution {
 }
 
 /// Transforms one row in f64, whatever the precision of the plan that wants it.
-fn transform_in_one_lane(row: &mut [Complex<f64>]) -> Result<(), Error> {
+fn transform_in_one_lane(row: &mut [Complex<f64>]) -> Result<(), NoMemory> {
     let passes = Passes::new(
         super::schedule(&for_spectrum(row.len()), VectorSet::BASELINE)?,
         baseline_passes(),

@@ -18,10 +18,12 @@ use core::f64::consts::SQRT_2;
 
 use num_complex::Complex;
 
-use super::real::{add_sites, correction, with_twiddles_of};
-use crate::base::{Element, Error, Kind, Roots, root, try_collect};
+use super::real::{add_sites, correction, line_schedule, with_twiddles_of};
+use crate::base::{Element, Kind, NoMemory, Roots, root, try_collect};
 use crate::kernels::{Operation, Schedule, Site, Slots, Turn};
+use crate::plan::Recipe;
 use crate::problem::Line;
+use crate::simd::VectorSet;
 
 type TurnList = Box<dyn Iterator<Item = Turn>>;
 
@@ -193,9 +195,10 @@ impl OddFour {
     }
 }
 
-/// The schedule for a cosine line, given the one for its Fourier transform. Its own elements have the
+/// The schedule for a cosine line, around the one for its Fourier transform. Its own elements have the
 /// slots after those.
-pub fn around(line: Line, inner: &Schedule) -> Result<Schedule, Error> {
+pub fn cosine_schedule(line: Line, recipe: &Recipe, isa: VectorSet) -> Result<Schedule, NoMemory> {
+    let inner = &line_schedule(line.fourier(), recipe, isa)?;
     let (own, [inward, outward]) = (line.slot_elements()[0], line.fourier().slot_elements());
     let slots = try_collect((0..line.len / own.reals()).map(|slot| (inner.span() + slot) as u32))?;
     let (slots, mut schedule) = (Slots::new(slots), with_twiddles_of(inner)?);
@@ -219,7 +222,7 @@ fn add_turns(
     schedule: &mut Schedule,
     turns: impl Iterator<Item = Turn>,
     sides: [(&Slots, Element); 2],
-) -> Result<(), Error> {
+) -> Result<(), NoMemory> {
     let turns =
         try_collect(turns.map(|turn| if turn.conjugates { outputs_swapped(turn) } else { turn }))?;
     let first = schedule.add_twiddles(turns.iter().map(|turn| turn.factor))?;

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::base::{Direction, Error, Kind, Real, Roots, nearest};
+use crate::base::{Direction, Kind, NoMemory, Real, Roots, nearest};
 use crate::kernels::{ColumnMatrix, Matrix};
 use crate::problem::Line;
 
@@ -83,7 +83,7 @@ impl Entries {
 }
 
 /// Forward, and then inverse.
-pub fn row_matrices<T: Real>(line: Line, lanes: usize) -> Result<[Matrix<T>; 2], Error> {
+pub fn row_matrices<T: Real>(line: Line, lanes: usize) -> Result<[Matrix<T>; 2], NoMemory> {
     let mut entries = Entries::new(line);
     let mut matrix = |direction| {
         entries.line = line.going(direction);

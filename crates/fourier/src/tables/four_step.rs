@@ -6,7 +6,7 @@
 use num_complex::Complex;
 
 use super::lanes::{LaneOrder, lane_roots};
-use crate::base::{Aligned, Error, Real, Roots, rounded};
+use crate::base::{Aligned, NoMemory, Real, Roots, rounded};
 use crate::kernels::{FINE_TWIDDLES, Lookup};
 use crate::simd::{position_in_memory, strips};
 
@@ -19,7 +19,7 @@ pub struct RowTwiddles<T> {
 
 impl<T: Real> RowTwiddles<T> {
     /// Panics unless the width is a multiple of [`FINE_TWIDDLES`].
-    pub fn new(height: usize, width: usize) -> Result<Self, Error> {
+    pub fn new(height: usize, width: usize) -> Result<Self, NoMemory> {
         assert!(width.is_multiple_of(FINE_TWIDDLES));
         let columns = (0..FINE_TWIDDLES).chain((0..width).step_by(FINE_TWIDDLES));
         let (roots, per_row) = (Roots::new(height * width), columns.clone().count());
@@ -41,11 +41,11 @@ pub fn finish_twiddles<T: Real>(
     roots: &Roots,
     lanes: usize,
     lookup: Lookup,
-) -> Result<Aligned<T>, Error> {
+) -> Result<Aligned<T>, NoMemory> {
     let (count, fine) =
         (lookup.twiddle_count(roots.len() / lanes, lanes), FINE_TWIDDLES + lanes / 2);
     if lookup != Lookup::Factored {
-        return lane_roots(roots, lanes, LaneOrder::Unzipped, count, &mut |_| None);
+        return lane_roots(roots, lanes, LaneOrder::Unzipped, count, None);
     }
     let line = |vector: usize| if vector < fine { vector } else { (vector - fine) * FINE_TWIDDLES };
     split_vectors(roots, lanes, count, &|vector| [0, line(vector), usize::MAX])
@@ -57,7 +57,7 @@ pub fn square_twiddles<T: Real>(
     height: usize,
     width: usize,
     lanes: usize,
-) -> Result<Aligned<T>, Error> {
+) -> Result<Aligned<T>, NoMemory> {
     let per_strip = lanes + strips(width, lanes).len();
     split_vectors(
         &Roots::new(height * width),
@@ -80,7 +80,7 @@ fn split_vectors<T: Real>(
     lanes: usize,
     count: usize,
     exponents: &dyn Fn(usize) -> [usize; 3],
-) -> Result<Aligned<T>, Error> {
+) -> Result<Aligned<T>, NoMemory> {
     let mut vectors = Aligned::zeros(count * 2 * lanes)?;
     for (index, vector) in vectors.chunks_exact_mut(2 * lanes).enumerate() {
         let ([first, factor, last], (re, im)) = (exponents(index), vector.split_at_mut(lanes));

@@ -6,12 +6,12 @@
 
 use alloc::vec::Vec;
 
-use crate::base::{Error, Roots, try_collect, try_reserve};
+use crate::base::{NoMemory, Roots, try_collect, try_reserve};
 use crate::kernels::{Butterfly, Operation, Schedule, Site};
 use crate::plan::{Factor, Product};
 
 /// The product must be one chain of butterflies, and the roots of some multiple of its length.
-pub fn schedule(product: &Product, roots: &Roots) -> Result<Schedule, Error> {
+pub fn schedule(product: &Product, roots: &Roots) -> Result<Schedule, NoMemory> {
     let (len, radices) = (product.len(), || product.chains[0].iter().map(Factor::len));
     let butterfly =
         |radix, twiddled| Operation::Butterfly { family: Butterfly::Dit, radix, twiddled };
@@ -39,7 +39,7 @@ pub fn schedule(product: &Product, roots: &Roots) -> Result<Schedule, Error> {
     let (mut later, mut stride) = (Vec::new(), first);
     for radix in radices().skip(1) {
         let unit = roots.len() / (stride * radix);
-        later.push((radix, stride, schedule.add_twiddle_sets(roots, stride, radix, unit)?));
+        later.push((radix, stride, schedule.add_twiddle_sets(roots, stride, radix, unit, None)?));
         stride *= radix;
     }
     // The passes whose transforms fit the cache finish a block before they start the next.

@@ -2,7 +2,7 @@
 
 use num_complex::Complex;
 
-use crate::base::{Aligned, CACHE_LINE, Error, Real, Roots, rounded};
+use crate::base::{Aligned, CACHE_LINE, NoMemory, Real, Roots, rounded};
 use crate::simd::strips;
 
 /// Three tables, with a vector for each pass, each strip of a leg and each output but the first: the cosines as
@@ -11,7 +11,7 @@ pub fn interleaved_twiddles<T: Real>(
     radices: &[usize],
     width: usize,
     lanes: usize,
-) -> Result<Aligned<T>, Error> {
+) -> Result<Aligned<T>, NoMemory> {
     let len = radices.iter().product::<usize>() * width;
     if radices.is_empty() {
         return Ok(Aligned::default());

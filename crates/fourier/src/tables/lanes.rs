@@ -8,7 +8,7 @@ use core::array::from_fn;
 
 use num_complex::Complex;
 
-use crate::base::{Aligned, Error, Real, Roots, nearest};
+use crate::base::{Aligned, NoMemory, Real, Roots, nearest};
 use crate::simd::{VectorSet, inlined, position_in_memory};
 
 /// The most fine factors.
@@ -22,14 +22,14 @@ pub enum LaneOrder {
     Unzipped,
 }
 
-/// The first `count` vectors, each times any factor that it is given.
+/// The first `count` vectors, each times its factor if there are any.
 pub fn lane_roots<T: Real>(
     roots: &Roots,
     lanes: usize,
     order: LaneOrder,
     count: usize,
-    factor: &mut dyn FnMut(usize) -> Option<Complex<f64>>,
-) -> Result<Aligned<T>, Error> {
+    factors: Option<&[Complex<f64>]>,
+) -> Result<Aligned<T>, NoMemory> {
     let mut vectors = Aligned::zeros(count * 2 * lanes)?;
     // Each is compiled just for the instruction set whose vectors it makes.
     macro_rules! on {
@@ -37,8 +37,8 @@ pub fn lane_roots<T: Real>(
             VectorSet::$set.vectorize(
                 #[inline(always)]
                 || match const { size_of::<T>() } {
-                    4 => fill::<T, { $bytes / 4 }>(&mut vectors, roots, order, factor),
-                    _ => fill::<T, { $bytes / 8 }>(&mut vectors, roots, order, factor),
+                    4 => fill::<T, { $bytes / 4 }>(&mut vectors, roots, order, factors),
+                    _ => fill::<T, { $bytes / 8 }>(&mut vectors, roots, order, factors),
                 },
             )
         };
@@ -59,7 +59,7 @@ fn fill<T: Real, const L: usize>(
     vectors: &mut [T],
     roots: &Roots,
     order: LaneOrder,
-    factor: &mut dyn FnMut(usize) -> Option<Complex<f64>>,
+    factors: Option<&[Complex<f64>]>,
 ) {
     let columns: [usize; L] = from_fn(|lane| match order {
         LaneOrder::Natural => lane,
@@ -85,7 +85,7 @@ fn fill<T: Real, const L: usize>(
         }
         for (k, (vector, fine)) in vectors.iter_mut().zip(&fine).enumerate() {
             let mut root = product(&coarse, fine);
-            if let Some(factor) = factor(first + k) {
+            if let Some(factor) = factors.map(|factors| factors[first + k]) {
                 root = product(&root, &[[factor.re; L], [factor.im; L]]);
             }
             for (to, &part) in vector.as_flattened_mut().iter_mut().zip(root.as_flattened()) {

@@ -25,7 +25,7 @@ pub use orders::orders;
 use product::{Digits, PassOrder};
 pub use real_finish::real_tables;
 
-use crate::base::{Error, Roots, try_collect};
+use crate::base::{NoMemory, Roots, try_collect};
 use crate::kernels::Schedule;
 use crate::plan::Recipe;
 use crate::simd::VectorSet;
@@ -40,7 +40,7 @@ struct SlotMap {
 
 impl SlotMap {
     /// Output k is found where input k was put.
-    fn symmetric(slots: Vec<u32>, span: usize) -> Result<Self, Error> {
+    fn symmetric(slots: Vec<u32>, span: usize) -> Result<Self, NoMemory> {
         Ok(Self { outputs: try_collect(slots.iter().copied())?, inputs: slots, span })
     }
 }
@@ -54,12 +54,12 @@ struct Builder {
 }
 
 /// The schedule that runs `recipe` on a tile of `isa`'s vectors.
-pub fn schedule(recipe: &Recipe, isa: VectorSet) -> Result<Schedule, Error> {
+pub fn schedule(recipe: &Recipe, isa: VectorSet) -> Result<Schedule, NoMemory> {
     schedule_with(recipe, isa, PassOrder::MajorFirst)
 }
 
 /// Only a product has a choice of order for its passes.
-fn schedule_with(recipe: &Recipe, isa: VectorSet, order: PassOrder) -> Result<Schedule, Error> {
+fn schedule_with(recipe: &Recipe, isa: VectorSet, order: PassOrder) -> Result<Schedule, NoMemory> {
     let mut builder =
         Builder { schedule: Schedule::default(), isa, cached_slots: recipe.cached_slots() };
     let map = match recipe {

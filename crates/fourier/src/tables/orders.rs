@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::base::{Element, Error, try_push, try_reserve};
+use crate::base::{Element, NoMemory, try_push, try_reserve};
 use crate::kernels::{Order, Schedule};
 use crate::plan::Arrangement;
 use crate::problem::Line;
@@ -15,7 +15,7 @@ pub fn orders(
     copies: usize,
     arrangement: Arrangement,
     lanes: usize,
-) -> Result<[Order; 3], Error> {
+) -> Result<[Order; 3], NoMemory> {
     let order = |side: usize, slots: &[u32], reversed: bool| {
         let (element, len) = line.sides()[side];
         let (in_slot, each, mut vectors) =

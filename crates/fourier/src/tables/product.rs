@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use super::convolution::LaneConvolution;
 use super::{Builder, SlotMap};
 use crate::base::numbers::generator_powers;
-use crate::base::{Error, Roots, try_collect, try_reserve};
+use crate::base::{NoMemory, Roots, try_collect, try_extend, try_reserve};
 use crate::kernels::{Butterfly, Operation, Site};
 use crate::plan::{Decimation, Factor, Product};
 
@@ -68,7 +68,7 @@ impl Digits {
         product: &Product,
         orders: &[PassOrder],
         builder: &mut Builder,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, NoMemory> {
         let (mut digits, mut span) = (Vec::new(), 1_usize);
         for chain in product.chains.iter().rev() {
             let len: usize = chain.iter().map(Factor::len).product();
@@ -99,14 +99,14 @@ impl Digits {
 
     /// Has the first pass of [`PassOrder::MajorLast`] take its twiddles from `weights`, by slot, if it
     /// is butterflies. Returns the slots that it leaves unmultiplied, starting with output 0.
-    pub fn weigh_way_back(&mut self, weights: usize) -> Result<Vec<u32>, Error> {
+    pub fn weigh_way_back(&mut self, weights: usize) -> Result<Vec<u32>, NoMemory> {
         let twiddles = |digit: &Digit| matches!(digit.way, DigitTransform::Butterfly);
         let fused = self.decimation == Decimation::Time && self.digits.last().is_some_and(twiddles);
         self.weights = fused.then_some(weights);
         offsets(self.digits[..self.digits.len() - usize::from(fused)].iter(), |map| &map.outputs)
     }
 
-    pub fn map(&self) -> Result<SlotMap, Error> {
+    pub fn map(&self) -> Result<SlotMap, NoMemory> {
         let span = self.digits.first().map_or(1, |major| major.stride * major.map.span);
         let mut whole = SlotMap { inputs: Vec::from([0]), outputs: Vec::from([0]), span };
         for chain in self.digits.chunk_by(|digit, _| digit.later > 1) {
@@ -139,7 +139,7 @@ impl Digits {
         slots: &[usize],
         scale: usize,
         builder: &mut Builder,
-    ) -> Result<(), Error> {
+    ) -> Result<(), NoMemory> {
         let minors = (1..=self.digits.len()).map(|first| self.digits[first..].iter());
         let columns: Vec<_> =
             minors.map(|digits| offsets(digits, |map| &map.inputs)).collect::<Result<_, _>>()?;
@@ -153,7 +153,7 @@ impl Digits {
 fn offsets<'a>(
     mut digits: impl Iterator<Item = &'a Digit>,
     side: impl Fn(&SlotMap) -> &Vec<u32>,
-) -> Result<Vec<u32>, Error> {
+) -> Result<Vec<u32>, NoMemory> {
     digits.try_fold(Vec::from([0]), |majors, digit| {
         let (minors, mut all) = (side(&digit.map), Vec::new());
         try_reserve(&mut all, majors.len() * minors.len())?;
@@ -165,7 +165,7 @@ fn offsets<'a>(
 }
 
 impl DigitTransform {
-    fn new(factor: &Factor, builder: &mut Builder) -> Result<(Self, SlotMap), Error> {
+    fn new(factor: &Factor, builder: &mut Builder) -> Result<(Self, SlotMap), NoMemory> {
         let len = factor.len();
         let mut slots = try_collect(0..len as u32)?;
         let (way, span) = match factor {
@@ -209,11 +209,13 @@ impl Digit {
         decimation: Decimation,
         order: PassOrder,
         builder: &mut Builder,
-    ) -> Result<(), Error> {
+    ) -> Result<(), NoMemory> {
         let Some(sets) = self.twiddle_sets(decimation, order) else { return Ok(()) };
         let (radix, unit) = (self.len(), self.earlier * self.later / sets);
+        let legs =
+            matches!(self.way, DigitTransform::Direct { .. }).then_some(&self.map.inputs[..]);
         self.twiddles[order as usize] =
-            builder.schedule.add_twiddle_sets(roots, sets, radix, unit)?;
+            builder.schedule.add_twiddle_sets(roots, sets, radix, unit, legs)?;
         Ok(())
     }
 }
@@ -229,7 +231,7 @@ struct Descent<'a> {
 }
 
 impl Descent<'_> {
-    fn descend(&mut self, depth: usize, subarrays: &[Subarray]) -> Result<(), Error> {
+    fn descend(&mut self, depth: usize, subarrays: &[Subarray]) -> Result<(), NoMemory> {
         let Some(digit) = self.product.digits.get(depth) else { return Ok(()) };
         let (subarray_len, stride) =
             (digit.len() * self.columns[depth].len(), digit.stride * self.scale);
@@ -258,7 +260,7 @@ impl Descent<'_> {
         Ok(())
     }
 
-    fn pass(&mut self, depth: usize, subarrays: &[Subarray]) -> Result<(), Error> {
+    fn pass(&mut self, depth: usize, subarrays: &[Subarray]) -> Result<(), NoMemory> {
         let (digit, columns, scale) =
             (&self.product.digits[depth], &self.columns[depth], self.scale);
         let (decimation, order) = (self.product.decimation, self.order);
@@ -268,49 +270,49 @@ impl Descent<'_> {
             .weights
             .filter(|_| order == PassOrder::MajorLast && depth + 1 == self.product.digits.len());
         let twiddled = digit.twiddle_sets(decimation, order).is_some() || weights.is_some();
-        let sites = subarrays.iter().flat_map(|subarray| {
+        let mut sites = Vec::new();
+        try_reserve(&mut sites, subarrays.len() * columns.len())?;
+        for subarray in subarrays {
             // Only the digits in this one's own chain bear on its twiddles.
-            columns.chunks(columns.len() / digit.later).enumerate().flat_map(
-                move |(minor, columns)| {
-                    let set = if Digit::twiddles_by_subarray(decimation, order) {
-                        subarray.frequency
-                    } else {
-                        minor
-                    };
-                    let twiddles = match weights {
-                        Some(first) => first + (subarray.slot - subarray.origin) / scale + 1,
-                        None => digit.twiddles[order as usize] + set * (radix - 1),
-                    };
-                    columns.iter().map(move |&column| {
+            for (minor, columns) in columns.chunks(columns.len() / digit.later).enumerate() {
+                let set = if Digit::twiddles_by_subarray(decimation, order) {
+                    subarray.frequency
+                } else {
+                    minor
+                };
+                let twiddles = match weights {
+                    Some(first) => first + (subarray.slot - subarray.origin) / scale + 1,
+                    None => digit.twiddles[order as usize] + set * (radix - 1),
+                };
+                try_extend(
+                    &mut sites,
+                    columns.iter().map(|&column| {
                         Site::new(subarray.slot + column as usize * scale, twiddles)
-                    })
-                },
-            )
-        });
-
-        let schedule = &mut self.builder.schedule;
-        if twiddled && !matches!(digit.way, DigitTransform::Butterfly) {
-            let legs = digit.map.inputs[1..].iter().enumerate();
-            let legs = sites.clone().flat_map(|site| {
-                legs.clone().map(move |(index, &leg)| {
-                    Site::new(site.slot() + leg as usize * stride, site.twiddles() + index)
-                })
-            });
-            schedule.add_pass(Operation::Multiply, 1, legs)?;
-        }
-        match &digit.way {
-            DigitTransform::Butterfly => {
-                let family =
-                    if decimation == Decimation::Time { Butterfly::Dit } else { Butterfly::Dif };
-                schedule.add_pass(Operation::Butterfly { family, radix, twiddled }, stride, sites)
+                    }),
+                )?;
             }
-            DigitTransform::Direct { roots } => {
-                let sites = sites.map(|site| Site::new(site.slot(), *roots));
-                schedule.add_pass(Operation::Direct { prime: radix }, stride, sites)
+        }
+        let family = if decimation == Decimation::Time { Butterfly::Dit } else { Butterfly::Dif };
+        let operation = match &digit.way {
+            DigitTransform::Butterfly => Operation::Butterfly { family, radix, twiddled },
+            &DigitTransform::Direct { roots } => {
+                Operation::Direct { prime: radix, roots: roots as u32, twiddled }
             }
             DigitTransform::Rader(convolution) => {
-                convolution.emit(&try_collect(sites.map(Site::slot))?, stride, self.builder)
+                let legs = digit.map.inputs[1..if twiddled { radix } else { 1 }].iter().enumerate();
+                let legs = sites.iter().flat_map(|site| {
+                    legs.clone().map(move |(index, &leg)| {
+                        Site::new(site.slot() + leg as usize * stride, site.twiddles() + index)
+                    })
+                });
+                self.builder.schedule.add_pass(Operation::Multiply, 1, legs)?;
+                return convolution.emit(
+                    &try_collect(sites.iter().map(|site| site.slot()))?,
+                    stride,
+                    self.builder,
+                );
             }
-        }
+        };
+        self.builder.schedule.add_pass(operation, stride, sites.into_iter())
     }
 }

@@ -14,8 +14,8 @@ use alloc::vec::Vec;
 use num_complex::Complex;
 
 use super::product::PassOrder;
-use super::{cosine, schedule, schedule_with};
-use crate::base::{Direction, Error, Real, Roots, nearest, try_collect, try_extend};
+use super::{schedule, schedule_with};
+use crate::base::{Direction, NoMemory, Real, Roots, nearest, try_collect, try_extend};
 use crate::kernels::{Operation, Schedule, Site};
 use crate::plan::Recipe;
 use crate::problem::Line;
@@ -38,12 +38,10 @@ pub fn mirror_twiddles<T: Real>(len: usize) -> impl Iterator<Item = Complex<T>> 
     (0..=len / 4).map(move |k| roots.get::<T>(k)).map(|w| Complex::new(w.im, -w.re))
 }
 
-/// The schedule for a line of any kind, given a recipe for its complex length.
-pub fn line_schedule(line: Line, recipe: &Recipe, isa: VectorSet) -> Result<Schedule, Error> {
+/// The schedule for a complex or a real line, given a recipe for its complex length.
+pub fn line_schedule(line: Line, recipe: &Recipe, isa: VectorSet) -> Result<Schedule, NoMemory> {
+    assert!(line.cosine.is_none());
     match (line.len.is_multiple_of(2), line.real) {
-        _ if line.cosine.is_some() => {
-            cosine::around(line, &line_schedule(line.fourier(), recipe, isa)?)
-        }
         (_, None) => schedule(recipe, isa),
         (true, Some(Direction::Forward)) => even_forward(schedule(recipe, isa)?),
         (true, Some(Direction::Inverse)) => even_inverse(&schedule(recipe, isa)?),
@@ -54,7 +52,7 @@ pub fn line_schedule(line: Line, recipe: &Recipe, isa: VectorSet) -> Result<Sche
     }
 }
 
-fn even_forward(mut half: Schedule) -> Result<Schedule, Error> {
+fn even_forward(mut half: Schedule) -> Result<Schedule, NoMemory> {
     let (inputs, nyquist) = (copied(half.inputs())?, half.span() as u32);
     let bins = try_collect(half.outputs().iter().copied().chain([nyquist]))?;
     half.add_pass(Operation::Copy, (nyquist - bins[0]) as usize, sites(&bins[..1], 0))?;
@@ -62,7 +60,7 @@ fn even_forward(mut half: Schedule) -> Result<Schedule, Error> {
     Ok(half.with_slots(inputs, bins))
 }
 
-fn even_inverse(half: &Schedule) -> Result<Schedule, Error> {
+fn even_inverse(half: &Schedule) -> Result<Schedule, NoMemory> {
     let (dc, others) = half.inputs().split_at(1);
     let nyquist = half.span() as u32;
     let bins = try_collect(dc.iter().chain(others.iter().rev()).copied().chain([nyquist]))?;
@@ -73,7 +71,7 @@ fn even_inverse(half: &Schedule) -> Result<Schedule, Error> {
     Ok(real.with_slots(bins, copied(half.outputs())?))
 }
 
-fn odd_forward(full: &Schedule) -> Result<Schedule, Error> {
+fn odd_forward(full: &Schedule) -> Result<Schedule, NoMemory> {
     let (bins, conjugated) = lower_slots(full.outputs(), false)?;
     let (mut needed, mut kept) = (marked(full, &bins)?, Vec::new());
     for pass in full.passes().rev() {
@@ -89,7 +87,7 @@ fn odd_forward(full: &Schedule) -> Result<Schedule, Error> {
     Ok(real.with_slots(copied(full.inputs())?, bins))
 }
 
-fn odd_inverse(full: &Schedule) -> Result<Schedule, Error> {
+fn odd_inverse(full: &Schedule) -> Result<Schedule, NoMemory> {
     let (bins, conjugated) = lower_slots(full.inputs(), true)?;
     let (loaded, mut nonzero) = (marked(full, &bins)?, marked(full, &bins)?);
     let mut kept = Vec::new();
@@ -111,7 +109,7 @@ fn odd_inverse(full: &Schedule) -> Result<Schedule, Error> {
 
 /// For each bin k up to n/2 the lower of the slots of k and n − k, and then those of them that
 /// hold the bin's conjugate.
-fn lower_slots(slots: &[u32], reversed: bool) -> Result<(Vec<u32>, Vec<u32>), Error> {
+fn lower_slots(slots: &[u32], reversed: bool) -> Result<(Vec<u32>, Vec<u32>), NoMemory> {
     let len = slots.len();
     let pairs = (0..=len / 2).map(|k| (slots[k], slots[(len - k) % len]));
     let pairs = pairs.map(|(a, b)| if reversed { (b, a) } else { (a, b) });
@@ -119,7 +117,7 @@ fn lower_slots(slots: &[u32], reversed: bool) -> Result<(Vec<u32>, Vec<u32>), Er
     Ok((try_collect(pairs.map(|(own, other)| own.min(other)))?, try_collect(conjugated)?))
 }
 
-fn marked(schedule: &Schedule, slots: &[u32]) -> Result<Vec<bool>, Error> {
+fn marked(schedule: &Schedule, slots: &[u32]) -> Result<Vec<bool>, NoMemory> {
     let mut marks = try_collect((0..schedule.span()).map(|_| false))?;
     slots.iter().for_each(|&slot| marks[slot as usize] = true);
     Ok(marks)
@@ -132,7 +130,7 @@ fn spread(marks: &mut [bool], legs: impl Iterator<Item = usize> + Clone) -> bool
     any
 }
 
-fn copied(slots: &[u32]) -> Result<Vec<u32>, Error> {
+fn copied(slots: &[u32]) -> Result<Vec<u32>, NoMemory> {
     try_collect(slots.iter().copied())
 }
 
@@ -141,7 +139,7 @@ fn sites(slots: &[u32], twiddle: usize) -> impl Iterator<Item = Site> {
 }
 
 /// An empty schedule that can take the other's sites as they are.
-pub(super) fn with_twiddles_of(other: &Schedule) -> Result<Schedule, Error> {
+pub(super) fn with_twiddles_of(other: &Schedule) -> Result<Schedule, NoMemory> {
     let mut schedule = Schedule::default();
     schedule.add_twiddles(other.twiddles().iter().copied())?;
     Ok(schedule)
@@ -152,14 +150,14 @@ pub(super) fn add_sites(
     to: &mut Schedule,
     from: &Schedule,
     mut kept: impl Iterator<Item = bool>,
-) -> Result<(), Error> {
+) -> Result<(), NoMemory> {
     from.passes().try_for_each(|pass| {
         let sites = pass.sites.iter().copied().filter(|_| kept.next() == Some(true));
         to.add_pass(pass.operation, pass.stride, sites)
     })
 }
 
-fn add_real_part(to: &mut Schedule, slots: &[u32], factor: f64) -> Result<(), Error> {
+fn add_real_part(to: &mut Schedule, slots: &[u32], factor: f64) -> Result<(), NoMemory> {
     let factor = to.add_twiddles([factor.into()].into_iter())?;
     to.add_pass(Operation::RealPart, 1, sites(slots, factor))
 }
@@ -168,7 +166,7 @@ fn add_mirror(
     to: &mut Schedule,
     bins: &[u32],
     twiddle: fn(Complex<f64>) -> Complex<f64>,
-) -> Result<(), Error> {
+) -> Result<(), NoMemory> {
     let half = bins.len() - 1;
     let first = to.add_twiddles(mirror_twiddles(2 * half).map(twiddle))?;
     let pair = |k| [k, half - k].map(|bin| Site::new(bins[bin] as usize, first + k));

@@ -4,23 +4,25 @@ use num_complex::Complex;
 
 use super::codelet::real_factor;
 use super::lanes::{LaneOrder, lane_roots};
-use crate::base::{Aligned, Error, Real, Roots, nearest, root};
+use crate::base::{Aligned, NoMemory, Real, Roots, nearest, root};
 use crate::kernels::RealTables;
 
 /// For a row of as many reals as there are `roots`. `kernels/finish/real.rs` has the formulas.
-pub fn real_tables<T: Real>(roots: &Roots, lanes: usize) -> Result<RealTables<T>, Error> {
+pub fn real_tables<T: Real>(roots: &Roots, lanes: usize) -> Result<RealTables<T>, NoMemory> {
     let height = roots.len() / (2 * lanes);
     let mut slopes = Aligned::zeros(height)?;
-    let twiddles = lane_roots(roots, lanes, LaneOrder::Natural, height, &mut |k| {
-        let factor = real_factor(roots.get(k * lanes));
-        slopes[k] = nearest(-factor.im / factor.re);
-        Some(factor)
-    })?;
+    let mut factors = Aligned::zeros(height)?;
+    roots.fill(&mut factors, 0, lanes);
+    for (factor, slope) in factors.iter_mut().zip(slopes.iter_mut()) {
+        *factor = real_factor(*factor);
+        *slope = nearest(-factor.im / factor.re);
+    }
+    let twiddles = lane_roots(roots, lanes, LaneOrder::Natural, height, Some(&factors))?;
     Ok(RealTables { twiddles, slopes, middle: middle(lanes)? })
 }
 
 /// Twice exp(−2πi·j·(2k + 1)/2L): with the k interleaved in a vector for each j, and then transposed.
-fn middle<T: Real>(lanes: usize) -> Result<Aligned<T>, Error> {
+fn middle<T: Real>(lanes: usize) -> Result<Aligned<T>, NoMemory> {
     const MOST: usize = 32;
     const ROOTS: [Complex<f64>; MOST] = {
         let (mut roots, mut k) = ([Complex::ZERO; MOST], 0);

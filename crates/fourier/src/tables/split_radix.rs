@@ -7,10 +7,10 @@
 use alloc::{vec, vec::Vec};
 
 use super::{Builder, SlotMap};
-use crate::base::{Error, Roots, try_collect};
+use crate::base::{NoMemory, Roots, try_collect};
 use crate::kernels::{Butterfly, Operation, Site};
 
-pub fn emit(len: usize, leaf: usize, builder: &mut Builder) -> Result<SlotMap, Error> {
+pub fn emit(len: usize, leaf: usize, builder: &mut Builder) -> Result<SlotMap, NoMemory> {
     let (roots, bits) = (Roots::new(len), len.ilog2());
     let mut twiddles = vec![0; bits as usize + 1];
     for level in leaf.ilog2() + 1..=bits {
@@ -48,7 +48,7 @@ fn parts(start: usize, level: usize) -> [(usize, usize); 3] {
 
 impl Recursion<'_> {
     /// Depth first until a subarray fits the cache, and then one pass for each level.
-    fn subarray(&mut self, start: usize, top: usize) -> Result<(), Error> {
+    fn subarray(&mut self, start: usize, top: usize) -> Result<(), NoMemory> {
         if 1 << top > self.builder.cached_slots {
             parts(start, top)
                 .into_iter()
@@ -66,7 +66,7 @@ impl Recursion<'_> {
         (1..=top).try_for_each(|level| self.pass(level, &starts[level]))
     }
 
-    fn pass(&mut self, level: usize, starts: &[usize]) -> Result<(), Error> {
+    fn pass(&mut self, level: usize, starts: &[usize]) -> Result<(), NoMemory> {
         let (len, twiddles) = (1 << level, self.twiddles[level]);
         if len <= self.leaf {
             let leaf =

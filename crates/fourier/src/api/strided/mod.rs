@@ -93,7 +93,11 @@ impl<T: Float> StridedFft<T> {
         };
         // This is SciPy's `fft` of reals, whose tests require the same result from any memory order.
         let approach = Approach { tiles_short_rows: request.is_whole, ..approach };
-        let this = Self::of(Prepared::new(problem, approach)?, ends, Arc::default());
+        let this = Self::of(
+            Prepared::new(problem, approach, T::FOURIER_INTERNALS.prepare_any)?,
+            ends,
+            Arc::default(),
+        );
         Ok(Self {
             shortcut: this.shortcut.filter(|_| stages.is_none()),
             stages: stages.map(Arc::new),

@@ -4,6 +4,7 @@
 
 use alloc::sync::Arc;
 
+use crate::api::float::Prepare;
 use crate::drive::{Call, Memory, Pool, Runnable, Shortcut, Store};
 use crate::plan::{Approach, Machine};
 use crate::problem::Problem;
@@ -13,22 +14,22 @@ use crate::{Direction, Error, Float, Plan};
 pub enum Prepared<T> {
     Kept(Arc<dyn Runnable<T>>),
     /// Each call makes its own tables.
-    Adhoc(Arc<Plan>),
+    Adhoc(Arc<Plan>, Prepare<T>),
 }
 
 impl<T: Float> Prepared<T> {
-    pub fn new(problem: Problem, approach: Approach) -> Result<Self, Error> {
+    pub fn new(problem: Problem, approach: Approach, prepare: Prepare<T>) -> Result<Self, Error> {
         let plan = Plan::new(problem, approach, Machine::current(), size_of::<T>());
         match plan.keeps_tables() {
-            true => (T::FOURIER_INTERNALS.prepare)(plan).map(Self::Kept),
-            false => Ok(Self::Adhoc(Arc::new(plan))),
+            true => Ok(Self::Kept(prepare(plan)?)),
+            false => Ok(Self::Adhoc(Arc::new(plan), prepare)),
         }
     }
 
     pub fn plan(&self) -> &Plan {
         match self {
             Self::Kept(program) => program.plan(),
-            Self::Adhoc(plan) => plan,
+            Self::Adhoc(plan, _) => plan,
         }
     }
 
@@ -39,22 +40,22 @@ impl<T: Float> Prepared<T> {
 
     pub fn sharing_tables(&self, plan: Plan) -> Result<Self, Error> {
         match self {
-            Self::Kept(program) => program.sibling(plan).map(Self::Kept),
-            Self::Adhoc(_) => Ok(Self::Adhoc(Arc::new(plan))),
+            Self::Kept(program) => Ok(Self::Kept(program.sibling(plan)?)),
+            &Self::Adhoc(_, prepare) => Ok(Self::Adhoc(Arc::new(plan), prepare)),
         }
     }
 
     pub fn shortcut(&self, direction: Direction) -> Option<Shortcut<T>> {
         match self {
             Self::Kept(program) => program.shortcut(direction),
-            Self::Adhoc(_) => None,
+            Self::Adhoc(..) => None,
         }
     }
 
     pub fn scratch_len(&self) -> usize {
         match self {
             Self::Kept(program) => program.scratch_len(),
-            Self::Adhoc(_) => 0,
+            Self::Adhoc(..) => 0,
         }
     }
 
@@ -66,8 +67,12 @@ impl<T: Float> Prepared<T> {
         unsafe {
             match (self, memory) {
                 (Self::Kept(program), memory) => program.run(call, memory),
-                (Self::Adhoc(plan), Memory::Stored { pool, .. }) => run_once(plan, call, pool),
-                (Self::Adhoc(plan), Memory::Callers(_)) => run_once(plan, call, None),
+                (Self::Adhoc(plan, prepare), Memory::Stored { pool, .. }) => {
+                    run_once(plan, *prepare, call, pool)
+                }
+                (Self::Adhoc(plan, prepare), Memory::Callers(_)) => {
+                    run_once(plan, *prepare, call, None)
+                }
             }
         }
     }
@@ -77,10 +82,11 @@ impl<T: Float> Prepared<T> {
 #[inline(never)]
 unsafe fn run_once<T: Float>(
     plan: &Plan,
+    prepare: Prepare<T>,
     call: &Call<T>,
     pool: Option<&'static Pool>,
 ) -> Result<(), Error> {
-    let program = (T::FOURIER_INTERNALS.prepare)(plan.clone().for_count(call.count))?;
+    let program = prepare(plan.clone().for_count(call.count))?;
     // SAFETY: narrowing a plan leaves its problem as it was.
     unsafe { program.run(call, Memory::Stored { store: &Store::default(), pool }) }
 }

@@ -73,7 +73,8 @@ impl<T: Float> Stages<T> {
     }
 
     pub fn reserve(&self, count: usize) -> Result<(), Error> {
-        self.rooms.borrow(room_for(&self.copied(count))[1]).map(drop)
+        self.rooms.borrow(room_for(&self.copied(count))[1])?;
+        Ok(())
     }
 
     /// Calls `transform` on the places of `problem`'s arrays, which is the one that came with these stages.

@@ -9,7 +9,7 @@ use alloc::sync::Arc;
 use super::dense::ColumnMatrix;
 use crate::base::Real;
 use crate::kernels::rows::{Context, RowFn};
-use crate::kernels::{Ends, Kernels, RowKernel};
+use crate::kernels::{CosineKernels, Ends, RowKernel};
 use crate::simd::{Vector, VectorSet, inlined, spill_aligned, transposed, unroll};
 
 /// The points along each axis.
@@ -22,7 +22,7 @@ pub const fn has_blocks(isa: VectorSet, lanes: usize) -> bool {
 
 /// Takes the matrix of each direction, and whether the forward one is of type II.
 pub fn cosine_blocks<T: Real>(
-    kernels: &dyn Kernels<T>,
+    kernels: &dyn CosineKernels<T>,
     matrices: [ColumnMatrix<T>; 2],
     is_type_two: bool,
 ) -> RowKernel<T> {

@@ -8,10 +8,10 @@ use alloc::sync::Arc;
 
 use num_traits::{one, zero};
 
-use crate::base::{Aligned, Error, Real};
+use crate::base::{Aligned, NoMemory, Real};
 use crate::kernels::butterflies::no_butterfly;
 use crate::kernels::rows::{Context, RowFn};
-use crate::kernels::{Ends, Kernels, Lines, Repeats, RowKernel};
+use crate::kernels::{CosineKernels, Ends, Kernels, Lines, Repeats, RowKernel};
 use crate::simd::{Vector, VectorSet, inlined, keep_branch, kernel_type, strips, unroll};
 
 /// The most vectors in a row's outputs. Each keeps a register.
@@ -44,7 +44,7 @@ impl<T: Real> Matrix<T> {
         outputs: usize,
         lanes: usize,
         line: &mut dyn FnMut(usize, &mut [T]),
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, NoMemory> {
         let width = outputs.next_multiple_of(lanes);
         let mut lines = Aligned::zeros(terms * width)?;
         for (input, weights) in lines.chunks_mut(width).enumerate() {
@@ -213,7 +213,7 @@ kernel_type! {
 }
 
 impl<T: Real> DenseColumns<T> {
-    pub fn new(kernels: &dyn Kernels<T>, matrix: ColumnMatrix<T>, len: usize) -> Self {
+    pub fn new(kernels: &dyn CosineKernels<T>, matrix: ColumnMatrix<T>, len: usize) -> Self {
         assert!(len <= LONGEST_DENSE_COLUMN);
         Self { kernel: kernels.dense_columns(), matrix, len }
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::complex::{FinishFn, FinishTables, Lookup};
 use super::real::{RealFn, RealTables};
-use crate::base::{Aligned, Error, Form, Real, try_collect};
+use crate::base::{Aligned, Form, NoMemory, Real, try_collect};
 use crate::kernels::passes::pieces::{Divisible, Subarrays};
 use crate::kernels::rows::{Context, LARGE_STACK, RowFn, SMALL_STACK, StackTile};
 use crate::kernels::{
@@ -43,7 +43,7 @@ impl<T: Real> ComplexRow<T> {
         down: Schedule,
         twiddles: Aligned<T>,
         options: RowOptions,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, NoMemory> {
         let (RowOptions { lookup, fetches_next, shared }, height, lanes) =
             (options, down.len(), kernels.lanes());
         assert!(
@@ -232,7 +232,7 @@ pub fn real_row<T: Real>(
     kernels: &'static dyn Kernels<T>,
     down: Schedule,
     tables: RealTables<T>,
-) -> Result<RowKernel<T>, Error> {
+) -> Result<RowKernel<T>, NoMemory> {
     let (height, lanes) = (down.len(), kernels.lanes());
     tables.check(height, lanes);
     assert!(height >= lanes / 2 && down.span() == height && down.is_in_order());

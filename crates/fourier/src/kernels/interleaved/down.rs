@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use crate::base::{Error, try_collect};
+use crate::base::{NoMemory, try_collect};
 use crate::kernels::Prefetch;
 use crate::kernels::butterflies::{butterfly, has_interleaved_butterfly, with_radix};
 use crate::kernels::legs::Legs;
@@ -37,7 +37,7 @@ impl DownPass {
         subarrays: &[u32],
         twiddles: usize,
         lanes: usize,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, NoMemory> {
         let (pitch, per_line, is_first) =
             (width.next_multiple_of(lanes), width.div_ceil(lanes), subarrays.len() == 1);
         let mut all = try_collect((0..subarrays.len() * below * per_line).map(|_| Strip {

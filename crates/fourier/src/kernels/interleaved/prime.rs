@@ -9,7 +9,7 @@ use num_complex::Complex;
 
 use super::place;
 use crate::base::numbers::generator_powers;
-use crate::base::{CACHE_LINE, Error, Real, Roots, try_collect};
+use crate::base::{CACHE_LINE, NoMemory, Real, Roots, try_collect};
 use crate::kernels::butterflies::PairSums;
 use crate::kernels::{Ends, Kernels, LARGEST_DIRECT};
 use crate::simd::{ComplexVector, Vector, inlined, kernel_type, unroll};
@@ -34,7 +34,7 @@ pub struct RowSum<T> {
 
 impl<T: Real> RowSum<T> {
     /// For `height` lines. One alone is read from the row itself, and not from a tile.
-    pub fn new(kernels: &dyn Kernels<T>, prime: usize, height: usize) -> Result<Self, Error> {
+    pub fn new(kernels: &dyn Kernels<T>, prime: usize, height: usize) -> Result<Self, NoMemory> {
         assert!(prime <= LARGEST_DIRECT);
         let (powers, roots) =
             (generator_powers(prime).take(prime + kernels.lanes()), Roots::new(prime));

@@ -16,7 +16,7 @@ use num_complex::Complex;
 use super::across::AcrossFn;
 use super::down::{DownFn, DownPass};
 use super::prime::RowSum;
-use crate::base::{Aligned, Error, Real, try_reserve};
+use crate::base::{Aligned, NoMemory, Real, try_reserve};
 use crate::kernels::rows::{Context, RowFn, SMALL_STACK, StackTile};
 use crate::kernels::{Ends, Kernels, LARGEST_RADIX, Prefetch, RowKernel};
 
@@ -44,7 +44,7 @@ pub fn interleaved_row<T: Real>(
     radices: &[usize],
     width: usize,
     twiddles: Aligned<T>,
-) -> Result<RowKernel<T>, Error> {
+) -> Result<RowKernel<T>, NoMemory> {
     let (height, lanes, third) =
         (radices.iter().product::<usize>(), kernels.lanes() / 2, twiddles.len() / 3);
     let (pitch, mut passes, mut lines) = (width.next_multiple_of(lanes), Vec::new(), Vec::new());

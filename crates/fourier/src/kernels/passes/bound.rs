@@ -9,7 +9,7 @@ use super::last::LastFn;
 use super::runs::{Lists, Run};
 use super::schedule::{Operation, Schedule, Site, Slots};
 use super::{Pass, PassFn};
-use crate::base::{Error, Form, Real, rounded, try_collect, try_reserve};
+use crate::base::{Form, NoMemory, Real, rounded, try_collect, try_reserve};
 use crate::kernels::Prefetch;
 use crate::simd::VectorSet;
 
@@ -37,7 +37,7 @@ pub struct Passes<T> {
 }
 
 impl<T: Real> Passes<T> {
-    pub fn new(schedule: Schedule, kernels: &dyn PassKernels<T>) -> Result<Self, Error> {
+    pub fn new(schedule: Schedule, kernels: &dyn PassKernels<T>) -> Result<Self, NoMemory> {
         Self::bind(schedule, kernels, None, None)
     }
 
@@ -47,7 +47,7 @@ impl<T: Real> Passes<T> {
         kernels: &dyn crate::kernels::Kernels<T>,
         form: Form,
         writes: bool,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, NoMemory> {
         let first = schedule.reading_pass().map(|pass| match form {
             Form::Interleaved => kernels.first_pass(pass.operation.legs()),
             _ => kernels.pass(pass.operation),
@@ -64,7 +64,7 @@ impl<T: Real> Passes<T> {
         kernels: &dyn PassKernels<T>,
         first: Option<PassFn<T>>,
         last: Option<LastFn<T>>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, NoMemory> {
         let slot_len = 2 * kernels.set().vector_bytes() / size_of::<T>();
         let (Lists { runs, sites, passes: lists }, mut passes) =
             (Lists::new(&schedule, slot_len, first.is_some())?, Vec::new());

@@ -6,13 +6,14 @@
 
 use num_complex::Complex;
 
-use super::{Pass, PassFn};
+use super::{Pass, PassFn, twiddles_from};
 use crate::kernels::Prefetch;
 use crate::kernels::butterflies::PairSums;
 use crate::kernels::tile::Tile;
 use crate::simd::{ComplexVector, Vector, inlined, unroll};
 
-/// The first of its sites is no transform, but says where p − 1 spare slots start.
+/// Its first two sites are no transforms. One says where p − 1 spare slots and the roots start. The other has p, and
+/// whether the rest have twiddles.
 pub fn kernel<V: Vector>(token: V::Token) -> PassFn<V::Real> {
     PassFn::new::<V>(
         token,
@@ -20,14 +21,15 @@ pub fn kernel<V: Vector>(token: V::Token) -> PassFn<V::Real> {
             let (pass, tile) = (*pass, Tile::<V>::at(token, tile));
             // SAFETY: a pass is run only by the owner of its tables.
             let sites = unsafe { pass.sites() };
-            let (half, spare) = (pass.apart / 2, sites[0].slot());
-            for site in &sites[1..] {
-                let roots = pass.twiddles.wrapping_add(site.twiddles());
+            let (spare, roots) = (sites[0].slot(), pass.twiddles.wrapping_add(sites[0].twiddles()));
+            let (half, is_twiddled) = (sites[1].slot() / 2, sites[1].twiddles() > 0);
+            for site in &sites[2..] {
                 let sum =
                     SiteSum { tile, slot: site.slot(), stride: pass.stride, half, spare, roots };
                 // SAFETY: the schedule checked the legs and the roots, and its span covers the spare slots.
                 unsafe {
-                    let first = sum.fold();
+                    let first = sum
+                        .fold(is_twiddled.then_some(pass.twiddles.wrapping_add(site.twiddles())));
                     // Each pair of outputs keeps four registers.
                     if const { V::SET.registers() >= 32 } {
                         assert!(half > 5, "these vectors have butterflies up to 13");
@@ -61,14 +63,18 @@ impl<V: Vector> SiteSum<V> {
     /// Puts the sum and difference of each pair in the spare slots, stores output 0, and returns
     /// input 0.
     #[inline(always)]
-    unsafe fn fold(&self) -> ComplexVector<V> {
-        // SAFETY: legs and spare slots only.
+    unsafe fn fold(&self, twiddles: Option<*const Complex<V::Real>>) -> ComplexVector<V> {
+        // SAFETY: legs and spare slots only, and each leg but the first has any twiddle.
         unsafe {
             let first = self.tile.load(self.slot);
             let mut total = first;
             for pair in 0..self.half {
                 let (low, high) = self.mirrored_slots(pair);
-                let (low, high) = (self.tile.load(low), self.tile.load(high));
+                let (mut low, mut high) = (self.tile.load(low), self.tile.load(high));
+                if let Some(twiddles) = twiddles {
+                    let w = twiddles_from::<_, V>(self.tile.token, twiddles);
+                    (low, high) = (low * w(pair), high * w(self.half + pair));
+                }
                 self.tile.store(self.spare + 2 * pair, low + high);
                 self.tile.store(self.spare + 2 * pair + 1, low - high);
                 total = total + (low + high);

@@ -43,7 +43,7 @@ pub struct Pass<T> {
     pub sites: *const [Site],
     /// The slots from one leg to the next.
     pub stride: usize,
-    /// For a first pass, the inputs from one leg to the next. For a direct sum, the prime.
+    /// For a first pass, the inputs from one leg to the next.
     pub apart: usize,
     pub twiddles: *const Complex<T>,
 }

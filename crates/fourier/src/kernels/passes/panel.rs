@@ -2,7 +2,7 @@
 
 use super::bound::Passes;
 use super::schedule::Schedule;
-use crate::base::{CACHE_LINE, Error, Form, Real};
+use crate::base::{CACHE_LINE, Form, NoMemory, Real};
 use crate::kernels::movers::neighbouring::Panel;
 use crate::kernels::{Ends, Kernels, Lines, Prefetch, Sink, Source};
 use crate::simd::{prefetch_far, strips};
@@ -23,7 +23,7 @@ impl<T: Real> PanelPasses<T> {
         kernels: &'static dyn Kernels<T>,
         paired: bool,
         writes: bool,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, NoMemory> {
         Ok(Self {
             passes: Passes::on_lines(schedule, kernels, Form::Interleaved, writes)?,
             kernels,

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::schedule::{ListedPass, Operation, Schedule, Site};
-use crate::base::{Error, try_push, try_reserve};
+use crate::base::{NoMemory, try_push, try_reserve};
 use crate::kernels::Butterfly;
 
 /// Sites of a butterfly whose slots, and whose places in a table, each move by a fixed step. It has one or more.
@@ -63,7 +63,7 @@ pub struct Listed {
 
 impl Lists {
     /// If it `reads`, the first pass comes again at the end, with the caller's inputs in place of its slots.
-    pub fn new(schedule: &Schedule, slot_len: usize, reads: bool) -> Result<Self, Error> {
+    pub fn new(schedule: &Schedule, slot_len: usize, reads: bool) -> Result<Self, NoMemory> {
         assert!(u32::try_from(schedule.span().saturating_mul(slot_len)).is_ok());
         let mut this = Self::default();
         try_reserve(&mut this.passes, schedule.passes().len() + 1)?;
@@ -73,7 +73,7 @@ impl Lists {
         {
             let (ListedPass { operation, stride, sites, .. }, is_reading) =
                 (pass, index == schedule.passes().len());
-            let (first_run, first_site, mut apart) =
+            let (first_run, first_site, apart) =
                 (this.runs.len(), this.sites.len(), if is_reading { sites.len() } else { stride });
             if let Operation::Butterfly { family: Butterfly::Dit, twiddled, .. } = operation {
                 this.add_runs(
@@ -82,11 +82,13 @@ impl Lists {
                     if is_reading { 2 } else { usize::from(twiddled) },
                 )?;
             } else {
-                try_reserve(&mut this.sites, sites.len() + 1)?;
-                if let Operation::Direct { prime } = operation {
-                    // Its kernel finds the spare slots at the head of its sites.
-                    this.sites.push(Site::new(schedule.spare(), 0));
-                    apart = prime;
+                try_reserve(&mut this.sites, sites.len() + 2)?;
+                if let Operation::Direct { prime, roots, twiddled } = operation {
+                    // Its kernel finds the rest of what it needs at the head of its sites.
+                    this.sites.extend([
+                        Site::new(schedule.spare(), roots as usize),
+                        Site::new(prime, usize::from(twiddled)),
+                    ]);
                 }
                 this.sites.extend_from_slice(sites);
             }
@@ -103,29 +105,37 @@ impl Lists {
 
     /// Appends the fewest runs that list these sites in their order. Their index is that one of a site's slot, its
     /// first twiddle, and its number.
-    fn add_runs(&mut self, sites: &[Site], slot_len: u32, which: usize) -> Result<(), Error> {
-        let mut run = Run { count: 0, slot: 0, slot_step: 0, index: 0, index_step: 0 };
-        for (number, site) in sites.iter().enumerate() {
-            let (slot, index) = (
-                site.slot() as u32 * slot_len,
-                [site.slot(), site.twiddles(), number][which] as u32,
-            );
-            if run.count == 1 && slot >= run.slot && index >= run.index {
-                (run.slot_step, run.index_step) = (slot - run.slot, index - run.index);
-            }
-            let next =
-                |first: u32, step: u32| u64::from(first) + u64::from(run.count) * u64::from(step);
-            if run.count == 0
-                || [next(run.slot, run.slot_step), next(run.index, run.index_step)]
-                    != [slot, index].map(u64::from)
-            {
-                if run.count > 0 {
-                    try_push(&mut self.runs, run)?;
+    fn add_runs(&mut self, sites: &[Site], slot_len: u32, which: usize) -> Result<(), NoMemory> {
+        let place = |number: usize| {
+            let site = sites[number];
+            [site.slot() as u32 * slot_len, [site.slot(), site.twiddles(), number][which] as u32]
+        };
+        let mut first = 0;
+        while first < sites.len() {
+            let ([slot, index], mut end) = (place(first), first + 1);
+            let mut steps = [0; 2];
+            if end < sites.len() && place(end)[0] >= slot && place(end)[1] >= index {
+                let mut last = place(end);
+                (steps, end) = ([last[0] - slot, last[1] - index], end + 1);
+                while end < sites.len()
+                    && place(end).map(u64::from)
+                        == [0, 1].map(|part| u64::from(last[part]) + u64::from(steps[part]))
+                {
+                    (last, end) = (place(end), end + 1);
                 }
-                run = Run { count: 0, slot, slot_step: 0, index, index_step: 0 };
             }
-            run.count += 1;
+            try_push(
+                &mut self.runs,
+                Run {
+                    count: (end - first) as u32,
+                    slot,
+                    slot_step: steps[0],
+                    index,
+                    index_step: steps[1],
+                },
+            )?;
+            first = end;
         }
-        try_push(&mut self.runs, run)
+        Ok(())
     }
 }

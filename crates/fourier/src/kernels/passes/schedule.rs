@@ -11,7 +11,7 @@ use core::ops::{Deref, Range};
 
 use num_complex::Complex;
 
-use crate::base::{Error, Roots, try_collect, try_extend, try_reserve};
+use crate::base::{NoMemory, Roots, try_collect, try_extend, try_reserve};
 use crate::kernels::{Butterfly, LARGEST_DIRECT, LARGEST_RADIX};
 
 /// More than the longest transform needs, and few enough that no sum of spans can wrap.
@@ -30,9 +30,12 @@ pub enum Operation {
     },
     /// The L-shaped butterfly of split radix.
     SplitRadixStep,
-    /// A transform of any odd prime length, by its defining sum.
+    /// A transform of any odd prime length, by its defining sum. Its roots start at that twiddle. Any twiddles of a
+    /// site are on its inputs, in the order of its legs.
     Direct {
         prime: usize,
+        roots: u32,
+        twiddled: bool,
     },
     /// Multiplies one slot by its twiddle.
     Multiply,
@@ -55,7 +58,7 @@ impl Operation {
         match self {
             Self::Butterfly { radix, .. } => radix,
             Self::SplitRadixStep => 4,
-            Self::Direct { prime } => prime,
+            Self::Direct { prime, .. } => prime,
             Self::Multiply
             | Self::Zero
             | Self::Mirror
@@ -73,7 +76,7 @@ impl Operation {
     fn has_kernel(self) -> bool {
         match self {
             Self::Butterfly { radix, .. } => (2..=LARGEST_RADIX).contains(&radix),
-            Self::Direct { prime } => {
+            Self::Direct { prime, .. } => {
                 (SMALLEST_DIRECT..=LARGEST_DIRECT).contains(&prime) && prime % 2 == 1
             }
             _ => true,
@@ -82,10 +85,16 @@ impl Operation {
 
     fn twiddle_count(self) -> usize {
         match self {
-            Self::Butterfly { radix, twiddled: true, .. } => radix - 1,
-            Self::Butterfly { .. } | Self::Zero | Self::Copy | Self::Conjugate => 0,
+            Self::Butterfly { twiddled: true, .. } | Self::Direct { twiddled: true, .. } => {
+                self.legs() - 1
+            }
+            Self::Butterfly { .. }
+            | Self::Direct { .. }
+            | Self::Zero
+            | Self::Copy
+            | Self::Conjugate => 0,
             Self::SplitRadixStep => 2,
-            Self::Direct { prime } => prime - 2,
+
             Self::Multiply | Self::RaderSum | Self::Mirror | Self::RealPart | Self::Turn => 1,
         }
     }
@@ -191,7 +200,7 @@ pub struct Schedule {
 
 impl Schedule {
     /// An empty one, with room for so many of each.
-    pub fn with_room(passes: usize, sites: usize, twiddles: usize) -> Result<Self, Error> {
+    pub fn with_room(passes: usize, sites: usize, twiddles: usize) -> Result<Self, NoMemory> {
         let mut this = Self::default();
         try_reserve(&mut this.passes, passes)?;
         try_reserve(&mut this.sites, sites)?;
@@ -202,25 +211,32 @@ impl Schedule {
     pub fn add_twiddles(
         &mut self,
         twiddles: impl Iterator<Item = Complex<f64>>,
-    ) -> Result<usize, Error> {
+    ) -> Result<usize, NoMemory> {
         let first = self.twiddles.len();
         try_extend(&mut self.twiddles, twiddles)?;
         Ok(first)
     }
 
     /// Appends the roots whose exponents are j·k·`unit`: for each k below `sets`, those of each j from 1 up to the radix.
+    /// They are in that order, unless each j is given its leg.
     pub fn add_twiddle_sets(
         &mut self,
         roots: &Roots,
         sets: usize,
         radix: usize,
         unit: usize,
-    ) -> Result<usize, Error> {
+        legs: Option<&[u32]>,
+    ) -> Result<usize, NoMemory> {
         let first = self.twiddles.len();
         try_reserve(&mut self.twiddles, sets * (radix - 1))?;
         self.twiddles.resize(first + sets * (radix - 1), Complex::ONE);
         for (k, set) in self.twiddles[first..].chunks_mut(radix - 1).enumerate().skip(1) {
-            roots.fill(set, k * unit, k * unit);
+            match legs {
+                None => roots.fill(set, k * unit, k * unit),
+                Some(legs) => {
+                    (1..radix).for_each(|j| set[legs[j] as usize - 1] = roots.get(j * k * unit))
+                }
+            }
         }
         Ok(first)
     }
@@ -231,7 +247,7 @@ impl Schedule {
         operation: Operation,
         stride: usize,
         sites: impl Iterator<Item = Site>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), NoMemory> {
         let first = self.sites.len();
         try_extend(&mut self.sites, sites)?;
         self.check_pass(operation, stride, first)
@@ -243,20 +259,26 @@ impl Schedule {
         operation: Operation,
         stride: usize,
         first: usize,
-    ) -> Result<(), Error> {
+    ) -> Result<(), NoMemory> {
         assert!(operation.has_kernel(), "no kernel does {operation:?}");
         let added = &self.sites[first..];
-        let Some(first_slot) = added.iter().map(|site| site.slot).min() else { return Ok(()) };
-        let last_slot = added.iter().fold(0, |last, site| site.slot.max(last));
+        if added.is_empty() {
+            return Ok(());
+        }
+        let (first_slot, last_slot, last_set) =
+            added.iter().fold((u32::MAX, 0, 0), |(first, last, set), site| {
+                (site.slot.min(first), site.slot.max(last), site.twiddles.max(set))
+            });
         let [first_slot, last_slot] =
             [first_slot, last_slot].map(|site| site / operation.sites_per_slot());
         let reach = (operation.legs() - 1).saturating_mul(stride);
         let slots = first_slot as usize..reach.saturating_add(last_slot as usize).saturating_add(1);
         assert!(slots.end <= MOST_SLOTS, "a pass reaches past any tile");
         let twiddle_count = operation.twiddle_count();
-        let last_set = added.iter().map(|site| site.twiddles()).max().unwrap_or(0);
+
         assert!(
-            twiddle_count == 0 || last_set.saturating_add(twiddle_count) <= self.twiddles.len()
+            twiddle_count == 0
+                || (last_set as usize).saturating_add(twiddle_count) <= self.twiddles.len()
         );
         self.data_span = self.data_span.max(slots.end);
         self.visits += if operation == Operation::Turn {
@@ -264,7 +286,8 @@ impl Schedule {
         } else {
             added.len() * operation.legs()
         };
-        if let Operation::Direct { prime } = operation {
+        if let Operation::Direct { prime, roots, .. } = operation {
+            assert!(roots as usize + prime - 2 <= self.twiddles.len());
             self.spare_span = self.spare_span.max(prime - 1);
         }
         try_extend(
@@ -282,7 +305,7 @@ impl Schedule {
 
     /// The schedule for so many transforms at once, with their inputs and outputs end to end. Each has its slots
     /// [`Schedule::spare`] after those of the one before.
-    pub fn repeated(&self, copies: usize) -> Result<Self, Error> {
+    pub fn repeated(&self, copies: usize) -> Result<Self, NoMemory> {
         let offsets = (0..copies).map(|copy| (copy * self.data_span) as u32);
         let mut all = Self::default();
         all.add_twiddles(self.twiddles.iter().copied())?;
@@ -322,7 +345,7 @@ impl Schedule {
     }
 
     /// For a first pass of untwiddled butterflies on every input: each leg in turn, as the slot of its site and its input.
-    pub fn gathered_legs(&self) -> Result<Option<Vec<Site>>, Error> {
+    pub fn gathered_legs(&self) -> Result<Option<Vec<Site>>, NoMemory> {
         let is_untwiddled = |pass: &ListedPass<'_>| {
             matches!(
                 pass.operation,
@@ -426,9 +449,8 @@ fn a_pass_that_would_leave_its_tile_is_refused() {
         let add = move || schedule.add_pass(operation, stride, [Site::new(1, 0)].into_iter());
         std::panic::catch_unwind(add).is_err()
     };
+    let direct = |prime| Operation::Direct { prime, roots: 0, twiddled: true };
     assert!(refused(Operation::Copy, usize::MAX) && !refused(Operation::Copy, 5));
-    assert!(
-        refused(Operation::Direct { prime: 14 }, 1) && refused(Operation::Direct { prime: 18 }, 1)
-    );
-    assert!(!refused(Operation::Direct { prime: 17 }, 1));
+    assert!(refused(direct(14), 1) && refused(direct(18), 1));
+    assert!(!refused(direct(17), 1));
 }

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::bound::Passes;
 use super::schedule::{Schedule, Site};
 use super::{Pass, PassFn};
-use crate::base::{Error, Real};
+use crate::base::{NoMemory, Real};
 use crate::kernels::{Ends, Kernels, Lines, Order, Prefetch, Transfer};
 
 /// One way to fill a tile.
@@ -30,7 +30,7 @@ impl<T: Real> Tiling<T> {
         orders: [Order; 3],
         reals: usize,
         gathers: bool,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, NoMemory> {
         assert!(
             orders
                 .iter()

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use crate::base::{Error, Real, rounded, try_extend};
+use crate::base::{NoMemory, Real, rounded, try_extend};
 use crate::simd::{ComplexVector, Vector, inlined, strips_of};
 
 /// Takes two reals as a complex number, multiplies it by a factor, and puts its parts in two places.
@@ -102,7 +102,7 @@ impl<T: Real> Turns<T> {
         turns: impl Iterator<Item = Turn>,
         lens: [usize; 2],
         lanes: usize,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, NoMemory> {
         let mut this = Self {
             lens,
             lanes,
@@ -153,7 +153,7 @@ impl<T: Real> Turns<T> {
     }
 
     /// Keeps a run, with no more factors than it needs, if it fills a vector.
-    fn finish(&mut self, run: Stretch) -> Result<(), Error> {
+    fn finish(&mut self, run: Stretch) -> Result<(), NoMemory> {
         let kept = match (run.count < self.lanes, run.is_constant) {
             (true, _) => 0,
             (false, true) => self.lanes,

@@ -43,14 +43,20 @@ impl Model {
 
     pub fn factor(self, factor: &Factor, twiddled: bool) -> Cost {
         let len = factor.len() as u64;
-        let twiddling = Cost::run(if twiddled { 3 * VISIT * len } else { 0 });
+
         match factor {
             Factor::Butterfly(radix) => Cost::run(self.butterfly(*radix, twiddled)),
             Factor::Direct(_) => {
                 let per_term = if self.machine.isa.has_fma() { 15 } else { 24 };
-                twiddling + Cost { run: len * len * per_term / 8 + 16 * len, tables: ROOT * len }
+                Cost {
+                    run: len * len * per_term / 8 + if twiddled { 22 } else { 16 } * len,
+                    tables: ROOT * len,
+                }
             }
-            Factor::Rader { prime, inner } => twiddling + self.convolution(prime - 1, inner),
+            Factor::Rader { prime, inner } => {
+                Cost::run(if twiddled { 3 * VISIT * len } else { 0 })
+                    + self.convolution(prime - 1, inner)
+            }
         }
     }
 
