@@ -31,7 +31,7 @@ impl<T: Float> Fft<T> {
     /// # Errors
     /// If `len` is 0 or over [`MAX_LEN`](crate::MAX_LEN), or there is no memory for the tables.
     pub fn new(len: usize) -> Result<Self, Error> {
-        Self::named(Tier::Planned, Algorithm::Fastest, len)
+        Self::by(Approach::FASTEST, len)
     }
 
     /// The same for calls on so many `rows`, which is quicker to make and smaller, because it has only
@@ -54,12 +54,16 @@ impl<T: Float> Fft<T> {
     /// The named functions, for a caller that has the name as data.
     #[doc(hidden)]
     pub fn named(tier: Tier, algorithm: Algorithm, len: usize) -> Result<Self, Error> {
-        Self::by(Approach { tier, algorithm, ..Approach::FASTEST }, len)
+        check::length(len)?;
+        algorithm.check_supports(len)?;
+        let new = if tier == Tier::Adhoc { Transformer::adhoc } else { Transformer::new };
+        new(Geometry::complex(&[len], None)?, Approach { tier, algorithm, ..Approach::FASTEST })
+            .map(Self)
     }
 
     fn by(approach: Approach, len: usize) -> Result<Self, Error> {
         check::length(len)?;
-        approach.algorithm.check_supports(len)?;
+
         Transformer::new(Geometry::complex(&[len], None)?, approach).map(Self)
     }
 

@@ -12,7 +12,7 @@ use super::variants::{Usage, Variants};
 use crate::base::{Aligned, as_reals, as_reals_mut};
 use crate::drive::Shortcut;
 use crate::kernels::{Ends, Place};
-use crate::plan::Approach;
+use crate::plan::{Approach, Machine};
 use crate::problem::{CheckedLayout, Geometry, Problem, check};
 use crate::{Buffers, Direction, Error, Float, Kind, Layout, Norm, Placement, Plan, StridedFft};
 
@@ -44,6 +44,18 @@ impl<T: Float> Transformer<T> {
             Geometry::cosine(shape, kinds)?,
             approach,
         )
+    }
+
+    /// For one that keeps no tables.
+    pub fn adhoc(geometry: Geometry, approach: Approach) -> Result<Self, Error> {
+        let variants = Variants::new(geometry, None);
+        let plan = Plan::new(
+            variants.problem(Direction::Forward),
+            approach,
+            Machine::current(),
+            size_of::<T>(),
+        );
+        Self::around(Prepared::adhoc(plan), variants, Arc::default(), Norm::default())
     }
 
     fn prepared_by(
@@ -149,12 +161,8 @@ impl<T: Float> Transformer<T> {
         );
         self.sibling(variants(), shared.clone()).unwrap_or_else(|_| {
             let plan = self.plan().sibling(variants().problem(Direction::Forward));
-            self.with_program(
-                Prepared::Adhoc(Arc::new(plan), T::FOURIER_INTERNALS.prepare_any),
-                variants(),
-                shared.clone(),
-            )
-            .expect("only tables can fail")
+            self.with_program(Prepared::adhoc(plan), variants(), shared.clone())
+                .expect("only tables can fail")
         })
     }
 

@@ -68,7 +68,8 @@ impl<'a, T: Real> Workspace<'a, T> {
         mut pieces: impl Iterator<Item = P> + Send,
         job: impl Fn(P, Workspace<'_, T>) + Sync,
     ) {
-        self.share_pieces(scratch_len, &mut pieces, &job);
+        let most = pieces.size_hint().1.unwrap_or(usize::MAX);
+        self.share_pieces(scratch_len, most, &mut || pieces.next(), &job);
     }
 
     /// Behind pointers, so that each job is compiled only once.
@@ -76,22 +77,22 @@ impl<'a, T: Real> Workspace<'a, T> {
     fn share_pieces<P>(
         &mut self,
         scratch_len: usize,
-        pieces: &mut (dyn Iterator<Item = P> + Send),
+        most: usize,
+        pieces: &mut (dyn FnMut() -> Option<P> + Send),
         job: &(dyn Fn(P, Workspace<'_, T>) + Sync),
     ) {
         #[cfg(feature = "rayon")]
         if let Some(mut helpers) = self.helpers {
-            helpers.count =
-                helpers.count.min(pieces.size_hint().1.unwrap_or(usize::MAX).saturating_sub(1));
+            helpers.count = helpers.count.min(most.saturating_sub(1));
             // It belongs to this call, which a forked child never resumes.
             let queue = std::sync::Mutex::new(pieces);
-            let next = || queue.lock().ok()?.next();
+            let next = || queue.lock().ok()?();
             return self.with_helpers(helpers, scratch_len, &|mut work| {
                 core::iter::from_fn(&next).for_each(|piece| job(piece, work.reborrow()));
             });
         }
-        let _ = scratch_len;
-        pieces.for_each(|piece| job(piece, self.reborrow()));
+        let _ = (scratch_len, most);
+        core::iter::from_fn(pieces).for_each(|piece| job(piece, self.reborrow()));
     }
 
     /// Does `job` for each index below `count`. A job may use threads itself: if there are too few

@@ -120,21 +120,28 @@ kernels! {
         partitions::sum_partitions::<V>(token, bins, partitions);
 }
 
-struct Compiled<V: Vector, const L: usize>(V::Token);
+/// Unless it has `ALL` the passes, it has just those of a complex transform by its factors.
+struct Compiled<V: Vector, const L: usize, const ALL: bool = true>(V::Token);
 
-impl<T: Real, V: Vector<Real = T>, const L: usize> PassKernels<T> for Compiled<V, L> {
+impl<T: Real, V: Vector<Real = T>, const L: usize, const ALL: bool> PassKernels<T>
+    for Compiled<V, L, ALL>
+{
     fn set(&self) -> VectorSet {
         V::SET
     }
 
     fn pass(&self, operation: Operation) -> PassFn<T> {
-        passes::kernel::<V>(self.0, operation)
+        if ALL {
+            passes::kernel::<V>(self.0, operation)
+        } else {
+            passes::factor_kernel::<V>(self.0, operation)
+        }
     }
 }
 
 /// Defines a visitor that gives the kernels of a vector type as this trait.
 macro_rules! visitor {
-    ($name:ident gives $trait:ident) => {
+    ($name:ident gives $trait:ident $(, $all:literal)?) => {
         struct $name;
 
         impl<T: Real> VectorVisitor<T> for $name {
@@ -146,7 +153,7 @@ macro_rules! visitor {
             ) -> Self::Output {
                 const { assert!(L == V::LANES && size_of::<Compiled<V, L>>() == 0) };
                 // It has no size, so nothing is allocated or leaked.
-                Box::leak(Box::new(Compiled::<V, L>(token)))
+                Box::leak(Box::new(Compiled::<V, L $(, $all)?>(token)))
             }
         }
     };
@@ -173,6 +180,6 @@ pub fn select_sums<T: Precision>(isa: VectorSet) -> &'static dyn SumKernels<T> {
 /// Just the passes of [`VectorSet::BASELINE`] in `f64`, so that tables can be made in that precision without linking
 /// all its kernels into a program that only uses `f32`.
 pub fn baseline_passes() -> &'static dyn PassKernels<f64> {
-    visitor!(OnlyPasses gives PassKernels);
+    visitor!(OnlyPasses gives PassKernels, false);
     f64::visit_baseline(OnlyPasses)
 }

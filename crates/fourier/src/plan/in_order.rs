@@ -1,10 +1,11 @@
 //! Chooses passes that leave their outputs in order, so that the last of them, or a finish, needs no list.
 
+use smallvec::SmallVec;
+
 use super::lanes::{Planner, Style};
 use super::recipe::{Decimation, Factor, Product, Recipe};
 use crate::base::numbers::largest_prime_factor;
 use crate::kernels::{LARGEST_RADIX, has_butterfly, has_last_pass};
-use crate::simd::VectorSet;
 
 /// The radices of later passes. Any of 11 and 13 go first, since no last pass has them. The others are from the one
 /// that does the most for its instructions.
@@ -15,7 +16,7 @@ impl Planner {
     pub fn in_order(self, height: usize, fewest_passes: usize) -> Option<Recipe> {
         let firsts = self.first_radices(height, fewest_passes);
         let first = firsts.min_by_key(|&first| {
-            self.model.passes_in_order(height, &mut self.radices(height, first))
+            self.model.passes_in_order(height, self.radices(height, first).iter().copied())
         })?;
         Some(self.in_order_from(height, first))
     }
@@ -37,12 +38,27 @@ impl Planner {
         })
     }
 
-    fn radices(self, height: usize, first: usize) -> impl Iterator<Item = usize> {
-        [first].into_iter().chain(later_radices(height / first, self.model.machine.isa))
+    /// The later ones avoid ending on a pass of radix 2: they split 32 as 8·4, and not as 16·2.
+    #[inline(never)]
+    fn radices(self, height: usize, first: usize) -> SmallVec<[usize; 8]> {
+        let (mut radices, mut len) = (SmallVec::from_slice(&[first]), (height / first) as u32);
+        let suits = |len: u32, radix: usize| {
+            len.is_multiple_of(radix as u32)
+                && (has_last_pass(self.model.machine.isa, radix) || matches!(radix, 11 | 13))
+                && (len as usize != 2 * radix || radix < 8 || radix % 2 == 1)
+        };
+        while len > 1
+            && let Some(&radix) = PREFERRED.iter().find(|&&radix| suits(len, radix))
+        {
+            radices.push(radix);
+            len /= radix as u32;
+        }
+        radices
     }
 
     fn in_order_from(self, height: usize, first: usize) -> Recipe {
-        let chains = [self.radices(height, first).map(Factor::Butterfly).collect()].into();
+        let chains =
+            [self.radices(height, first).iter().copied().map(Factor::Butterfly).collect()].into();
         Recipe::Product(Product {
             decimation: Decimation::Time,
             chains,
@@ -50,21 +66,4 @@ impl Planner {
             in_order: true,
         })
     }
-}
-
-/// Avoids ending on a pass of radix 2: it splits 32 as 8·4, and not as 16·2.
-fn later_radices(mut len: usize, isa: VectorSet) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let fits = |&radix: &usize| {
-            len > 1
-                && len.is_multiple_of(radix)
-                && (has_last_pass(isa, radix) || matches!(radix, 11 | 13))
-        };
-        let radix = PREFERRED
-            .into_iter()
-            .filter(fits)
-            .find(|&radix| len != 2 * radix || radix < 8 || radix % 2 == 1)?;
-        len /= radix;
-        Some(radix)
-    })
 }

@@ -164,10 +164,12 @@ impl Recipe {
 }
 
 impl Product {
+    #[inline(never)]
     pub fn len(&self) -> usize {
         self.chains.iter().flatten().map(Factor::len).product()
     }
 
+    #[inline(never)]
     fn slots(&self) -> usize {
         let (data, spare) =
             self.chains.iter().flatten().fold((1, 0), |(data, spare), factor| match factor {

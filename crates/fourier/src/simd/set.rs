@@ -43,11 +43,12 @@ impl VectorSet {
     /// This one, and then each narrower one that a processor with it has too.
     #[inline]
     pub fn and_narrower(self) -> impl Iterator<Item = Self> + Clone {
-        core::iter::successors(Some(self), |set| match set {
-            Self::Avx512 => Some(Self::Avx2),
-            Self::Avx2 => Some(Self::Sse2),
-            _ => None,
-        })
+        let sets: &[Self] = match self {
+            Self::Portable => &[Self::Portable],
+            Self::Neon => &[Self::Neon],
+            _ => &[Self::Avx512, Self::Avx2, Self::Sse2][Self::Avx512 as usize - self as usize..],
+        };
+        sets.iter().copied()
     }
 
     /// Calls `body` compiled for this set, which the processor must have. Plain loops are vectorised with it only if they

@@ -69,8 +69,9 @@ impl Recursion<'_> {
     fn pass(&mut self, level: usize, starts: &[usize]) -> Result<(), NoMemory> {
         let (len, twiddles) = (1 << level, self.twiddles[level]);
         if len <= self.leaf {
-            let leaf =
-                Operation::Butterfly { family: Butterfly::SplitRadix, radix: len, twiddled: false };
+            // Up to 4 points, split radix is the usual butterfly.
+            let family = if len <= 4 { Butterfly::Dit } else { Butterfly::SplitRadix };
+            let leaf = Operation::Butterfly { family, radix: len, twiddled: false };
             return self.builder.schedule.add_pass(
                 leaf,
                 1,

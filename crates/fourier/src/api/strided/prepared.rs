@@ -5,25 +5,30 @@
 use alloc::sync::Arc;
 
 use crate::api::float::Prepare;
+use crate::base::NoMemory;
 use crate::drive::{Call, Memory, Pool, Runnable, Shortcut, Store};
 use crate::plan::{Approach, Machine};
 use crate::problem::Problem;
 use crate::{Direction, Error, Float, Plan};
 
+type PrepareOnce<T> = fn(&Plan, usize) -> Result<Arc<dyn Runnable<T>>, NoMemory>;
+
 #[derive(Clone)]
 pub enum Prepared<T> {
     Kept(Arc<dyn Runnable<T>>),
-    /// Each call makes its own tables.
-    Adhoc(Arc<Plan>, Prepare<T>),
+    /// Each call makes just the tables that it needs, by this function of the plan and the count of its arrays.
+    Adhoc(Arc<Plan>, PrepareOnce<T>),
 }
 
 impl<T: Float> Prepared<T> {
     pub fn new(problem: Problem, approach: Approach, prepare: Prepare<T>) -> Result<Self, Error> {
-        let plan = Plan::new(problem, approach, Machine::current(), size_of::<T>());
-        match plan.keeps_tables() {
-            true => Ok(Self::Kept(prepare(plan)?)),
-            false => Ok(Self::Adhoc(Arc::new(plan), prepare)),
-        }
+        Ok(Self::Kept(prepare(Plan::new(problem, approach, Machine::current(), size_of::<T>()))?))
+    }
+
+    pub fn adhoc(plan: Plan) -> Self {
+        Self::Adhoc(Arc::new(plan), |plan, count| {
+            (T::FOURIER_INTERNALS.prepare_any)(plan.clone().for_count(count))
+        })
     }
 
     pub fn plan(&self) -> &Plan {
@@ -78,15 +83,15 @@ impl<T: Float> Prepared<T> {
     }
 }
 
-/// Makes just the tables that the call needs, and frees them with its scratch.
+/// Frees the tables with the scratch.
 #[inline(never)]
 unsafe fn run_once<T: Float>(
     plan: &Plan,
-    prepare: Prepare<T>,
+    prepare: PrepareOnce<T>,
     call: &Call<T>,
     pool: Option<&'static Pool>,
 ) -> Result<(), Error> {
-    let program = prepare(plan.clone().for_count(call.count))?;
+    let program = prepare(plan, call.count)?;
     // SAFETY: narrowing a plan leaves its problem as it was.
     unsafe { program.run(call, Memory::Stored { store: &Store::default(), pool }) }
 }

@@ -27,8 +27,6 @@ pub fn split_radix<V: Vector, const R: usize>(x: [ComplexVector<V>; R]) -> [Comp
     let mut y = x;
     unroll!(i in 0..R => y[i] = x[(i.reverse_bits() >> (usize::BITS - 4)) / (16 / R)]);
     match R {
-        2 => stages::<V, Len<2>>(&mut y),
-        4 => stages::<V, Len<4>>(&mut y),
         8 => stages::<V, Len<8>>(&mut y),
         16 => stages::<V, Len<16>>(&mut y),
         _ => unreachable!("split radix has no butterfly of {R}"),

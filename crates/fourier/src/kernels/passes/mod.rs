@@ -85,6 +85,18 @@ kernel_type! {
 /// The kernel for an operation on a tile. Panics if these vectors have none.
 pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Real> {
     match operation {
+        Operation::Butterfly { family: Butterfly::Dit, .. } | Operation::Direct { .. } => {
+            factor_kernel::<V>(token, operation)
+        }
+        Operation::Mirror => mirror::in_tile::<V>(token),
+        Operation::Turn => turns::in_tile::<V>(token),
+        _ => others::kernel::<V>(token, operation),
+    }
+}
+
+/// Likewise, for just the passes of a complex transform by its factors.
+pub fn factor_kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Real> {
+    match operation {
         Operation::Butterfly { family: Butterfly::Dit, radix, twiddled: false } => {
             first::of_split::<V>(token, radix)
         }
@@ -92,9 +104,7 @@ pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Rea
             middle::kernel::<V>(token, radix)
         }
         Operation::Direct { .. } => direct::kernel::<V>(token),
-        Operation::Mirror => mirror::in_tile::<V>(token),
-        Operation::Turn => turns::in_tile::<V>(token),
-        _ => others::kernel::<V>(token, operation),
+        _ => unreachable!("{operation:?} transforms no factor"),
     }
 }
 

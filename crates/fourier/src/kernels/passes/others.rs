@@ -45,7 +45,7 @@ pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Rea
             }))
         }
         Operation::Butterfly { family: Butterfly::SplitRadix, radix, twiddled: false } => {
-            with_radix!(token, R = radix, in [2, 4, 8, 16], if true => at_sites!(token, R, |x, _| split_radix(x)))
+            with_radix!(token, R = radix, in [8, 16], if true => at_sites!(token, R, |x, _| split_radix(x)))
         }
         Operation::SplitRadixStep => {
             at_sites!(token, 4, |x, w| split_radix_step(x, Some([w(0), w(1)])))

@@ -98,7 +98,7 @@ impl Model {
     }
 
     /// So many slots, through passes of these radices that leave them in order.
-    pub fn passes_in_order(self, height: usize, radices: &mut dyn Iterator<Item = usize>) -> u64 {
+    pub fn passes_in_order(self, height: usize, radices: impl Iterator<Item = usize>) -> u64 {
         let mut joined = 1;
         let each = radices.enumerate().map(|(pass, radix)| {
             let apart = self.slot_bytes() * if pass == 0 { height / radix } else { joined };

@@ -130,19 +130,15 @@ impl Model {
         candidates: impl IntoIterator<Item = X>,
         cost: impl Fn(&X) -> Cost,
     ) -> X {
-        self.cheapest_of(&mut candidates.into_iter(), &cost)
+        let mut candidates = candidates.into_iter();
+        self.cheapest_of(&mut || candidates.next(), &cost)
     }
 
     /// Behind pointers, so that it is compiled once for each kind of candidate.
     #[inline(never)]
-    fn cheapest_of<X>(
-        self,
-        candidates: &mut dyn Iterator<Item = X>,
-        cost: &dyn Fn(&X) -> Cost,
-    ) -> X {
-        let (mut best, mut lowest) =
-            (candidates.next().expect("every choice has a candidate"), None);
-        for candidate in candidates {
+    fn cheapest_of<X>(self, next: &mut dyn FnMut() -> Option<X>, cost: &dyn Fn(&X) -> Cost) -> X {
+        let (mut best, mut lowest) = (next().expect("every choice has a candidate"), None);
+        while let Some(candidate) = next() {
             let score = self.score(cost(&candidate));
             if score < *lowest.get_or_insert_with(|| self.score(cost(&best))) {
                 (best, lowest) = (candidate, Some(score));

@@ -34,6 +34,7 @@ impl Model {
     }
 
     /// The cost of a chain for each point that it transforms, in 64ths.
+    #[inline(never)]
     pub fn per_point(self, chain: &[Factor]) -> u64 {
         let passes = chain.iter().enumerate();
         passes
@@ -41,6 +42,7 @@ impl Model {
             .sum()
     }
 
+    #[inline(never)]
     pub fn factor(self, factor: &Factor, twiddled: bool) -> Cost {
         let len = factor.len() as u64;
 
@@ -60,6 +62,7 @@ impl Model {
         }
     }
 
+    #[inline(never)]
     fn convolution(self, unpadded: usize, inner: &Product) -> Cost {
         let (transform, len) = (self.product(inner), inner.len() as u64);
         let spectrum = TABLE + ROOT * len + transform.run + 2 * transform.tables;
@@ -97,10 +100,9 @@ impl Model {
     pub fn recipe(self, recipe: &Recipe) -> Cost {
         Cost::tables(TABLE)
             + match recipe {
-                Recipe::Product(product) if product.in_order => Cost::run(self.passes_in_order(
-                    product.len(),
-                    &mut product.chains[0].iter().map(Factor::len),
-                )),
+                Recipe::Product(product) if product.in_order => Cost::run(
+                    self.passes_in_order(product.len(), product.chains[0].iter().map(Factor::len)),
+                ),
                 Recipe::Product(product) => self.product(product),
                 Recipe::SplitRadix { len, leaf, .. } => self.split_radix(*len, *leaf),
                 Recipe::Bluestein { len, padded } => {
