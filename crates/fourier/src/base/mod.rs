@@ -3,6 +3,7 @@
 mod buffers;
 mod elements;
 mod error;
+mod items;
 mod kind;
 mod list;
 mod memory;
@@ -16,6 +17,7 @@ mod sort;
 pub use buffers::{Buffers, Direction};
 pub use elements::{Element, Form, Packing, as_pairs, as_pairs_mut, as_reals, as_reals_mut};
 pub use error::Error;
+pub use items::Items;
 pub use kind::Kind;
 pub use list::List;
 pub use memory::{Aligned, CACHE_LINE, NoMemory, try_collect, try_extend, try_push, try_reserve};

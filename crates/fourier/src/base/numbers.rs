@@ -30,10 +30,13 @@ pub fn largest_prime_factor(n: usize) -> usize {
 
 /// Every divisor of `n`, in no order.
 pub fn divisors(n: usize) -> Vec<usize> {
-    prime_powers(n).into_iter().fold(vec![1], |found, (prime, exponent)| {
-        let multiples = |&divisor: &usize| (0..=exponent).map(move |e| divisor * prime.pow(e));
-        found.iter().flat_map(multiples).collect()
-    })
+    let mut found = vec![1];
+    for (prime, exponent) in prime_powers(n) {
+        for index in 0..found.len() * exponent as usize {
+            found.push(found[index] * prime);
+        }
+    }
+    found
 }
 
 /// The products of 2 and `odd_primes` from `least` up to the next power of two, ascending.

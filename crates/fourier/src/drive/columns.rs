@@ -45,6 +45,7 @@ impl<T: Precision> Columns<T> {
         kernel.map(Self)
     }
 
+    #[inline(never)]
     pub fn scratch_len(&self) -> usize {
         padded(self.0.most(|kernel| kernel.tile_len()))
     }

@@ -37,7 +37,7 @@ impl<T: Precision> Cyclic<T> {
             width,
             spectrum: Aligned::default(),
         };
-        this.spectrum = hankel.spectrum(recipe.len(), |matrix| {
+        this.spectrum = hankel.spectrum(recipe.len(), &|matrix| {
             let mut scratch = Aligned::zeros(this.scratch_len())?;
             this.transform_columns(matrix, Workspace::alone(&mut scratch));
             for (k, row) in matrix.chunks_mut(width).enumerate() {
@@ -101,6 +101,7 @@ impl<T: Precision> Cyclic<T> {
         first
     }
 
+    #[inline(never)]
     fn transform_columns(&self, matrix: &mut [Complex<T>], work: Workspace<'_, T>) {
         if let Some((columns, _)) = &self.down {
             let height = matrix.len() / self.width;

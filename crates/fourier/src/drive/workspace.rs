@@ -6,7 +6,7 @@
 use num_complex::Complex;
 
 use super::Helpers;
-use crate::base::{CACHE_LINE, Real, as_pairs_mut};
+use crate::base::{CACHE_LINE, Items, Real, as_pairs_mut};
 
 /// Waking a thread pays for about this many points, and no smaller piece is worth handing out.
 pub const POINTS_PER_PIECE: usize = 1 << 14;
@@ -69,7 +69,7 @@ impl<'a, T: Real> Workspace<'a, T> {
         job: impl Fn(P, Workspace<'_, T>) + Sync,
     ) {
         let most = pieces.size_hint().1.unwrap_or(usize::MAX);
-        self.share_pieces(scratch_len, most, &mut || pieces.next(), &job);
+        self.share_pieces(scratch_len, most, &mut pieces, &job);
     }
 
     /// Behind pointers, so that each job is compiled only once.
@@ -78,7 +78,7 @@ impl<'a, T: Real> Workspace<'a, T> {
         &mut self,
         scratch_len: usize,
         most: usize,
-        pieces: &mut (dyn FnMut() -> Option<P> + Send),
+        pieces: &mut (dyn Items<P> + Send),
         job: &(dyn Fn(P, Workspace<'_, T>) + Sync),
     ) {
         #[cfg(feature = "rayon")]
@@ -86,13 +86,13 @@ impl<'a, T: Real> Workspace<'a, T> {
             helpers.count = helpers.count.min(most.saturating_sub(1));
             // It belongs to this call, which a forked child never resumes.
             let queue = std::sync::Mutex::new(pieces);
-            let next = || queue.lock().ok()?();
+            let next = || queue.lock().ok()?.next_item();
             return self.with_helpers(helpers, scratch_len, &|mut work| {
                 core::iter::from_fn(&next).for_each(|piece| job(piece, work.reborrow()));
             });
         }
         let _ = (scratch_len, most);
-        core::iter::from_fn(pieces).for_each(|piece| job(piece, self.reborrow()));
+        core::iter::from_fn(|| pieces.next_item()).for_each(|piece| job(piece, self.reborrow()));
     }
 
     /// Does `job` for each index below `count`. A job may use threads itself: if there are too few

@@ -51,7 +51,7 @@ kernels! {
     [fn first_pass](radix: usize) -> PassFn<T> = first::of_interleaved::<V>(token, radix);
     [fn gathering_pass](radix: usize) -> PassFn<T> = gathering::kernel::<V>(token, radix);
     [fn last_pass](radix: usize) -> Option<last::LastFn<T>> =
-        last::has_last_pass(V::SET, radix).then(|| last::kernel::<V>(token, radix));
+        last::writes_lines(V::SET, radix).then(|| last::kernel::<V>(token, radix));
 
     [fn finish](lookup: Lookup) -> [complex::FinishFn<T>; 2] = complex::kernels::<V, L>(token, lookup);
     [fn real_finish]() -> [real::RealFn<T>; 2] = real::kernels::<V, L>(token);

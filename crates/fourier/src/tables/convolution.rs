@@ -47,7 +47,7 @@ impl Hankel {
     pub fn spectrum<T: Real>(
         self,
         padded: usize,
-        transform: impl FnOnce(&mut [Complex<T>]) -> Result<(), NoMemory>,
+        transform: &dyn Fn(&mut [Complex<T>]) -> Result<(), NoMemory>,
     ) -> Result<Aligned<Complex<T>>, NoMemory> {
         let mut spectrum = Aligned::zeros(padded)?;
         let (first, rest) = spectrum.split_at_mut(1);
@@ -84,7 +84,7 @@ impl LaneConvolution {
     fn new(hankel: Hankel, inner: &Product, builder: &mut Builder) -> Result<Self, NoMemory> {
         let mut digits =
             Digits::new(inner, &[PassOrder::MajorFirst, PassOrder::MajorLast], builder)?;
-        let (map, bins) = (digits.map()?, hankel.spectrum(inner.len(), transform_in_one_lane)?);
+        let (map, bins) = (digits.map()?, hankel.spectrum(inner.len(), &transform_in_one_lane)?);
         let mut by_slot = try_collect((0..map.span).map(|_| Complex::default()))?;
         map.outputs.iter().zip(bins.iter()).for_each(|(&slot, &bin)| by_slot[slot as usize] = bin);
         let spectrum = builder.schedule.add_twiddles(by_slot.into_iter())?;

@@ -103,15 +103,15 @@ impl Digits {
         let twiddles = |digit: &Digit| matches!(digit.way, DigitTransform::Butterfly);
         let fused = self.decimation == Decimation::Time && self.digits.last().is_some_and(twiddles);
         self.weights = fused.then_some(weights);
-        offsets(self.digits[..self.digits.len() - usize::from(fused)].iter(), |map| &map.outputs)
+        offsets(&self.digits[..self.digits.len() - usize::from(fused)], |map| &map.outputs, false)
     }
 
     pub fn map(&self) -> Result<SlotMap, NoMemory> {
         let span = self.digits.first().map_or(1, |major| major.stride * major.map.span);
         let mut whole = SlotMap { inputs: Vec::from([0]), outputs: Vec::from([0]), span };
         for chain in self.digits.chunk_by(|digit, _| digit.later > 1) {
-            let inputs = offsets(chain.iter(), |map| &map.inputs)?;
-            let outputs = offsets(chain.iter().rev(), |map| &map.outputs)?;
+            let inputs = offsets(chain, |map| &map.inputs, false)?;
+            let outputs = offsets(chain, |map| &map.outputs, true)?;
             let (a, b) = (whole.inputs.len(), inputs.len());
             if a == 1 {
                 (whole.inputs, whole.outputs) = (inputs, outputs);
@@ -140,28 +140,34 @@ impl Digits {
         scale: usize,
         builder: &mut Builder,
     ) -> Result<(), NoMemory> {
-        let minors = (1..=self.digits.len()).map(|first| self.digits[first..].iter());
-        let columns: Vec<_> =
-            minors.map(|digits| offsets(digits, |map| &map.inputs)).collect::<Result<_, _>>()?;
+        let mut columns = Vec::with_capacity(self.digits.len());
+        for first in 0..self.digits.len() {
+            columns.push(offsets(&self.digits[first + 1..], |map| &map.inputs, false)?);
+        }
         let subarrays =
             try_collect(slots.iter().map(|&slot| Subarray { slot, origin: slot, frequency: 0 }))?;
         Descent { product: self, columns, order, scale, builder }.descend(0, &subarrays)
     }
 }
 
-/// The offset of every combination of values of `digits`, of which the first varies slowest.
-fn offsets<'a>(
-    mut digits: impl Iterator<Item = &'a Digit>,
-    side: impl Fn(&SlotMap) -> &Vec<u32>,
+/// The offset of every combination of values of `digits`, of which the first varies slowest unless they are `reversed`.
+#[inline(never)]
+fn offsets(
+    digits: &[Digit],
+    side: fn(&SlotMap) -> &Vec<u32>,
+    reversed: bool,
 ) -> Result<Vec<u32>, NoMemory> {
-    digits.try_fold(Vec::from([0]), |majors, digit| {
+    let mut majors = Vec::from([0]);
+    for index in 0..digits.len() {
+        let digit = &digits[if reversed { digits.len() - 1 - index } else { index }];
         let (minors, mut all) = (side(&digit.map), Vec::new());
         try_reserve(&mut all, majors.len() * minors.len())?;
         for major in majors {
             all.extend(minors.iter().map(|&minor| major + minor * digit.stride as u32));
         }
-        Ok(all)
-    })
+        majors = all;
+    }
+    Ok(majors)
 }
 
 impl DigitTransform {

@@ -15,7 +15,7 @@ use num_complex::Complex;
 
 use super::product::PassOrder;
 use super::{schedule, schedule_with};
-use crate::base::{Direction, NoMemory, Real, Roots, nearest, try_collect, try_extend};
+use crate::base::{Direction, NoMemory, Real, Roots, nearest, try_collect, try_extend, try_push};
 use crate::kernels::{Operation, Schedule, Site};
 use crate::plan::Recipe;
 use crate::problem::Line;
@@ -35,7 +35,7 @@ pub fn correction<T: Real>(line: Line) -> T {
 /// The twiddles of the mirror step for `len` reals, for k from 0 to `len / 4`.
 pub fn mirror_twiddles<T: Real>(len: usize) -> impl Iterator<Item = Complex<T>> {
     let roots = Roots::new(len);
-    (0..=len / 4).map(move |k| roots.get::<T>(k)).map(|w| Complex::new(w.im, -w.re))
+    (0..len / 4 + 1).map(move |k| roots.get::<T>(k)).map(|w| Complex::new(w.im, -w.re))
 }
 
 /// The schedule for a complex or a real line, given a recipe for its complex length.
@@ -111,12 +111,19 @@ fn odd_inverse(full: &Schedule) -> Result<Schedule, NoMemory> {
 /// hold the bin's conjugate.
 fn lower_slots(slots: &[u32], reversed: bool) -> Result<(Vec<u32>, Vec<u32>), NoMemory> {
     let len = slots.len();
-    let pairs = (0..=len / 2).map(|k| (slots[k], slots[(len - k) % len]));
-    let pairs = pairs.map(|(a, b)| if reversed { (b, a) } else { (a, b) });
-    let conjugated = pairs.clone().filter(|(own, other)| other < own).map(|(_, other)| other);
-    Ok((try_collect(pairs.map(|(own, other)| own.min(other)))?, try_collect(conjugated)?))
+    let (mut lower, mut conjugated) = (Vec::new(), Vec::new());
+    for k in 0..len / 2 + 1 {
+        let pair = [slots[k], slots[if k == 0 { 0 } else { len - k }]];
+        let [own, other] = if reversed { [pair[1], pair[0]] } else { pair };
+        try_push(&mut lower, own.min(other))?;
+        if other < own {
+            try_push(&mut conjugated, other)?;
+        }
+    }
+    Ok((lower, conjugated))
 }
 
+#[inline(never)]
 fn marked(schedule: &Schedule, slots: &[u32]) -> Result<Vec<bool>, NoMemory> {
     let mut marks = try_collect((0..schedule.span()).map(|_| false))?;
     slots.iter().for_each(|&slot| marks[slot as usize] = true);
@@ -130,6 +137,7 @@ fn spread(marks: &mut [bool], legs: impl Iterator<Item = usize> + Clone) -> bool
     any
 }
 
+#[inline(never)]
 fn copied(slots: &[u32]) -> Result<Vec<u32>, NoMemory> {
     try_collect(slots.iter().copied())
 }
@@ -139,6 +147,7 @@ fn sites(slots: &[u32], twiddle: usize) -> impl Iterator<Item = Site> {
 }
 
 /// An empty schedule that can take the other's sites as they are.
+#[inline(never)]
 pub(super) fn with_twiddles_of(other: &Schedule) -> Result<Schedule, NoMemory> {
     let mut schedule = Schedule::default();
     schedule.add_twiddles(other.twiddles().iter().copied())?;
@@ -157,6 +166,7 @@ pub(super) fn add_sites(
     })
 }
 
+#[inline(never)]
 fn add_real_part(to: &mut Schedule, slots: &[u32], factor: f64) -> Result<(), NoMemory> {
     let factor = to.add_twiddles([factor.into()].into_iter())?;
     to.add_pass(Operation::RealPart, 1, sites(slots, factor))
@@ -170,5 +180,5 @@ fn add_mirror(
     let half = bins.len() - 1;
     let first = to.add_twiddles(mirror_twiddles(2 * half).map(twiddle))?;
     let pair = |k| [k, half - k].map(|bin| Site::new(bins[bin] as usize, first + k));
-    to.add_pass(Operation::Mirror, 1, (0..=half / 2).flat_map(pair))
+    to.add_pass(Operation::Mirror, 1, (0..half / 2 + 1).flat_map(pair))
 }

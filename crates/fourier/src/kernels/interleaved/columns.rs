@@ -4,7 +4,7 @@ use crate::base::Real;
 use crate::kernels::butterflies::{butterfly, has_interleaved_butterfly, with_radix};
 use crate::kernels::legs::Legs;
 use crate::kernels::{Ends, Kernels, Lines, Repeats};
-use crate::simd::{Interleaved, Signed, Vector, inlined, kernel_type, spill_aligned};
+use crate::simd::{Interleaved, Signed, Vector, inlined, kernel_type, opaque, spill_aligned};
 
 kernel_type! {
     /// Each buffer must have R lines that are its stride apart, of so many vectors. They must be the same or apart.
@@ -84,7 +84,7 @@ impl<T: Real> ColumnButterflies<T> {
                 kernel.call(input, output, from.step, to.step, vectors, ends.sign(), ends.scale);
                 for column in (vectors * lanes..reals).step_by(2) {
                     for line in 0..radix {
-                        let to = output.offset(line as isize * to.step).add(column);
+                        let to = opaque(output.offset(line as isize * to.step).add(column));
                         to.copy_from_nonoverlapping(spare.add(line * lanes + column - last), 2);
                     }
                 }

@@ -29,8 +29,13 @@ pub const fn has_last_pass(isa: VectorSet, radix: usize) -> bool {
         && (radix <= 9 || isa.registers() >= 32 && matches!(radix, 10 | 12 | 16))
 }
 
+/// Whether that pass has a kernel of its own. SSE2 is a last resort, and leaves the writing to a mover.
+pub const fn writes_lines(isa: VectorSet, radix: usize) -> bool {
+    has_last_pass(isa, radix) && !matches!(isa, VectorSet::Sse2)
+}
+
 pub fn kernel<V: Vector>(token: V::Token, radix: usize) -> LastFn<V::Real> {
-    with_radix!(token, R = radix, in [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16], if has_last_pass(V::SET, R) => of_radix::<V, R>(token))
+    with_radix!(token, R = radix, in [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16], if writes_lines(V::SET, R) => of_radix::<V, R>(token))
 }
 
 #[inline(always)]

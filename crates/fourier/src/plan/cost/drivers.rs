@@ -231,6 +231,7 @@ impl Model {
     }
 
     /// With the widest vectors that have no more lanes than this, or else the narrowest.
+    #[inline(never)]
     pub fn widest_within(self, lanes: usize) -> Self {
         self.and_narrower()
             .reduce(|wider, model| if wider.lanes() <= lanes { wider } else { model })

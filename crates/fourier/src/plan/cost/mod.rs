@@ -11,7 +11,7 @@ use core::iter::Sum;
 use core::ops::{Add, Mul};
 
 use super::Machine;
-use crate::base::sort_by_score;
+use crate::base::{Items, sort_by_score};
 use crate::kernels::PRODUCTS;
 use crate::simd::VectorSet;
 
@@ -130,15 +130,15 @@ impl Model {
         candidates: impl IntoIterator<Item = X>,
         cost: impl Fn(&X) -> Cost,
     ) -> X {
-        let mut candidates = candidates.into_iter();
-        self.cheapest_of(&mut || candidates.next(), &cost)
+        self.cheapest_of(&mut candidates.into_iter(), &cost)
     }
 
     /// Behind pointers, so that it is compiled once for each kind of candidate.
     #[inline(never)]
-    fn cheapest_of<X>(self, next: &mut dyn FnMut() -> Option<X>, cost: &dyn Fn(&X) -> Cost) -> X {
-        let (mut best, mut lowest) = (next().expect("every choice has a candidate"), None);
-        while let Some(candidate) = next() {
+    fn cheapest_of<X>(self, candidates: &mut dyn Items<X>, cost: &dyn Fn(&X) -> Cost) -> X {
+        let (mut best, mut lowest) =
+            (candidates.next_item().expect("every choice has a candidate"), None);
+        while let Some(candidate) = candidates.next_item() {
             let score = self.score(cost(&candidate));
             if score < *lowest.get_or_insert_with(|| self.score(cost(&best))) {
                 (best, lowest) = (candidate, Some(score));
@@ -180,6 +180,7 @@ impl Model {
     }
 
     /// The extra cost of one trip through so many slots, if they overflow a cache.
+    #[inline(never)]
     fn misses(self, slots: usize) -> u64 {
         let bytes = slots as u64 * self.slot_bytes() as u64;
         let beyond = |cache: usize| bytes.saturating_sub(cache as u64 / 2);
