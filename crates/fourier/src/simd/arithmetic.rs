@@ -85,7 +85,7 @@ impl<V: Vector> Sines<ComplexVector<V>> for Forward {
         } else if factor == -1.0 {
             return ComplexVector { re: term.re - x.im, im: term.im + x.re };
         }
-        step!(x.token() => x.times_minus_i().scale_add(x.re.constant(factor), term))
+        step!(x.token() => x.turned_add(x.re.constant(-factor), term))
     }
 }
 

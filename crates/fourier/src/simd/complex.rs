@@ -79,10 +79,16 @@ impl<T: Real, V: Vector<Real = T>> ComplexVector<V> {
         Self { re: self.re.mul_add(factor, term.re), im: self.im.mul_add(factor, term.im) }
     }
 
+    /// `i * self * factor + term`, for a real factor.
+    #[inline(always)]
+    pub fn turned_add(self, factor: V, term: Self) -> Self {
+        Self { re: self.im.negated_mul_add(factor, term.re), im: self.re.mul_add(factor, term.im) }
+    }
+
     /// `self * factor + term`
     #[inline(always)]
     pub fn mul_add(self, factor: Self, term: Self) -> Self {
-        self.times_minus_i().scale_add(factor.im.negated(), self.scale_add(factor.re, term))
+        self.turned_add(factor.im, self.scale_add(factor.re, term))
     }
 
     /// `self ± other * twiddle`
@@ -93,7 +99,7 @@ impl<T: Real, V: Vector<Real = T>> ComplexVector<V> {
                 // a − wb = 2a − (a + wb): six operations in place of eight, for one more register.
                 let sum = other.mul_add(twiddle, self);
                 let two = self.re.constant(2.0);
-                (sum, self.scale_add(two, Self { re: sum.re.negated(), im: sum.im.negated() }))
+                (sum, Self { re: self.re.mul_sub(two, sum.re), im: self.im.mul_sub(two, sum.im) })
             } else {
                 let product = other * twiddle;
                 (self + product, self - product)
@@ -238,6 +244,6 @@ impl<V: Vector> Mul for ComplexVector<V> {
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        step!(self.token() => self.times_minus_i().scale_add(other.im.negated(), self.scaled(other.re)))
+        step!(self.token() => self.turned_add(other.im, self.scaled(other.re)))
     }
 }

@@ -60,12 +60,6 @@ impl<V: Vector> Interleaved<V> {
         }));
     }
 
-    /// With the last number first.
-    #[inline(always)]
-    pub fn reversed(self) -> Self {
-        step!(self.0.token() => Self(self.0.shuffled(self.0, inlined!(|lane| lane ^ (V::LANES - 2)))))
-    }
-
     /// The product with roots c + is, which are given as pairs of lanes: (c, c), and (−s, s).
     #[inline(always)]
     pub fn twiddled(self, roots: ComplexVector<V>) -> Self {

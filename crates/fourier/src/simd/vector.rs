@@ -51,6 +51,24 @@ pub unsafe trait Vector:
     /// `self * factor + term`
     fn mul_add(self, factor: Self, term: Self) -> Self;
 
+    /// `term - self * factor`
+    #[inline(always)]
+    fn negated_mul_add(self, factor: Self, term: Self) -> Self {
+        self.negated().mul_add(factor, term)
+    }
+
+    /// `self * factor - term`
+    #[inline(always)]
+    fn mul_sub(self, factor: Self, term: Self) -> Self {
+        self.mul_add(factor, term.negated())
+    }
+
+    /// With its pairs of lanes in reverse order.
+    #[inline(always)]
+    fn reversed_pairs(self) -> Self {
+        self.shuffled(self, inlined!(|lane| lane ^ (Self::LANES - 2)))
+    }
+
     /// Within each segment, alternates the lanes of the two: first their low halves, then their high.
     fn zip_in_segments(self, other: Self) -> (Self, Self);
 

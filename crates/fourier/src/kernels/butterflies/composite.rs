@@ -7,9 +7,9 @@ use super::root::{Power, Root, Stepped};
 use super::{HasButterfly, Leg, Ports, Radix, butterfly, define};
 use crate::simd::{Arithmetic, Sines, inlined, unroll};
 
-/// The A rows of B numbers that the butterflies down the columns give. `$x` is the input at (j, k).
+/// Names the A rows of B numbers that the butterflies down the columns give. `$x` is the input at (j, k).
 macro_rules! columns {
-    ($a:literal by $b:literal, $sines:ident, |$j:ident, $k:ident| $x:expr; $root:ty) => {{
+    ($rows:ident = $a:literal by $b:literal, $sines:ident, |$j:ident, $k:ident| $x:expr; $root:ty) => {
         let mut rows = MaybeUninit::<[[C; $b]; $a]>::uninit();
         let first = rows.as_mut_ptr().cast::<C>();
         unroll!($k in 0..$b => butterfly!(
@@ -21,8 +21,8 @@ macro_rules! columns {
             $root
         ));
         // SAFETY: each butterfly gave all its outputs.
-        unsafe { rows.assume_init() }
-    }};
+        let $rows = unsafe { &*first.cast::<[[C; $b]; $a]>() };
+    };
 }
 
 /// Input j·B + k is at (j, k), and output j + k·A too. Row j takes its twiddles as a constant root, so each row is a
@@ -30,7 +30,7 @@ macro_rules! columns {
 macro_rules! cooley_tukey {
     ($radix:literal = $a:literal by $b:literal, rows $($j:literal)*) => {
         define!($radix, |sines, x, y| {
-            let rows = columns!($a by $b, sines, |j, k| x(j * $b + k); Power<W, $b>);
+            columns!(rows = $a by $b, sines, |j, k| x(j * $b + k); Power<W, $b>);
             $(butterfly!(
                 $b,
                 sines,
@@ -42,7 +42,19 @@ macro_rules! cooley_tukey {
     };
 }
 
-cooley_tukey!(4 = 2 by 2, rows 0 1);
+// Most butterflies are made of this one, and written out it is much quicker to compile.
+define!(4, |sines, x, y| {
+    let (even_sum, even_difference) = Power::<W, 2>::plus_minus(sines, x(0).value(), x(2));
+    let (odd_sum, odd_difference) = Power::<W, 2>::plus_minus(sines, x(1).value(), x(3));
+    let (sum, difference) = W::plus_minus(sines, even_sum, odd_sum);
+    y(0, sum);
+    y(2, difference);
+    let (sum, difference) =
+        Stepped::<W, 1, 2, 2>::plus_minus(sines, even_difference, odd_difference);
+    y(1, sum);
+    y(3, difference);
+});
+
 cooley_tukey!(8 = 4 by 2, rows 0 1 2 3);
 cooley_tukey!(9 = 3 by 3, rows 0 1 2);
 cooley_tukey!(16 = 4 by 4, rows 0 1 2 3);
@@ -53,7 +65,7 @@ macro_rules! good_thomas {
     ($($radix:literal = $a:literal by $b:literal),*) => {$(
         define!($radix, |sines, x, y| {
             const { assert!(W::IS_ONE) };
-            let rows = columns!($a by $b, sines, |j, k| x((j * $b + k * $a) % $radix); W);
+            columns!(rows = $a by $b, sines, |j, k| x((j * $b + k * $a) % $radix); W);
             unroll!(j in 0..$a => butterfly!(
                 $b,
                 sines,

@@ -93,7 +93,10 @@ fn mirrored<V: Vector>(
     other: ComplexVector<V>,
     slope: V,
 ) -> ComplexVector<V> {
-    own.times_minus_i().scale_add(slope.negated(), other.conjugate())
+    ComplexVector {
+        re: own.im.negated_mul_add(slope, other.re),
+        im: own.re.mul_sub(slope, other.im),
+    }
 }
 
 /// The factors that scale interleaved numbers, and those that also conjugate them.
@@ -209,7 +212,7 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
                         mirrored(self.slot(at.slot, k), self.slot(at.mirror, -k), slope) * self.slot(at.twiddles, k)
                     }),
                     inlined!(|column| column),
-                    inlined!(|j, y: V| if j < L / 2 { y * scale } else { Interleaved(y * conjugating).reversed().0 }.store(at.run(j))),
+                    inlined!(|j, y: V| if j < L / 2 { y * scale } else { (y * conjugating).reversed_pairs() }.store(at.run(j))),
                 );
                 ahead.advance_by::<V, L>(L / 2);
             });
@@ -243,7 +246,7 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
                     Forward,
                     inlined!(|j| match V::load(token, at.run(j)) {
                         x if j < L / 2 => Interleaved(x * scale),
-                        x => Interleaved(Interleaved(x).reversed().0 * conjugating),
+                        x => Interleaved(x.reversed_pairs() * conjugating),
                     }),
                     inlined!(|j, Interleaved::<V>(y)| columns[(L - j) % L] = y),
                 ));

@@ -7,9 +7,10 @@ use fourier_simd::Avx2;
 
 #[cfg(not(optimised))]
 use super::unoptimised::{
-    _mm256_add_pd, _mm256_add_ps, _mm256_fmadd_pd, _mm256_fmadd_ps, _mm256_mul_pd, _mm256_mul_ps,
-    _mm256_set1_pd, _mm256_set1_ps, _mm256_sub_pd, _mm256_sub_ps, _mm256_unpackhi_pd,
-    _mm256_unpackhi_ps, _mm256_unpacklo_pd, _mm256_unpacklo_ps,
+    _mm256_add_pd, _mm256_add_ps, _mm256_fmadd_pd, _mm256_fmadd_ps, _mm256_fmsub_pd,
+    _mm256_fmsub_ps, _mm256_fnmadd_pd, _mm256_fnmadd_ps, _mm256_mul_pd, _mm256_mul_ps,
+    _mm256_permute2f128_pd, _mm256_permute2f128_ps, _mm256_set1_pd, _mm256_set1_ps, _mm256_sub_pd,
+    _mm256_sub_ps, _mm256_unpackhi_pd, _mm256_unpackhi_ps, _mm256_unpacklo_pd, _mm256_unpacklo_ps,
 };
 use super::{in_parts, vector, words};
 
@@ -24,7 +25,30 @@ fn first_bytes(_token: Avx2, bytes: usize) -> __m256i {
 }
 
 macro_rules! two_segments {
-    () => {
+    ($negated_mul_add:ident, $mul_sub:ident, reversed by $order:literal) => {
+        #[inline(always)]
+        fn negated_mul_add(self, factor: Self, term: Self) -> Self {
+            // SAFETY: the vectors prove FMA.
+            Self(unsafe { $negated_mul_add(self.0, factor.0, term.0) })
+        }
+
+        #[inline(always)]
+        fn mul_sub(self, factor: Self, term: Self) -> Self {
+            // SAFETY: the vectors prove FMA.
+            Self(unsafe { $mul_sub(self.0, factor.0, term.0) })
+        }
+
+        #[inline(always)]
+        fn reversed_pairs(self) -> Self {
+            // SAFETY: the vector proves AVX2, and any 256 bits are a valid register.
+            unsafe {
+                transmute::<__m256d, Self>(_mm256_permute4x64_pd::<$order>(transmute::<
+                    Self,
+                    __m256d,
+                >(self)))
+            }
+        }
+
         in_parts!([0, 1], __m128, |low, high| transmute::<__m256, Self>(_mm256_setr_m128(
             low, high
         )));
@@ -66,7 +90,7 @@ vector! {
     unzip_in_segments: _mm256_shuffle_ps::<0x88>, _mm256_shuffle_ps::<0xdd>;
     zip_pairs: _mm256_shuffle_ps::<0x44>, _mm256_shuffle_ps::<0xee>;
     trade_halves: _mm256_permute2f128_ps::<0x20>, _mm256_permute2f128_ps::<0x31>;
-    { two_segments!(); }
+    { two_segments!(_mm256_fnmadd_ps, _mm256_fmsub_ps, reversed by 0x1b); }
 }
 
 vector! {
@@ -76,5 +100,5 @@ vector! {
     zip_in_segments: _mm256_unpacklo_pd, _mm256_unpackhi_pd;
     unzip_in_segments: _mm256_unpacklo_pd, _mm256_unpackhi_pd;
     trade_halves: _mm256_permute2f128_pd::<0x20>, _mm256_permute2f128_pd::<0x31>;
-    { two_segments!(); }
+    { two_segments!(_mm256_fnmadd_pd, _mm256_fmsub_pd, reversed by 0x4e); }
 }

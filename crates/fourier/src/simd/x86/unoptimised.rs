@@ -4,7 +4,8 @@
 //! whole, which has to wait for both stores to retire. These take the halves as they were stored, and so do not wait.
 
 use core::arch::asm;
-use core::arch::x86_64::{__m256, __m256d};
+use core::arch::x86_64::{__m128, __m256, __m256d};
+use core::mem::transmute;
 
 /// Each replaces its first argument. The instruction has that in `xmm0`, any third in `xmm1`, and the second last.
 macro_rules! by_halves {
@@ -37,15 +38,36 @@ by_halves! {
     _mm256_sub_ps(__m256) = "vsubps xmm0, xmm0";
     _mm256_mul_ps(__m256) = "vmulps xmm0, xmm0";
     _mm256_fmadd_ps(__m256, c) = "vfmadd132ps xmm0, xmm1";
+    _mm256_fnmadd_ps(__m256, c) = "vfnmadd132ps xmm0, xmm1";
+    _mm256_fmsub_ps(__m256, c) = "vfmsub132ps xmm0, xmm1";
     _mm256_unpacklo_ps(__m256) = "vunpcklps xmm0, xmm0";
     _mm256_unpackhi_ps(__m256) = "vunpckhps xmm0, xmm0";
     _mm256_add_pd(__m256d) = "vaddpd xmm0, xmm0";
     _mm256_sub_pd(__m256d) = "vsubpd xmm0, xmm0";
     _mm256_mul_pd(__m256d) = "vmulpd xmm0, xmm0";
     _mm256_fmadd_pd(__m256d, c) = "vfmadd132pd xmm0, xmm1";
+    _mm256_fnmadd_pd(__m256d, c) = "vfnmadd132pd xmm0, xmm1";
+    _mm256_fmsub_pd(__m256d, c) = "vfmsub132pd xmm0, xmm1";
     _mm256_unpacklo_pd(__m256d) = "vunpcklpd xmm0, xmm0";
     _mm256_unpackhi_pd(__m256d) = "vunpckhpd xmm0, xmm0";
 }
+
+/// Only for the low halves of both, or their high ones.
+macro_rules! halves {
+    ($($name:ident($vector:ty)),*) => {$(
+        #[inline(always)]
+        pub unsafe fn $name<const WHICH: i32>(a: $vector, b: $vector) -> $vector {
+            const { assert!(WHICH == 0x20 || WHICH == 0x31) };
+            // SAFETY: a vector is just its two halves.
+            unsafe {
+                let (a, b) = (transmute::<$vector, [__m128; 2]>(a), transmute::<$vector, [__m128; 2]>(b));
+                transmute::<[__m128; 2], $vector>([a[WHICH as usize & 1], b[WHICH as usize & 1]])
+            }
+        }
+    )*};
+}
+
+halves!(_mm256_permute2f128_ps(__m256), _mm256_permute2f128_pd(__m256d));
 
 macro_rules! splat {
     ($name:ident($real:ty) -> $vector:ty = $instruction:literal) => {
@@ -61,7 +83,7 @@ macro_rules! splat {
                     inout(xmm_reg) value => _,
                     options(nostack, preserves_flags),
                 );
-                core::mem::transmute::<core::mem::MaybeUninit<$vector>, $vector>(vector)
+                transmute::<core::mem::MaybeUninit<$vector>, $vector>(vector)
             }
         }
     };
