@@ -3,6 +3,8 @@
 //! Filling and emptying a tile is bound by memory, and the passes between touch none. Left alone
 //! the two alternate; with the requests spread through the passes, they overlap.
 
+use core::marker::PhantomPinned;
+
 use crate::base::CACHE_LINE;
 use crate::simd::{Vector, VectorSet, prefetch_far, unroll};
 
@@ -20,16 +22,18 @@ pub struct Prefetch {
     streams: [*const u8; 2],
     /// The bytes of each stream to pass for each slot that a kernel visits.
     rate: usize,
+    /// A store through any pointer might then change it, so it stays in memory and leaves the registers to the legs.
+    _may_alias: PhantomPinned,
 }
 
 impl Prefetch {
     #[inline]
     pub fn none() -> Self {
-        Self { streams: [core::ptr::null(); 2], rate: 0 }
+        Self { streams: [core::ptr::null(); 2], rate: 0, _may_alias: PhantomPinned }
     }
 
     pub fn new<X>(streams: [*const X; 2], rate: usize) -> Self {
-        Self { streams: streams.map(<*const X>::cast), rate }
+        Self { streams: streams.map(<*const X>::cast), rate, _may_alias: PhantomPinned }
     }
 
     /// The rate that covers `bytes` of each stream in `visits` visits, or as much as can be.
