@@ -1,6 +1,7 @@
 //! Function pointers to kernels that have their vectors' features themselves.
 //!
-//! A call through one is a single indirect call, with its arguments in registers.
+//! A call through one is a single indirect call, with its arguments in registers. The kernels that have many
+//! radices take pointers and not references, whose promise of no aliases is slow to compile into each copy.
 
 /// Defines the type of one kind of kernel. The conditions in its doc comment are those of its `call`.
 macro_rules! kernel_type {

@@ -94,9 +94,9 @@ pub struct Radix<const R: usize>;
 /// It is not `Unpin`, so that a reference to it is not marked as free of aliases. The optimiser would copy that mark
 /// onto every load and store of each function that it inlines, which takes much of the time and memory to compile.
 pub struct Ports<S, I, O> {
-    sines: S,
-    x: I,
-    y: O,
+    pub sines: S,
+    pub x: I,
+    pub y: O,
     _may_alias: PhantomPinned,
 }
 

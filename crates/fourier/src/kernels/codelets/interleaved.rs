@@ -41,8 +41,11 @@ where
                     token,
                     tables,
                     ends.scale,
-                    inlined!(|j| V::load(token, from.add(j * L))),
-                    inlined!(|first, y: V| y.store(to.add(2 * first))),
+                    &mut Ports::new(
+                        (),
+                        inlined!(|j| V::load(token, from.add(j * L))),
+                        inlined!(|first, y: V| y.store(to.add(2 * first))),
+                    ),
                 );
             }
         }),
@@ -58,11 +61,11 @@ pub unsafe fn transform<V: Vector, const L: usize, const H: usize>(
     token: V::Token,
     tables: *const V::Real,
     scale: V::Real,
-    input: impl Fn(usize) -> V,
-    mut output: impl FnMut(usize, V),
+    ports: &mut Ports<(), impl Fn(usize) -> V, impl FnMut(usize, V)>,
 ) where
     Radix<H>: HasButterfly,
 {
+    let (input, output) = (&ports.x, &mut ports.y);
     // SAFETY: the tables have that many vectors.
     inlined!(let table = |vector: usize| unsafe { V::load(token, tables.add(vector * L)) });
     inlined!(let twiddled = |stage: usize, k: usize, y: Interleaved<V>| match k == 0 || stage == stages(H, L) {

@@ -7,7 +7,7 @@ use num_traits::zero;
 
 use super::interleaved::{stages, transform};
 use crate::kernels::Ends;
-use crate::kernels::butterflies::{HasButterfly, Radix};
+use crate::kernels::butterflies::{HasButterfly, Ports, Radix};
 use crate::kernels::rows::{Context, RowFn};
 use crate::simd::{ComplexVector, Interleaved, Vector, inlined, spill_aligned, unroll};
 
@@ -26,11 +26,9 @@ where
         let (tables, scale, zeros) = prepare(context, ends);
         for (from, to) in context.rows(from, to, count) {
             let mut z = [zeros; H];
-            transform::<V, L, H>(token, tables, scale, inlined!(|j| V::load(token, from.add(j * L))), inlined!(|first, y| z[first / (L / 2)] = y));
-            unroll!(k in 0..H => {
-                let bins = mirrored::<V, L, H>(tables, &z, z[0], k);
-                if k == 0 { real_first(bins) } else { bins }.store(to.add(k * L));
-            });
+            transform::<V, L, H>(token, tables, scale, &mut Ports::new((), inlined!(|j| V::load(token, from.add(j * L))), inlined!(|first, y| z[first / (L / 2)] = y)));
+            // The imaginary part of bin 0 comes out as a difference of two equal products, which is exactly zero.
+            unroll!(k in 0..H => mirrored::<V, L, H>(tables, &z, z[0], k).store(to.add(k * L)));
             let mut last = [zero(); L];
             real_first(z[0] - z[0].swap_pairs()).store(last.as_mut_ptr());
             to.add(H * L).copy_from_nonoverlapping(last.as_ptr(), 2);
@@ -48,8 +46,7 @@ where
                 token,
                 tables,
                 scale,
-                inlined!(|k| mirrored::<V, L, H>(tables, &bins, last, k)),
-                inlined!(|first, y: V| y.store(to.add(2 * first))),
+                &mut Ports::new((), inlined!(|k| mirrored::<V, L, H>(tables, &bins, last, k)), inlined!(|first, y: V| y.store(to.add(2 * first)))),
             );
         }
     });

@@ -2,7 +2,7 @@
 
 use core::mem::MaybeUninit;
 
-use crate::kernels::butterflies::{HasButterfly, Radix, butterfly};
+use crate::kernels::butterflies::{HasButterfly, Ports, Radix, butterfly};
 use crate::kernels::finish::real::Steps;
 use crate::kernels::finish::square;
 use crate::kernels::legs::Legs;
@@ -44,12 +44,11 @@ where
                 );
                 unroll!(index in 0..H.div_ceil(L / 2) => {
                     let first = (index * L / 2).min(H - L / 2);
-                    square::<V, L>(
+                    square::<V, L>(&mut Ports::new(
                         Signed(V::load(token, tables)),
                         inlined!(|k| lines[first + k]),
-                        inlined!(|column| lane_holding::<V::Real>(L, column)),
                         inlined!(|k, y: V| (y * scale).store(to.add(2 * (first + k * H)))),
-                    );
+                    ), inlined!(|column| lane_holding::<V::Real>(L, column)));
                 });
             }
         }),

@@ -4,6 +4,7 @@
 //! from run L − 1 − k₂, so both are taken by negative steps. Line `height` repeats line 0, with twiddles of its own.
 
 use super::square;
+use crate::kernels::butterflies::Ports;
 use crate::kernels::legs::Legs;
 use crate::kernels::prefetch::prefetch_vector;
 use crate::kernels::tile::Tile;
@@ -130,17 +131,19 @@ fn kernel<
                     };
                     let runs = Legs::new(row.wrapping_add(2 * first), sign * 2 * height as isize);
                     square::<V, L>(
-                        Forward,
-                        inlined!(|k| {
-                            let w = ComplexVector::load_split(token, fine.at(k));
-                            let y = ComplexVector::load_split(
-                                token,
-                                if LISTED { listed(line, k) } else { lines.at(k) },
-                            );
-                            y * if let Some(coarse) = coarse { coarse * w } else { w }
-                        }),
+                        &mut Ports::new(
+                            Forward,
+                            inlined!(|k| {
+                                let w = ComplexVector::load_split(token, fine.at(k));
+                                let y = ComplexVector::load_split(
+                                    token,
+                                    if LISTED { listed(line, k) } else { lines.at(k) },
+                                );
+                                y * if let Some(coarse) = coarse { coarse * w } else { w }
+                            }),
+                            inlined!(|k, y: V| if SCALED { y * scale } else { y }.store(runs.at(k))),
+                        ),
                         inlined!(|column| lane_holding::<V::Real>(L, column)),
-                        inlined!(|k, y: V| if SCALED { y * scale } else { y }.store(runs.at(k))),
                     );
                     ahead.advance_by::<V, L>(L / 2);
                 }

@@ -14,14 +14,17 @@ pub mod row;
 use super::butterflies::{Ports, across_lanes};
 use crate::simd::{ComplexVector, Interleaved, Sines, Vector, inlined, transposed, unroll};
 
-/// Finishes one square, given the lane that holds each column, and hands over each run of outputs.
+/// Finishes one square, given the lane that holds each column. Its inputs are twiddled slots, and its outputs are runs.
 #[inline(always)]
 pub fn square<V: Vector, const L: usize>(
-    sines: impl Sines<Interleaved<V>>,
-    twiddled: impl Fn(usize) -> ComplexVector<V>,
+    ports: &mut Ports<
+        impl Sines<Interleaved<V>>,
+        impl Fn(usize) -> ComplexVector<V>,
+        impl FnMut(usize, V),
+    >,
     lane: impl Fn(usize) -> usize,
-    mut output: impl FnMut(usize, V),
 ) {
+    let (sines, twiddled, output) = (ports.sines, &ports.x, &mut ports.y);
     let first = twiddled(0);
     let mut parts = [first.re; L];
     unroll!(k in 0..L / 2 => {

@@ -16,7 +16,7 @@ use crate::simd::{
 
 kernel_type! {
     /// The lines must fill a vector, and be whole lines of the tile. The output must have room for all their points.
-    pub struct AcrossFn<T>(fn(tile: *const Complex<T>, lines: &[u32], to: *mut T, sign: T, scale: T, ahead: &mut Prefetch));
+    pub struct AcrossFn<T>(fn(tile: *const Complex<T>, lines: *const [u32], to: *mut T, sign: T, scale: T, ahead: &mut Prefetch));
 }
 
 pub fn kernel<V: Vector, const L: usize>(token: V::Token, width: usize) -> AcrossFn<V::Real> {
@@ -31,7 +31,7 @@ where
     AcrossFn::new::<V>(
         token,
         inlined!(move |tile: *const Complex<V::Real>,
-                       lines: &[u32],
+                       lines: *const [u32],
                        to: *mut V::Real,
                        sign,
                        scale,
@@ -44,7 +44,7 @@ where
                     let (mut starts, outputs) =
                         ([tile; L], Legs::new(to.add(2 * first), 2 * lines.len() as isize));
                     // Volatile, or the addresses are computed in the vector unit.
-                    unroll!(lane in 0..L / 2 => starts[lane] = tile.add(lines.as_ptr().add(first + lane).read_volatile() as usize));
+                    unroll!(lane in 0..L / 2 => starts[lane] = tile.add(lines.cast::<u32>().add(first + lane).read_volatile() as usize));
                     butterfly!(
                         R,
                         sign,

@@ -1,4 +1,4 @@
-//! Complex columns that are one butterfly each: the loop of `down`, with the scale as its multiplier.
+//! Complex columns that are one butterfly each: as in `down`, but with the scale in place of twiddles.
 
 use crate::base::Real;
 use crate::kernels::butterflies::{butterfly, has_interleaved_butterfly, with_radix};

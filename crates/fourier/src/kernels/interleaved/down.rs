@@ -1,8 +1,8 @@
-//! Butterflies down the columns of a matrix, with a multiplier on their outputs.
+//! Butterflies down the columns of a matrix, with twiddles on their outputs.
 //!
-//! Inside a row, that is a twiddle. In a subarray of m points, with legs m/R apart, y[k] = exp(−2πi·jk/m)·Σ
+//! In a subarray of m points, with legs m/R apart, y[k] = exp(−2πi·jk/m)·Σ
 //! x[r]·exp(−2πi·rk/R), where j is the place of the first leg. A vector holds neighbouring j, and y[k] goes where x[k]
-//! was. For columns that are one butterfly each, it is the scale.
+//! was.
 
 use alloc::vec::Vec;
 
@@ -80,17 +80,17 @@ impl DownPass {
 
 kernel_type! {
     /// The pass must [fit](DownPass::fits) both buffers and both tables. The sines must have that sign.
-    pub struct DownFn<T>(fn(pass: &DownPass, from: *const T, to: *mut T, cosines: *const T, sines: *const T, sign: T, ahead: &mut Prefetch));
+    pub struct DownFn<T>(fn(pass: *const DownPass, from: *const T, to: *mut T, cosines: *const T, sines: *const T, sign: T, ahead: &mut Prefetch));
 }
 
 pub fn in_row<V: Vector>(token: V::Token, radix: usize) -> DownFn<V::Real> {
     with_radix!(token, R = radix, if has_interleaved_butterfly(V::SET, R) => DownFn::new::<V>(
         token,
         // SAFETY: every strip fits the buffers and the tables.
-        inlined!(move |pass: &DownPass, from: *const V::Real, to: *mut V::Real, cosines: *const V::Real, sines: *const V::Real, sign, ahead: &mut Prefetch| unsafe {
+        inlined!(move |pass: *const DownPass, from: *const V::Real, to: *mut V::Real, cosines: *const V::Real, sines: *const V::Real, sign, ahead: &mut Prefetch| unsafe {
             spill_aligned::<V>(R);
-            let (strides, sign) = (pass.strides, Signed(V::splat(token, sign)));
-            for strip in &pass.strips {
+            let (strides, sign) = ((*pass).strides, Signed(V::splat(token, sign)));
+            for strip in &(*pass).strips {
                 let (cosines, sines) = (cosines.add(strip.twiddles as usize), sines.add(strip.twiddles as usize));
                 let (inputs, outputs) = (Legs::new(from.add(strip.from as usize), strides[0]), Legs::new(to.add(strip.to as usize), strides[1]));
                 butterfly!(R, sign, inlined!(|j| Interleaved(V::load(token, inputs.at(j)))), inlined!(|k, y: Interleaved<V>| {

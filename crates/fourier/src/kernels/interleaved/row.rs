@@ -105,7 +105,7 @@ unsafe fn run<T: Real>(
             }
             match &row.last {
                 Last::Butterflies(kernel) => {
-                    kernel.call(from.cast(), &row.lines, to, sign, ends.scale, ahead)
+                    kernel.call(from.cast(), &row.lines[..], to, sign, ends.scale, ahead)
                 }
                 Last::RowSum(sum) => sum.kernel.call(sum, from.cast(), &row.lines, to.cast(), ends),
             }

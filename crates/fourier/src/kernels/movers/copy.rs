@@ -159,8 +159,8 @@ unsafe fn channels<V: Vector, const N: usize, const E: usize, const SEPARATES: b
     row: impl Fn(usize) -> *mut V::Real,
     reals: usize,
 ) {
-    // SAFETY: each strip is within the rows, and N times as far into the frames.
     for first in strips_of(0..reals, V::LANES) {
+        // SAFETY: each strip is within the rows, and N times as far into the frames.
         unsafe {
             inlined!(let place = |vector: usize, in_frames: bool| if in_frames { frames.add(first * N + vector * V::LANES) } else { row(vector).add(first) });
             let mut loaded = [V::load(token, place(0, SEPARATES)); N];
@@ -179,6 +179,6 @@ unsafe fn channels<V: Vector, const N: usize, const E: usize, const SEPARATES: b
                 })));
                 picked.store(place(vector, !SEPARATES));
             });
-        };
+        }
     }
 }

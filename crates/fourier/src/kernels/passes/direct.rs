@@ -17,10 +17,10 @@ use crate::simd::{ComplexVector, Vector, inlined, unroll};
 pub fn kernel<V: Vector>(token: V::Token) -> PassFn<V::Real> {
     PassFn::new::<V>(
         token,
-        inlined!(move |pass: &Pass<V::Real>, _, _, tile, ahead: &mut Prefetch| {
-            let (pass, tile) = (*pass, Tile::<V>::at(token, tile));
+        inlined!(move |pass: *const Pass<V::Real>, _, _, tile, ahead: &mut Prefetch| {
+            let tile = Tile::<V>::at(token, tile);
             // SAFETY: a pass is run only by the owner of its tables.
-            let sites = unsafe { pass.sites() };
+            let (pass, sites) = unsafe { (*pass, (*pass).sites()) };
             let (spare, roots) = (sites[0].slot(), pass.twiddles.wrapping_add(sites[0].twiddles()));
             let (half, is_twiddled) = (sites[1].slot() / 2, sites[1].twiddles() > 0);
             for site in &sites[2..] {

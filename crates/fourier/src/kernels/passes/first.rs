@@ -26,8 +26,9 @@ where
     Radix<R>: HasButterfly,
 {
     // SAFETY: the schedule checked that each leg is one of its inputs, and one of its slots.
-    inlined!(let kernel = move |pass: &Pass<V::Real>, from: *const V::Real, step: isize, to: *mut V::Real, ahead: &mut Prefetch| unsafe {
+    inlined!(let kernel = move |pass: *const Pass<V::Real>, from: *const V::Real, step: isize, to: *mut V::Real, ahead: &mut Prefetch| unsafe {
         spill_aligned::<V>(2 * R);
+        let pass = *pass;
         let (input_step, output_step) = (pass.apart as isize * step, (pass.stride * Tile::<V>::SLOT) as isize);
         for &run in pass.runs() {
             let (mut from, mut to) = (from.wrapping_offset(run.index as isize * step), to.wrapping_add(run.slot as usize));

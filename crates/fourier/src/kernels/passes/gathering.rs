@@ -31,8 +31,9 @@ where
     Radix<R>: HasButterfly,
 {
     // SAFETY: the schedule checked that each leg is one of its inputs, and one of its slots. A number fills a segment.
-    inlined!(let kernel = move |pass: &Pass<V::Real>, from: *const V::Real, step: isize, to: *mut V::Real, ahead: &mut Prefetch| unsafe {
+    inlined!(let kernel = move |pass: *const Pass<V::Real>, from: *const V::Real, step: isize, to: *mut V::Real, ahead: &mut Prefetch| unsafe {
         spill_aligned::<V>(2 * R);
+        let pass = *pass;
         let (tile, output_step) = (Tile::<V>::at(token, to), (pass.stride * Tile::<V>::SLOT) as isize);
         let rows = [from, from.offset(step), from.wrapping_offset(2 * step), from.wrapping_offset(3 * step)];
         for legs in pass.sites().as_chunks::<R>().0 {

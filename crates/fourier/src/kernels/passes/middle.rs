@@ -21,8 +21,9 @@ where
     Radix<R>: HasButterfly,
 {
     // SAFETY: the schedule checked the legs and the twiddles of each site.
-    inlined!(let kernel = move |pass: &Pass<V::Real>, from: *const V::Real, _, to: *mut V::Real, ahead: &mut Prefetch| unsafe {
+    inlined!(let kernel = move |pass: *const Pass<V::Real>, from: *const V::Real, _, to: *mut V::Real, ahead: &mut Prefetch| unsafe {
         spill_aligned::<V>(2 * R);
+        let pass = *pass;
         let (leg_step, to_output) = ((pass.stride * Tile::<V>::SLOT) as isize, to.addr().wrapping_sub(from.addr()));
         for &run in pass.runs() {
             let (mut from, mut twiddles) = (from.wrapping_add(run.slot as usize), pass.twiddles.wrapping_add(run.index as usize));

@@ -22,10 +22,11 @@ fn step<V: Vector>([a, b]: [ComplexVector<V>; 2], u: ComplexVector<V>) -> [Compl
 pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
     PassFn::new::<V>(
         token,
-        inlined!(move |pass: &Pass<V::Real>, _, _, tile, ahead: &mut Prefetch| {
-            let (tile, pass) = (Tile::<V>::at(token, tile), *pass);
+        inlined!(move |pass: *const Pass<V::Real>, _, _, tile, ahead: &mut Prefetch| {
+            let tile = Tile::<V>::at(token, tile);
             // SAFETY: a pass is run only by the owner of its tables.
-            for [low, high] in unsafe { pass.sites() }.as_chunks::<2>().0 {
+            let (pass, sites) = unsafe { (*pass, (*pass).sites()) };
+            for [low, high] in sites.as_chunks::<2>().0 {
                 // SAFETY: the schedule's span covers every site, and each has a twiddle.
                 unsafe {
                     let u = ComplexVector::splat(token, *pass.twiddles.add(low.twiddles()));

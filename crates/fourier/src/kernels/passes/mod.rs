@@ -79,7 +79,7 @@ kernel_type! {
     /// are `step` reals apart, and only a butterfly by decimation in time heeds `from`.
     ///
     /// The pass must be of a schedule that fits both, which must be the same or apart.
-    pub struct PassFn<T>(fn(pass: &Pass<T>, from: *const T, step: isize, to: *mut T, ahead: &mut Prefetch));
+    pub struct PassFn<T>(fn(pass: *const Pass<T>, from: *const T, step: isize, to: *mut T, ahead: &mut Prefetch));
 }
 
 /// The kernel for an operation on a tile. Panics if these vectors have none.

@@ -13,12 +13,11 @@ pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Rea
         ($token:ident, $count:expr, |$x:pat_param, $w:pat_param| $outputs:expr) => {
             PassFn::new::<V>(
                 $token,
-                inlined!(move |pass: &Pass<V::Real>, _, _, tile, ahead: &mut Prefetch| {
+                inlined!(move |pass: *const Pass<V::Real>, _, _, tile, ahead: &mut Prefetch| {
                     spill_aligned::<V>(2 * $count);
-                    // A copy, so that the stores to the tile cannot be taken to change it.
-                    let pass = *pass;
                     // SAFETY: a pass is run only by the owner of its tables.
-                    for site in unsafe { pass.sites() } {
+                    let (pass, sites) = unsafe { (*pass, (*pass).sites()) };
+                    for site in sites {
                         let (legs, mut values) = (Tile::<V>::at($token, tile).skip(site.slot()), [ComplexVector::zero($token); $count]);
                         // SAFETY: the schedule checked the legs and the twiddles that this operation declares.
                         unsafe {

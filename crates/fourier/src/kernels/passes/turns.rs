@@ -9,10 +9,14 @@ use crate::simd::{ComplexVector, Vector, inlined};
 pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
     PassFn::new::<V>(
         token,
-        inlined!(move |pass: &Pass<V::Real>, _, _, first: *mut V::Real, ahead: &mut Prefetch| {
-            let pass = *pass;
+        inlined!(move |pass: *const Pass<V::Real>,
+                       _,
+                       _,
+                       first: *mut V::Real,
+                       ahead: &mut Prefetch| {
             // SAFETY: a pass is run only by the owner of its tables.
-            for sites in unsafe { pass.sites() }.as_chunks::<4>().0 {
+            let (pass, sites) = unsafe { (*pass, (*pass).sites()) };
+            for sites in sites.as_chunks::<4>().0 {
                 inlined!(let part = |index: usize| first.wrapping_add(sites[index].slot() * V::LANES));
                 // SAFETY: the schedule's span covers every site, and each has a twiddle.
                 unsafe {
