@@ -96,7 +96,7 @@ impl Frames<'_> {
     /// This copy is not made as the argument is read, where a `MemoryError` would become a `TypeError`.
     fn window<T: Float>(&self) -> PyResult<Vec<T>> {
         let weights = self.window.as_slice()?.iter();
-        try_collect(weights.map(|&weight| T::from_f64(weight).unwrap_or_else(T::nan)))
+        Ok(try_collect(weights.map(|&weight| T::from_f64(weight).unwrap_or_else(T::nan)))?)
             .map_err(Raise::raised)
     }
 

@@ -156,7 +156,7 @@ fn points<T: Float>(values: impl Iterator<Item = Complex<f64>>) -> Result<Vec<u8
 }
 
 fn indices(values: impl Iterator<Item = usize>) -> Result<Vec<u8>, Error> {
-    try_collect(values.flat_map(|index| (index as u32).to_ne_bytes()))
+    Ok(try_collect(values.flat_map(|index| (index as u32).to_ne_bytes()))?)
 }
 
 #[cfg(test)]

@@ -147,16 +147,16 @@ impl<T: Float> Mdct<T> {
         output: &mut [T],
         scratch: &mut [T],
     ) -> Result<(), Error> {
-        let ([samples, len], at_once) =
-            (direction.order([input.len(), output.len()]), self.at_once());
+        let [samples, len] = direction.order([input.len(), output.len()]);
+        let at_once = self.at_once();
         if check::whole_rows(samples, 2 * self.len())? * self.len() != len {
             return Err(Error::WrongLength { name: "coefficients", len, needed: samples / 2 });
         }
         let (folded, scratch) = scratch.split_at_mut(padded(at_once));
         let [reads, writes] = direction.order([2 * at_once, at_once]);
         input.chunks(reads).zip(output.chunks_mut(writes)).try_for_each(|(input, output)| {
-            let (folded, scratch) =
-                (&mut folded[..input.len().min(output.len())], Some(&mut *scratch));
+            let folded = &mut folded[..input.len().min(output.len())];
+            let scratch = Some(&mut *scratch);
             if direction == Direction::Forward {
                 self.isa.vectorize(
                     #[inline(always)]

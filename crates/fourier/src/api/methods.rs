@@ -133,11 +133,8 @@ macro_rules! common_methods {
             output: *mut T,
             count: usize,
         ) -> Result<(), Error> {
-            let places = [input, output].map($crate::kernels::Place::new);
-            // SAFETY: the conditions above are those of `run_arrays`, for a call that keeps its input.
-            unsafe {
-                self.0.run_arrays(direction, super::variants::Usage::Usual, places, count, None)
-            }
+            // SAFETY: these are its conditions.
+            unsafe { self.0.run_raw(direction, input, output, count) }
         }
     };
 }

@@ -74,8 +74,8 @@ impl<T: Float> Transformer<T> {
         shared: Arc<Shared<T>>,
         norm: Norm,
     ) -> Result<Self, Error> {
-        let (is_halved, is_packed) =
-            (variants.geometry.halved_axis().is_some(), variants.layouts.is_none());
+        let is_halved = variants.geometry.halved_axis().is_some();
+        let is_packed = variants.layouts.is_none();
         let inverse = match is_halved || !is_packed {
             true => forward.sibling(variants.problem(Direction::Inverse))?,
             false => forward.clone(),
@@ -155,10 +155,8 @@ impl<T: Float> Transformer<T> {
 
     /// For one of the same shapes. If there is no memory for its tables now, each call tries again.
     fn with_geometry(&self, geometry: Geometry) -> Self {
-        let (variants, shared) = (
-            || Variants::new(geometry.clone(), self.variants.layouts.clone()),
-            &self.ways[0].shared,
-        );
+        let variants = || Variants::new(geometry.clone(), self.variants.layouts.clone());
+        let shared = &self.ways[0].shared;
         self.sibling(variants(), shared.clone()).unwrap_or_else(|_| {
             let plan = self.plan().sibling(variants().problem(Direction::Forward));
             self.with_program(Prepared::adhoc(plan), variants(), shared.clone())
@@ -262,6 +260,31 @@ impl<T: Float> Transformer<T> {
         }
     }
 
+    /// # Safety
+    /// As for [`Fft::run_raw`](crate::Fft::run_raw).
+    #[inline(always)]
+    pub unsafe fn run_raw(
+        &self,
+        direction: Direction,
+        from: *const T,
+        to: *mut T,
+        count: usize,
+    ) -> Result<(), Error> {
+        // SAFETY: those conditions are of a usual call, and a transform with layouts has no shortcut.
+        unsafe {
+            match self.ways[direction as usize].try_shortcut(from, to, count) {
+                true => Ok(()),
+                false => self.run_arrays(
+                    direction,
+                    Usage::Usual,
+                    [from, to].map(Place::new),
+                    count,
+                    None,
+                ),
+            }
+        }
+    }
+
     pub fn split(&self, direction: Direction, re: &mut [T], im: &mut [T]) -> Result<(), Error> {
         if re.len() != im.len() {
             return Err(Error::UnequalParts { re_len: re.len(), im_len: im.len() });
@@ -272,10 +295,12 @@ impl<T: Float> Transformer<T> {
     }
 
     pub fn real_overwriting(&self, spectrum: &mut [T], samples: &mut [T]) -> Result<(), Error> {
-        let (lens, places) = (
-            [spectrum.len() / 2, samples.len()],
-            [spectrum, samples].map(|data| Place::new(data.as_mut_ptr())),
-        );
+        // A transform that has a shortcut makes no copy of its input.
+        if self.ways[1].shortcut.is_some() {
+            return self.slices(Direction::Inverse, Some(spectrum), samples, None);
+        }
+        let lens = [spectrum.len() / 2, samples.len()];
+        let places = [spectrum, samples].map(|data| Place::new(data.as_mut_ptr()));
         // SAFETY: these are the buffers and their lengths, and both are borrowed for writing.
         unsafe { self.run_buffers(Direction::Inverse, Usage::Overwriting, places, lens, None) }
     }
@@ -360,7 +385,7 @@ impl<T: Float> Transformer<T> {
     /// # Safety
     /// As for [`Transformer::run_buffers`], with buffers that hold `count` arrays in the layouts.
     #[inline(always)]
-    pub unsafe fn run_arrays(
+    unsafe fn run_arrays(
         &self,
         direction: Direction,
         usage: Usage,
@@ -368,13 +393,6 @@ impl<T: Float> Transformer<T> {
         count: usize,
         scratch: Option<&mut [T]>,
     ) -> Result<(), Error> {
-        let way = &self.ways[direction as usize];
-        if matches!(usage, Usage::Usual | Usage::Overwriting)
-            // SAFETY: these calls have the usual strides, and a transform with layouts has no shortcut.
-            && unsafe { way.try_shortcut(places[0].re, places[1].re, count) }
-        {
-            return Ok(());
-        }
         let program = self.program(direction, usage)?;
         if let Some(layouts) = &self.variants.layouts {
             places = first_elements(

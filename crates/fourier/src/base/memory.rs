@@ -1,6 +1,7 @@
 //! Allocation that can fail, for everything whose size grows with the length.
 
 use alloc::vec::Vec;
+use core::fmt;
 use core::num::NonZeroUsize;
 use core::ops::{Deref, DerefMut};
 
@@ -19,6 +20,14 @@ impl From<NoMemory> for Error {
         Self::OutOfMemory { bytes: bytes.get() }
     }
 }
+
+impl fmt::Display for NoMemory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Error::from(*self).fmt(f)
+    }
+}
+
+impl core::error::Error for NoMemory {}
 
 /// Makes room for `more` items.
 #[inline(never)]

@@ -116,8 +116,8 @@ impl Roots {
         let last = n >> zero_bits;
         // Even for a short row, the fine angles must be small.
         let fine_bits = ((last + 1).ilog2() / 2).min((last / 8 + 1).ilog2());
-        let (pair, rest) =
-            (|cos, sin| Complex::new(floating(cos), floating(sin)), |x: i64| x - x as f64 as i64);
+        let pair = |cos, sin| Complex::new(floating(cos), floating(sin));
+        let rest = |x: i64| x - x as f64 as i64;
         let coarse = points((last >> fine_bits) as usize + 1, fine_bits + zero_bits, n).into_iter();
         let coarse =
             coarse.map(|(cos, sin)| [pair(cos, sin), pair(rest(cos), rest(sin))]).collect();

@@ -69,8 +69,8 @@ impl Cut {
     /// Of the block whose first output is element `at` of an array.
     fn reach(&self, at: usize) -> Reach {
         let place = self.axis.place(self.axis.index(at));
-        let (zeros, first) =
-            (self.skipped.saturating_sub(place), place.saturating_sub(self.skipped));
+        let zeros = self.skipped.saturating_sub(place);
+        let first = place.saturating_sub(self.skipped);
         Reach { zeros, first, count: self.axis.lens[0].saturating_sub(first).min(self.len - zeros) }
     }
 
@@ -220,12 +220,10 @@ impl<S: Sample> ArrayBlocks<S> {
         let all_finite = AtomicBool::new(true);
         let outer = self.cuts.iter().position(|cut| cut.len > 1).unwrap_or(0);
         let (cut, inner) = (&self.cuts[outer], &self.cuts[outer + 1..]);
-        let (slab_len, band_len) =
-            (sizes(core::slice::from_ref(&cut.axis))[2], cut.kept * cut.axis.strides[2]);
-        let (count, per_band) = (
-            outputs.len() / slab_len * cut.blocks(),
-            inner.iter().map(Cut::blocks).product::<usize>(),
-        );
+        let slab_len = sizes(core::slice::from_ref(&cut.axis))[2];
+        let band_len = cut.kept * cut.axis.strides[2];
+        let count = outputs.len() / slab_len * cut.blocks();
+        let per_band = inner.iter().map(Cut::blocks).product::<usize>();
         let bands = outputs.chunks_mut(slab_len).enumerate().flat_map(|(slab, outputs)| {
             outputs
                 .chunks_mut(band_len)
@@ -273,8 +271,8 @@ impl<S: Sample> ArrayBlocks<S> {
             .fold((0, 1), |(sum, unit), axis| (sum + axis.index(at) * unit, unit * axis.lens[1]));
         let kernel_excess = self.kernel_excesses[response];
         let response = as_pairs(&self.responses[response * self.reals[1]..][..self.reals[1]]);
-        let (samples, kernels) =
-            (S::FOURIER_PARTS.samples_mut, (internals::<S>().kernels)(self.machine.isa));
+        let samples = S::FOURIER_PARTS.samples_mut;
+        let kernels = (internals::<S>().kernels)(self.machine.isa);
         let mut filter = |block: &mut [S::FourierPart]| {
             self.programs[0].run_array(block, bins, Ends::plain(), work.reborrow());
             kernels.multiply(Buffers::InPlace(as_pairs_mut(bins)), response, false, Ends::plain());
@@ -369,8 +367,8 @@ fn gather_by<S: Sample>(
         .into_iter()
         .filter(|zeros| !zeros.is_empty())
         .for_each(|zeros| zeros.fill(S::default()));
-    let (mut signal, step) =
-        (signal.get(first * axis.strides[0]..).unwrap_or_default(), axis.strides[0]);
+    let mut signal = signal.get(first * axis.strides[0]..).unwrap_or_default();
+    let step = axis.strides[0];
     if let Some(next) = inner.first().filter(|_| cut.is_outer()) {
         let reach = next.reach(at);
         return (0..count).for_each(|index| {

@@ -86,14 +86,14 @@ impl<S: Sample> Sums<S> {
         outputs: &mut [S],
         work: &mut Workspace<'_, S::FourierPart>,
     ) {
-        let (line_len, per_piece) =
-            (self.line.lens[2] * self.line.strides[2], work.per_piece(1).min(outputs.len()));
+        let line_len = self.line.lens[2] * self.line.strides[2];
+        let per_piece = work.per_piece(1).min(outputs.len());
         let pieces = outputs.chunks_mut(per_piece.next_multiple_of(RUN)).enumerate();
         work.share(self.scratch_len(), pieces, |(index, mut piece), work| {
             let mut at = index * per_piece.next_multiple_of(RUN);
             while !piece.is_empty() {
-                let (start, signal) =
-                    (at % line_len, &signals[at / output_len * signal_len..][..signal_len]);
+                let start = at % line_len;
+                let signal = &signals[at / output_len * signal_len..][..signal_len];
                 let output;
                 (output, piece) =
                     piece.split_at_mut((line_len - start).min(RUN - at % RUN).min(piece.len()));

@@ -90,8 +90,8 @@ impl Blocks {
             return Ok((output, false));
         }
         drop(output);
-        let (signal, kernel) =
-            (range::divided(signal, excess[0])?, range::divided(kernel, excess[1])?);
+        let signal = range::divided(signal, excess[0])?;
+        let kernel = range::divided(kernel, excess[1])?;
         let (mut output, _) = self.overlap_save(&signal, &kernel, window)?;
         excess.into_iter().for_each(|factor| range::scale(&mut output, factor));
         let is_finite = range::is_finite(&output);

@@ -32,8 +32,8 @@ pub fn convolve<S: Sample>(
     window: Range<usize>,
 ) -> Result<Vec<S>, Error> {
     let (reach, run) = (kernel.len() - 1, RUN.min(window.len()));
-    let (mut taps, mut padded) =
-        (Head::new(kernel, run, Machine::current().isa)?, Aligned::zeros(run + reach)?);
+    let mut taps = Head::new(kernel, run, Machine::current().isa)?;
+    let mut padded = Aligned::zeros(run + reach)?;
     let mut output = Vec::new();
     try_reserve(&mut output, window.len())?;
     for start in window.clone().step_by(run) {
@@ -49,8 +49,8 @@ pub fn convolve<S: Sample>(
         let edges = (0..reach).chain(signal.len()..signal.len() + reach);
         for place in edges.filter(|place| window.contains(place)) {
             let meeting = (place + 1).saturating_sub(signal.len())..kernel.len().min(place + 1);
-            let (signal, output) =
-                (&signal[place + 1 - meeting.end..], &mut output[place - window.start..][..1]);
+            let signal = &signal[place + 1 - meeting.end..];
+            let output = &mut output[place - window.start..][..1];
             taps.apply_some(meeting, signal, output);
         }
     }

@@ -207,10 +207,8 @@ impl<S: Sample> Filter<S> {
     fn filter_part(&mut self, output: &mut [S]) {
         let (tick, filled) = (self.spare.len(), self.filled);
         let sum = |Kernel { head, voices, .. }: &mut Kernel<S>, output: &mut [S]| {
-            let (stream, reach) = (
-                &self.recent[self.recent.len() - tick + 1 + filled - head.len()..],
-                head.len() - 1,
-            );
+            let stream = &self.recent[self.recent.len() - tick + 1 + filled - head.len()..];
+            let reach = head.len() - 1;
             head.apply(stream, output);
             for (index, seen) in
                 (self.seen..reach).take(if head.can_pad() { 0 } else { output.len() }).enumerate()

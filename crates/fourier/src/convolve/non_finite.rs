@@ -119,8 +119,8 @@ fn spread<'a>(axes: &[ConvolvedAxis], array: usize, masks: &'a mut [u8]) -> &'a 
         for (slab, offset) in
             (0..outer).flat_map(|slab| (0..step).map(move |offset| (slab, offset)))
         {
-            let (line, flags) =
-                (&from[slab * len * step + offset..], &mut to[slab * outputs * step + offset..]);
+            let line = &from[slab * len * step + offset..];
+            let flags = &mut to[slab * outputs * step + offset..];
             // The window of the output at place p of the full convolution is the `width` indices up to p.
             let (mut read, mut spoiled_until) = (0, 0);
             for (output, place) in (axis.first..axis.first + outputs).enumerate() {

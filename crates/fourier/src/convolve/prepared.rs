@@ -79,10 +79,9 @@ impl Preparer {
         kernel: &[S],
         transforms: &mut [Spectral<S>],
     ) -> Result<Kernel<S>, Error> {
-        let (part, isa) = (
-            |taps: Range<usize>| &kernel[taps.start.min(kernel.len())..taps.end.min(kernel.len())],
-            self.machine.isa,
-        );
+        let part =
+            |taps: Range<usize>| &kernel[taps.start.min(kernel.len())..taps.end.min(kernel.len())];
+        let isa = self.machine.isa;
         let voices = self.stages().zip(transforms).map(|((taps, partition), fft)| {
             Voice::new(part(taps.clone()), taps.len().div_ceil(partition), fft, isa)
         });

@@ -67,8 +67,8 @@ impl<S: Sample> Voice<S> {
     ) -> Result<Self, Error> {
         let (lanes, partition) = ((internals::<S>().kernels)(isa).lanes(), fft.len() / 2);
         let mut bins = Aligned::zeros(fft.bins().next_multiple_of(lanes))?;
-        let (mut output, mut kernel) =
-            (Aligned::zeros(2 * partition)?, Aligned::zeros(2 * bins.len() * count)?);
+        let mut output = Aligned::zeros(2 * partition)?;
+        let mut kernel = Aligned::zeros(2 * bins.len() * count)?;
         let safe = S::FourierPart::max_value() / nearest(HEADROOM);
         let excess = if range::is_within(taps, safe) { one() } else { nearest(HEADROOM) };
         let limit = safe / range::sizes(taps).fold(one(), |sum, size| sum + size / excess);

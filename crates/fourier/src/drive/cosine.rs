@@ -60,10 +60,8 @@ impl<T: Precision> CosineRow<T> {
         if let RowRecipe::Dense(..) = recipe {
             return RowDriver::new(line, recipe, plan);
         }
-        let (kernels, lanes) = (
-            kernels::select_cosines(plan.turns_isa),
-            plan.turns_isa.vector_bytes() / size_of::<T>(),
-        );
+        let kernels = kernels::select_cosines(plan.turns_isa);
+        let lanes = plan.turns_isa.vector_bytes() / size_of::<T>();
         let turns = Directed::new(line, &|line| {
             let ([before, after], inner) = (turns(line), line.fourier().extent());
             let before = Turns::new(before, [line.len, inner.input], lanes)?;

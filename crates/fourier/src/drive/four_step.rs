@@ -71,16 +71,14 @@ impl<T: Precision> FourStepRow<T> {
             );
         });
 
-        let (output, band) = (
-            Sink::columns(as_reals_mut(row.output()), width, height),
-            work.band_width(height, width, rows.width),
-        );
+        let output = Sink::columns(as_reals_mut(row.output()), width, height);
+        let band = work.band_width(height, width, rows.width);
         let strip_twiddles = (lanes + strips(width, lanes).len()) * 2 * lanes;
         work.share(rows_len, output.bands(band, lanes), |(start, band), work| {
             for (offset, output) in band.bands(rows.width, lanes) {
                 for (strip, first) in strips(output.count, lanes).enumerate() {
-                    let (first, tile) =
-                        (start + offset + first, &mut work.scratch[strip * across.tile_len()..]);
+                    let first = start + offset + first;
+                    let tile = &mut work.scratch[strip * across.tile_len()..];
                     let twiddles = &twiddles
                         [((first + lanes - 1) >> lanes.trailing_zeros()) * strip_twiddles..];
                     let squares = Squares {

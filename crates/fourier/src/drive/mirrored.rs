@@ -63,8 +63,8 @@ impl<T: Precision> MirroredRow<T> {
         self.inner.run(row.reborrow().into(), Ends::plain(), work.reborrow());
         work.streaming = false;
         let (first, rest) = row.output().split_first_mut().expect("a row is never empty");
-        let (dc, nyquist) =
-            ((first.re + first.im) * gains[0].re, (first.re - first.im) * gains[half].re);
+        let dc = (first.re + first.im) * gains[0].re;
+        let nyquist = (first.re - first.im) * gains[half].re;
         *first = Complex::new(dc + nyquist, dc - nyquist) * two;
         let pairs = self.twiddles.len();
         let (low, rest) = rest.split_at_mut(pairs);
@@ -97,8 +97,8 @@ impl<T: Precision> MirroredRow<T> {
 
     fn even_inverse(&self, row: Data<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
         let [dc, nyquist] = [0, self.len].map(|bin| row.input()[bin]);
-        let (separate_input, output) =
-            (row.separate_input.map(|bins| &bins[2..self.len]), &mut row.output[..self.len]);
+        let separate_input = row.separate_input.map(|bins| &bins[2..self.len]);
+        let output = &mut row.output[..self.len];
         (output[0], output[1]) = (dc + nyquist, dc - nyquist);
         self.mirror(
             Data { separate_input, output: &mut output[2..] },

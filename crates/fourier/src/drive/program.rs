@@ -213,8 +213,8 @@ impl<T: Precision> Runnable<T> for Program<T> {
 
     unsafe fn run(&self, call: &Call<T>, memory: Memory<'_, T>) -> Result<(), Error> {
         let run = |scratch: &mut [T], helpers| {
-            let (scratch, streaming) =
-                (&mut scratch[..self.scratch_len], call.count > self.most_cached_arrays);
+            let scratch = &mut scratch[..self.scratch_len];
+            let streaming = call.count > self.most_cached_arrays;
             let work = Workspace { scratch, helpers, streaming };
             // SAFETY: the conditions of this method are those of `walk`. For packed rows, they make the arrays that many
             // rows, one after another.

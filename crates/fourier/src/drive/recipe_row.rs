@@ -61,8 +61,8 @@ impl<T: Precision> RecipeRow<T> {
     fn in_one_tile(
         &OneTile { isa, ref down, lanes, real, options }: &OneTile,
     ) -> Result<Self, NoMemory> {
-        let (kernels, roots) =
-            (kernels::select(isa), Roots::new((down.len() * lanes) << usize::from(real)));
+        let kernels = kernels::select(isa);
+        let roots = Roots::new((down.len() * lanes) << usize::from(real));
         let down = match down {
             Recipe::Product(product) if product.in_order => in_order::schedule(product, &roots)?,
             _ => schedule(down, isa)?,
@@ -112,11 +112,9 @@ fn share_one_tile<T: Precision>(
     ends: Ends<T>,
     work: Workspace<'_, T>,
 ) {
-    let (passes, height, lanes) = (
-        shared.divisible().expect("only a row that can be shared is"),
-        shared.height(),
-        shared.lanes(),
-    );
+    let passes = shared.divisible().expect("only a row that can be shared is");
+    let height = shared.height();
+    let lanes = shared.lanes();
     let (slots, (tile, mut work)) = (work.per_piece(lanes), work.take(shared.tile_len()));
     let input = Source::columns(as_reals(row.input()), height, lanes);
     work.share(0, passes.first_pass(input, tile, slots), |piece, _| piece.run());

@@ -22,8 +22,8 @@ impl<T: Precision> RowDriver<T> {
     pub fn new(line: Line, recipe: &RowRecipe, plan: &RowsPlan) -> Result<Self, NoMemory> {
         match (line.real, recipe) {
             (_, &RowRecipe::Dense(isa, _)) => {
-                let (kernels, reals) =
-                    (kernels::select(isa), line.extent().both().map(|reals| reals as usize));
+                let kernels = kernels::select(isa);
+                let reals = line.extent().both().map(|reals| reals as usize);
                 Ok(Self::Direct(RecipeRow::Whole(dense_rows(
                     kernels,
                     row_matrices(line, kernels.lanes())?,

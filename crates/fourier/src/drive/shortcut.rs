@@ -146,8 +146,8 @@ pub(super) fn as_kernel<T: Precision>(
     if let RowDriver::Direct(RecipeRow::Whole(kernel)) = &**driver {
         return (kernel.tile_len() == 0).then(|| kernel.clone());
     }
-    let (scratch_len, reals) =
-        (driver.scratch_len(), line.extent().both().map(|reals| reals as usize));
+    let scratch_len = driver.scratch_len();
+    let reals = line.extent().both().map(|reals| reals as usize);
     (scratch_len * size_of::<T>() <= STACK_SCRATCH).then(|| {
         let tables = Arc::new(OnStack { driver: driver.clone(), reals, scratch_len });
         // SAFETY: it makes slices of just those rows, and of scratch that was found to fit.
@@ -174,13 +174,13 @@ unsafe fn on_stack<T: Precision>(
     let mut stack = StackTile::<STACK_SCRATCH>::new();
     // SAFETY: the scratch is cleared before it is a slice, and a row in place is made only one.
     unsafe {
-        let (&OnStack { ref driver, reals, scratch_len }, scratch) =
-            (&*context.tables::<OnStack<T>>(), stack.start::<T>());
+        let &OnStack { ref driver, reals, scratch_len } = &*context.tables::<OnStack<T>>();
+        let scratch = stack.start::<T>();
         if scratch_len > 0 {
             scratch.write_bytes(0, scratch_len);
         }
-        let ([input, output], scratch) =
-            (ends.direction().order(reals), from_raw_parts_mut(scratch, scratch_len));
+        let [input, output] = ends.direction().order(reals);
+        let scratch = from_raw_parts_mut(scratch, scratch_len);
         for (from, to) in context.rows(from, to, count) {
             let row = match from == to {
                 true => Data::in_place(from_raw_parts_mut(to, input.max(output))),

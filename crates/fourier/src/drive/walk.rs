@@ -223,10 +223,8 @@ unsafe fn as_columns<T: Precision>(
 ) {
     let (width, count) = (abreast.len_for(call.count), along.len_for(call.count));
     if work.helpers.is_none() {
-        let ((kernel, ends), repeats) = (
-            driver.0.get(call.ends),
-            Repeats { count, distances: along.strides_in(lines.buffers) },
-        );
+        let (kernel, ends) = driver.0.get(call.ends);
+        let repeats = Repeats { count, distances: along.strides_in(lines.buffers) };
         // SAFETY: the repeats are the columns at each index. A call for each could cost more than its arithmetic.
         return unsafe {
             kernel.run_repeated(
@@ -292,10 +290,10 @@ unsafe fn by_copies<T: Precision>(
         work.scratch.len(),
         indices.len().div_ceil(copies.groups) * across,
         |index, work| {
-            let (group, line) =
-                (indices.start + index / across * copies.groups, index % across * copies.width);
-            let (groups, width) =
-                (copies.groups.min(indices.end - group), copies.width.min(all_abreast - line));
+            let group = indices.start + index / across * copies.groups;
+            let line = index % across * copies.width;
+            let groups = copies.groups.min(indices.end - group);
+            let width = copies.width.min(all_abreast - line);
             let (call, streaming) = (call.moved(along, group).moved(abreast, line), work.streaming);
             // With one line in each group, one copy takes them all.
             let (nearest, width, groups) =

@@ -102,10 +102,9 @@ unsafe fn run_columns<T: Real>(
             [_, own] if inverse => (own, false),
             kernels => (&kernels[0], inverse),
         };
-        let (lines, repeats) = (
-            axis.lines(first),
-            Repeats { count: count * matrices, distances: [axis.matrix_len() as isize; 2] },
-        );
+        let lines = axis.lines(first);
+        let repeats =
+            Repeats { count: count * matrices, distances: [axis.matrix_len() as isize; 2] };
         // SAFETY: `small_arrays` checked these lines and this tile, and that arrays are whole matrices.
         unsafe {
             kernel.run_unchecked(

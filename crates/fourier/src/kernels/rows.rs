@@ -159,8 +159,8 @@ impl<T: Real> RowKernel<T> {
         part: impl Fn(&S, Direction) -> *const X,
     ) -> Self {
         let entries = [Direction::Forward, Direction::Inverse].map(|way| {
-            let (tables, distances) =
-                (part(&tables, way).cast(), way.order(reals).map(|len| len as isize));
+            let tables = part(&tables, way).cast();
+            let distances = way.order(reals).map(|len| len as isize);
             let context =
                 Context { tables, distances, tile: core::ptr::null_mut(), streaming: false };
             Entry { run: kernels[way as usize], context }
@@ -214,16 +214,14 @@ impl<T: Real> RowKernel<T> {
     /// Panics unless they are plain rows of the right length.
     #[inline]
     pub fn run(&self, rows: &mut Transfer<'_, T>, ends: Ends<T>, tile: &mut [T], streaming: bool) {
-        let (sides, reals) =
-            ([&**rows.source(), &**rows.sink()], ends.direction().order(self.reals));
+        let sides = [&**rows.source(), &**rows.sink()];
+        let reals = ends.direction().order(self.reals);
         assert!((0..2).all(|side| sides[side].is_plain()
             && sides[side].are_rows()
             && sides[side].reals() == reals[side]));
         let Entry { run, context } = self.lent(ends, tile, streaming);
-        let (context, [from, to]) = (
-            &Context { distances: sides.map(|side| side.lane_step), ..context },
-            sides.map(|side| side.first.re),
-        );
+        let context = &Context { distances: sides.map(|side| side.lane_step), ..context };
+        let [from, to] = sides.map(|side| side.first.re);
         if !(streaming && self.is_helped) {
             // SAFETY: the rows and the tile were just checked.
             return unsafe { run.call(context, from, to, rows.count(), ends) };

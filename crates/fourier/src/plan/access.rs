@@ -138,8 +138,8 @@ impl Router<'_> {
         let wanted = (room / row_bytes).max(neighbours).next_multiple_of(batch);
         let width =
             lines.most_along(abreast).min(wanted).min((machine.cached_bytes() / row_bytes).max(1));
-        let (is_whole, unit) =
-            (width == abreast.len && !abreast.per_array, (batch >> width.trailing_zeros()).max(1));
+        let is_whole = width == abreast.len && !abreast.per_array;
+        let unit = (batch >> width.trailing_zeros()).max(1);
         let groups =
             wanted.div_ceil(width).next_multiple_of(unit).min(machine.l2_bytes / row_bytes / width);
         let groups = if is_whole { groups.clamp(1, lines.most_along(next)) } else { 1 };

@@ -83,8 +83,8 @@ impl ColumnsPlan {
 
     /// Each other way to take the same columns.
     pub(super) fn rivals(&self, approach: Approach, model: Model) -> Vec<Self> {
-        let (&Self { line, abreast, .. }, narrow) =
-            (self, Self::panel_model(self.abreast.count, model));
+        let &Self { line, abreast, .. } = self;
+        let narrow = Self::panel_model(self.abreast.count, model);
         let recipes = approach.lane_recipes(line.complex_len(), narrow);
         let mut rivals =
             Vec::from_iter(recipes.map(|recipe| Self::in_panels(recipe, line, abreast, narrow)));
@@ -139,8 +139,8 @@ impl PanelSize {
     /// For `width` columns, each of which takes `recipe`.
     pub(super) fn new(recipe: &Recipe, width: usize, model: Model) -> Self {
         let (lanes, cache) = (model.lanes(), model.machine.l2_bytes);
-        let (all, tile_bytes) =
-            (width.div_ceil(lanes), recipe.slots().saturating_mul(model.slot_bytes()));
+        let all = width.div_ceil(lanes);
+        let tile_bytes = recipe.slots().saturating_mul(model.slot_bytes());
         let overflows = all.saturating_mul(tile_bytes) >= cache;
         let fitting = (cache + tile_bytes / 2) / tile_bytes;
         let strips = if overflows { fitting.clamp(1, RUN_BYTES / model.slot_bytes()) } else { 1 };

@@ -146,11 +146,9 @@ impl<'f> Tree<'_, 'f> {
         match recipe {
             RowRecipe::Dense(isa, len) => self.leaf(format_args!("dense {len} on {isa}")),
             &RowRecipe::Codelet(codelet @ Codelet { isa, shape, height }, lanes) => {
-                let (width, form) = (
-                    codelet.len(lanes) / height,
-                    ["interleaved", "reals in pairs", "parts apart", "reals as parts"]
-                        [shape as usize],
-                );
+                let width = codelet.len(lanes) / height;
+                let form = ["interleaved", "reals in pairs", "parts apart", "reals as parts"]
+                    [shape as usize];
                 let mut halves =
                     self.node(format_args!("codelet {height} x {width} on {isa}, {form}"))?;
                 [height, width]
@@ -158,8 +156,8 @@ impl<'f> Tree<'_, 'f> {
                     .try_for_each(|radix| halves.factor(&Factor::Butterfly(radix), 1))
             }
             RowRecipe::OneTile(OneTile { isa, down, lanes, real, .. }) => {
-                let (height, of) =
-                    (down.len() << usize::from(*real), if *real { " reals" } else { "" });
+                let height = down.len() << usize::from(*real);
+                let of = if *real { " reals" } else { "" };
                 let mut halves = self.node(format_args!(
                     "four-step {height} x {lanes}{of} on {isa}, finished in registers"
                 ))?;

@@ -86,8 +86,8 @@ impl Router<'_> {
             along.strides[Buffer::Spare as usize] = stride;
             stride *= along.len as isize;
         }
-        let (spare_len, steps) =
-            (at_once * stride as usize, self.in_order(&inner, &sweeps, together));
+        let spare_len = at_once * stride as usize;
+        let steps = self.in_order(&inner, &sweeps, together);
         Vec::from([Step { loops, job: Job::Chunks(Chunks { at_once, spare_len, steps }) }])
     }
 

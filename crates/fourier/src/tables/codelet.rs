@@ -10,8 +10,8 @@ use crate::simd::position_in_memory;
 pub fn codelet_tables<T: Real>(codelet: Codelet, lanes: usize) -> Result<Aligned<T>, NoMemory> {
     let (Codelet { shape, height, .. }, len, each) =
         (codelet, codelet.len(lanes), codelet.table_len(lanes) * lanes);
-    let (roots, mut tables) =
-        (Roots::new(if shape == Shape::Real { 2 * len } else { len }), Aligned::zeros(2 * each)?);
+    let roots = Roots::new(if shape == Shape::Real { 2 * len } else { len });
+    let mut tables = Aligned::zeros(2 * each)?;
     let (forward, inverse) = tables.split_at_mut(each);
     // Sets a lane of some vector, and gives the inverse's the same number times `factor`.
     let mut set = |vector: usize, lane: usize, value: f64, factor: f64| {

@@ -27,6 +27,9 @@ pub fn chirp<T: Real>(n: usize) -> impl Iterator<Item = Complex<T>> {
     core::iter::successors(Some((0, 1)), next).map(move |(square, _)| roots.get(square))
 }
 
+/// A forward transform of one row.
+type InPlace<'a, T> = dyn Fn(&mut [Complex<T>]) -> Result<(), NoMemory> + 'a;
+
 /// The sequence h, and the length of the transform that it stands for.
 #[derive(Clone, Copy, Debug)]
 pub enum Hankel {
@@ -47,7 +50,7 @@ impl Hankel {
     pub fn spectrum<T: Real>(
         self,
         padded: usize,
-        transform: &dyn Fn(&mut [Complex<T>]) -> Result<(), NoMemory>,
+        transform: &InPlace<'_, T>,
     ) -> Result<Aligned<Complex<T>>, NoMemory> {
         let mut spectrum = Aligned::zeros(padded)?;
         let (first, rest) = spectrum.split_at_mut(1);

@@ -42,8 +42,8 @@ pub fn finish_twiddles<T: Real>(
     lanes: usize,
     lookup: Lookup,
 ) -> Result<Aligned<T>, NoMemory> {
-    let (count, fine) =
-        (lookup.twiddle_count(roots.len() / lanes, lanes), FINE_TWIDDLES + lanes / 2);
+    let count = lookup.twiddle_count(roots.len() / lanes, lanes);
+    let fine = FINE_TWIDDLES + lanes / 2;
     if lookup != Lookup::Factored {
         return lane_roots(roots, lanes, LaneOrder::Unzipped, count, None);
     }

@@ -21,10 +21,8 @@ pub fn orders(
         let (in_slot, each, mut vectors) =
             (line.slot_elements()[side], slots.len() / copies, Vec::new());
         try_reserve(&mut vectors, 2 * slots.len())?;
-        let (are_channels, parts) = (
-            arrangement.channels > 1,
-            if element == Element::Complex && arrangement.split[side] { 2 } else { 1 },
-        );
+        let are_channels = arrangement.channels > 1;
+        let parts = if element == Element::Complex && arrangement.split[side] { 2 } else { 1 };
         let mut add = |slot: u32, part: usize| {
             try_push(&mut vectors, (2 * slot + part as u32) * lanes as u32)
         };
@@ -33,10 +31,8 @@ pub fn orders(
         {
             for minor in 0..inner {
                 let [copy, index] = if are_channels { [minor, major] } else { [major, minor] };
-                let (slots, index) = (
-                    &slots[copy * each..],
-                    if reversed && index > 0 { len - index } else { index },
-                );
+                let slots = &slots[copy * each..];
+                let index = if reversed && index > 0 { len - index } else { index };
                 let (slot, part) = if in_slot == element {
                     (slots[index], part)
                 } else {

@@ -239,8 +239,8 @@ struct Descent<'a> {
 impl Descent<'_> {
     fn descend(&mut self, depth: usize, subarrays: &[Subarray]) -> Result<(), NoMemory> {
         let Some(digit) = self.product.digits.get(depth) else { return Ok(()) };
-        let (subarray_len, stride) =
-            (digit.len() * self.columns[depth].len(), digit.stride * self.scale);
+        let subarray_len = digit.len() * self.columns[depth].len();
+        let stride = digit.stride * self.scale;
         for subarrays in subarrays.chunks((self.builder.cached_slots / subarray_len).max(1)) {
             if self.order == PassOrder::MajorFirst {
                 self.pass(depth, subarrays)?;

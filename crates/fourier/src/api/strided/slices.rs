@@ -97,8 +97,8 @@ impl<T: Float> StridedFft<T> {
         }
         let is_whole = self.stages.as_ref().is_some_and(|stages| stages.is_whole);
         let domain = Spans::new(self.given(), domain, is_whole, count);
-        let ([before, after], parts) =
-            (domain.reach(), if domain.form == Form::Split { 2 } else { 1 });
+        let [before, after] = domain.reach();
+        let parts = if domain.form == Form::Split { 2 } else { 1 };
         if before > start {
             return Err(Error::BadLayout {
                 reason: "its negative strides reach before the buffer",

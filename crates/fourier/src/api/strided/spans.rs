@@ -140,10 +140,8 @@ unsafe fn copy<T: Float>(
             [row] => kernels.copy(&lines(row, 1, 0), packed, row.len, packs),
             [rows, row] => kernels.copy(&lines(row, rows.len, rows.step), packed, row.len, packs),
             [outer, inner @ ..] => (0..outer.len).for_each(|index| {
-                let (first, packed) = (
-                    first.moved(index as isize * outer.step),
-                    packed.add(index * reals_in(inner, form)),
-                );
+                let first = first.moved(index as isize * outer.step);
+                let packed = packed.add(index * reals_in(inner, form));
                 copy(kernels, inner, form, first, packed, packs);
             }),
         }

@@ -11,6 +11,7 @@ use crate::base::{Form, Shelf};
 use crate::kernels::Place;
 use crate::plan::Machine;
 use crate::problem::{Problem, SIGNAL, SPECTRUM};
+use crate::simd::VectorSet;
 use crate::{Axis, Direction, Error, Float, Placement, Role};
 
 pub struct Stages<T> {
@@ -20,6 +21,8 @@ pub struct Stages<T> {
     /// Whether the input is copied first, and whether the output is made in a copy.
     pub copies: [bool; 2],
     conjugates: bool,
+    /// For the copies: the widest vectors that were allowed when it was made.
+    isa: VectorSet,
     rooms: Shelf<T>,
 }
 
@@ -27,8 +30,8 @@ impl<T: Float> Stages<T> {
     /// The problem for the program, and any stages that must go around that.
     pub fn new(request: &Request) -> (Problem, Option<Self>) {
         let (given, is_whole) = (&request.problem, request.is_whole && request.problem.is_halved());
-        let ([read, written], is_in_place) =
-            (given.domains(), given.placement == Placement::InPlace);
+        let [read, written] = given.domains();
+        let is_in_place = given.placement == Placement::InPlace;
         let nests = |domain| Spans::new(given, domain, is_whole, request.arrays).nests();
         let conjugates = request.sign == Sign::Plus && given.is_halved();
         let copies_output = !nests(written);
@@ -58,6 +61,7 @@ impl<T: Float> Stages<T> {
                 is_whole,
                 copies,
                 conjugates,
+                isa: Machine::current().isa,
                 rooms: Shelf::default(),
             });
         (problem, stages)
@@ -88,8 +92,8 @@ impl<T: Float> Stages<T> {
         count: usize,
         transform: &dyn Fn([Place<T>; 2]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (copied, kernels) =
-            (self.copied(count), (T::FOURIER_INTERNALS.kernels)(Machine::current().isa));
+        let copied = self.copied(count);
+        let kernels = (T::FOURIER_INTERNALS.kernels)(self.isa);
         let [middle, end] = room_for(&copied);
         let mut room = (end > 0).then(|| self.rooms.borrow(end)).transpose()?;
         let start = room.as_mut().map_or(core::ptr::null_mut(), |room| room.as_mut_ptr());

@@ -26,10 +26,8 @@ pub fn cosine_blocks<T: Real>(
     matrices: [ColumnMatrix<T>; 2],
     is_type_two: bool,
 ) -> RowKernel<T> {
-    let (run, reals) = (
-        [is_type_two, !is_type_two].map(|folds| kernels.block(folds)),
-        [BLOCK_SIDE * BLOCK_SIDE; 2],
-    );
+    let run = [is_type_two, !is_type_two].map(|folds| kernels.block(folds));
+    let reals = [BLOCK_SIDE * BLOCK_SIDE; 2];
     // SAFETY: each kernel takes one matrix, and rows of that length.
     unsafe {
         RowKernel::new(run, reals, Arc::new(matrices), |matrices, way| {
@@ -53,8 +51,8 @@ fn of_type<V: Vector, const L: usize, const TWO: bool>(token: V::Token) -> RowFn
         // SAFETY: these are whole blocks, and all of each is read before any is written.
         inlined!(move |context: &Context<V::Real>, from, to, count, ends: Ends<V::Real>| unsafe {
             spill_aligned::<V>(2 * BLOCK_SIDE);
-            let (matrix, scale) =
-                (context.tables::<ColumnMatrix<V::Real>>(), V::splat(token, ends.scale));
+            let matrix = context.tables::<ColumnMatrix<V::Real>>();
+            let scale = V::splat(token, ends.scale);
             for (from, to) in context.rows(from, to, count) {
                 // Each strip of L columns, as its 8 vectors.
                 let mut block = [[scale; BLOCK_SIDE]; 2];

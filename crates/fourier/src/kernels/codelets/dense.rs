@@ -64,8 +64,8 @@ pub fn dense_rows<T: Real>(
     reals: [usize; 2],
 ) -> RowKernel<T> {
     let run = [0, 1].map(|way| {
-        let (&Matrix { ref lines, terms, skipped, outputs }, lanes) =
-            (&matrices[way], kernels.lanes());
+        let &Matrix { ref lines, terms, skipped, outputs } = &matrices[way];
+        let lanes = kernels.lanes();
         assert!(
             terms > 0
                 && outputs == reals[1 - way]
@@ -142,16 +142,16 @@ fn rows<
         token,
         // SAFETY: `dense_rows` checked the matrix against the rows, and all of a row is read before any is written.
         inlined!(move |context: &Context<V::Real>, from, to, count, ends: Ends<V::Real>| unsafe {
-            let (matrix, vectors) =
-                (&*context.tables::<Matrix<V::Real>>(), const { VECTORS + OUTPUTS.div_ceil(L) });
+            let matrix = &*context.tables::<Matrix<V::Real>>();
+            let vectors = const { VECTORS + OUTPUTS.div_ceil(L) };
             let (terms, outputs) =
                 if TERMS > 0 { (TERMS, OUTPUTS) } else { (matrix.terms, matrix.outputs) };
             let (lines, skipped, scale) =
                 (matrix.lines.as_ptr(), matrix.skipped, V::splat(token, ends.scale));
             inlined!(let line = |term: usize, k: usize| V::load(token, lines.add((term * vectors + k) * L)));
             let is_scaled = ends.scale != one();
-            let (mut kept, sets) =
-                ([scale; 16], const { sum_sets(VECTORS + OUTPUTS.div_ceil(L), TERMS) });
+            let mut kept = [scale; 16];
+            let sets = const { sum_sets(VECTORS + OUTPUTS.div_ceil(L), TERMS) };
             unroll!(index in 0..if is_kept::<V>(TERMS, OUTPUTS) { TERMS * OUTPUTS.div_ceil(L) } else { 0 } => kept[index] = line(0, index));
             if const { is_kept::<V>(TERMS, OUTPUTS) } && is_scaled {
                 keep_branch();

@@ -117,10 +117,8 @@ impl Codelet {
         let lanes = kernels.lanes();
         let (each, reals) = (self.table_len(lanes) * lanes, 2 * self.len(lanes));
         assert!(tables.len() == 2 * each && self.shape != Shape::RealSplit);
-        let (run, reals) = (
-            kernels.codelet(self.shape, self.height),
-            [reals, reals + 2 * usize::from(self.shape == Shape::Real)],
-        );
+        let run = kernels.codelet(self.shape, self.height);
+        let reals = [reals, reals + 2 * usize::from(self.shape == Shape::Real)];
         // SAFETY: the tables were just checked, and those are the lengths of its rows.
         unsafe {
             RowKernel::new(run, reals, Arc::new(tables), |tables, way| {

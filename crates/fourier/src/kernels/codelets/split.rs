@@ -26,8 +26,8 @@ where
             let (origin, step) =
                 if ends.inverse { (2 * H * L, -2 * L as isize) } else { (0, 2 * L as isize) };
             for (from, to) in context.rows(from, to, count) {
-                let (inputs, mut lines) =
-                    (Legs::new(from.add(origin), step), [ComplexVector::<V>::zero(token); H]);
+                let inputs = Legs::new(from.add(origin), step);
+                let mut lines = [ComplexVector::<V>::zero(token); H];
                 butterfly!(
                     H,
                     Forward,

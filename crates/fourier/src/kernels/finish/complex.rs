@@ -95,16 +95,14 @@ fn kernel<
             // SAFETY: a square's lines are from 0 to `height`, and its runs are within the band.
             unsafe {
                 spill_aligned::<V>(2 * L);
-                let (FinishTables { height, twiddles, slots }, [start, end]) =
-                    (*squares, [band[0] as usize, band[1] as usize]);
-                let (tile, twiddles, scale) = (
-                    Tile::<V>::at(token, tile),
-                    Tile::<V>::at(token, twiddles),
-                    V::splat(token, ends.scale),
-                );
+                let FinishTables { height, twiddles, slots } = *squares;
+                let [start, end] = [band[0] as usize, band[1] as usize];
+                let tile = Tile::<V>::at(token, tile);
+                let twiddles = Tile::<V>::at(token, twiddles);
+                let scale = V::splat(token, ends.scale);
                 let (sign, last_run) = if ends.inverse { (-1, L - 1) } else { (1, 0) };
-                let (row, slot_step) =
-                    (row.wrapping_add(2 * height * last_run), sign * Tile::<V>::SLOT as isize);
+                let row = row.wrapping_add(2 * height * last_run);
+                let slot_step = sign * Tile::<V>::SLOT as isize;
                 if !LISTED && ends.inverse {
                     tile.store(height, tile.load(0));
                 }
@@ -112,18 +110,17 @@ fn kernel<
                 // Volatile, or the addresses are computed in the vector unit.
                 inlined!(let listed = |line: usize, k: usize| tile.address(slots.add(line).offset(sign * k as isize).read_volatile() as usize));
                 for first in strips_of(start..end, L / 2) {
-                    let (line, later) =
-                        (line_of(first), line_of((end - L / 2).min(first + FETCHED_AHEAD)));
+                    let line = line_of(first);
+                    let later = line_of((end - L / 2).min(first + FETCHED_AHEAD));
                     unroll!(k in 0..if FACTORED { L / 2 } else { 0 } => prefetch_vector::<V>(listed(later, k)));
                     let coarse = if FACTORED {
                         line.min(line_of(first + L / 2 - 1)) / FINE_TWIDDLES
                     } else {
                         0
                     };
-                    let (lines, fine) = (
-                        Legs::new(tile.address(line), slot_step),
-                        Legs::new(twiddles.address(line - coarse * FINE_TWIDDLES), slot_step),
-                    );
+                    let lines = Legs::new(tile.address(line), slot_step);
+                    let fine =
+                        Legs::new(twiddles.address(line - coarse * FINE_TWIDDLES), slot_step);
                     let coarse = if FACTORED {
                         Some(twiddles.load(FINE_TWIDDLES + L / 2 + coarse))
                     } else {

@@ -186,10 +186,10 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
     #[inline(always)]
     pub unsafe fn to_bins(&self, tile: *mut T, bins: *mut T, scale: T, ahead: &mut Prefetch) {
         let height = self.height;
-        let (token, [scale, conjugating]) =
-            (self.token, scales::<V>(self.token, scale * nearest(0.5)));
-        let (first, mut lanes) =
-            (Cursor::<T, L>::first(self.tables, height, tile, bins), [zero(); L]);
+        let token = self.token;
+        let [scale, conjugating] = scales::<V>(self.token, scale * nearest(0.5));
+        let first = Cursor::<T, L>::first(self.tables, height, tile, bins);
+        let mut lanes = [zero(); L];
         // SAFETY: each square ends within the height, and its runs within the n/2 + 1 bins.
         unsafe {
             let z0 = self.slot(tile, 0);
@@ -235,8 +235,8 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
     ) {
         let height = self.height;
         let (token, [scale, conjugating]) = (self.token, scales::<V>(self.token, scale));
-        let (first, mut y0) =
-            (Cursor::<T, L>::first(self.tables, height, tile, bins.cast_mut()), scale);
+        let first = Cursor::<T, L>::first(self.tables, height, tile, bins.cast_mut());
+        let mut y0 = scale;
         // SAFETY: as for `to_bins`.
         unsafe {
             inlined!(let start = |at: Cursor<T, L>| {
@@ -268,11 +268,9 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
             ComplexVector { re: y0 + middle, im: y0 - middle }.store_split(slots);
             for k in 1..height / 2 + 1 {
                 let [own, other] = [k * 2 * L, (height - k) * 2 * L];
-                let (low, high, slope) = (
-                    self.slot(tile.add(own), 0),
-                    self.slot(tile.add(other), 0),
-                    V::splat(token, *first.slopes.add(k)),
-                );
+                let low = self.slot(tile.add(own), 0);
+                let high = self.slot(tile.add(other), 0);
+                let slope = V::splat(token, *first.slopes.add(k));
                 mirrored(high, low, slope).store_split(slots.add(own));
                 mirrored(low, high, slope.negated()).store_split(slots.add(other));
             }

@@ -267,8 +267,8 @@ impl<T: Real> ThroughTile<T> for RealRow<T> {
         ends: Ends<T>,
         tile: *mut T,
     ) {
-        let (Self { down, steps, tables, .. }, ahead) =
-            (self, &mut context.fetching(from, to, self.rate));
+        let Self { down, steps, tables, .. } = self;
+        let ahead = &mut context.fetching(from, to, self.rate);
         let (step, last) = (2 * down.lanes() as isize, down.count() - 1);
         // SAFETY: `real_row` checked the passes and the tables. The samples are as long as the slots, so the inverse
         // can keep those there until its first pass.

@@ -41,8 +41,8 @@ where
                 spill_aligned::<V>(R);
                 let (sign, scale) = (Signed(V::splat(token, sign)), V::splat(token, scale));
                 for first in strips_of(0..lines.len(), L / 2) {
-                    let (mut starts, outputs) =
-                        ([tile; L], Legs::new(to.add(2 * first), 2 * lines.len() as isize));
+                    let mut starts = [tile; L];
+                    let outputs = Legs::new(to.add(2 * first), 2 * lines.len() as isize);
                     // Volatile, or the addresses are computed in the vector unit.
                     unroll!(lane in 0..L / 2 => starts[lane] = tile.add(lines.cast::<u32>().add(first + lane).read_volatile() as usize));
                     butterfly!(

@@ -36,8 +36,8 @@ impl<T: Real> RowSum<T> {
     /// For `height` lines. One alone is read from the row itself, and not from a tile.
     pub fn new(kernels: &dyn Kernels<T>, prime: usize, height: usize) -> Result<Self, NoMemory> {
         assert!(prime <= LARGEST_DIRECT);
-        let (powers, roots) =
-            (generator_powers(prime).take(prime + kernels.lanes()), Roots::new(prime));
+        let powers = generator_powers(prime).take(prime + kernels.lanes());
+        let roots = Roots::new(prime);
         let powers = try_collect(powers)?;
         let pairs = powers[..prime / 2].iter().map(|&power| [power, prime - power]);
         let lanes = if height == 1 { 1 } else { kernels.lanes() / 2 };

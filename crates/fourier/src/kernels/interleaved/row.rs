@@ -93,10 +93,8 @@ unsafe fn run<T: Real>(
     unsafe {
         let (row, tile, sign) =
             (&*context.tables::<InterleavedRow<T>>(), stack.or(context), ends.sign());
-        let (cosines, sines) = (
-            row.twiddles.as_ptr(),
-            row.twiddles.as_ptr().add(row.third << u32::from(ends.inverse)),
-        );
+        let cosines = row.twiddles.as_ptr();
+        let sines = row.twiddles.as_ptr().add(row.third << u32::from(ends.inverse));
         for (mut from, to) in context.rows(from, to, count) {
             let ahead = &mut context.fetching(from, to, row.rate);
             for (kernel, pass) in &row.passes {

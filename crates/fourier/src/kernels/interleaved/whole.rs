@@ -55,8 +55,8 @@ where
             // SAFETY: each segment is inside one of the rows that are left, and all are read before any is written.
             unsafe {
                 spill_aligned::<V>(R);
-                let (sign, scale) =
-                    (Signed(V::splat(token, *context.tables())), V::splat(token, ends.scale));
+                let sign = Signed(V::splat(token, *context.tables()));
+                let scale = V::splat(token, ends.scale);
                 let (is_scaled, distances, mut left) =
                     (ends.scale != num_traits::one(), context.distances, count);
                 let mut offsets = [[0; 2]; L];

@@ -84,8 +84,8 @@ unsafe fn move_elements<V: Vector, const PACKS: bool>(
     rows: *mut V::Real,
     row_len: usize,
 ) {
-    let (&Lines { first, form, len, step, count, lane_step, .. }, reals) =
-        (lines, if lines.form == Form::Real { 1 } else { 2 });
+    let &Lines { first, form, len, step, count, lane_step, .. } = lines;
+    let reals = if lines.form == Form::Real { 1 } else { 2 };
     let (pitch, fills) = (row_len * reals, lines.reals() >= V::LANES);
     inlined!(let row = |index: usize| rows.wrapping_add(index * pitch));
     inlined!(let line = |index: usize| first.moved(index as isize * lane_step));

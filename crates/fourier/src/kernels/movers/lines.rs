@@ -203,10 +203,8 @@ impl<'a, T: Copy> Transfer<'a, T> {
                 && (side.count == 1 || side.lane_step == side.reals() as isize);
             is_packed.then(|| side.count * side.reals())
         };
-        let ([from, to], [input, output]) = (
-            [self.source.first.re, self.sink.first.re],
-            [reals(&self.source)?, reals(&self.sink)?],
-        );
+        let [from, to] = [self.source.first.re, self.sink.first.re];
+        let [input, output] = [reals(&self.source)?, reals(&self.sink)?];
         // SAFETY: these are just its elements, and in place only one slice is made.
         Some(unsafe {
             match from == to {

@@ -100,10 +100,8 @@ pub unsafe fn store<V: Vector>(
             {
                 let first =
                     to.first.moved(if way < 0 { (to.len - 1) as isize * to.step } else { 0 });
-                let (to, from) = (
-                    &Lines { first, step: way * to.step, ..*to },
-                    &Panel { slots: &from.slots[outputs], ..*from },
-                );
+                let to = &Lines { first, step: way * to.step, ..*to };
+                let from = &Panel { slots: &from.slots[outputs], ..*from };
                 if to.form == Form::Interleaved {
                     Part::whole(to, from).each_vector::<V>(
                         token,
@@ -176,10 +174,8 @@ impl<'a, T: Real> Part<'a, T> {
             ),
             _ => (lines.first.re, 1, if vector == 0 { lines.len } else { 0 }),
         };
-        let (slots, weights) = (
-            &panel.slots[..len.min(panel.slots.len())],
-            (lines.weights.get(vector..).unwrap_or(&[]), each),
-        );
+        let slots = &panel.slots[..len.min(panel.slots.len())];
+        let weights = (lines.weights.get(vector..).unwrap_or(&[]), each);
         Self {
             first,
             step: each as isize * lines.step,
@@ -208,8 +204,8 @@ impl<'a, T: Real> Part<'a, T> {
         let (Self { first: mut row, step, count, weights: (weights, each), .. }, tile, span) =
             (self, self.tile::<V>(token), self.panel.span);
         for (index, &slot) in self.slots.iter().enumerate() {
-            let (mut tile, weight) =
-                (tile.skip(slot as usize), weights.get(index * each).copied().unwrap_or(one()));
+            let mut tile = tile.skip(slot as usize);
+            let weight = weights.get(index * each).copied().unwrap_or(one());
             if count < V::LANES {
                 visit(row, count, tile.address(0), weight);
             } else {

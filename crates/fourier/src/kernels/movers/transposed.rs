@@ -98,8 +98,8 @@ pub unsafe fn store<V: Vector, const L: usize>(
                 inlined!(move || {
                     let (RowPart { len, places, weights, .. }, starts, tile) =
                         (part, part.starts::<L>(), tile);
-                    let (is_multiplied, scale) =
-                        (scale != one() || !weights.is_null(), V::splat(token, scale));
+                    let is_multiplied = scale != one() || !weights.is_null();
+                    let scale = V::splat(token, scale);
                     for first in strips_of(0..len, L) {
                         let mut square = [scale; L];
                         unroll!(column in 0..L => square[column] = V::load(token, tile.add(*places.add(first + column) as usize)));

@@ -66,16 +66,17 @@ impl<T: Real> Passes<T> {
         last: Option<LastFn<T>>,
     ) -> Result<Self, NoMemory> {
         let slot_len = 2 * kernels.set().vector_bytes() / size_of::<T>();
-        let (Lists { runs, sites, passes: lists }, mut passes) =
-            (Lists::new(&schedule, slot_len, first.is_some())?, Vec::new());
+        let Lists { runs, sites, passes: lists } =
+            Lists::new(&schedule, slot_len, first.is_some())?;
+        let mut passes = Vec::new();
         let twiddles = try_collect(schedule.twiddles().iter().map(|&w| rounded(w)))?;
         try_reserve(&mut passes, lists.len())?;
         for (index, list) in lists.iter().enumerate() {
             let kernel = first
                 .filter(|_| index + 1 == lists.len())
                 .unwrap_or_else(|| kernels.pass(list.operation));
-            let (runs, sites) =
-                (&raw const runs[list.runs.clone()], &raw const sites[list.sites.clone()]);
+            let runs = &raw const runs[list.runs.clone()];
+            let sites = &raw const sites[list.sites.clone()];
             passes.push((
                 kernel,
                 Pass {
@@ -87,12 +88,10 @@ impl<T: Real> Passes<T> {
                 },
             ));
         }
-        let (reading, span, visits, [inputs, outputs]) = (
-            first.and_then(|_| passes.pop()),
-            schedule.span(),
-            schedule.visits(),
-            schedule.into_slots(),
-        );
+        let reading = first.and_then(|_| passes.pop());
+        let span = schedule.span();
+        let visits = schedule.visits();
+        let [inputs, outputs] = schedule.into_slots();
         Ok(Self {
             passes,
             reading,

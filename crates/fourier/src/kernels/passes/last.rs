@@ -53,10 +53,8 @@ where
                        step: isize| {
             spill_aligned::<V>(2 * R);
             for _ in 0..sites {
-                let (inputs, outputs) = (
-                    Legs::new(tile, (sites * Tile::<V>::SLOT) as isize),
-                    Legs::new(origin, sites as isize * step),
-                );
+                let inputs = Legs::new(tile, (sites * Tile::<V>::SLOT) as isize);
+                let outputs = Legs::new(origin, sites as isize * step);
                 // SAFETY: these are the slots, the twiddles and the outputs that a `LastFn` requires.
                 unsafe {
                     butterfly!(

@@ -110,10 +110,8 @@ impl<T: Real> PanelPasses<T> {
     unsafe fn read_across(&self, from: &Lines<'_, T>, tiles: *mut T, ahead: &mut Prefetch) {
         let (passes, lanes) = (&self.passes, self.passes.lanes());
         let (runs, apart) = passes.reading().expect("only a first pass that reads is asked to");
-        let (radix, second_line) = (
-            passes.len() / apart,
-            if 2 * lanes * size_of::<T>() > CACHE_LINE { CACHE_LINE } else { 0 },
-        );
+        let radix = passes.len() / apart;
+        let second_line = if 2 * lanes * size_of::<T>() > CACHE_LINE { CACHE_LINE } else { 0 };
         let sites = ROWS_AT_ONCE.div_ceil(radix);
         let mut rows = [0; 2 * ROWS_AT_ONCE];
         for run in runs {

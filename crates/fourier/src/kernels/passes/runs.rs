@@ -71,8 +71,8 @@ impl Lists {
         for (index, pass) in
             schedule.passes().chain(schedule.passes().take(usize::from(reads))).enumerate()
         {
-            let (ListedPass { operation, stride, sites, .. }, is_reading) =
-                (pass, index == schedule.passes().len());
+            let ListedPass { operation, stride, sites, .. } = pass;
+            let is_reading = index == schedule.passes().len();
             let (first_run, first_site, apart) =
                 (this.runs.len(), this.sites.len(), if is_reading { sites.len() } else { stride });
             if let Operation::Butterfly { family: Butterfly::Dit, twiddled, .. } = operation {

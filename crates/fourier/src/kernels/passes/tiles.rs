@@ -80,11 +80,9 @@ impl<T: Real> RowTiles<T> {
     pub fn run(&self, rows: Transfer<'_, T>, ends: Ends<T>, tile: &mut [T], streaming: bool) {
         let (sides, lanes, all) =
             ([**rows.source(), **rows.sink()], self.single.passes.lanes(), rows.count());
-        let (tile, scale, output) = (
-            tile[..self.tile_len()].as_mut_ptr(),
-            ends.scale * self.correction,
-            1 + usize::from(ends.inverse),
-        );
+        let tile = tile[..self.tile_len()].as_mut_ptr();
+        let scale = ends.scale * self.correction;
+        let output = 1 + usize::from(ends.inverse);
         let is_packed =
             sides.iter().all(|side| side.is_plain() && side.lane_step == side.reals() as isize);
         let mut first = 0;
@@ -97,10 +95,8 @@ impl<T: Real> RowTiles<T> {
                 if is_packed { (&tiling.orders, fold, 1) } else { (&self.single.orders, 1, fold) };
             let lines = |side: usize, index: usize| {
                 let Lines { first: start, len, lane_step, .. } = sides[side];
-                let (start, count) = (
-                    start.moved((first + index * lanes) as isize * lane_step),
-                    lanes.min(all - first),
-                );
+                let start = start.moved((first + index * lanes) as isize * lane_step);
+                let count = lanes.min(all - first);
                 Lines {
                     first: start,
                     len: len * joined,

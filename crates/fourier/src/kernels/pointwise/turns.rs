@@ -160,10 +160,8 @@ impl<T: Real> Turns<T> {
             (false, false) => run.count,
         };
         let singles = (0..if kept == 0 { run.count } else { 0 }).map(|index| {
-            let ([from, to], [re, im]) = (
-                run.indices(index),
-                self.factors.each_ref().map(|parts| parts[run.factors + index]),
-            );
+            let [from, to] = run.indices(index);
+            let [re, im] = self.factors.each_ref().map(|parts| parts[run.factors + index]);
             Turn { from, to, factor: Complex { re, im }, conjugates: run.conjugates }
         });
         try_extend(&mut self.singles, singles)?;
@@ -180,10 +178,9 @@ impl<T: Real> Turns<T> {
             token,
             inlined!(move || {
                 for run in &self.runs {
-                    let (rows, factors) = (
-                        [from.as_ptr().cast_mut(), to.as_mut_ptr()],
-                        self.factors.each_ref().map(|parts| parts[run.factors..].as_ptr()),
-                    );
+                    let rows = [from.as_ptr().cast_mut(), to.as_mut_ptr()];
+                    let factors =
+                        self.factors.each_ref().map(|parts| parts[run.factors..].as_ptr());
                     // SAFETY: the constructor checked each turn of the run, and kept its factors.
                     inlined!(let by = |form| unsafe { along::<V>(token, form, run, rows, factors, scale) });
                     match run.form {

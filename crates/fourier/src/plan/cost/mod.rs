@@ -136,8 +136,8 @@ impl Model {
     /// Behind pointers, so that it is compiled once for each kind of candidate.
     #[inline(never)]
     fn cheapest_of<X>(self, candidates: &mut dyn Items<X>, cost: &dyn Fn(&X) -> Cost) -> X {
-        let (mut best, mut lowest) =
-            (candidates.next_item().expect("every choice has a candidate"), None);
+        let mut best = candidates.next_item().expect("every choice has a candidate");
+        let mut lowest = None;
         while let Some(candidate) = candidates.next_item() {
             let score = self.score(cost(&candidate));
             if score < *lowest.get_or_insert_with(|| self.score(cost(&best))) {

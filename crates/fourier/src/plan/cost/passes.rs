@@ -9,8 +9,8 @@ impl Model {
     /// What a transform down the lanes should cost, without planning it.
     pub fn guess(self, len: usize) -> u64 {
         let per_point = each_prime_power(len).map(|(prime, exponent)| {
-            let (radix, exponent) =
-                (if prime <= 3 { prime * prime } else { prime }, u64::from(exponent));
+            let radix = if prime <= 3 { prime * prime } else { prime };
+            let exponent = u64::from(exponent);
             let each = match radix <= LARGEST_RADIX {
                 true => {
                     16 * self.butterfly(radix, exponent > 1)

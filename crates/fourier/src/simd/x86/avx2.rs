@@ -60,8 +60,8 @@ macro_rules! two_segments {
                 let [a, b] = transmute::<[Self; 2], [__m256; 2]>([self, other]);
                 let words = transmute::<[i32; 8], __m256i>(words::<Self::Real, 8>(source));
                 let takes_other = _mm256_castsi256_ps(_mm256_slli_epi32::<28>(words));
-                let (a, b) =
-                    (_mm256_permutevar8x32_ps(a, words), _mm256_permutevar8x32_ps(b, words));
+                let a = _mm256_permutevar8x32_ps(a, words);
+                let b = _mm256_permutevar8x32_ps(b, words);
                 transmute::<__m256, Self>(_mm256_blendv_ps(a, b, takes_other))
             }
         }
