@@ -56,8 +56,21 @@ pub fn try_extend<X>(items: &mut Vec<X>, more: impl Iterator<Item = X>) -> Resul
     Ok(())
 }
 
-/// Like `collect`.
+/// Like `collect`, for data.
 pub fn try_collect<X>(items: impl Iterator<Item = X>) -> Result<Vec<X>, NoMemory> {
+    let (least, most) = items.size_hint();
+    if most != Some(least) {
+        return try_list(items);
+    }
+    // There is room for them all, so the faster loop cannot allocate.
+    let mut collected = Vec::new();
+    try_reserve(&mut collected, least)?;
+    collected.extend(items);
+    Ok(collected)
+}
+
+/// Likewise, in less machine code, which suits the many lists that tables are made of.
+pub fn try_list<X>(items: impl Iterator<Item = X>) -> Result<Vec<X>, NoMemory> {
     let mut collected = Vec::new();
     try_extend(&mut collected, items)?;
     Ok(collected)

@@ -20,7 +20,9 @@ pub use error::Error;
 pub use items::Items;
 pub use kind::Kind;
 pub use list::List;
-pub use memory::{Aligned, CACHE_LINE, NoMemory, try_collect, try_extend, try_push, try_reserve};
+pub use memory::{
+    Aligned, CACHE_LINE, NoMemory, try_collect, try_extend, try_list, try_push, try_reserve,
+};
 pub use real::{Real, nearest, widened};
 pub use recent::Recent;
 pub use roots::{Roots, root, rounded};

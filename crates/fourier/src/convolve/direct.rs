@@ -82,8 +82,11 @@ pub struct Sum<'a, S: Sample> {
 impl<S: Sample> Taps<S> {
     pub fn new(kernel: &[S], isa: VectorSet) -> Result<Self, Error> {
         let (step, reals) = (S::FOURIER_PARTS.element.reals(), (S::FOURIER_PARTS.of)(kernel));
-        let part = |part| reals[part..].iter().step_by(step).rev().copied();
-        Ok(Self { isa, len: kernel.len(), reversed: try_collect((0..step).flat_map(part))? })
+        let mut reversed = Vec::new();
+        try_reserve(&mut reversed, reals.len())?;
+        (0..step)
+            .for_each(|part| reversed.extend(reals.chunks_exact(step).rev().map(|tap| tap[part])));
+        Ok(Self { isa, len: kernel.len(), reversed })
     }
 
     /// As if the kernel were only these taps, of which there are at most [`MOST_TAPS`].

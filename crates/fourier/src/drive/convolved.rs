@@ -8,7 +8,7 @@ use num_complex::Complex;
 
 use super::{Cyclic, Workspace, padded};
 use crate::base::numbers::generator_powers;
-use crate::base::{Aligned, Buffers, NoMemory, try_collect};
+use crate::base::{Aligned, Buffers, NoMemory, try_list};
 use crate::kernels::{Ends, Precision};
 use crate::plan::CyclicRecipe;
 use crate::tables::{Hankel, chirp};
@@ -31,7 +31,7 @@ impl<T: Precision> ConvolvedRow<T> {
         let wrapping = match hankel {
             Hankel::Rader(prime) => {
                 let powers = generator_powers(prime).take(prime - 1);
-                Wrapping::Permutation(try_collect(powers.map(|power| power as u32))?)
+                Wrapping::Permutation(try_list(powers.map(|power| power as u32))?)
             }
             Hankel::Bluestein(len) => {
                 let mut factors = Aligned::zeros(len)?;

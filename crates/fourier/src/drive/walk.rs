@@ -17,6 +17,7 @@ use crate::kernels::{
     BLOCK_SIDE, Ends, Lines, Place, Precision, Repeats, RowKernel, Transfer, move_bins,
 };
 use crate::plan::{Access, AxisLines, Buffer, Chunks, Copies, Job, Loop, Step};
+use crate::simd::inlined;
 
 impl<T: Precision> Call<T> {
     /// The same, from that index of a loop on.
@@ -286,57 +287,58 @@ unsafe fn by_copies<T: Precision>(
 ) {
     let (abreast, all_abreast) = (&copies.abreast, copies.abreast.len_for(call.count));
     let across = all_abreast.div_ceil(copies.width);
-    work.share_or_lend(
-        work.scratch.len(),
-        indices.len().div_ceil(copies.groups) * across,
-        |index, work| {
-            let group = indices.start + index / across * copies.groups;
-            let line = index % across * copies.width;
-            let groups = copies.groups.min(indices.end - group);
-            let width = copies.width.min(all_abreast - line);
-            let (call, streaming) = (call.moved(along, group).moved(abreast, line), work.streaming);
-            // With one line in each group, one copy takes them all.
-            let (nearest, width, groups) =
-                if width == 1 { (along, groups, 1) } else { (abreast, width, groups) };
+    let [near, far] = [abreast.strides_in(lines.buffers), along.strides_in(lines.buffers)];
+    // The first line of each side, as the caller has it and as a packed row.
+    // SAFETY: the step has a line.
+    let given = unsafe { [call.lines(lines, 0, abreast, 1), call.lines(lines, 1, abreast, 1)] };
+    let packed = lines
+        .line
+        .sides()
+        .map(|(element, len)| Lines::rows(core::ptr::null(), element.form(), len, 1));
+    let count = indices.len().div_ceil(copies.groups) * across;
+    work.share_or_lend(work.scratch.len(), count, |index, work| {
+        let (group, line) = if across == 1 { (index, 0) } else { (index / across, index % across) };
+        let (group, line) = (indices.start + group * copies.groups, line * copies.width);
+        let groups = copies.groups.min(indices.end - group);
+        let width = copies.width.min(all_abreast - line);
+        let first = |side: usize| {
+            given[side].first.moved(group as isize * far[side] + line as isize * near[side])
+        };
+        // With one line in each group, one copy takes them all.
+        let (nearest, width, groups) =
+            if width == 1 { (&far, groups, 1) } else { (&near, width, groups) };
 
-            let (input, work) = work.take(copies.lens[0]);
-            let (output, work) = work.take(if copies.in_place { 0 } else { copies.lens[1] });
-            let input = input.as_mut_ptr();
-            let own = [input, if copies.in_place { input } else { output.as_mut_ptr() }];
-            let rows = [0, 1].map(|side| {
-                let first = if copies.is_copied(side) {
-                    own[side]
-                } else {
-                    call.places[lines.buffers[side] as usize].re
-                };
-                Lines::rows(
-                    first,
-                    lines.line.forms()[side],
-                    lines.line.sides()[side].1,
-                    groups * width,
-                )
-            });
-            let copy = |side: usize| {
-                for group in 0..if copies.is_copied(side) { groups } else { 0 } {
-                    let packed = rows[side].some(group * width, width);
-                    // SAFETY: the lines end within both loops, and `lens` has room for the most there can be.
-                    unsafe {
-                        let given = call.moved(along, group).lines(lines, side, nearest, width);
-                        match lines.packing.filter(|_| packed.form != Form::Real) {
-                            Some(packing) => move_bins(packing, &given, packed.first.re, side == 0),
-                            None => {
-                                driver.kernels.copy(&given, packed.first.re, packed.len, side == 0)
-                            }
-                        }
+        // A side that is not copied is still the caller's, and its next row is worth fetching.
+        let streaming = work.streaming && !(copies.is_copied(0) && copies.is_copied(1));
+        let (input, work) = work.take(copies.lens[0]);
+        let (output, work) = work.take(if copies.in_place { 0 } else { copies.lens[1] });
+        let input = input.as_mut_ptr();
+        let own = [input, if copies.in_place { input } else { output.as_mut_ptr() }];
+        inlined!(let copy = |side: usize| {
+            for group in 0..if copies.is_copied(side) { groups } else { 0 } {
+                let first = first(side).moved(group as isize * far[side]);
+                let given = Lines { first, count: width, lane_step: nearest[side], ..given[side] };
+                let rows = own[side].wrapping_add(group * width * packed[side].reals());
+                // SAFETY: the lines end within both loops, and `lens` has room for the most there can be.
+                unsafe {
+                    match lines.packing.filter(|_| packed[side].form != Form::Real) {
+                        Some(packing) => move_bins(packing, &given, rows, side == 0),
+                        None => driver.kernels.copy(&given, rows, packed[side].len, side == 0),
                     }
                 }
-            };
-            copy(0);
-            // A side that is not copied is still the caller's, and its next row is worth fetching.
-            let work = Workspace { streaming: streaming && copies.lens.contains(&0), ..work };
-            // SAFETY: each side is a copy of these lines, or `Router::copies` found them to be packed.
-            driver.run(unsafe { Transfer::new(rows[0], rows[1]) }, call.ends, work);
-            copy(1);
-        },
-    );
+            }
+        });
+        inlined!(let rows = |side: usize| {
+            let first = if copies.is_copied(side) { Place::new(own[side]) } else { first(side) };
+            Lines { first, count: groups * width, ..packed[side] }
+        });
+        copy(0);
+        // SAFETY: each side is a copy of these lines, or `Router::copies` found them to be packed.
+        driver.run(
+            unsafe { Transfer::new(rows(0), rows(1)) },
+            call.ends,
+            Workspace { streaming, ..work },
+        );
+        copy(1);
+    });
 }

@@ -13,7 +13,7 @@ use num_complex::Complex;
 use super::product::{Digits, PassOrder};
 use super::{Builder, SlotMap};
 use crate::base::numbers::generator_powers;
-use crate::base::{Aligned, NoMemory, Real, Roots, rounded, try_collect, widened};
+use crate::base::{Aligned, NoMemory, Real, Roots, rounded, try_list, widened};
 use crate::kernels::{Operation, Passes, Prefetch, Site, baseline_passes};
 use crate::plan::{Product, for_spectrum};
 use crate::simd::VectorSet;
@@ -88,7 +88,7 @@ impl LaneConvolution {
         let mut digits =
             Digits::new(inner, &[PassOrder::MajorFirst, PassOrder::MajorLast], builder)?;
         let (map, bins) = (digits.map()?, hankel.spectrum(inner.len(), &transform_in_one_lane)?);
-        let mut by_slot = try_collect((0..map.span).map(|_| Complex::default()))?;
+        let mut by_slot = try_list((0..map.span).map(|_| Complex::default()))?;
         map.outputs.iter().zip(bins.iter()).for_each(|(&slot, &bin)| by_slot[slot as usize] = bin);
         let spectrum = builder.schedule.add_twiddles(by_slot.into_iter())?;
         Ok(Self { hankel, map, apart: digits.weigh_way_back(spectrum)?, digits, spectrum })
@@ -122,7 +122,7 @@ impl LaneConvolution {
         builder.schedule.add_pass(Operation::Multiply, 1, sites.clone())?;
         this.emit(&[0], 1, builder)?;
         builder.schedule.add_pass(Operation::Multiply, 1, sites)?;
-        SlotMap::symmetric(try_collect(slots.iter().copied())?, this.span())
+        SlotMap::symmetric(try_list(slots.iter().copied())?, this.span())
     }
 
     /// Rader's x[0] has the slot after the inner transform's.

@@ -19,7 +19,7 @@ use core::f64::consts::SQRT_2;
 use num_complex::Complex;
 
 use super::real::{add_sites, correction, line_schedule, with_twiddles_of};
-use crate::base::{Element, Kind, NoMemory, Roots, root, try_collect};
+use crate::base::{Element, Kind, NoMemory, Roots, root, try_list};
 use crate::kernels::{Operation, Schedule, Site, Slots, Turn};
 use crate::plan::Recipe;
 use crate::problem::Line;
@@ -200,7 +200,7 @@ impl OddFour {
 pub fn cosine_schedule(line: Line, recipe: &Recipe, isa: VectorSet) -> Result<Schedule, NoMemory> {
     let inner = &line_schedule(line.fourier(), recipe, isa)?;
     let (own, [inward, outward]) = (line.slot_elements()[0], line.fourier().slot_elements());
-    let slots = try_collect((0..line.len / own.reals()).map(|slot| (inner.span() + slot) as u32))?;
+    let slots = try_list((0..line.len / own.reals()).map(|slot| (inner.span() + slot) as u32))?;
     let (slots, mut schedule) = (Slots::new(slots), with_twiddles_of(inner)?);
     if inward == Element::Real {
         schedule.add_pass(
@@ -213,8 +213,7 @@ pub fn cosine_schedule(line: Line, recipe: &Recipe, isa: VectorSet) -> Result<Sc
     add_turns(&mut schedule, before, [(&slots, own), (inner.inputs(), inward)])?;
     add_sites(&mut schedule, inner, core::iter::repeat(true))?;
     add_turns(&mut schedule, after, [(inner.outputs(), outward), (&slots, own)])?;
-    Ok(schedule
-        .with_slots(try_collect(slots.iter().copied())?, try_collect(slots.iter().copied())?))
+    Ok(schedule.with_slots(try_list(slots.iter().copied())?, try_list(slots.iter().copied())?))
 }
 
 /// Takes the slots that they read and those that they write, each with what a slot holds.
@@ -224,7 +223,7 @@ fn add_turns(
     sides: [(&Slots, Element); 2],
 ) -> Result<(), NoMemory> {
     let turns =
-        try_collect(turns.map(|turn| if turn.conjugates { outputs_swapped(turn) } else { turn }))?;
+        try_list(turns.map(|turn| if turn.conjugates { outputs_swapped(turn) } else { turn }))?;
     let first = schedule.add_twiddles(turns.iter().map(|turn| turn.factor))?;
     let sites = turns.iter().zip(first..).flat_map(|(Turn { from, to, .. }, twiddle)| {
         [(0, from[0]), (0, from[1]), (1, to[0]), (1, to[1])].map(|(side, real)| {

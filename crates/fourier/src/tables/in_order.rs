@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use crate::base::{NoMemory, Roots, try_collect, try_reserve};
+use crate::base::{NoMemory, Roots, try_list, try_reserve};
 use crate::kernels::{Butterfly, Operation, Schedule, Site};
 use crate::plan::{Factor, Product};
 
@@ -58,5 +58,5 @@ pub fn schedule(product: &Product, roots: &Roots) -> Result<Schedule, NoMemory> 
             }
         }
     }
-    Ok(schedule.with_slots(inputs, try_collect(0..len as u32)?))
+    Ok(schedule.with_slots(inputs, try_list(0..len as u32)?))
 }

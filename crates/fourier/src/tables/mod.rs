@@ -25,7 +25,7 @@ pub use orders::orders;
 use product::{Digits, PassOrder};
 pub use real_finish::real_tables;
 
-use crate::base::{NoMemory, Roots, try_collect};
+use crate::base::{NoMemory, Roots, try_list};
 use crate::kernels::Schedule;
 use crate::plan::Recipe;
 use crate::simd::VectorSet;
@@ -41,7 +41,7 @@ struct SlotMap {
 impl SlotMap {
     /// Output k is found where input k was put.
     fn symmetric(slots: Vec<u32>, span: usize) -> Result<Self, NoMemory> {
-        Ok(Self { outputs: try_collect(slots.iter().copied())?, inputs: slots, span })
+        Ok(Self { outputs: try_list(slots.iter().copied())?, inputs: slots, span })
     }
 }
 

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use super::convolution::LaneConvolution;
 use super::{Builder, SlotMap};
 use crate::base::numbers::generator_powers;
-use crate::base::{NoMemory, Roots, try_collect, try_extend, try_reserve};
+use crate::base::{NoMemory, Roots, try_extend, try_list, try_reserve};
 use crate::kernels::{Butterfly, Operation, Site};
 use crate::plan::{Decimation, Factor, Product};
 
@@ -118,7 +118,7 @@ impl Digits {
                 continue;
             }
             // Input j·b + k·a mod ab is at (j, k), and output k is at (k mod a, k mod b).
-            let mut joint = try_collect((0..a * b).map(|_| 0))?;
+            let mut joint = try_list((0..a * b).map(|_| 0))?;
             for (j, major) in whole.inputs.iter().enumerate() {
                 for (k, minor) in inputs.iter().enumerate() {
                     let index = j * b + k * a;
@@ -126,7 +126,7 @@ impl Digits {
                 }
             }
             let pairs = whole.outputs.iter().cycle().zip(outputs.iter().cycle()).take(a * b);
-            whole.outputs = try_collect(pairs.map(|(major, minor)| major + minor))?;
+            whole.outputs = try_list(pairs.map(|(major, minor)| major + minor))?;
             whole.inputs = joint;
         }
         Ok(whole)
@@ -145,7 +145,7 @@ impl Digits {
             columns.push(offsets(&self.digits[first + 1..], |map| &map.inputs, false)?);
         }
         let subarrays =
-            try_collect(slots.iter().map(|&slot| Subarray { slot, origin: slot, frequency: 0 }))?;
+            try_list(slots.iter().map(|&slot| Subarray { slot, origin: slot, frequency: 0 }))?;
         Descent { product: self, columns, order, scale, builder }.descend(0, &subarrays)
     }
 }
@@ -173,7 +173,7 @@ fn offsets(
 impl DigitTransform {
     fn new(factor: &Factor, builder: &mut Builder) -> Result<(Self, SlotMap), NoMemory> {
         let len = factor.len();
-        let mut slots = try_collect(0..len as u32)?;
+        let mut slots = try_list(0..len as u32)?;
         let (way, span) = match factor {
             Factor::Butterfly(_) => (Self::Butterfly, len),
             Factor::Direct(_) => {
@@ -257,7 +257,7 @@ impl Descent<'_> {
                         },
                     })
                 });
-                self.descend(depth + 1, &try_collect(children)?)?;
+                self.descend(depth + 1, &try_list(children)?)?;
             }
             if self.order == PassOrder::MajorLast {
                 self.pass(depth, subarrays)?;
@@ -313,7 +313,7 @@ impl Descent<'_> {
                 });
                 self.builder.schedule.add_pass(Operation::Multiply, 1, legs)?;
                 return convolution.emit(
-                    &try_collect(sites.iter().map(|site| site.slot()))?,
+                    &try_list(sites.iter().map(|site| site.slot()))?,
                     stride,
                     self.builder,
                 );

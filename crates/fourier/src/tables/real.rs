@@ -15,7 +15,7 @@ use num_complex::Complex;
 
 use super::product::PassOrder;
 use super::{schedule, schedule_with};
-use crate::base::{Direction, NoMemory, Real, Roots, nearest, try_collect, try_extend, try_push};
+use crate::base::{Direction, NoMemory, Real, Roots, nearest, try_extend, try_list, try_push};
 use crate::kernels::{Operation, Schedule, Site};
 use crate::plan::Recipe;
 use crate::problem::Line;
@@ -54,7 +54,7 @@ pub fn line_schedule(line: Line, recipe: &Recipe, isa: VectorSet) -> Result<Sche
 
 fn even_forward(mut half: Schedule) -> Result<Schedule, NoMemory> {
     let (inputs, nyquist) = (copied(half.inputs())?, half.span() as u32);
-    let bins = try_collect(half.outputs().iter().copied().chain([nyquist]))?;
+    let bins = try_list(half.outputs().iter().copied().chain([nyquist]))?;
     half.add_pass(Operation::Copy, (nyquist - bins[0]) as usize, sites(&bins[..1], 0))?;
     add_mirror(&mut half, &bins, |u| u)?;
     Ok(half.with_slots(inputs, bins))
@@ -63,7 +63,7 @@ fn even_forward(mut half: Schedule) -> Result<Schedule, NoMemory> {
 fn even_inverse(half: &Schedule) -> Result<Schedule, NoMemory> {
     let (dc, others) = half.inputs().split_at(1);
     let nyquist = half.span() as u32;
-    let bins = try_collect(dc.iter().chain(others.iter().rev()).copied().chain([nyquist]))?;
+    let bins = try_list(dc.iter().chain(others.iter().rev()).copied().chain([nyquist]))?;
     let mut real = with_twiddles_of(half)?;
     add_real_part(&mut real, &[dc[0], nyquist], 1.0)?;
     add_mirror(&mut real, &bins, |u| u.conj())?;
@@ -125,7 +125,7 @@ fn lower_slots(slots: &[u32], reversed: bool) -> Result<(Vec<u32>, Vec<u32>), No
 
 #[inline(never)]
 fn marked(schedule: &Schedule, slots: &[u32]) -> Result<Vec<bool>, NoMemory> {
-    let mut marks = try_collect((0..schedule.span()).map(|_| false))?;
+    let mut marks = try_list((0..schedule.span()).map(|_| false))?;
     slots.iter().for_each(|&slot| marks[slot as usize] = true);
     Ok(marks)
 }
@@ -139,7 +139,7 @@ fn spread(marks: &mut [bool], legs: impl Iterator<Item = usize> + Clone) -> bool
 
 #[inline(never)]
 fn copied(slots: &[u32]) -> Result<Vec<u32>, NoMemory> {
-    try_collect(slots.iter().copied())
+    try_list(slots.iter().copied())
 }
 
 fn sites(slots: &[u32], twiddle: usize) -> impl Iterator<Item = Site> {

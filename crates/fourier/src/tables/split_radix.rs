@@ -7,7 +7,7 @@
 use alloc::{vec, vec::Vec};
 
 use super::{Builder, SlotMap};
-use crate::base::{NoMemory, Roots, try_collect};
+use crate::base::{NoMemory, Roots, try_list};
 use crate::kernels::{Butterfly, Operation, Site};
 
 pub fn emit(len: usize, leaf: usize, builder: &mut Builder) -> Result<SlotMap, NoMemory> {
@@ -19,8 +19,8 @@ pub fn emit(len: usize, leaf: usize, builder: &mut Builder) -> Result<SlotMap, N
             builder.schedule.add_twiddles(exponents.map(|k| roots.get(k)))?;
     }
     Recursion { leaf, twiddles, builder }.subarray(0, bits as usize)?;
-    let inputs = try_collect((0..len).map(|input| slot_of(input, len, leaf) as u32))?;
-    Ok(SlotMap { inputs, outputs: try_collect(0..len as u32)?, span: len })
+    let inputs = try_list((0..len).map(|input| slot_of(input, len, leaf) as u32))?;
+    Ok(SlotMap { inputs, outputs: try_list(0..len as u32)?, span: len })
 }
 
 /// Follows an input down to its leaf, which takes its inputs in natural order.

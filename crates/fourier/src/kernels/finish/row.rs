@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::complex::{FinishFn, FinishTables, Lookup};
 use super::real::{RealFn, RealTables};
-use crate::base::{Aligned, Form, NoMemory, Real, try_collect};
+use crate::base::{Aligned, Form, NoMemory, Real, try_list};
 use crate::kernels::passes::pieces::{Divisible, Subarrays};
 use crate::kernels::rows::{Context, LARGE_STACK, RowFn, SMALL_STACK, StackTile};
 use crate::kernels::{
@@ -54,7 +54,7 @@ impl<T: Real> ComplexRow<T> {
         assert!(lookup != Lookup::InOrder || down.is_in_order() && !shared);
         let listed = if lookup == Lookup::InOrder { 0 } else { height + 1 };
         let slots =
-            try_collect(down.outputs().iter().chain(&down.outputs()[..1]).copied().take(listed))?;
+            try_list(down.outputs().iter().chain(&down.outputs()[..1]).copied().take(listed))?;
         let subarrays = if shared { Subarrays::new(&down)? } else { None };
         let rate = if fetches_next { fetching_rate(kernels, &down) } else { 0 };
         let down = PanelPasses::new(down, kernels, false, false)?;

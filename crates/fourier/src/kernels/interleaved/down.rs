@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use crate::base::{NoMemory, try_collect};
+use crate::base::{NoMemory, try_list};
 use crate::kernels::Prefetch;
 use crate::kernels::butterflies::{butterfly, has_interleaved_butterfly, with_radix};
 use crate::kernels::legs::Legs;
@@ -40,7 +40,7 @@ impl DownPass {
     ) -> Result<Self, NoMemory> {
         let (pitch, per_line, is_first) =
             (width.next_multiple_of(lanes), width.div_ceil(lanes), subarrays.len() == 1);
-        let mut all = try_collect((0..subarrays.len() * below * per_line).map(|_| Strip {
+        let mut all = try_list((0..subarrays.len() * below * per_line).map(|_| Strip {
             from: 0,
             to: 0,
             twiddles: 0,

@@ -9,7 +9,7 @@ use num_complex::Complex;
 
 use super::place;
 use crate::base::numbers::generator_powers;
-use crate::base::{CACHE_LINE, NoMemory, Real, Roots, try_collect};
+use crate::base::{CACHE_LINE, NoMemory, Real, Roots, try_list};
 use crate::kernels::butterflies::PairSums;
 use crate::kernels::{Ends, Kernels, LARGEST_DIRECT};
 use crate::simd::{ComplexVector, Vector, inlined, kernel_type, unroll};
@@ -38,18 +38,18 @@ impl<T: Real> RowSum<T> {
         assert!(prime <= LARGEST_DIRECT);
         let powers = generator_powers(prime).take(prime + kernels.lanes());
         let roots = Roots::new(prime);
-        let powers = try_collect(powers)?;
+        let powers = try_list(powers)?;
         let pairs = powers[..prime / 2].iter().map(|&power| [power, prime - power]);
         let lanes = if height == 1 { 1 } else { kernels.lanes() / 2 };
-        let roots = try_collect(powers.iter().map(|&power| roots.get::<T>(power)))?;
+        let roots = try_list(powers.iter().map(|&power| roots.get::<T>(power)))?;
         Ok(Self {
             kernel: kernels.prime_sum(),
-            inputs: try_collect(
+            inputs: try_list(
                 pairs.clone().map(|pair| pair.map(|j| place(j, prime, lanes) as u32)),
             )?,
-            outputs: try_collect(pairs.map(|pair| pair.map(|k| (k * height) as u32)))?,
-            cosines: try_collect(roots.iter().map(|root| root.re))?,
-            sines: try_collect(roots.iter().map(|root| root.im))?,
+            outputs: try_list(pairs.map(|pair| pair.map(|k| (k * height) as u32)))?,
+            cosines: try_list(roots.iter().map(|root| root.re))?,
+            sines: try_list(roots.iter().map(|root| root.im))?,
         })
     }
 }

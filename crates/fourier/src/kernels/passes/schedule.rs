@@ -11,7 +11,7 @@ use core::ops::{Deref, Range};
 
 use num_complex::Complex;
 
-use crate::base::{NoMemory, Roots, try_collect, try_extend, try_reserve};
+use crate::base::{NoMemory, Roots, try_extend, try_list, try_reserve};
 use crate::kernels::{Butterfly, LARGEST_DIRECT, LARGEST_RADIX};
 
 /// More than the longest transform needs, and few enough that no sum of spans can wrap.
@@ -319,7 +319,7 @@ impl Schedule {
             )?;
         }
         let [inputs, outputs] = [&self.inputs, &self.outputs].map(|slots| {
-            try_collect(offsets.clone().flat_map(|by| slots.iter().map(move |slot| slot + by)))
+            try_list(offsets.clone().flat_map(|by| slots.iter().map(move |slot| slot + by)))
         });
         Ok(all.with_slots(inputs?, outputs?))
     }
@@ -358,13 +358,13 @@ impl Schedule {
             .filter(is_untwiddled)
             .filter(|pass| pass.sites.len() * pass.operation.legs() == self.len());
         let Some(pass) = first else { return Ok(None) };
-        let mut input_at = try_collect(core::iter::repeat_n(usize::MAX, self.data_span))?;
+        let mut input_at = try_list(core::iter::repeat_n(usize::MAX, self.data_span))?;
         self.inputs.iter().enumerate().for_each(|(input, &slot)| input_at[slot as usize] = input);
         let legs = pass
             .sites
             .iter()
             .flat_map(|&site| pass.legs(site).map(move |slot| (site.slot(), slot)));
-        let legs = try_collect(legs.map(|(first, slot)| Site::new(first, input_at[slot])))?;
+        let legs = try_list(legs.map(|(first, slot)| Site::new(first, input_at[slot])))?;
         Ok(legs.iter().all(|leg| leg.twiddles() < self.len()).then_some(legs))
     }
 
