@@ -308,8 +308,7 @@ unsafe fn by_copies<T: Precision>(
         let (nearest, width, groups) =
             if width == 1 { (&far, groups, 1) } else { (&near, width, groups) };
 
-        // A side that is not copied is still the caller's, and its next row is worth fetching.
-        let streaming = work.streaming && !(copies.is_copied(0) && copies.is_copied(1));
+        let streaming = work.streaming && indices.len() * all_abreast > copies.most_unfetched;
         let (input, work) = work.take(copies.lens[0]);
         let (output, work) = work.take(if copies.in_place { 0 } else { copies.lens[1] });
         let input = input.as_mut_ptr();

@@ -44,7 +44,8 @@ pub use butterflies::{
 };
 pub use codelets::blocks::{BLOCK_SIDE, cosine_blocks, has_blocks};
 pub use codelets::dense::{
-    ColumnMatrix, DenseColumns, LONGEST_DENSE_COLUMN, Matrix, dense_rows, most_dense_vectors,
+    ColumnMatrix, DenseColumns, LONGEST_DENSE_COLUMN, LONGEST_UNROLLED, Matrix, dense_rows,
+    most_dense_vectors,
 };
 pub use codelets::interleaved::stages;
 pub use codelets::{Codelet, Shape};

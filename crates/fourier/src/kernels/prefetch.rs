@@ -41,16 +41,10 @@ impl Prefetch {
         bytes.div_ceil(visits.max(1)).min(isa.vector_bytes())
     }
 
-    /// Takes the step that is due after visiting `SLOTS` slots.
+    /// Takes the step that is due after visiting so many slots, which are a constant of at most `MOST`.
     ///
     /// Asking for a fixed number of cache lines, some of them twice, is cheaper than counting them. The
     /// number is enough to fetch a tile's worth for each visit to every slot.
-    #[inline(always)]
-    pub(super) fn advance<V: Vector, const SLOTS: usize>(&mut self) {
-        self.advance_by::<V, SLOTS>(SLOTS);
-    }
-
-    /// Likewise, for `slots` that are a constant of at most `MOST`.
     #[inline(always)]
     pub(super) fn advance_by<V: Vector, const MOST: usize>(&mut self, slots: usize) {
         if self.rate == 0 {
@@ -63,6 +57,36 @@ impl Prefetch {
                 }
             });
             *stream = stream.wrapping_add(slots * self.rate);
+        }
+    }
+}
+
+/// A [`Prefetch`] during a pass whose sites have so many slots. Where those are few, it is copied to registers, since
+/// there are some to spare and a trip to memory would take as long as a site.
+pub(super) struct Fetching<'a, const SLOTS: usize> {
+    copy: Prefetch,
+    home: &'a mut Prefetch,
+}
+
+impl<'a, const SLOTS: usize> Fetching<'a, SLOTS> {
+    const IS_COPIED: bool = SLOTS <= 6;
+
+    #[inline(always)]
+    pub fn start(home: &'a mut Prefetch) -> Self {
+        Self { copy: *home, home }
+    }
+
+    /// Takes the step that is due after a site.
+    #[inline(always)]
+    pub fn advance<V: Vector>(&mut self) {
+        if Self::IS_COPIED { &mut self.copy } else { &mut *self.home }
+            .advance_by::<V, SLOTS>(SLOTS);
+    }
+
+    #[inline(always)]
+    pub fn end(&mut self) {
+        if Self::IS_COPIED {
+            self.home.streams = self.copy.streams;
         }
     }
 }

@@ -156,6 +156,12 @@ impl Router<'_> {
             groups,
             lens,
             in_place: lines.line.real.is_none() && !lens.contains(&0),
+            // That costs a tenth of the time until the rows overflow the last cache.
+            most_unfetched: if lens.contains(&0) {
+                8 * machine.cached_bytes() / row_bytes
+            } else {
+                usize::MAX
+            },
         }
     }
 

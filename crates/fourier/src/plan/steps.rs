@@ -95,6 +95,8 @@ pub struct Copies {
     pub lens: [usize; 2],
     /// Whether the two copies are one, which is transformed in place.
     pub in_place: bool,
+    /// In a call on more lines than this, the next row of a side that is not copied is fetched ahead.
+    pub most_unfetched: usize,
 }
 
 impl Copies {

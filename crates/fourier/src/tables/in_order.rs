@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use crate::base::{NoMemory, Roots, try_list, try_reserve};
+use crate::base::{NoMemory, Roots, try_collect, try_reserve};
 use crate::kernels::{Butterfly, Operation, Schedule, Site};
 use crate::plan::{Factor, Product};
 
@@ -21,7 +21,9 @@ pub fn schedule(product: &Product, roots: &Roots) -> Result<Schedule, NoMemory> 
     for radix in radices().rev() {
         stride /= radix;
         let known = inputs.len();
-        (known..known * radix).for_each(|input| inputs.push(inputs[input - known] + stride as u32));
+        inputs.resize(known * radix, 0);
+        (known..known * radix)
+            .for_each(|input| inputs[input] = inputs[input - known] + stride as u32);
     }
     let first = product.chains[0][0].len();
     let mut schedule = Schedule::with_room(
@@ -58,5 +60,5 @@ pub fn schedule(product: &Product, roots: &Roots) -> Result<Schedule, NoMemory> 
             }
         }
     }
-    Ok(schedule.with_slots(inputs, try_list(0..len as u32)?))
+    Ok(schedule.with_slots(inputs, try_collect(0..len as u32)?))
 }

@@ -98,8 +98,8 @@ fn fill<T: Real, const L: usize>(
 #[inline(never)]
 fn exactly<const L: usize>(roots: &Roots, columns: &[usize; L], k: usize) -> SplitVector<f64, L> {
     let [mut re, mut im] = [[0.0; L]; 2];
-    let mut in_order = [Complex::ZERO; L];
-    roots.fill(&mut in_order, 0, k);
+    let mut in_order = [Complex::ONE; L];
+    roots.fill(&mut in_order[1..], k, k);
     for (lane, column) in columns.iter().enumerate() {
         Complex { re: re[lane], im: im[lane] } = in_order[column % L];
     }

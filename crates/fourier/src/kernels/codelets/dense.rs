@@ -19,7 +19,7 @@ const MOST_DENSE_VECTORS: usize = 8;
 /// Likewise, the most elements in a column.
 pub const LONGEST_DENSE_COLUMN: usize = 8;
 /// A row of up to so many points has a kernel with no loop, which would take as long as its sums.
-const LONGEST_UNROLLED: usize = 8;
+pub const LONGEST_UNROLLED: usize = 8;
 
 /// Without a fused multiply-add, a longer row is no faster this way.
 pub const fn most_dense_vectors(isa: VectorSet) -> usize {

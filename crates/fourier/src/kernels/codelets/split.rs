@@ -9,7 +9,8 @@ use crate::kernels::legs::Legs;
 use crate::kernels::rows::{Context, RowFn};
 use crate::kernels::{Ends, Prefetch, RealTables};
 use crate::simd::{
-    ComplexVector, Forward, Signed, Vector, inlined, lane_holding, spill_aligned, unroll,
+    ComplexVector, Forward, Signed, Vector, inlined, keep_branch, lane_holding, spill_aligned,
+    unroll,
 };
 
 pub fn kernel<V: Vector, const L: usize, const H: usize>(token: V::Token) -> RowFn<V::Real>
@@ -21,7 +22,7 @@ where
         // SAFETY: these are whole rows and the codelet's own tables, and all of a row is read before any is written.
         inlined!(move |context: &Context<V::Real>, from, to, count, ends: Ends<V::Real>| unsafe {
             spill_aligned::<V>(2 * H);
-            let (tables, scale) = (context.tables::<V::Real>(), V::splat(token, ends.scale));
+            let tables = context.tables::<V::Real>();
             // Taking the lines in reverse order makes the first butterfly an inverse, with its constants as they are.
             let (origin, step) =
                 if ends.inverse { (2 * H * L, -2 * L as isize) } else { (0, 2 * L as isize) };
@@ -42,13 +43,18 @@ where
                         y
                     }),
                 );
+                if ends.scale != num_traits::one() {
+                    keep_branch();
+                    unroll!(k in 0..H => lines[k] = lines[k].scaled(V::splat(token, ends.scale)));
+                }
                 unroll!(index in 0..H.div_ceil(L / 2) => {
                     let first = (index * L / 2).min(H - L / 2);
-                    square::<V, L>(&mut Ports::new(
+                    let mut ports = Ports::new(
                         Signed(V::load(token, tables)),
                         inlined!(|k| lines[first + k]),
-                        inlined!(|k, y: V| (y * scale).store(to.add(2 * (first + k * H)))),
-                    ), inlined!(|column| lane_holding::<V::Real>(L, column)));
+                        inlined!(|k, y: V| y.store(to.add(2 * (first + k * H)))),
+                    );
+                    square::<V, L>(&mut ports, inlined!(|column| lane_holding::<V::Real>(L, column)));
                 });
             }
         }),
@@ -65,7 +71,9 @@ where
 {
     // SAFETY: there are H slots at both.
     inlined!(let down = move |from: *const V::Real, to: *mut V::Real| unsafe {
-        butterfly!(H, Forward,
+        butterfly!(
+            H,
+            Forward,
             inlined!(|j| ComplexVector::<V>::load_split(token, from.add(j * 2 * L))),
             inlined!(|k, y: ComplexVector<V>| y.store_split(to.add(k * 2 * L))),
         )

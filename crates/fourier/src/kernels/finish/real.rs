@@ -205,14 +205,15 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
             unroll!(j in 0..L / 2 => first.run(j).add(2 * height).copy_from_nonoverlapping(runs.as_ptr().add(2 * j), 2));
 
             inlined!(let finish = |at: Cursor<T, L>| {
-                square::<V, L>(&mut Ports::new(
+                let mut ports = Ports::new(
                     Forward,
                     inlined!(|k| {
                         let (slope, k) = (V::splat(token, *at.slopes.add(k)), k as isize);
                         mirrored(self.slot(at.slot, k), self.slot(at.mirror, -k), slope) * self.slot(at.twiddles, k)
                     }),
                     inlined!(|j, y: V| if j < L / 2 { y * scale } else { (y * conjugating).reversed_pairs() }.store(at.run(j))),
-                ), inlined!(|column| column));
+                );
+                square::<V, L>(&mut ports, inlined!(|column| column));
                 ahead.advance_by::<V, L>(L / 2);
             });
             each_strip_with(height, L / 2, first, Cursor::moved, finish);

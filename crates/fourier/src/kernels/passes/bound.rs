@@ -9,7 +9,7 @@ use super::last::LastFn;
 use super::runs::{Lists, Run};
 use super::schedule::{Operation, Schedule, Site, Slots};
 use super::{Pass, PassFn};
-use crate::base::{Form, NoMemory, Real, rounded, try_list, try_reserve};
+use crate::base::{Form, NoMemory, Real, rounded, try_collect, try_reserve};
 use crate::kernels::Prefetch;
 use crate::simd::VectorSet;
 
@@ -69,7 +69,7 @@ impl<T: Real> Passes<T> {
         let Lists { runs, sites, passes: lists } =
             Lists::new(&schedule, slot_len, first.is_some())?;
         let mut passes = Vec::new();
-        let twiddles = try_list(schedule.twiddles().iter().map(|&w| rounded(w)))?;
+        let twiddles = try_collect(schedule.twiddles().iter().map(|&w| rounded(w)))?;
         try_reserve(&mut passes, lists.len())?;
         for (index, list) in lists.iter().enumerate() {
             let kernel = first

@@ -134,8 +134,8 @@ impl<V: Vector> SiteSum<V> {
             }
         });
         // Once for the low slots, and once for the high.
-        ahead.advance::<V, N>();
-        ahead.advance::<V, N>();
+        ahead.advance_by::<V, N>(N);
+        ahead.advance_by::<V, N>(N);
         N
     }
 }

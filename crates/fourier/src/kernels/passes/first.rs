@@ -7,6 +7,7 @@ use super::{Pass, PassFn};
 use crate::kernels::Prefetch;
 use crate::kernels::butterflies::{HasButterfly, Radix, butterfly, has_butterfly, with_radix};
 use crate::kernels::legs::Legs;
+use crate::kernels::prefetch::Fetching;
 use crate::kernels::tile::Tile;
 use crate::simd::{ComplexVector, Forward, Vector, inlined, spill_aligned};
 
@@ -28,7 +29,7 @@ where
     // SAFETY: the schedule checked that each leg is one of its inputs, and one of its slots.
     inlined!(let kernel = move |pass: *const Pass<V::Real>, from: *const V::Real, step: isize, to: *mut V::Real, ahead: &mut Prefetch| unsafe {
         spill_aligned::<V>(2 * R);
-        let pass = *pass;
+        let (pass, mut fetching) = (*pass, Fetching::<R>::start(ahead));
         let (input_step, output_step) = (pass.apart as isize * step, (pass.stride * Tile::<V>::SLOT) as isize);
         for &run in pass.runs() {
             let (mut from, mut to) = (from.wrapping_offset(run.index as isize * step), to.wrapping_add(run.slot as usize));
@@ -43,11 +44,12 @@ where
                     }),
                     inlined!(|k, y: ComplexVector<V>| y.store_split(outputs.at(k))),
                 );
-                ahead.advance::<V, R>();
+                fetching.advance::<V>();
                 from = inputs.at(0).wrapping_offset(run.index_step as isize * step);
                 to = outputs.at(0).wrapping_add(run.slot_step as usize);
             }
         }
+        fetching.end();
     });
     PassFn::new::<V>(token, kernel)
 }

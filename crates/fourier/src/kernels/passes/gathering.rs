@@ -45,7 +45,7 @@ where
                 }),
                 inlined!(|k, y: ComplexVector<V>| y.store_split(outputs.at(k))),
             );
-            ahead.advance::<V, R>();
+            ahead.advance_by::<V, R>(R);
         }
     });
     PassFn::new::<V>(token, kernel)

@@ -8,6 +8,7 @@ use crate::kernels::butterflies::{
     HasButterfly, Radix, Twiddled, butterfly, has_butterfly, with_radix,
 };
 use crate::kernels::legs::Legs;
+use crate::kernels::prefetch::Fetching;
 use crate::kernels::tile::Tile;
 use crate::simd::{ComplexVector, Forward, Vector, inlined, spill_aligned};
 
@@ -23,7 +24,7 @@ where
     // SAFETY: the schedule checked the legs and the twiddles of each site.
     inlined!(let kernel = move |pass: *const Pass<V::Real>, from: *const V::Real, _, to: *mut V::Real, ahead: &mut Prefetch| unsafe {
         spill_aligned::<V>(2 * R);
-        let pass = *pass;
+        let (pass, mut fetching) = (*pass, Fetching::<R>::start(ahead));
         let (leg_step, to_output) = ((pass.stride * Tile::<V>::SLOT) as isize, to.addr().wrapping_sub(from.addr()));
         for &run in pass.runs() {
             let (mut from, mut twiddles) = (from.wrapping_add(run.slot as usize), pass.twiddles.wrapping_add(run.index as usize));
@@ -36,10 +37,11 @@ where
                     inlined!(|j| twiddled::<V>(token, inputs.at(j), twiddles, j)),
                     inlined!(|k, y: ComplexVector<V>| y.store_split(outputs.at(k))),
                 );
-                ahead.advance::<V, R>();
+                fetching.advance::<V>();
                 (from, twiddles) = (inputs.at(0).wrapping_add(run.slot_step as usize), twiddles.wrapping_add(run.index_step as usize));
             }
         }
+        fetching.end();
     });
     PassFn::new::<V>(token, kernel)
 }

@@ -8,6 +8,7 @@ use num_complex::Complex;
 
 use super::{Pass, PassFn};
 use crate::base::Buffers;
+use crate::kernels::prefetch::Fetching;
 use crate::kernels::tile::Tile;
 use crate::kernels::{Prefetch, pointers};
 use crate::simd::{ComplexVector, Vector, inlined};
@@ -26,6 +27,7 @@ pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
             let tile = Tile::<V>::at(token, tile);
             // SAFETY: a pass is run only by the owner of its tables.
             let (pass, sites) = unsafe { (*pass, (*pass).sites()) };
+            let mut fetching = Fetching::<2>::start(ahead);
             for [low, high] in sites.as_chunks::<2>().0 {
                 // SAFETY: the schedule's span covers every site, and each has a twiddle.
                 unsafe {
@@ -34,8 +36,9 @@ pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
                     tile.store(high.slot(), b);
                     tile.store(low.slot(), a);
                 }
-                ahead.advance::<V, 2>();
+                fetching.advance::<V>();
             }
+            fetching.end();
         }),
     )
 }

@@ -3,6 +3,7 @@
 use super::schedule::Operation;
 use super::{Pass, PassFn, twiddles_from};
 use crate::kernels::butterflies::{butterfly, split_radix, split_radix_step, with_radix};
+use crate::kernels::prefetch::Fetching;
 use crate::kernels::tile::Tile;
 use crate::kernels::{Butterfly, Prefetch};
 use crate::simd::{ComplexVector, Forward, Vector, inlined, spill_aligned, unroll};
@@ -17,6 +18,7 @@ pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Rea
                     spill_aligned::<V>(2 * $count);
                     // SAFETY: a pass is run only by the owner of its tables.
                     let (pass, sites) = unsafe { (*pass, (*pass).sites()) };
+                    let mut fetching = Fetching::<{ $count }>::start(ahead);
                     for site in sites {
                         let (legs, mut values) = (Tile::<V>::at($token, tile).skip(site.slot()), [ComplexVector::zero($token); $count]);
                         // SAFETY: the schedule checked the legs and the twiddles that this operation declares.
@@ -26,8 +28,9 @@ pub fn kernel<V: Vector>(token: V::Token, operation: Operation) -> PassFn<V::Rea
                             values = $outputs;
                             unroll!(leg in 0..$count => legs.store(leg * pass.stride, values[leg]));
                         }
-                        ahead.advance::<V, $count>();
+                        fetching.advance::<V>();
                     }
+                    fetching.end();
                 }),
             )
         };

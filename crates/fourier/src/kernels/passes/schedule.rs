@@ -140,7 +140,11 @@ pub struct Slots {
 
 impl Slots {
     pub fn new(slots: Vec<u32>) -> Self {
-        let span = slots.iter().fold(0, |span, &slot| slot.saturating_add(1).max(span)) as usize;
+        let span = slots
+            .iter()
+            .copied()
+            .reduce(u32::max)
+            .map_or(0, |last| (last as usize).saturating_add(1));
         assert!(span <= MOST_SLOTS);
         Self { slots, span }
     }

@@ -2,6 +2,7 @@
 
 use super::{Pass, PassFn};
 use crate::kernels::Prefetch;
+use crate::kernels::prefetch::Fetching;
 use crate::simd::{ComplexVector, Vector, inlined};
 
 /// The sites come in fours: the two vectors of reals that are the parts of a number, and the two that
@@ -16,6 +17,7 @@ pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
                        ahead: &mut Prefetch| {
             // SAFETY: a pass is run only by the owner of its tables.
             let (pass, sites) = unsafe { (*pass, (*pass).sites()) };
+            let mut fetching = Fetching::<1>::start(ahead);
             for sites in sites.as_chunks::<4>().0 {
                 inlined!(let part = |index: usize| first.wrapping_add(sites[index].slot() * V::LANES));
                 // SAFETY: the schedule's span covers every site, and each has a twiddle.
@@ -27,8 +29,9 @@ pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
                     y.re.store(part(2));
                     y.im.store(part(3));
                 }
-                ahead.advance::<V, 1>();
+                fetching.advance::<V>();
             }
+            fetching.end();
         }),
     )
 }

@@ -2,7 +2,7 @@
 
 use super::{CALL, Cost, INDEX, Model, ROOT, SITE, TABLE, VISIT};
 use crate::base::Kind;
-use crate::kernels::{Codelet, LARGEST_RADIX, Shape};
+use crate::kernels::{Codelet, LARGEST_RADIX, LONGEST_UNROLLED, Shape};
 use crate::plan::{
     ColumnsPlan, ColumnsRecipe, CyclicRecipe, FourStep, InterleavedRecipe, OneTile, Recipe,
     RowRecipe,
@@ -194,10 +194,12 @@ impl Model {
     /// Likewise, one line.
     pub fn row_of(self, line: Line, recipe: &RowRecipe) -> Cost {
         if let &RowRecipe::Dense(isa, len) = recipe {
-            // Each input is loaded once, and its weights once for each vector of outputs.
+            // Each input is loaded once, and its weights once for each vector of outputs unless they stay in registers.
             let vectors = line.extent().larger().div_ceil(self.on(isa).lanes()) as u64;
             return Cost {
-                run: len as u64 * 3 * (vectors + 1) / 2,
+                run: len as u64
+                    * if len <= LONGEST_UNROLLED { 2 * vectors + 1 } else { 3 * (vectors + 1) }
+                    / 2,
                 tables: TABLE + INDEX * (len * len) as u64,
             };
         }
@@ -231,7 +233,6 @@ impl Model {
     }
 
     /// With the widest vectors that have no more lanes than this, or else the narrowest.
-    #[inline(never)]
     pub fn widest_within(self, lanes: usize) -> Self {
         self.and_narrower()
             .reduce(|wider, model| if wider.lanes() <= lanes { wider } else { model })
