@@ -11,7 +11,7 @@ use crate::workspace;
 /// The program's features, what they come to, and the most bytes that it may have. Each is 5% over the size that
 /// `docs/performance.md` gives.
 const BUDGETS: [(&str, &str, u64); 2] =
-    [("double", "both precisions", 2_601_000), ("", "f32 alone", 1_732_000)];
+    [("double", "both precisions", 2_376_000), ("", "f32 alone", 1_562_000)];
 
 pub fn run() -> Result<ExitCode> {
     ensure!(
