@@ -96,8 +96,8 @@ impl Frames<'_> {
     /// This copy is not made as the argument is read, where a `MemoryError` would become a `TypeError`.
     fn window<T: Float>(&self) -> PyResult<Vec<T>> {
         let weights = self.window.as_slice()?.iter();
-        Ok(try_collect(weights.map(|&weight| T::from_f64(weight).unwrap_or_else(T::nan)))?)
-            .map_err(Raise::raised)
+        try_collect(weights.map(|&weight| T::from_f64(weight).unwrap_or_else(T::nan)))
+            .map_err(|lack| Error::from(lack).raised())
     }
 
     /// What makes the transform, which needs no GIL.

@@ -65,3 +65,23 @@ fn millions_of_points() {
     Sample::<f32>::new(4_194_301).check(&Fft::new(4_194_301).unwrap(), false);
     Sample::<f64>::new(1_000_003).check(&Fft::new(1_000_003).unwrap(), false);
 }
+
+/// The codelets and the dense kernel compute these parts, and do not just store a zero.
+#[test]
+fn the_bins_at_either_end_of_a_real_spectrum_are_exactly_real() {
+    fn check<T: Float>(len: usize) {
+        let samples = Vec::from_iter((0..len).map(|_| T::from_f64(fastrand::f64() - 0.3).unwrap()));
+        for isa in Isa::best().and_narrower() {
+            let fft = isa.cap(|| fourier::RealFft::<T>::new(len)).unwrap();
+            let mut bins = vec![fourier::Complex::new(T::nan(), T::nan()); fft.spectrum_len()];
+            fft.with_norm(fourier::Norm::Ortho).forward_into(&samples, &mut bins).unwrap();
+            let last = if len.is_multiple_of(2) { len / 2 } else { 0 };
+            assert!(bins[0].im.is_zero() && bins[last].im.is_zero(), "{len} on {isa:?}");
+        }
+    }
+    fastrand::seed(1);
+    for len in 1..=256 {
+        check::<f32>(len);
+        check::<f64>(len);
+    }
+}

@@ -238,10 +238,10 @@ pub unsafe trait Vector:
     unsafe fn load_first(token: Self::Token, from: *const Self::Real, count: usize) -> Self {
         let mut vector = Self::splat(token, num_traits::zero());
         let lanes = (&raw mut vector).cast::<Self::Real>();
-        for lane in (0..Self::LANES).filter(|&lane| lane < count) {
-            // SAFETY: the filter keeps the lane below `count`, and so inside both.
-            unsafe { lanes.add(lane).write(from.add(lane).read()) };
-        }
+        unroll!(lane in 0..Self::LANES => if lane < count {
+            // SAFETY: the lane is below `count`, and so inside both.
+            unsafe {  lanes.add(lane).write(from.add(lane).read())  };
+        });
         vector
     }
 
@@ -250,10 +250,10 @@ pub unsafe trait Vector:
     #[inline(always)]
     unsafe fn store_first(self, to: *mut Self::Real, count: usize) {
         let lanes = (&raw const self).cast::<Self::Real>();
-        for lane in (0..Self::LANES).filter(|&lane| lane < count) {
-            // SAFETY: the filter keeps the lane below `count`, and so inside both.
-            unsafe { to.add(lane).write(lanes.add(lane).read()) };
-        }
+        unroll!(lane in 0..Self::LANES => if lane < count {
+            // SAFETY: the lane is below `count`, and so inside both.
+            unsafe {  to.add(lane).write(lanes.add(lane).read())  };
+        });
     }
 }
 

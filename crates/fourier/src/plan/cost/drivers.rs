@@ -177,7 +177,7 @@ impl Model {
     /// A tile of lines, given the recipe of the complex transform that they are made of.
     pub fn tile_of(self, line: Line, recipe: &Recipe) -> Cost {
         if line.cosine.is_some() {
-            let turns = 7 * VISIT * line.fourier().extent().input as u64
+            let turns = 6 * VISIT * line.fourier().extent().input as u64
                 + 2 * CALL
                 + 2 * self.misses(line.len);
             return self.tile_of(line.fourier(), recipe) + Cost::run(turns);
@@ -196,10 +196,16 @@ impl Model {
         if let &RowRecipe::Dense(isa, len) = recipe {
             // Each input is loaded once, and its weights once for each vector of outputs unless they stay in registers.
             let vectors = line.extent().larger().div_ceil(self.on(isa).lanes()) as u64;
+            let (halves, fixed) = match vectors {
+                // Part of a vector is stored in pieces.
+                _ if len < self.on(isa).lanes() => (2 * vectors + 1, 2 * VISIT),
+                _ if len <= LONGEST_UNROLLED => (2 * vectors + 1, 0),
+                // With one sum for each vector, each term waits for the last.
+                5.. => (26.max(3 * (vectors + 1)), 3 * SITE),
+                _ => (3 * (vectors + 1), 3 * SITE),
+            };
             return Cost {
-                run: len as u64
-                    * if len <= LONGEST_UNROLLED { 2 * vectors + 1 } else { 3 * (vectors + 1) }
-                    / 2,
+                run: len as u64 * halves / 2 + fixed,
                 tables: TABLE + INDEX * (len * len) as u64,
             };
         }
