@@ -97,7 +97,7 @@ impl Frames<'_> {
     fn window<T: Float>(&self) -> PyResult<Vec<T>> {
         let weights = self.window.as_slice()?.iter();
         try_collect(weights.map(|&weight| T::from_f64(weight).unwrap_or_else(T::nan)))
-            .map_err(|lack| Error::from(lack).raised())
+            .map_err(|lack| fourier::Error::from(lack).raised())
     }
 
     /// What makes the transform, which needs no GIL.

@@ -146,6 +146,7 @@ impl Plan {
         &self.problem
     }
 
+    #[cfg(feature = "std")]
     pub(crate) fn keeps_tables(&self) -> bool {
         self.approach.tier != Tier::Adhoc
     }
