@@ -119,6 +119,8 @@ fn describe(
     shell.write_file(&manifest, format!("{package}[dependencies]\n{dependencies}"))?;
     shell.write_file(project.path().join("src/lib.rs"), "")?;
     shell.copy_file(lock, project.path())?;
+    // Cargo would take pages from an earlier run as proof that it has nothing to do.
+    shell.remove_path(bindings::target()?.join("doc"))?;
     let packages = libraries.iter().map(|(name, _)| format!("--package={name}"));
     cmd!(shell, "cargo doc --quiet --no-deps --lib --manifest-path {manifest} {packages...}")
         .env("RUSTDOC", shell.current_dir().join("xtask/fixtures/rustdoc-json.sh"))

@@ -8,7 +8,7 @@ use core::array::from_fn;
 
 use num_complex::Complex;
 
-use crate::base::{Aligned, NoMemory, Real, Roots, nearest};
+use crate::base::{Aligned, NoMemory, Real, Roots, nearest, try_reserve};
 use crate::simd::{VectorSet, inlined, position_in_memory};
 
 /// The most fine factors.
@@ -47,7 +47,7 @@ pub fn lane_roots<T: Real>(
         64 if cfg!(target_arch = "x86_64") => on!(Avx512, 64),
         32 if cfg!(target_arch = "x86_64") => on!(Avx2, 32),
         _ => on!(BASELINE, 16),
-    }
+    }?;
     Ok(vectors)
 }
 
@@ -60,7 +60,7 @@ fn fill<T: Real, const L: usize>(
     roots: &Roots,
     order: LaneOrder,
     factors: Option<&[Complex<f64>]>,
-) {
+) -> Result<(), NoMemory> {
     let columns: [usize; L] = from_fn(|lane| match order {
         LaneOrder::Natural => lane,
         LaneOrder::Unzipped => position_in_memory::<T>(L, lane),
@@ -72,7 +72,8 @@ fn fill<T: Real, const L: usize>(
     });
     let vectors = vectors.as_chunks_mut::<L>().0.as_chunks_mut::<2>().0;
     let (run, ones) = (vectors.len().isqrt().clamp(1, FINE), [[1.0; L], [0.0; L]]);
-    let mut fine = Vec::with_capacity(run + 1);
+    let mut fine = Vec::new();
+    try_reserve(&mut fine, run + 1)?;
     fine.extend([ones, exactly(roots, &columns, 1)]);
     for k in 2..run + 1 {
         fine.push(next(&fine[k - 1], &fine[1], k));
@@ -93,6 +94,7 @@ fn fill<T: Real, const L: usize>(
             }
         }
     }
+    Ok(())
 }
 
 #[inline(never)]
