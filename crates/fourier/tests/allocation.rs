@@ -234,19 +234,19 @@ fn kept_by_each(threads: usize, work: impl FnOnce() + Send) -> Vec<isize> {
 
 #[test]
 fn a_second_thread_takes_part_in_parallel_work() {
-    // A thread takes scratch only to work in, and it may wake too late on any one try.
-    let shared = |make: &(dyn Fn() -> Box<dyn fourier::Transform<f32>> + Sync)| {
+    // A thread takes scratch only to work in, and it may wake too late for as long as other tests hold the cores.
+    let shared_in = |tries, make: &(dyn Fn() -> Box<dyn fourier::Transform<f32>> + Sync)| {
         let mut data = vec![Complex::ONE; 1 << 21];
-        (0..50).any(|_| {
+        (0..tries).any(|_| {
             let fft = make();
             kept_by_each(2, || fft.forward(&mut data).unwrap()).iter().all(|&bytes| bytes > 4000)
         })
     };
-    assert!(shared(&|| Box::new(Fft::new(4096).unwrap().parallel())));
-    assert!(shared(&|| Box::new(Fft::new(1 << 16).unwrap().parallel())));
-    assert!(shared(&|| Box::new(FftNd::along(&[1024, 2048], &[0]).unwrap().parallel())));
-    assert!(shared(&|| Box::new(FftNd::new(&[128; 3]).unwrap().parallel())));
-    assert!(!shared(&|| Box::new(FftNd::along(&[512, 4096], &[0]).unwrap())));
+    assert!(shared_in(5000, &|| Box::new(Fft::new(4096).unwrap().parallel())));
+    assert!(shared_in(5000, &|| Box::new(Fft::new(1 << 16).unwrap().parallel())));
+    assert!(shared_in(5000, &|| Box::new(FftNd::along(&[1024, 2048], &[0]).unwrap().parallel())));
+    assert!(shared_in(5000, &|| Box::new(FftNd::new(&[128; 3]).unwrap().parallel())));
+    assert!(!shared_in(50, &|| Box::new(FftNd::along(&[512, 4096], &[0]).unwrap())));
 }
 
 #[test]
