@@ -10,6 +10,9 @@ mod cargo;
 mod compatibility;
 mod cuda_check;
 mod dependent;
+#[path = "../../benches/fit/src/options.rs"]
+#[allow(dead_code, reason = "the package `fit` reads them")]
+mod fit_options;
 #[path = "../../benches/reports/src/folder.rs"]
 mod folder;
 mod gpu_bundle;
@@ -40,6 +43,7 @@ enum Task {
     Peers,
     #[command(flatten)]
     Read(reader_options::Reader),
+    Fit(fit_options::Options),
     /// Regenerate the bindings of cufft-sys from NVIDIA's headers. Needs pip and libclang.
     Bindgen,
     /// Compile the CUDA kernels with NVRTC and check what they need. Needs pip, and no GPU.
@@ -75,6 +79,7 @@ fn main() -> ExitCode {
         Task::Bench(options) => bench::run(&options),
         Task::Peers => peers::run(),
         Task::Read(_) => read::run(),
+        Task::Fit(_) => cargo::hand_over(&mut cargo::run("fit"), 2),
         Task::Bindgen => bindgen::run(),
         Task::CudaCheck => cuda_check::run(),
         Task::GpuBundle => gpu_bundle::run(),

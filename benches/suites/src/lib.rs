@@ -22,6 +22,7 @@ mod text;
 pub use call::{Arrays, Call, Cosine, Kind};
 pub use case::{BLOCK, Case, Logits, Measure, Pace, Place, Statistic, Work};
 pub use contender::{Algorithm, Contender, Entry, NEW_FFTW, OURS, Tier};
+pub use dealer::Dealer;
 pub use heat::Heat;
 pub use keywords::Keywords;
 pub use limits::{MAX_LEN, check_room};

@@ -89,14 +89,17 @@ pub use problem::{Axis, Layout, Placement, Role};
 /// Shared with the other back ends, the tests and the benchmark. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "std")]
+    pub use crate::api::Candidate;
     pub use crate::api::scale;
     pub use crate::base::{
         Aligned, List, Recent, Roots, Shelf, numbers, root, rounded, try_collect, try_reserve,
     };
     pub use crate::base::{as_pairs, as_pairs_mut, as_reals, as_reals_mut};
     pub use crate::drive::Data;
-    pub use crate::plan::{Algorithm, Tier};
+    pub use crate::plan::{Algorithm, Tier, Weights};
     pub use crate::problem::{Extent, Geometry, check};
+    pub use crate::simd::VectorSet;
     pub use crate::{impl_real_transform, impl_transform, transform_shorthands};
     pub use fourier_simd::Isa;
 }

@@ -29,5 +29,7 @@ pub use mirror::complete_spectrum;
 pub use norm::{Norm, scale};
 pub use real::{RealFft, RealFftNd};
 pub use scratch::Scratch;
+#[cfg(feature = "std")]
+pub use strided::trials::Candidate;
 pub use strided::{Parts, Request, Sign, StridedFft};
 pub use transform::{RealTransform, Transform};

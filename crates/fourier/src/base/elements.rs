@@ -30,6 +30,15 @@ pub enum Packing {
     Hartley,
 }
 
+/// The elements of a line whose mirror images have the same weights in its transform, but for their signs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symmetry {
+    None,
+    Inputs,
+    Outputs,
+    Both,
+}
+
 /// How the numbers of an array are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Form {

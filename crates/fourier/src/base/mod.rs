@@ -15,7 +15,9 @@ mod shelf;
 mod sort;
 
 pub use buffers::{Buffers, Direction};
-pub use elements::{Element, Form, Packing, as_pairs, as_pairs_mut, as_reals, as_reals_mut};
+pub use elements::{
+    Element, Form, Packing, Symmetry, as_pairs, as_pairs_mut, as_reals, as_reals_mut,
+};
 pub use error::Error;
 pub use items::Items;
 pub use kind::Kind;

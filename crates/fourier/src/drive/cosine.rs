@@ -57,7 +57,7 @@ pub struct CosineRow<T: 'static> {
 
 impl<T: Precision> CosineRow<T> {
     fn driver(line: Line, recipe: &RowRecipe, plan: &RowsPlan) -> Result<RowDriver<T>, NoMemory> {
-        if let RowRecipe::Dense(..) = recipe {
+        if matches!(recipe, RowRecipe::Dense(dense) if dense.line.cosine.is_some()) {
             return RowDriver::new(line, recipe, plan);
         }
         let kernels = kernels::select_cosines(plan.turns_isa);

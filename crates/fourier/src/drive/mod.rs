@@ -17,6 +17,7 @@ mod recipe_row;
 mod row_driver;
 mod rows;
 mod shortcut;
+mod small;
 mod store;
 mod walk;
 mod workspace;

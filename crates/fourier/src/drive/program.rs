@@ -7,10 +7,11 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
+use super::small::SmallArrays;
 use super::{Columns, Data, Pool, RowDriver, Rows, Shortcut, Store, Workspace, padded};
 use crate::base::{Direction, Error, NoMemory};
-use crate::kernels::{ArrayColumns, Ends, Place, Precision, RowKernel, small_arrays};
-use crate::plan::{Access, Job, LinePlan, MOST_SMALL_POINTS, Plan, Step};
+use crate::kernels::{Ends, Place, Precision, RowKernel};
+use crate::plan::{Access, Job, LinePlan, MOST_SMALL_ARRAYS, MOST_SMALL_POINTS, Plan, Step};
 use crate::tables::real::line_schedule;
 
 /// A [`Program`], as the public types hold it. Through this, none of it is compiled in their users' crates.
@@ -20,7 +21,7 @@ pub trait Runnable<T>: Send + Sync {
     /// The reals that one thread needs.
     fn scratch_len(&self) -> usize;
 
-    /// For packed arrays or padded rows, if the plan has one. A real problem must be asked for its own direction.
+    /// For small calls, if the plan has one. A real problem must be asked for its own direction.
     /// It is valid for as long as the program lives.
     fn shortcut(&self, direction: Direction) -> Option<Shortcut<T>>;
 
@@ -74,8 +75,8 @@ pub struct Program<T: 'static> {
     /// One for each of the plan's line plans.
     pub(super) drivers: Vec<Driver<T>>,
     make: MakeDriver<T>,
-    /// The kernel for whole arrays, if the plan takes small calls so.
-    small_arrays: Option<RowKernel<T>>,
+    /// For calls on a few small arrays, and the same as a kernel if it needs no scratch.
+    small: Option<(Arc<SmallArrays<T>>, Option<RowKernel<T>>)>,
     scratch_len: usize,
     // Asking the plan for these would take as long as a short transform.
     packed_rows: Option<usize>,
@@ -127,9 +128,14 @@ impl<T: Precision> Program<T> {
                 None => make(lines)?,
             });
         }
+        let small = SmallArrays::new(&plan, &drivers).map(Arc::new).map(|small| {
+            let kernel = small.kernel(plan.problem().packed_reals().unwrap_or_default());
+            (small, kernel)
+        });
         Ok(Arc::new(Self {
-            scratch_len: scratch_len(plan.steps(), &drivers),
-            small_arrays: arrays_kernel(&plan, &drivers),
+            scratch_len: scratch_len(plan.steps(), &drivers)
+                .max(small.as_ref().map_or(0, |(small, _)| small.scratch_len)),
+            small,
             packed_rows: plan.packed_rows(),
             points: plan.problem().signal_len(),
             most_cached_arrays: plan.most_cached_arrays(),
@@ -145,24 +151,6 @@ impl<T: Precision> Program<T> {
             _ => unreachable!("only a plan for packed rows is asked for them"),
         }
     }
-}
-
-fn arrays_kernel<T: Precision>(plan: &Plan, drivers: &[Driver<T>]) -> Option<RowKernel<T>> {
-    let (first, others) = plan.small_arrays()?;
-    let (Driver::Rows(rows), count) =
-        (&drivers[first.plan], plan.problem().signal_len() / first.line.len)
-    else {
-        return None;
-    };
-    let (rows, _) = rows.whole_kernels().into_iter().flatten().find(|&(_, most)| count <= most)?;
-    let columns = others.into_iter().map(|(lines, width)| {
-        let Driver::Columns(columns) = &drivers[lines.plan] else {
-            unreachable!("they are columns")
-        };
-        let kernels = [&columns.0.forward].into_iter().chain(&columns.0.inverse).cloned().collect();
-        ArrayColumns { kernels, form: lines.forms[1], len: lines.line.len, width }
-    });
-    Some(small_arrays(rows.clone(), count, columns.collect()))
 }
 
 fn scratch_len<T: Precision>(steps: &[Step], drivers: &[Driver<T>]) -> usize {
@@ -197,10 +185,17 @@ impl<T: Precision> Runnable<T> for Program<T> {
             return Shortcut::new(rows.whole_kernels(), direction, MOST_SMALL_POINTS / self.points)
                 .map(|own| own.padded());
         }
+        if let Some((_, kernel)) = &self.small {
+            return Shortcut::new(
+                [Some((kernel.as_ref()?, MOST_SMALL_ARRAYS)), None],
+                direction,
+                MOST_SMALL_POINTS / self.points,
+            );
+        }
         let reals = problem.packed_reals()?;
-        let kernels = match (&self.small_arrays, &self.drivers[..]) {
-            (Some(kernel), _) | (_, [Driver::Blocks(kernel)]) => [Some((kernel, usize::MAX)), None],
-            (_, [Driver::Rows(rows)]) if self.packed_rows == Some(1) => rows.whole_kernels(),
+        let kernels = match &self.drivers[..] {
+            [Driver::Blocks(kernel)] => [Some((kernel, usize::MAX)), None],
+            [Driver::Rows(rows)] if self.packed_rows == Some(1) => rows.whole_kernels(),
             _ => return None,
         };
         let is_whole = kernels.iter().flatten().all(|(kernel, _)| kernel.reals() == reals);
@@ -212,8 +207,24 @@ impl<T: Precision> Runnable<T> for Program<T> {
     }
 
     unsafe fn run(&self, call: &Call<T>, memory: Memory<'_, T>) -> Result<(), Error> {
+        let is_small =
+            call.count <= MOST_SMALL_ARRAYS && call.count * self.points <= MOST_SMALL_POINTS;
+        let small = self.small.as_ref().filter(|_| is_small).map(|(small, _)| small);
+        let scratch_len = small.map_or(self.scratch_len, |small| small.scratch_len);
         let run = |scratch: &mut [T], helpers| {
-            let scratch = &mut scratch[..self.scratch_len];
+            let scratch = &mut scratch[..scratch_len];
+            if let Some(small) = small {
+                // SAFETY: the conditions of this method are its own.
+                return unsafe {
+                    small.run(
+                        call.places[0].re,
+                        call.places[1].re,
+                        call.count,
+                        call.ends,
+                        scratch.as_mut_ptr(),
+                    )
+                };
+            }
             let streaming = call.count > self.most_cached_arrays;
             let work = Workspace { scratch, helpers, streaming };
             // SAFETY: the conditions of this method are those of `walk`. For packed rows, they make the arrays that many
@@ -239,7 +250,7 @@ impl<T: Precision> Runnable<T> for Program<T> {
             Memory::Stored { store, pool } => {
                 let helpers = pool
                     .and_then(|pool| pool.helpers(call.count.saturating_mul(self.points), store));
-                store.lend(self.scratch_len, |scratch| run(scratch, helpers))?;
+                store.lend(scratch_len, |scratch| run(scratch, helpers))?;
             }
         }
         Ok(())

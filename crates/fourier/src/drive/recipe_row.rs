@@ -6,10 +6,11 @@ use alloc::sync::Arc;
 use super::{ConvolvedRow, Data, FourStepRow, Workspace, padded};
 use crate::base::{Buffers, NoMemory, Roots, as_reals, as_reals_mut};
 use crate::kernels::{
-    self, Codelet, ComplexRow, Ends, Precision, RowKernel, Shape, Sink, Source, interleaved_row,
-    real_row,
+    self, Codelet, ComplexRow, Ends, Precision, RowKernel, Shape, Sink, Source, dense_rows,
+    interleaved_row, real_row,
 };
 use crate::plan::{InterleavedRecipe, OneTile, Recipe, RowRecipe};
+use crate::tables::dense::row_matrices;
 use crate::tables::{
     Hankel, codelet_tables, finish_twiddles, in_order, interleaved_twiddles, real_tables, schedule,
 };
@@ -31,8 +32,10 @@ impl<T: Precision> RecipeRow<T> {
         let convolved =
             |hankel, inner| ConvolvedRow::new(hankel, inner).map(Box::new).map(Self::Convolved);
         match recipe {
-            RowRecipe::Dense(..) => {
-                unreachable!("a matrix is made from the line, and not from its length")
+            &RowRecipe::Dense(dense) => {
+                let kernels = kernels::select(dense.isa);
+                let (forward, inverse) = row_matrices(dense, kernels.lanes())?;
+                Ok(Self::Whole(dense_rows(kernels, forward, inverse)))
             }
             &RowRecipe::Codelet(codelet @ Codelet { shape: Shape::RealSplit, .. }, lanes) => {
                 let tables = real_tables(&Roots::new(2 * codelet.len(lanes)), lanes)?;

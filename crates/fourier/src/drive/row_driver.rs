@@ -4,11 +4,9 @@ use alloc::boxed::Box;
 
 use super::{CosineRow, Data, MirroredRow, RecipeRow, Workspace};
 use crate::base::NoMemory;
-use crate::kernels::{self, Ends, Precision, dense_rows};
+use crate::kernels::{self, Ends, Precision};
 use crate::plan::{RowRecipe, RowsPlan};
 use crate::problem::Line;
-
-use crate::tables::dense::row_matrices;
 
 pub enum RowDriver<T: 'static> {
     /// It takes the row as it is, whether complex or real.
@@ -21,16 +19,6 @@ impl<T: Precision> RowDriver<T> {
     /// A cosine line must be dense.
     pub fn new(line: Line, recipe: &RowRecipe, plan: &RowsPlan) -> Result<Self, NoMemory> {
         match (line.real, recipe) {
-            (_, &RowRecipe::Dense(isa, _)) => {
-                let kernels = kernels::select(isa);
-                let reals = line.extent().both().map(|reals| reals as usize);
-                Ok(Self::Direct(RecipeRow::Whole(dense_rows(
-                    kernels,
-                    row_matrices(line, kernels.lanes())?,
-                    reals,
-                ))))
-            }
-
             (real, _) if real.is_none() || recipe.takes_reals() => {
                 RecipeRow::new(recipe).map(Self::Direct)
             }

@@ -11,10 +11,11 @@ use super::{
 use crate::base::{Buffers, Direction, NoMemory, as_pairs_mut};
 use crate::kernels::{
     self, Ends, Folded, Kernels, Precision, RowKernel, RowTiles, Schedule, Tiling, Transfer,
-    butterfly_rows,
+    butterfly_rows, grouped_rows,
 };
-use crate::plan::{Arrangement, Division, RowRecipe, RowsPlan, TilesPlan};
+use crate::plan::{Arrangement, Division, ManyRows, RowRecipe, RowsPlan, TilesPlan};
 use crate::problem::Line;
+use crate::tables::dense::groups;
 use crate::tables::orders;
 use crate::tables::real::correction;
 
@@ -22,7 +23,7 @@ pub struct Rows<T: 'static> {
     pub kernels: &'static dyn Kernels<T>,
     pub line: Line,
     pub division: Division,
-    many_rows: Option<ManyRows<T>>,
+    many_rows: Option<Batch<T>>,
     /// For rows of several channels, or of split parts.
     other_tiles: Option<Box<Directed<RowTiles<T>>>>,
     row_driver: Option<Arc<RowDriver<T>>>,
@@ -30,9 +31,9 @@ pub struct Rows<T: 'static> {
     stack_kernel: Option<RowKernel<T>>,
 }
 
-enum ManyRows<T: 'static> {
+enum Batch<T: 'static> {
     InTiles(Box<Directed<RowTiles<T>>>),
-    /// Rows that are one butterfly each.
+    /// Rows that need no tile.
     InRegisters(RowKernel<T>),
 }
 
@@ -44,24 +45,31 @@ impl<T: Precision> Rows<T> {
     ) -> Result<Self, NoMemory> {
         let (&RowsPlan { line, isa, division, .. }, kernels) = (plan, kernels::select(plan.isa));
         let (mut many_rows, mut other_tiles) = (None, None);
-        if let Some(tiles) = &plan.many_rows {
-            let in_tiles = |arrangement| {
-                Directed::new(line, &|line| {
-                    row_tiles(
-                        line,
-                        schedule(line, &tiles.recipe, isa)?,
-                        tiles,
-                        arrangement,
-                        kernels,
-                    )
-                })
-                .map(Box::new)
-            };
-            many_rows = Some(match tiles.in_registers {
-                Some(radix) => ManyRows::InRegisters(butterfly_rows(kernels::select(isa), radix)),
-                None => ManyRows::InTiles(in_tiles(Arrangement::PLAIN)?),
-            });
-            other_tiles = tiles.other.map(in_tiles).transpose()?;
+        match &plan.many_rows {
+            None => {}
+            Some(ManyRows::Butterflies) => {
+                many_rows = Some(Batch::InRegisters(butterfly_rows(kernels, line.len)))
+            }
+            Some(ManyRows::Grouped) => {
+                many_rows =
+                    Some(Batch::InRegisters(grouped_rows(kernels, groups(line, kernels.lanes())?)))
+            }
+            Some(ManyRows::Tiles(tiles)) => {
+                let in_tiles = |arrangement| {
+                    Directed::new(line, &|line| {
+                        row_tiles(
+                            line,
+                            schedule(line, &tiles.recipe, isa)?,
+                            tiles,
+                            arrangement,
+                            kernels,
+                        )
+                    })
+                    .map(Box::new)
+                };
+                many_rows = Some(Batch::InTiles(in_tiles(Arrangement::PLAIN)?));
+                other_tiles = tiles.other.map(in_tiles).transpose()?;
+            }
         }
         let row_driver = plan
             .one_row
@@ -76,7 +84,7 @@ impl<T: Precision> Rows<T> {
     pub fn whole_kernels(&self) -> [Option<(&RowKernel<T>, usize)>; 2] {
         let alone = self.stack_kernel.as_ref().map(|kernel| (kernel, self.division.most_alone));
         match &self.many_rows {
-            Some(ManyRows::InRegisters(kernel))
+            Some(Batch::InRegisters(kernel))
                 if alone.is_some() || self.division.most_alone == 0 =>
             {
                 [alone, Some((kernel, usize::MAX))]
@@ -87,7 +95,7 @@ impl<T: Precision> Rows<T> {
 
     pub fn scratch_len(&self) -> usize {
         let tiles = match &self.many_rows {
-            Some(ManyRows::InTiles(tiles)) => Some(tiles),
+            Some(Batch::InTiles(tiles)) => Some(tiles),
             _ => None,
         };
         let lens = tiles
@@ -157,8 +165,8 @@ impl<T: Precision> Rows<T> {
         mut work: Workspace<'_, T>,
     ) {
         let tiles = match (&self.many_rows, self.other_tiles.as_ref().filter(|_| are_arranged)) {
-            (_, Some(tiles)) | (Some(ManyRows::InTiles(tiles)), _) => tiles,
-            (Some(ManyRows::InRegisters(kernel)), _) => {
+            (_, Some(tiles)) | (Some(Batch::InTiles(tiles)), _) => tiles,
+            (Some(Batch::InRegisters(kernel)), _) => {
                 let pieces = rows.bands(work.per_piece(self.line.len), 1);
                 return work.share(0, pieces, |mut rows, work| {
                     kernel.run(&mut rows, ends, work.scratch, work.streaming)

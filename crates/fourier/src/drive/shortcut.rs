@@ -59,7 +59,7 @@ impl<T: Copy> Shortcut<T> {
         let reals = [self.reals[0].max(self.reals[1]); 2];
         let mut this = Self { reals, ..*self };
         this.few.entry.context.distances = reals.map(|reals| reals as isize);
-        this.many = this.few;
+        this.many.entry.context.distances = this.few.entry.context.distances;
         this
     }
 

@@ -314,15 +314,16 @@ unsafe fn by_copies<T: Precision>(
         let input = input.as_mut_ptr();
         let own = [input, if copies.in_place { input } else { output.as_mut_ptr() }];
         inlined!(let copy = |side: usize| {
-            for group in 0..if copies.is_copied(side) { groups } else { 0 } {
-                let first = first(side).moved(group as isize * far[side]);
-                let given = Lines { first, count: width, lane_step: nearest[side], ..given[side] };
+            let joined = if copies.joins_groups { groups } else { 1 };
+            for group in 0..if copies.is_copied(side) { if copies.joins_groups { 1 } else { groups } } else { 0 } {
+                let first =  first(side).moved(group as isize * far[side]);
+                let given = Lines { first, len: given[side].len * joined, count: width, lane_step: nearest[side], ..given[side] };
                 let rows = own[side].wrapping_add(group * width * packed[side].reals());
                 // SAFETY: the lines end within both loops, and `lens` has room for the most there can be.
                 unsafe {
                     match lines.packing.filter(|_| packed[side].form != Form::Real) {
                         Some(packing) => move_bins(packing, &given, rows, side == 0),
-                        None => driver.kernels.copy(&given, rows, packed[side].len, side == 0),
+                        None => driver.kernels.copy(&given, rows, packed[side].len * joined, side == 0),
                     }
                 }
             }

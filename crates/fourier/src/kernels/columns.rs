@@ -1,6 +1,6 @@
 //! The kernels that take lines which are side by side from a source to a sink, a strip at a time.
 
-use super::codelets::dense::DenseColumns;
+use super::codelets::dense_columns::DenseColumns;
 use super::interleaved::columns::ColumnButterflies;
 use super::movers::lines::bands;
 use super::{Ends, Lines, PanelPasses, Prefetch, Transfer};
@@ -91,8 +91,9 @@ impl<T: Real> ColumnKernel<T> {
         }
     }
 
+    /// Panics unless the lines, and tiles of so many reals, suit it.
     #[inline]
-    pub(super) fn check(&self, from: &Lines<'_, T>, to: &Lines<'_, T>, tile_len: usize) {
+    pub fn check(&self, from: &Lines<'_, T>, to: &Lines<'_, T>, tile_len: usize) {
         let are = |form, len| {
             [from, to].iter().all(|side| {
                 side.are_neighbours() && side.is_plain() && (side.form, side.len) == (form, len)
@@ -118,7 +119,7 @@ impl<T: Real> ColumnKernel<T> {
     /// # Safety
     /// Each repeat must be as a [`Transfer`] is, and pass [`ColumnKernel::check`] with these tiles.
     #[inline]
-    pub(super) unsafe fn run_unchecked(
+    pub unsafe fn run_unchecked(
         &self,
         from: &Lines<'_, T>,
         to: &Lines<'_, T>,

@@ -4,7 +4,9 @@ use alloc::boxed::Box;
 
 use num_complex::Complex;
 
-use super::codelets::{self, Shape, blocks, dense};
+use super::codelets::{
+    self, Shape, blocks, dense, dense_columns, folded, grouped, matrix::MatrixShape,
+};
 use super::finish::{complex, real};
 use super::interleaved::{across, columns, down, prime, whole};
 use super::movers::neighbouring::{self, Panel};
@@ -15,7 +17,7 @@ use super::pointwise::{partitions, products, taps};
 use super::{
     Ends, Lines, Lookup, Mirror, Operation, Order, Partitions, RowFn, Slots, Squares, Turns,
 };
-use crate::base::{Buffers, Real};
+use crate::base::{Buffers, Real, Symmetry};
 use crate::simd::{Vector, VectorSet, VectorVisitor, VisitVector};
 
 /// A precision that has kernels. The public `Float` does not imply it, so no generic code in a
@@ -63,7 +65,11 @@ kernels! {
     [fn whole](radix: usize) -> RowFn<T> = whole::kernel::<V, L>(token, radix);
 
     [fn codelet](shape: Shape, height: usize) -> [RowFn<T>; 2] = codelets::kernels::<V, L>(token, shape, height);
-    [fn dense](terms: usize, outputs: usize) -> RowFn<T> = dense::row_kernel::<V, L>(token, terms, outputs);
+    [fn dense](shape: &MatrixShape) -> RowFn<T> = match shape.symmetry {
+        Symmetry::None => dense::row_kernel::<V, L>(token, shape.len, shape.reals[1]),
+        symmetry => folded::kernel::<V, L>(token, symmetry, shape.width(L).div_ceil(L)),
+    };
+    [fn grouped](terms: usize) -> RowFn<T> = grouped::kernel::<V, L>(token, terms);
 
     /// # Safety
     /// As for [`neighbouring::load`].
@@ -102,7 +108,7 @@ kernels! {
 kernels! {
     /// Those that only cosine transforms need.
     CosineKernels, |token|
-    [fn dense_columns]() -> dense::DenseColumnsFn<T> = dense::column_kernel::<V>(token);
+    [fn dense_columns](len: usize) -> dense_columns::DenseColumnsFn<T> = dense_columns::kernel::<V>(token, len);
     [fn block](is_type_two: bool) -> RowFn<T> = blocks::kernel::<V, L>(token, is_type_two);
     /// Takes a row to the Fourier transform inside its cosine transform, or from that.
     [fn turn](turns: &Turns<T>, from: &[T], to: &mut [T], scale: T) = turns.run::<V>(token, from, to, scale);

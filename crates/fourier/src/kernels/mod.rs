@@ -21,7 +21,6 @@
 
 #![allow(unsafe_code, reason = "unchecked indexing in the inner loops")]
 
-mod arrays;
 mod butterflies;
 mod codelets;
 mod columns;
@@ -38,16 +37,17 @@ mod tile;
 
 use num_complex::Complex;
 
-pub use arrays::{ArrayColumns, small_arrays};
 pub use butterflies::{
     Butterfly, LARGEST_DIRECT, LARGEST_RADIX, PRODUCTS, has_butterfly, has_interleaved_butterfly,
 };
 pub use codelets::blocks::{BLOCK_SIDE, cosine_blocks, has_blocks};
-pub use codelets::dense::{
-    ColumnMatrix, DenseColumns, LONGEST_DENSE_COLUMN, LONGEST_UNROLLED, Matrix, dense_rows,
-    most_dense_vectors,
+pub use codelets::dense::LONGEST_UNROLLED;
+pub use codelets::dense_columns::{
+    ColumnMatrix, DenseColumns, LONGEST_DENSE_COLUMN, dense_column_block,
 };
+pub use codelets::grouped::{Groups, MOST_GROUPED_TERMS, grouped_rows, has_groups};
 pub use codelets::interleaved::stages;
+pub use codelets::matrix::{Matrix, MatrixShape, dense_rows};
 pub use codelets::{Codelet, Shape};
 pub use columns::{ColumnKernel, Panels, Repeats};
 pub use compiled::{
@@ -75,7 +75,7 @@ pub use pointwise::partitions::Partitions;
 pub use pointwise::taps::MOST_TAPS;
 pub use pointwise::turns::{Turn, Turns};
 pub use prefetch::Prefetch;
-pub use rows::{Context, Entry, LARGE_STACK, RowFn, RowKernel, SMALL_STACK, StackTile};
+pub use rows::{Context, Entry, RowFn, RowKernel, SMALL_STACK, StackTile};
 
 use crate::base::{Buffers, Direction, Real};
 

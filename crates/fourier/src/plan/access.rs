@@ -6,16 +6,24 @@ use super::route::{Dimension, Router, Sweep};
 use super::steps::simplify;
 use super::{
     Abreast, Access, Arrangement, AxisLines, Buffer, ColumnsPlan, Copies, Job, LinePlan, Loop,
-    RowsPlan, Step,
+    ManyRows, RowsPlan, Step,
 };
 use crate::base::sort_by_score;
 use crate::base::{CACHE_LINE, Form};
+
 use crate::kernels::LARGEST_RADIX;
 use crate::problem::Line;
 use crate::simd::VectorSet;
 
 /// So many channels are quick to copy apart, which beats leaving most of the lanes idle.
 const MOST_CHANNELS: usize = 4;
+
+/// How lines lie, as far as their plan depends on that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lie {
+    Rows { are_spaced: bool },
+    Columns(Abreast),
+}
 
 impl Router<'_> {
     pub fn lines_along(&mut self, all: &[Dimension], sweep: Sweep) -> Step {
@@ -55,7 +63,9 @@ impl Router<'_> {
         let (abreast, widest) = (loops[0], self.model.lanes());
         let (most, neighbours) = (lines.most_along(abreast), abreast.strides_in(buffers) == units);
         let lanes = self.model.on(self.model.machine.isa.min(VectorSet::Avx2)).lanes();
-        let are_channels = most < lanes.min(MOST_CHANNELS + 1) && line.len > LARGEST_RADIX;
+        // Reals would need a mover, and a butterfly on interleaved numbers needs half as many columns.
+        let are_channels = most <= MOST_CHANNELS
+            && (line.real.is_some() || most < lanes >> usize::from(line.len <= LARGEST_RADIX));
         let is_packed = strides == units && abreast.strides_in(buffers) == line.extent().both();
         if neighbours && !are_channels && !is_packed && packing.is_none() {
             // A panel for one width suits a smaller one only if both fit a single tile.
@@ -63,26 +73,27 @@ impl Router<'_> {
             let columns =
                 Abreast { count, is_exact: !abreast.per_array, is_plain: plain == [true; 2] };
             (lines.plan, lines.access) =
-                (self.line_plan(line, Some(columns)), Access::Columns(loops.remove(0)));
+                (self.line_plan(line, Lie::Columns(columns)), Access::Columns(loops.remove(0)));
             loops.extend(loops.is_empty().then_some(Loop::ONCE));
             return Step { loops, job: Job::Lines(lines) };
         }
 
-        lines.plan = self.line_plan(line, None);
+        let shortest = line.len * units[0].min(units[1]) as usize;
+        let are_spaced = plain == [true; 2] && strides == units && !is_packed && shortest < widest;
+        lines.plan = self.line_plan(line, Lie::Rows { are_spaced });
         let LinePlan::Rows(rows) = &mut self.lines[lines.plan] else {
             unreachable!("it was asked for rows")
         };
         let batch = rows.best_count();
-        let tiles = rows
-            .many_rows
-            .as_mut()
-            .filter(|tiles| tiles.in_registers.is_none() && batch > 1 && packing.is_none());
+        let tiles = match &mut rows.many_rows {
+            Some(ManyRows::Tiles(tiles)) if batch > 1 && packing.is_none() => Some(tiles),
+            _ => None,
+        };
         // Tiles want a copy of rows that are shorter than a square, or that are too few along one loop to fill them.
         let fill_tiles = |along: Loop, reals: usize| {
             reals >= widest && (along.per_array || along.len >= 2 * batch)
         };
-        let are_rows = strides == units
-            && (tiles.is_none() || fill_tiles(abreast, line.len * units[0].min(units[1]) as usize));
+        let are_rows = strides == units && (tiles.is_none() || fill_tiles(abreast, shortest));
         if plain == [true; 2] && (is_packed || are_rows) {
             return Step { loops, job: Job::Lines(lines) };
         }
@@ -155,6 +166,13 @@ impl Router<'_> {
             width,
             groups,
             lens,
+            joins_groups: is_whole
+                && width > 1
+                && !lens.contains(&0)
+                && (lines.window, lines.packing) == (None, None)
+                && (0..2).all(|side| {
+                    far[side] == lines.strides[side] * lines.line.sides()[side].1 as isize
+                }),
             in_place: lines.line.real.is_none() && !lens.contains(&0),
             // That costs a tenth of the time until the rows overflow the last cache.
             most_unfetched: if lens.contains(&0) {
@@ -166,23 +184,31 @@ impl Router<'_> {
     }
 
     /// The index of a plan for rows, or for columns.
-    fn line_plan(&mut self, line: Line, abreast: Option<Abreast>) -> usize {
+    fn line_plan(&mut self, line: Line, lie: Lie) -> usize {
         let line = line.going(crate::base::Direction::Forward);
         let suits = |plan: &LinePlan| match plan {
-            LinePlan::Rows(rows) => (rows.line, None) == (line, abreast),
-            LinePlan::Columns(columns) => (columns.line, Some(columns.abreast)) == (line, abreast),
+            LinePlan::Rows(rows) => {
+                (rows.line, Lie::Rows { are_spaced: rows.are_spaced }) == (line, lie)
+            }
+            LinePlan::Columns(columns) => {
+                (columns.line, Lie::Columns(columns.abreast)) == (line, lie)
+            }
             LinePlan::Blocks(..) => false,
         };
         self.lines.iter().position(suits).unwrap_or_else(|| {
-            let planned = || match abreast {
-                None => LinePlan::Rows(RowsPlan::new(line, self.approach, self.model)),
-                Some(abreast) => {
+            let planned = || match lie {
+                Lie::Rows { are_spaced } => {
+                    LinePlan::Rows(RowsPlan::new(line, are_spaced, self.approach, self.model))
+                }
+                Lie::Columns(abreast) => {
                     LinePlan::Columns(ColumnsPlan::new(line, abreast, self.approach, self.model))
                 }
             };
             let mut plan =
                 self.known.iter().find(|plan| suits(plan)).cloned().unwrap_or_else(planned);
-            if let LinePlan::Rows(RowsPlan { many_rows: Some(tiles), .. }) = &mut plan {
+            if let LinePlan::Rows(RowsPlan { many_rows: Some(ManyRows::Tiles(tiles)), .. }) =
+                &mut plan
+            {
                 tiles.other = None;
             }
             self.lines.push(plan);

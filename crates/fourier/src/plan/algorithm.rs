@@ -2,12 +2,14 @@
 
 use alloc::{sync::Arc, vec, vec::Vec};
 
+use super::Dense;
 use super::cost::Model;
 use super::lanes::{Planner, Style};
 use super::recipe::{Decimation, Recipe, RowRecipe};
 use crate::base::Error;
 use crate::base::numbers::{largest_prime_factor, smooth_lengths};
 use crate::kernels::{LARGEST_DIRECT, LARGEST_RADIX};
+use crate::problem::Line;
 
 /// `decompose` promises Rader's algorithm for large primes, even where the sum is a little faster.
 const LARGEST_DIRECT_IN_DECOMPOSE: usize = 31;
@@ -126,6 +128,10 @@ impl Approach {
         Self { rows: Some(rows.clamp(1, MOST_COUNTED)), ..Self::FASTEST }
     }
 
+    pub(super) fn is_fastest(self) -> bool {
+        self.algorithm == Algorithm::Fastest
+    }
+
     pub(super) fn planner(self, model: Model) -> Planner {
         Planner { model, style: self.algorithm.style(self.tier) }
     }
@@ -149,7 +155,8 @@ impl Approach {
     /// The cheapest recipe for one row to all the lanes.
     pub(super) fn one_row(self, len: usize, model: Model) -> RowRecipe {
         let factored = (!self.algorithm.is_chirp()).then(|| self.planner(model).factored(len));
-        let recipes = factored.into_iter().chain(self.convolutions(len, model));
+        let recipes =
+            factored.into_iter().chain(self.dense(len, model)).chain(self.convolutions(len, model));
         model.cheapest(recipes, |recipe| model.one_row(recipe))
     }
 
@@ -157,8 +164,14 @@ impl Approach {
     pub(super) fn row_recipes(self, len: usize, model: Model) -> Vec<RowRecipe> {
         let factored = (!self.algorithm.is_chirp()).then(|| self.planner(model).factorings(len));
         let mut recipes = factored.unwrap_or_default();
-        recipes.extend(self.convolutions(len, model));
+        recipes.extend(self.dense(len, model).chain(self.convolutions(len, model)));
         recipes
+    }
+
+    fn dense(self, len: usize, model: Model) -> impl Iterator<Item = RowRecipe> {
+        Dense::all(Line::complex(len), model)
+            .filter(move |_| self.is_fastest())
+            .map(RowRecipe::Dense)
     }
 
     fn convolutions(self, len: usize, model: Model) -> impl Iterator<Item = RowRecipe> {

@@ -54,9 +54,7 @@ pub struct Abreast {
 impl ColumnsPlan {
     pub(super) fn new(line: Line, abreast: Abreast, approach: Approach, model: Model) -> Self {
         let narrow = Self::panel_model(abreast.count, model);
-        if line.cosine.is_some() && line.len <= LONGEST_DENSE_COLUMN {
-            return Self { line, abreast, isa: narrow.machine.isa, recipe: ColumnsRecipe::Dense };
-        }
+
         // Lines that are a round number of bytes apart can use only some of a cache's sets.
         let is_round = model.row_bytes(abreast.count).is_multiple_of(RUN_BYTES);
         let room = if is_round { model.machine.l2_bytes } else { model.machine.cached_bytes() };
@@ -78,7 +76,19 @@ impl ColumnsPlan {
             }
             recipe => recipe,
         };
-        Self::in_panels(recipe, line, abreast, narrow)
+        let plans = Self::dense(line, abreast, narrow)
+            .into_iter()
+            .chain([Self::in_panels(recipe, line, abreast, narrow)]);
+        model.cheapest(plans, |plan| model.columns(plan))
+    }
+
+    fn dense(line: Line, abreast: Abreast, model: Model) -> Option<Self> {
+        (line.cosine.is_some() && line.len <= LONGEST_DENSE_COLUMN).then_some(Self {
+            line,
+            abreast,
+            isa: model.machine.isa,
+            recipe: ColumnsRecipe::Dense,
+        })
     }
 
     /// Each other way to take the same columns.
@@ -99,6 +109,7 @@ impl ColumnsPlan {
                     .map(|recipe| Self::in_strips(recipe, line, abreast, planner.model)),
             );
         }
+        rivals.extend(Self::dense(line, abreast, narrow));
         rivals.retain(|rival| rival != self);
         rivals
     }

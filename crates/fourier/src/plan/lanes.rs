@@ -36,11 +36,7 @@ pub struct Planner {
 
 /// For the one transform that makes the spectrum of a convolution down the lanes.
 pub fn for_spectrum(len: usize) -> Recipe {
-    let model = Model {
-        machine: Machine::with(VectorSet::BASELINE),
-        real_bytes: size_of::<f64>(),
-        counts_tables: false,
-    };
+    let model = Model::new(Machine::with(VectorSet::BASELINE), size_of::<f64>());
     Planner { model, style: Style::Smooth }.recipe(len)
 }
 

@@ -1,7 +1,7 @@
-//! Costs for callers that may choose the length of their transform.
-
+//! Costs for callers that may choose the length of their transform. They are in instructions.
 use alloc::vec::Vec;
 
+use super::cost::INSTRUCTION;
 use super::lanes::{Planner, Style};
 use super::{Approach, Machine, Model};
 use crate::base::sort_by_score;
@@ -9,7 +9,7 @@ use crate::problem::check::MAX_LEN;
 
 /// The length of `least` or more, up to the next power of two, at which one row costs least.
 pub fn fastest(least: usize, machine: Machine) -> usize {
-    let model = Model { machine, real_bytes: size_of::<f32>(), counts_tables: false };
+    let model = Model::new(machine, size_of::<f32>());
     let planner = Planner { model, style: Style::Smooth };
     let mut lengths = [1, model.lanes(), model.lanes().pow(2)]
         .map(|unit| planner.padded_lengths(least, unit))
@@ -22,14 +22,15 @@ pub fn fastest(least: usize, machine: Machine) -> usize {
 
 /// The cost of planning for `len` points, and then convolving so many blocks with a kernel.
 pub fn convolution_cost(len: usize, blocks: usize, machine: Machine, real_bytes: usize) -> u64 {
-    let model = Model { machine, real_bytes, counts_tables: true };
+    let model = Model { counts_tables: true, ..Model::new(machine, real_bytes) };
     model.score(model.blocks(model.one_row(&Approach::FASTEST.one_row(len, model)), len, blocks))
+        / INSTRUCTION
 }
 
 /// The same, roughly, in a small part of the time, since nothing is planned.
 pub fn convolution_guess(len: usize, blocks: usize, machine: Machine, real_bytes: usize) -> u64 {
-    let model = Model { machine, real_bytes, counts_tables: true };
-    model.score(model.blocks(model.any_smooth_row(len), len, blocks))
+    let model = Model { counts_tables: true, ..Model::new(machine, real_bytes) };
+    model.score(model.blocks(model.any_smooth_row(len), len, blocks)) / INSTRUCTION
 }
 
 /// Lengths of blocks for overlap-save, about three to an octave, up to the first that is `whole` or more, and
@@ -49,6 +50,6 @@ pub fn block_lengths(taps: usize, whole: usize, machine: Machine) -> Vec<usize> 
 
 /// The cost of convolving one block of an array by kept transforms. Each element has so many reals.
 pub fn block_cost(lens: &[usize], reals: usize, machine: Machine, real_bytes: usize) -> u64 {
-    let model = Model { machine, real_bytes, counts_tables: false };
-    model.array_block(lens, reals)
+    let model = Model::new(machine, real_bytes);
+    model.array_block(lens, reals) / INSTRUCTION
 }

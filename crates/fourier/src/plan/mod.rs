@@ -9,6 +9,8 @@ mod access;
 mod algorithm;
 mod columns;
 mod cost;
+mod dense;
+mod division;
 mod in_order;
 mod interleaved;
 mod lanes;
@@ -29,6 +31,9 @@ use alloc::vec::Vec;
 pub use algorithm::{Algorithm, Approach, Tier};
 pub use columns::{Abreast, ColumnsPlan, ColumnsRecipe, PanelSize};
 use cost::Model;
+pub use cost::Weights;
+pub use dense::{Dense, LONGEST_DENSE_ROW, grouped_terms};
+pub use division::Division;
 pub use lanes::for_spectrum;
 pub use machine::Machine;
 pub use recipe::{
@@ -36,7 +41,8 @@ pub use recipe::{
     RowRecipe,
 };
 use route::Router;
-pub use rows::{Arrangement, Division, RowsPlan, TilesPlan};
+pub use rows::{Arrangement, ManyRows, RowsPlan, TilesPlan};
+pub use small::{MOST_SMALL_ARRAYS, SmallStep};
 pub use steps::{Access, AxisLines, Buffer, Chunks, Copies, Job, Loop, Step};
 
 use crate::base::Form;
@@ -84,7 +90,37 @@ impl Plan {
         real_bytes: usize,
     ) -> Self {
         let counts_tables = approach.tier == Tier::Adhoc;
-        Router::plan(problem, approach, Model { machine, real_bytes, counts_tables }, &[])
+        Router::plan(
+            problem,
+            approach,
+            Model { counts_tables, ..Model::new(machine, real_bytes) },
+            &[],
+        )
+    }
+
+    /// Likewise, with other weights than the fitted ones.
+    #[cfg(feature = "std")]
+    pub(crate) fn weighed_by(
+        weights: &'static Weights,
+        problem: Problem,
+        approach: Approach,
+        machine: Machine,
+        real_bytes: usize,
+    ) -> Self {
+        Router::plan(problem, approach, Model { weights, ..Model::new(machine, real_bytes) }, &[])
+    }
+
+    /// That of its first line plan by these weights: for all the rows of so many arrays, or for the columns of one.
+    #[cfg(feature = "std")]
+    pub(crate) fn cost(&self, weights: &'static Weights, count: usize) -> u64 {
+        let model = Model { weights, ..self.model };
+        match &self.lines[0] {
+            LinePlan::Rows(rows) => {
+                rows.cost(model, count * self.problem.signal_len() / rows.line.len)
+            }
+            LinePlan::Columns(columns) => model.columns(columns).run,
+            LinePlan::Blocks(..) => 0,
+        }
     }
 
     /// The plan for another problem, by the same approach and for the same machine.

@@ -9,8 +9,9 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::{
-    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Factor, FourStep, InterleavedRecipe,
-    LinePlan, OneTile, Plan, Product, Recipe, RowRecipe, RowsPlan, TilesPlan,
+    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Dense, Factor, FourStep,
+    InterleavedRecipe, LinePlan, ManyRows, OneTile, Plan, Product, Recipe, RowRecipe, RowsPlan,
+    TilesPlan,
 };
 use crate::kernels::{Codelet, Shape};
 
@@ -47,8 +48,12 @@ fn line(plan: &LinePlan) -> String {
 }
 
 fn rows(plan: &RowsPlan) -> String {
-    let tiles = |TilesPlan { recipe, fold, .. }: &_| {
-        format!("tiles[{},{fold},{}]", plan.isa, lanes(recipe))
+    let tiles = |many: &_| match many {
+        ManyRows::Butterflies => format!("butterflies[{}]", plan.isa),
+        ManyRows::Grouped => format!("grouped[{}]", plan.isa),
+        ManyRows::Tiles(TilesPlan { recipe, fold, .. }) => {
+            format!("tiles[{},{fold},{}]", plan.isa, lanes(recipe))
+        }
     };
     let alone = |recipe| format!("alone[{}]", row(recipe));
     match (plan.many_rows.as_ref().map(tiles), plan.one_row.as_ref().map(alone)) {
@@ -71,7 +76,13 @@ fn columns(ColumnsPlan { isa, recipe, .. }: &ColumnsPlan) -> String {
 
 fn row(recipe: &RowRecipe) -> String {
     match recipe {
-        RowRecipe::Dense(isa, _) => format!("dense[{isa}]"),
+        RowRecipe::Dense(Dense { isa, line, is_folded }) => {
+            format!(
+                "{}{}[{isa}]",
+                if line.real.is_some() { "" } else { "complex-" },
+                if *is_folded { "folded" } else { "dense" }
+            )
+        }
         RowRecipe::Codelet(Codelet { isa, shape, height }, _) => {
             let shape = match shape {
                 Shape::Interleaved => "interleaved",

@@ -3,8 +3,9 @@
 use core::fmt::{self, Arguments, Display, Formatter};
 
 use super::{
-    Access, ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Factor, FourStep,
-    InterleavedRecipe, Job, LinePlan, OneTile, Plan, Product, Recipe, RowRecipe, RowsPlan, Step,
+    Access, ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Dense, Factor, FourStep,
+    InterleavedRecipe, Job, LinePlan, ManyRows, OneTile, Plan, Product, Recipe, RowRecipe,
+    RowsPlan, Step,
 };
 use crate::base::{Direction, Form, Packing};
 use crate::kernels::{Codelet, LARGEST_RADIX, PRODUCTS};
@@ -37,12 +38,7 @@ impl Display for Plan {
             {
                 tree.rows(rows)
             }
-            lines if self.small_arrays().is_some() => tree
-                .node(format_args!(
-                    "as one kernel, in a call on up to {} points",
-                    super::MOST_SMALL_POINTS
-                ))?
-                .steps(&self.steps, lines),
+
             lines => tree.steps(&self.steps, lines),
         }
     }
@@ -123,10 +119,14 @@ impl<'f> Tree<'_, 'f> {
     }
 
     fn rows(&mut self, plan: &RowsPlan) -> fmt::Result {
-        if let Some(tiles) = &plan.many_rows {
-            let (lanes, isa) = (plan.division.lanes, plan.isa);
-            self.node(format_args!("many rows, {lanes} at a time on {isa}"))?
-                .recipe(&tiles.recipe)?;
+        let (lanes, isa) = (plan.division.lanes, plan.isa);
+        if let Some(many) = &plan.many_rows {
+            let mut tree = self.node(format_args!("many rows, {lanes} at a time on {isa}"))?;
+            match many {
+                ManyRows::Butterflies => tree.factor(&Factor::Butterfly(plan.line.len), 1),
+                ManyRows::Grouped => tree.leaf(format_args!("dense {}", plan.line.len)),
+                ManyRows::Tiles(tiles) => tree.recipe(&tiles.recipe),
+            }?;
         }
         plan.one_row
             .as_ref()
@@ -144,7 +144,11 @@ impl<'f> Tree<'_, 'f> {
 
     fn row(&mut self, recipe: &RowRecipe) -> fmt::Result {
         match recipe {
-            RowRecipe::Dense(isa, len) => self.leaf(format_args!("dense {len} on {isa}")),
+            RowRecipe::Dense(Dense { isa, line, is_folded }) => self.leaf(format_args!(
+                "dense {} on {isa}{}",
+                line.len,
+                if *is_folded { ", folded" } else { "" }
+            )),
             &RowRecipe::Codelet(codelet @ Codelet { isa, shape, height }, lanes) => {
                 let width = codelet.len(lanes) / height;
                 let form = ["interleaved", "reals in pairs", "parts apart", "reals as parts"]

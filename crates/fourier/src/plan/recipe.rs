@@ -3,7 +3,7 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::{ColumnsPlan, PanelSize};
+use super::{ColumnsPlan, Dense, PanelSize};
 use crate::kernels::{Codelet, RowOptions};
 use crate::simd::VectorSet;
 
@@ -60,8 +60,7 @@ pub enum Factor {
 /// A transform of one row, with all the lanes at work on it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RowRecipe {
-    /// A line of so many reals, as a product with its matrix.
-    Dense(VectorSet, usize),
+    Dense(Dense),
     /// With the lanes of its vectors.
     Codelet(Codelet, usize),
     OneTile(OneTile),
@@ -228,7 +227,8 @@ impl RowRecipe {
     pub fn takes_reals(&self) -> bool {
         match self {
             Self::Codelet(codelet, _) => codelet.shape.takes_reals(),
-            _ => matches!(self, Self::Dense(..) | Self::OneTile(OneTile { real: true, .. })),
+            Self::Dense(dense) => dense.line.real.is_some(),
+            _ => matches!(self, Self::OneTile(OneTile { real: true, .. })),
         }
     }
 
@@ -238,9 +238,8 @@ impl RowRecipe {
             Self::OneTile(tile) => tile.down.len() * tile.lanes,
             Self::Interleaved(recipe) => recipe.len(),
             Self::FourStep(plan) => plan.len(),
-            Self::Dense(_, len) | Self::Bluestein { len, .. } | Self::Rader { prime: len, .. } => {
-                *len
-            }
+            Self::Dense(dense) => dense.line.len,
+            Self::Bluestein { len, .. } | Self::Rader { prime: len, .. } => *len,
         }
     }
 }

@@ -1,30 +1,28 @@
-//! Plans packed rows, and is the one place that decides between many at a time and one.
+//! Plans rows, and is the one place that decides between many at a time and one.
 
 use alloc::vec::Vec;
 
-use super::cost::{Cost, Model, TILE_ENTRY};
-use super::lanes::Planner;
-use super::{Approach, OneTile, Recipe, RowRecipe};
+use super::cost::{Cost, Model};
+use super::dense::can_group;
+use super::{Approach, Dense, Division, OneTile, Recipe, RowRecipe};
 use crate::base::sort_by_score;
-use crate::kernels::{
-    LARGE_STACK, LARGEST_RADIX, SMALL_STACK, WIDEST_FOR_BUTTERFLY_ROWS, gathering_pays,
-    most_dense_vectors,
-};
+use crate::kernels::{LARGEST_RADIX, WIDEST_FOR_BUTTERFLY_ROWS, gathering_pays};
 use crate::problem::Line;
 use crate::simd::VectorSet;
 
 /// Short rows go several to a lane, up to this many slots, which leaves the tile well inside L1.
 const FOLDED_SLOTS: usize = 192;
-/// The rounding errors of a plain sum grow with the root of its length.
-const LONGEST_DENSE_ROW: usize = 63;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RowsPlan {
     pub line: Line,
+    /// Whether the rows are shorter than a vector and have gaps between them, which makes them slow to move to a tile.
+    pub are_spaced: bool,
+    /// Of `many_rows`.
     pub isa: VectorSet,
     pub division: Division,
     /// Each is left out if no count of rows would choose it.
-    pub many_rows: Option<TilesPlan>,
+    pub many_rows: Option<ManyRows>,
     pub one_row: Option<RowRecipe>,
     /// For the steps on either side of that in a cosine transform, and for the mirror in a real one: the widest that
     /// they fill.
@@ -34,12 +32,19 @@ pub struct RowsPlan {
     costs: [Cost; 2],
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ManyRows {
+    /// Each is one butterfly, and has a complex lane.
+    Butterflies,
+    /// Each fits a vector, and is multiplied by its matrix.
+    Grouped,
+    Tiles(TilesPlan),
+}
+
 /// A row to each lane.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TilesPlan {
     pub recipe: Recipe,
-    /// The radix, if a row is one butterfly and needs no tile.
-    pub in_registers: Option<usize>,
     /// The rows in each lane, where there are enough.
     pub fold: usize,
     /// Whether the first pass reads the rows themselves, where it can.
@@ -60,75 +65,27 @@ impl Arrangement {
     pub const PLAIN: Self = Self { channels: 1, split: [false; 2] };
 }
 
-/// How the rows of a call are divided between tiles and the one-row driver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Division {
-    /// The rows that go in tiles together, which is a power of two.
-    pub(super) lanes: usize,
-    /// In a call of up to so many rows, none goes in a tile.
-    pub most_alone: usize,
-    /// In any other, the fewest that are worth a tile of their own.
-    fewest: usize,
-}
-
-impl Division {
-    /// How many of `rows` go in tiles. The rest go one at a time.
-    #[inline]
-    pub fn rows_in_tiles(self, rows: usize) -> usize {
-        match rows & (self.lanes - 1) {
-            _ if rows <= self.most_alone => 0,
-            left if left < self.fewest => rows - left,
-            _ => rows,
-        }
-    }
-
-    fn all_alone(self) -> Self {
-        Self { most_alone: usize::MAX, ..self }
-    }
-
-    fn all_in_tiles(self) -> Self {
-        Self { most_alone: 0, fewest: 1, ..self }
-    }
-
-    pub fn in_full_tiles(self) -> Self {
-        Self { most_alone: self.lanes - 1, fewest: self.lanes, ..self }
-    }
-}
-
-/// A row of one butterfly needs no tile.
-fn is_butterfly(line: Line) -> bool {
-    line.len <= LARGEST_RADIX && line.real.is_none()
-}
-
 impl RowsPlan {
-    pub(super) fn new(line: Line, approach: Approach, model: Model) -> Self {
-        let (len, planner) = (line.complex_len(), approach.planner(model));
-        let halved = |planner: Planner| {
-            planner.codelets(len, true).next().or_else(|| planner.tile_in_order(len, true))
-        };
-        // Unless it is short, a row that fills only narrow vectors may do better as a complex one.
-        let factored = match line.is_halved().then(|| halved(planner)).flatten() {
-            Some(whole @ RowRecipe::OneTile(OneTile { isa, .. }))
-                if isa != model.machine.isa
-                    && model.row_bytes(len) > model.machine.l1_bytes / 4 =>
-            {
-                model.cheapest([whole, approach.one_row(len, model)], |recipe| {
-                    model.row_of(line, recipe)
-                })
-            }
-            whole => whole.unwrap_or_else(|| approach.one_row(len, model)),
-        };
-        let one_row = model.cheapest(dense(line, model).into_iter().chain([factored]), |recipe| {
-            model.row_of(line, recipe)
-        });
+    pub(super) fn new(line: Line, are_spaced: bool, approach: Approach, model: Model) -> Self {
+        let len = line.complex_len();
         let is_tiled =
             approach.tiles_short_rows && line.real.is_some() && line.len <= LARGEST_RADIX;
-        let needs_no_tile =
-            matches!(one_row, RowRecipe::Codelet(..) | RowRecipe::Dense(..)) || len > LARGEST_RADIX;
-        let tiles = tile_model(line, model)
-            .filter(|_| is_tiled || !(approach.rows == Some(1) && needs_no_tile));
-        let mut plan =
-            Self::by(line, tiles.map(|tiles| approach.many_rows(len, tiles)), one_row, model);
+        let mut plan = Self::alone(line, are_spaced, one_row(line, approach, model), model);
+        let is_quick =
+            plan.one_row.as_ref().is_some_and(RowRecipe::is_one_kernel) || len > LARGEST_RADIX;
+        if is_tiled || !(approach.rows == Some(1) && is_quick) {
+            let tiles = fits_tile(line, model)
+                .then(|| ManyRows::by(line, approach.many_rows(len, model), model));
+            let grouped = (!is_tiled && approach.is_fastest() && can_group(line, model))
+                .then_some(ManyRows::Grouped);
+            let each = |many: &ManyRows| {
+                let (cost, rows) = model.many_rows(line, many, are_spaced, true);
+                model.score(cost) * FOLDED_SLOTS as u64 / rows as u64
+            };
+            if let Some(many) = tiles.into_iter().chain(grouped).min_by_key(each) {
+                plan.add(many, model);
+            }
+        }
         match approach.rows {
             _ if is_tiled => plan.divide(plan.division.all_in_tiles()),
             Some(rows) => plan.narrow(model, rows),
@@ -139,72 +96,63 @@ impl RowsPlan {
         plan
     }
 
-    fn by(line: Line, many_rows: Option<Recipe>, one_row: RowRecipe, model: Model) -> Self {
-        let tiles = tile_model(line, model).unwrap_or(model);
-        let mut tile = many_rows.as_ref().map(|recipe| tiles.tile_of(line, recipe));
-        let (row, mut lanes) = (model.row_of(line, &one_row), tiles.lanes());
-        let many_rows = many_rows.map(|recipe| TilesPlan::new(line, recipe, tiles));
-        // Rows that are shorter than a square are slow to move, so they go in tiles only several to a lane.
-        let is_short = line.real.is_some() && line.len < lanes && one_row.is_one_kernel();
-        if let (Some(tile), Some(TilesPlan { fold, .. }), true) = (&mut tile, &many_rows, is_short)
-        {
-            (*tile, lanes) = (tile.folded(*fold), lanes * fold);
-        }
-        let as_dear = |cost: u64| (cost / row.run.max(1)) as usize;
-        let division = Division { lanes, most_alone: 0, fewest: 1 };
-        let division = match (tile.filter(|tile| as_dear(tile.run) < lanes), &many_rows) {
-            // Send leftover rows through the batch kernel too: idle lanes cost less than a call to the one-row kernel.
-            (Some(_), Some(TilesPlan { in_registers: Some(_), .. })) => {
-                let is_quick = matches!(one_row, RowRecipe::Codelet(..));
-                Division { most_alone: usize::from(is_quick), ..division }
-            }
-            (Some(_), _) if is_short => division.in_full_tiles(),
-            (Some(tile), _) => {
-                let entry = if one_row.is_one_kernel() { TILE_ENTRY } else { 0 };
-                let saving = row.run.saturating_sub(tile.run / lanes as u64);
-                let most_alone = as_dear(tile.run + entry).max((entry / saving.max(1)) as usize);
-                Division { lanes, most_alone, fewest: as_dear(tile.run) + 1 }
-            }
-            (None, _) => division.all_alone(),
-        };
-        let (isa, costs) = (tiles.machine.isa, [tile.unwrap_or_default(), row]);
-        let turns_isa = model.for_turns(line).machine.isa;
-        let mirror_isa = model.widest_within((line.complex_len() - 1) / 2).machine.isa;
+    fn alone(line: Line, are_spaced: bool, one_row: RowRecipe, model: Model) -> Self {
         Self {
             line,
-            isa,
-            division,
-            many_rows,
+            are_spaced,
+            isa: model.machine.isa,
+            division: Division::ALONE,
+            many_rows: None,
+            costs: [Cost::default(), model.row_of(line, &one_row)],
             one_row: Some(one_row),
-            turns_isa,
-            mirror_isa,
-            costs,
+            turns_isa: model.for_turns(line).machine.isa,
+            mirror_isa: model.widest_within((line.complex_len() - 1) / 2).machine.isa,
         }
     }
 
-    /// Whether one kernel takes so many rows, with any tile on the stack.
-    pub(super) fn has_one_kernel_for(&self, rows: usize, model: Model) -> bool {
-        if self.division.rows_in_tiles(rows) > 0 {
-            return self.many_rows.as_ref().is_some_and(|tiles| tiles.in_registers.is_some())
-                && self.division.rows_in_tiles(rows) == rows;
-        }
-        let Some(recipe) = &self.one_row else { return false };
-        let is_whole =
-            self.line.cosine.is_none() && (self.line.real.is_none() || recipe.takes_reals());
-        match recipe {
-            RowRecipe::Dense(..) => true,
-            RowRecipe::Codelet(..) => is_whole,
-            RowRecipe::OneTile(OneTile { isa, down, .. }) => {
-                is_whole
-                    && down.is_in_order()
-                    && (down.len() + 1) * model.on(*isa).slot_bytes() <= LARGE_STACK
+    /// Gives it a way to take many rows, for the counts at which that is cheaper.
+    fn add(&mut self, many: ManyRows, model: Model) {
+        let (row, entry) = (self.costs[1].run, Self::entry_cost(&many, model));
+        // Where one row to a lane saves nothing, several still may.
+        for is_folded in [false, true] {
+            let (tile, lanes) = model.many_rows(self.line, &many, self.are_spaced, is_folded);
+            (self.division, self.costs[0]) =
+                (Division::cheapest(row, tile.run, lanes, entry), tile);
+            if self.division.most_alone < usize::MAX {
+                break;
             }
-            RowRecipe::Interleaved(recipe) => {
-                let pitch = recipe.width.next_multiple_of(model.on(recipe.isa).lanes() / 2);
-                is_whole && model.row_bytes(recipe.height() * pitch) <= SMALL_STACK
-            }
-            _ => false,
         }
+        if !matches!(many, ManyRows::Tiles(_)) {
+            // Idle lanes cost less than a call to another kernel.
+            self.division.fewest = 1;
+        } else if self.division.lanes > model.lanes() {
+            self.division.fewest = self.division.lanes;
+        }
+        self.isa = many.model(model).machine.isa;
+        self.many_rows = Some(many);
+    }
+
+    /// What a call pays to start on many rows, beyond what it would pay to take them alone.
+    fn entry_cost(many: &ManyRows, model: Model) -> u64 {
+        match many {
+            ManyRows::Butterflies => model.weights.butterflies_start,
+            ManyRows::Grouped => model.weights.groups_start,
+            ManyRows::Tiles(_) => model.weights.tiles_start,
+        }
+    }
+
+    /// Of a call on so many rows, by a model that need not be the one that planned it.
+    pub(super) fn cost(&self, model: Model, rows: usize) -> u64 {
+        let tiled = self.division.rows_in_tiles(rows);
+        let alone = self
+            .one_row
+            .as_ref()
+            .map_or(0, |recipe| (model.row_of(self.line, recipe) * (rows - tiled)).run);
+        let Some(many) = self.many_rows.as_ref().filter(|_| tiled > 0) else { return alone };
+        let [(single, lanes), (folded, most)] =
+            [false, true].map(|folds| model.many_rows(self.line, many, self.are_spaced, folds));
+        let tiles = folded * (tiled / most) + single * (tiled % most).div_ceil(lanes);
+        alone.saturating_add(tiles.run).saturating_add(Self::entry_cost(many, model))
     }
 
     /// Leaves out whichever way the division never takes.
@@ -217,9 +165,11 @@ impl RowsPlan {
     /// Keeps only what is cheapest for just so many rows.
     pub(super) fn narrow(&mut self, model: Model, rows: usize) {
         let (division, [tile, row]) = (self.division, self.costs);
-        let Some(tiles) = &mut self.many_rows else { return };
+        let Some(many) = &mut self.many_rows else { return };
         let lanes = division.lanes;
-        tiles.fold = tiles.fold.min(1 << (rows / model.on(self.isa).lanes()).max(1).ilog2());
+        if let ManyRows::Tiles(tiles) = many {
+            tiles.fold = tiles.fold.min(1 << (rows / model.lanes()).max(1).ilog2());
+        }
         let cost = |&tiled: &usize| tile * tiled.div_ceil(lanes) + row * (rows - tiled);
         let tiled = match model.counts_tables {
             true => model.cheapest([0, rows - rows % lanes, rows], cost),
@@ -235,19 +185,26 @@ impl RowsPlan {
     /// Each other way to take the rows, all in tiles or all alone, from the likeliest for so many.
     pub(super) fn rivals(&self, approach: Approach, model: Model, rows: usize) -> Vec<Self> {
         let (line, len) = (self.line, self.line.complex_len());
-        let mut alone = Vec::from_iter(dense(line, model));
+        let mut alone = Vec::from_iter(
+            Dense::all(line, model).filter(|_| line.real.is_some()).map(RowRecipe::Dense),
+        );
         if line.is_halved() {
             alone.extend(approach.planner(model).codelets(len, true));
             alone.append(&mut approach.planner(model).tiles_in_order(len, true));
         }
         alone.append(&mut approach.row_recipes(len, model));
-        let mut rivals =
-            Vec::from_iter(alone.into_iter().map(|recipe| Self::by(line, None, recipe, model)));
-        let one_row = self.one_row.clone().unwrap_or_else(|| approach.one_row(len, model));
-        for recipe in
-            tile_model(line, model).into_iter().flat_map(|tiles| approach.lane_recipes(len, tiles))
-        {
-            let mut rival = Self::by(line, Some(recipe), one_row.clone(), model);
+        let with = |recipe| Self::alone(line, self.are_spaced, recipe, model);
+        let mut rivals = Vec::from_iter(alone.into_iter().map(with));
+
+        let leftovers =
+            with(self.one_row.clone().unwrap_or_else(|| one_row(line, approach, model)));
+        let recipes =
+            fits_tile(line, model).then(|| approach.lane_recipes(len, model)).into_iter().flatten();
+        let grouped =
+            (approach.is_fastest() && can_group(line, model)).then_some(ManyRows::Grouped);
+        for many in recipes.map(|recipe| ManyRows::by(line, recipe, model)).chain(grouped) {
+            let mut rival = leftovers.clone();
+            rival.add(many, model);
             let Division { lanes, fewest, .. } = rival.division;
             let is_full = rows > lanes && (1..fewest).contains(&(rows % lanes));
             rival.divide(if is_full {
@@ -257,6 +214,7 @@ impl RowsPlan {
             });
             rivals.push(rival);
         }
+
         let work = |plan: &Self| {
             let tiled = plan.division.rows_in_tiles(rows);
             (
@@ -266,10 +224,7 @@ impl RowsPlan {
             )
         };
         rivals.retain(|rival| work(rival) != work(self));
-        sort_by_score(&mut rivals, &|Self { division, costs: [tile, row], .. }| {
-            let tiled = division.rows_in_tiles(rows);
-            (*tile * tiled.div_ceil(division.lanes)).run.saturating_add((*row * (rows - tiled)).run)
-        });
+        sort_by_score(&mut rivals, &|rival| rival.cost(model, rows));
         rivals
     }
 
@@ -280,37 +235,49 @@ impl RowsPlan {
     }
 }
 
-/// With the widest vectors that the outputs fill in both directions, if it is a line of reals and they are few enough.
-fn dense(line: Line, model: Model) -> Option<RowRecipe> {
-    let model = model.widest_within(line.len);
-    let fits = line.extent().larger() <= most_dense_vectors(model.machine.isa) * model.lanes()
-        && line.len <= LONGEST_DENSE_ROW;
-    (line.real.is_some() && fits).then_some(RowRecipe::Dense(model.machine.isa, line.len))
+/// The cheapest way to take one row.
+fn one_row(line: Line, approach: Approach, model: Model) -> RowRecipe {
+    let (len, planner) = (line.complex_len(), approach.planner(model));
+    if line.real.is_none() {
+        return approach.one_row(len, model);
+    }
+    let whole = line
+        .is_halved()
+        .then(|| planner.codelets(len, true).next().or_else(|| planner.tile_in_order(len, true)))
+        .flatten();
+    // A row that fills only narrow vectors may do better as a complex one.
+    let is_narrow = |recipe: &RowRecipe| matches!(recipe, RowRecipe::OneTile(OneTile { isa, .. }) if *isa != model.machine.isa);
+    let complex = whole.as_ref().is_none_or(is_narrow).then(|| approach.one_row(len, model));
+    let recipes = Dense::all(line, model).map(RowRecipe::Dense).chain(whole).chain(complex);
+    model.cheapest(recipes, |recipe| model.row_of(line, recipe))
 }
 
-/// With the vectors for a tile of such rows, unless that would overflow the cache.
-fn tile_model(line: Line, model: Model) -> Option<Model> {
-    let widest = if is_butterfly(line) { WIDEST_FOR_BUTTERFLY_ROWS } else { VectorSet::Avx512 };
-    let model = model.on(model.machine.isa.min(widest));
-    (line.complex_len() <= model.machine.l2_bytes / model.slot_bytes()).then_some(model)
+/// Whether a tile of such rows fits the cache.
+fn fits_tile(line: Line, model: Model) -> bool {
+    line.complex_len() <= model.machine.l2_bytes / model.slot_bytes()
 }
 
-impl TilesPlan {
-    fn new(line: Line, recipe: Recipe, model: Model) -> Self {
+impl ManyRows {
+    fn by(line: Line, recipe: Recipe, model: Model) -> Self {
+        if line.real.is_none() && recipe.only_radix().is_some() {
+            return Self::Butterflies;
+        }
         // A cosine transform keeps its own elements beside those of the Fourier transform.
         let more = if line.cosine.is_some() { line.len } else { usize::from(line.real.is_some()) };
-        let slots = recipe.slots() + more;
+        let fold = 1 << (FOLDED_SLOTS / (recipe.slots() + more)).max(1).ilog2();
         // The pass takes the elements out of order, so the rows must stay in the cache.
         let gathers = gathering_pays(model.machine.isa, model.real_bytes)
             && model.machine.isa.vector_bytes() * line.extent().larger()
                 <= model.machine.l1_bytes / 2;
-        let in_registers = recipe.only_radix().filter(|_| line.real.is_none());
-        Self {
-            recipe,
-            in_registers,
-            fold: 1 << (FOLDED_SLOTS / slots).max(1).ilog2(),
-            gathers,
-            other: None,
+        Self::Tiles(TilesPlan { recipe, fold, gathers, other: None })
+    }
+
+    /// With its vectors.
+    pub(super) fn model(&self, model: Model) -> Model {
+        if *self == Self::Butterflies {
+            model.on(model.machine.isa.min(WIDEST_FOR_BUTTERFLY_ROWS))
+        } else {
+            model
         }
     }
 }

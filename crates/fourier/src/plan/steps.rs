@@ -93,6 +93,8 @@ pub struct Copies {
     pub groups: usize,
     /// The reals in each copy, or 0 for a side whose lines are packed already.
     pub lens: [usize; 2],
+    /// Whether each line carries on from that of the group before, on both sides, so that one copy takes them all.
+    pub joins_groups: bool,
     /// Whether the two copies are one, which is transformed in place.
     pub in_place: bool,
     /// In a call on more lines than this, the next row of a side that is not copied is fetched ahead.

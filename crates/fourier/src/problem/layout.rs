@@ -161,7 +161,12 @@ impl CheckedLayout {
             Count::Whole(each) => Some(check::whole_rows(len - first, each)?),
             Count::Fitting(distance) => {
                 let room = if distance < 0 { first } else { len - 1 - last };
-                room.checked_div(distance.unsigned_abs()).map(|more| more + 1)
+                // A division takes as long as a short transform.
+                if room < distance.unsigned_abs() {
+                    Some(1)
+                } else {
+                    room.checked_div(distance.unsigned_abs()).map(|more| more + 1)
+                }
             }
         })
     }

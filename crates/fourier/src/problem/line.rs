@@ -2,7 +2,7 @@
 
 use core::ops::Mul;
 
-use crate::base::{Direction, Element, Form, Kind};
+use crate::base::{Direction, Element, Form, Kind, Symmetry};
 
 /// What a transform does to each line of its data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,17 @@ impl Line {
     pub fn is_halved(self) -> bool {
         let Self { len, real, .. } = self.fourier();
         real.is_some() && len.is_multiple_of(2)
+    }
+
+    pub fn symmetry(self) -> Symmetry {
+        match (self.kind(), self.real) {
+            (_, None) => Symmetry::Both,
+            (Some(Kind::Dct4 | Kind::Dst4), _) => Symmetry::None,
+            (Some(Kind::Dct3 | Kind::Dst3), _) | (None, Some(Direction::Inverse)) => {
+                Symmetry::Outputs
+            }
+            _ => Symmetry::Inputs,
+        }
     }
 
     /// The same line, with that direction if it is real.

@@ -12,9 +12,13 @@ pub(super) const LACKING: &str = "plans name only the instruction sets that the 
 pub enum VectorSet {
     /// WebAssembly's `simd128`, or plain arrays.
     Portable,
+    /// 128 bits, on Arm.
     Neon,
+    /// 128 bits.
     Sse2,
+    /// 256 bits.
     Avx2,
+    /// 512 bits.
     Avx512,
 }
 
@@ -64,6 +68,7 @@ impl VectorSet {
         }
     }
 
+    /// The size of one vector.
     pub const fn vector_bytes(self) -> usize {
         match self {
             Self::Avx512 => 64,
@@ -72,8 +77,14 @@ impl VectorSet {
         }
     }
 
+    /// How many vectors the registers hold.
     pub const fn registers(self) -> usize {
         if matches!(self, Self::Avx512 | Self::Neon) { 32 } else { 16 }
+    }
+
+    /// SSE2 is a last resort, so it has only the kernels that wider sets need for short rows, and shortens the build.
+    pub const fn has_all_kernels(self) -> bool {
+        !matches!(self, Self::Sse2)
     }
 
     /// Whether a product and a sum are one instruction.

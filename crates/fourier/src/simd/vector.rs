@@ -127,6 +127,12 @@ pub unsafe trait Vector:
         self.shuffled(other, source)
     }
 
+    /// Takes each 32-bit word from the one of `self` that the same word of `places` names. Not every vector can.
+    #[inline(always)]
+    fn looked_up(self, _places: Self) -> Self {
+        unreachable!("{} cannot look lanes up", Self::SET)
+    }
+
     /// Exact, and free wherever it can be folded into the next sum or product.
     #[inline(always)]
     fn negated(self) -> Self {
@@ -192,6 +198,34 @@ pub unsafe trait Vector:
     unsafe fn store_segments(self, to: impl Fn(usize) -> *mut Self::Real) {
         // SAFETY: here a vector is one segment, which the conditions above allow.
         unsafe { self.store(to(0)) }
+    }
+
+    /// Loads two numbers into every pair of lanes.
+    ///
+    /// # Safety
+    /// They must be readable.
+    #[inline(always)]
+    unsafe fn splat_pair(token: Self::Token, from: *const Self::Real) -> Self {
+        // SAFETY: two numbers fill a segment or, if they are half that, have the bits of one double.
+        unsafe {
+            if const { 2 * size_of::<Self::Real>() == SEGMENT_BYTES } {
+                return Self::load_segments(token, inlined!(|_| from));
+            }
+            let pairs = [read(from.cast::<f64>()); 8];
+            Self::load(token, pairs.as_ptr().cast())
+        }
+    }
+
+    /// # Safety
+    /// Half a vector must be writable at each place. The second is written last.
+    #[inline(always)]
+    unsafe fn store_halves(self, low: *mut Self::Real, high: *mut Self::Real) {
+        let halves = (&raw const self).cast::<f64>();
+        // SAFETY: here a vector is one segment, and each half has the bits of a double.
+        unsafe {
+            write(low.cast(), *halves);
+            write(high.cast(), *halves.add(1));
+        }
     }
 
     /// Loads pairs of lanes from the last to the first.

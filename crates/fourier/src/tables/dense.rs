@@ -1,9 +1,11 @@
-//! The matrices of short lines of reals, for the dense kernels.
+//! The matrices of short lines, for the dense kernels.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use crate::base::{Direction, Kind, NoMemory, Real, Roots, nearest};
-use crate::kernels::{ColumnMatrix, Matrix};
+use crate::base::{Direction, Kind, NoMemory, Real, Roots, Symmetry, nearest};
+use crate::kernels::{ColumnMatrix, Groups, Matrix};
+use crate::plan::{Dense, LONGEST_DENSE_ROW, grouped_terms};
 use crate::problem::Line;
 
 /// A line's matrix, with each entry as one of a few numbers: `values[(a·k + b) mod period]` in the line of an input.
@@ -75,29 +77,89 @@ impl Entries {
         let factor = if lone[0].contains(&term) { end } else { 2.0 }
             * if kind.is_sine() { -1.0 } else { 1.0 };
         fill(place * b, 2 * place, part, factor);
-        for &k in lone[1] {
+        let count = weights.len();
+        for &k in lone[1].iter().filter(|&&k| k < count) {
             weights[k] =
                 nearest(self.roots[place * (2 * k + b) % self.roots.len()][part] * factor / end);
         }
     }
 }
 
-/// Forward, and then inverse.
-pub fn row_matrices<T: Real>(line: Line, lanes: usize) -> Result<[Matrix<T>; 2], NoMemory> {
-    let mut entries = Entries::new(line);
+/// The forward one and, unless the line is complex, the inverse one.
+pub fn row_matrices<T: Real>(
+    dense: Dense,
+    lanes: usize,
+) -> Result<(Matrix<T>, Option<Matrix<T>>), NoMemory> {
+    let mut entries = Entries::new(dense.line);
     let mut matrix = |direction| {
-        entries.line = line.going(direction);
-        let skipped = usize::from(line.cosine.is_none() && direction == Direction::Inverse);
-        Matrix::new(line.len, skipped, entries.line.extent().output, lanes, &mut |term, weights| {
-            entries.write(term, weights)
+        entries.line = dense.line.going(direction);
+        let shape = dense.shape(direction);
+        Matrix::new(shape, lanes, &mut |index, weights| match shape.symmetry {
+            Symmetry::None | Symmetry::Inputs => entries.write(index, weights),
+            Symmetry::Outputs => {
+                // Bin 0 has one term, and a last term may have no second.
+                let terms = if shape.is_fourier {
+                    [(2 * index).saturating_sub(1), 2 * index]
+                } else {
+                    [2 * index, 2 * index + 1]
+                };
+                let (mut line, parts) = (
+                    [T::zero(); LONGEST_DENSE_ROW + 1],
+                    if shape.is_fourier && index == 0 { 1 } else { 2 },
+                );
+                for (part, term) in
+                    terms.into_iter().enumerate().take(parts).filter(|&(_, term)| term < shape.len)
+                {
+                    entries.write(term, &mut line[..weights.len() / 2]);
+                    weights.chunks_mut(2).zip(line).for_each(|(pair, weight)| pair[part] = weight);
+                }
+            }
+            Symmetry::Both => {
+                for (pair, [cos, minus_sin]) in
+                    weights.as_chunks_mut().0.iter_mut().zip(entries.powers(0, index / 2))
+                {
+                    *pair = if index % 2 == 0 { [cos; 2] } else { [minus_sin, -minus_sin] }
+                        .map(nearest);
+                }
+            }
         })
     };
-    Ok([matrix(Direction::Forward)?, matrix(Direction::Inverse)?])
+    Ok((
+        matrix(Direction::Forward)?,
+        dense.line.real.map(|_| matrix(Direction::Inverse)).transpose()?,
+    ))
+}
+
+/// Forward, and then inverse.
+pub fn groups<T: Real>(line: Line, lanes: usize) -> Result<[Groups<T>; 2], NoMemory> {
+    let mut entries = Entries::new(line);
+    let mut groups = |direction| {
+        entries.line = line.going(direction);
+        let (reals, mut matrix) =
+            (entries.line.extent().both().map(|reals| reals as usize), [[T::zero(); 16]; 16]);
+        for term in 0..line.len {
+            if line.real.is_some() {
+                entries.write(
+                    term,
+                    &mut matrix[term + usize::from(term > 0 && reals[0] > line.len)][..reals[1]],
+                );
+                continue;
+            }
+            for (k, [re, im]) in entries.powers(0, term).take(line.len).enumerate() {
+                let im = if direction == Direction::Inverse { -im } else { im };
+                [matrix[2 * term][2 * k], matrix[2 * term][2 * k + 1]] = [re, im].map(nearest);
+                [matrix[2 * term + 1][2 * k], matrix[2 * term + 1][2 * k + 1]] =
+                    [-im, re].map(nearest);
+            }
+        }
+        Groups::new(reals, grouped_terms(line), lanes, &|input, output| matrix[input][output])
+    };
+    Ok([groups(Direction::Forward)?, groups(Direction::Inverse)?])
 }
 
 /// For a line of reals that gives as many.
-pub fn column_matrix<T: Real>(line: Line) -> ColumnMatrix<T> {
-    let (entries, mut matrix) = (Entries::new(line), ColumnMatrix::<T>::default());
+pub fn column_matrix<T: Real>(line: Line) -> Box<ColumnMatrix<T>> {
+    let (entries, mut matrix) = (Entries::new(line), Box::<ColumnMatrix<T>>::default());
     matrix
         .iter_mut()
         .take(line.len)

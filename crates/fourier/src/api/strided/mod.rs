@@ -9,6 +9,8 @@ mod request;
 mod slices;
 pub mod spans;
 mod stages;
+#[cfg(feature = "std")]
+pub mod trials;
 
 use alloc::sync::Arc;
 use core::fmt;
@@ -78,21 +80,11 @@ impl<T: Float> StridedFft<T> {
     /// # Errors
     /// If there is no memory for the tables.
     pub fn new(request: &Request) -> Result<Self, Error> {
-        let ((mut problem, stages), is_single) = (Stages::new(request), request.arrays == 1);
-        problem.orthogonal = request.orthogonalize.unwrap_or(request.norm == Norm::Ortho);
-        if is_single && stages.is_none() {
-            problem.every = distance_for_one(&problem);
-        }
+        let ((problem, stages, approach), is_single) = (stated(request), request.arrays == 1);
         let is_flipped = request.sign == Sign::Plus && !problem.forms.contains(&Form::Real);
         let way = if is_flipped { problem.direction.opposite() } else { problem.direction };
         let ends = Ends::new(way, scale_for(request.norm, problem.direction, problem.gain()));
-        let approach = if problem.axes.len() == 1 {
-            Approach::for_rows(request.arrays)
-        } else {
-            Approach::FASTEST
-        };
-        // This is SciPy's `fft` of reals, whose tests require the same result from any memory order.
-        let approach = Approach { tiles_short_rows: request.is_whole, ..approach };
+
         let this = Self::of(
             Prepared::new(problem, approach, T::FOURIER_INTERNALS.prepare_any)?,
             ends,
@@ -204,7 +196,7 @@ impl<T: Float> StridedFft<T> {
     #[inline(always)]
     pub(super) unsafe fn try_shortcut(&self, from: *const T, to: *mut T, count: usize) -> bool {
         match &self.shortcut {
-            // SAFETY: only a transform of packed arrays, or of padded rows, has a shortcut.
+            // SAFETY: a shortcut is for the arrays of its own problem.
             Some(shortcut) => unsafe { shortcut.try_arrays(from, to, count, self.ends) },
             None => false,
         }
@@ -276,6 +268,22 @@ impl<T: Float> StridedFft<T> {
 #[inline(always)]
 fn places<T>([re, im]: [*const T; 2], output: [*mut T; 2]) -> [Place<T>; 2] {
     [Place::split(re.cast_mut(), im.cast_mut()), Place::split(output[0], output[1])]
+}
+
+/// What the program of a request is to do, and any stages around that.
+fn stated<T: Float>(request: &Request) -> (Problem, Option<Stages<T>>, Approach) {
+    let (mut problem, stages) = Stages::new(request);
+    problem.orthogonal = request.orthogonalize.unwrap_or(request.norm == Norm::Ortho);
+    if request.arrays == 1 && stages.is_none() {
+        problem.every = distance_for_one(&problem);
+    }
+    let approach = if problem.axes.len() == 1 {
+        Approach::for_rows(request.arrays)
+    } else {
+        Approach::FASTEST
+    };
+    // This is SciPy's `fft` of reals, whose tests require the same result from any memory order.
+    (problem, stages, Approach { tiles_short_rows: request.is_whole, ..approach })
 }
 
 /// A distance between arrays that lets a single one have the plan of a batch, and its shortcut.

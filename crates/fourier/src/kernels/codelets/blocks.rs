@@ -4,9 +4,10 @@
 //! even outputs with the same weight, and the odd ones with opposite weights, which halves the products. Type III is
 //! the transpose of that.
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 
-use super::dense::ColumnMatrix;
+use super::dense_columns::ColumnMatrix;
 use crate::base::Real;
 use crate::kernels::rows::{Context, RowFn};
 use crate::kernels::{CosineKernels, Ends, RowKernel};
@@ -23,7 +24,7 @@ pub const fn has_blocks(isa: VectorSet, lanes: usize) -> bool {
 /// Takes the matrix of each direction, and whether the forward one is of type II.
 pub fn cosine_blocks<T: Real>(
     kernels: &dyn CosineKernels<T>,
-    matrices: [ColumnMatrix<T>; 2],
+    matrices: [Box<ColumnMatrix<T>>; 2],
     is_type_two: bool,
 ) -> RowKernel<T> {
     let run = [is_type_two, !is_type_two].map(|folds| kernels.block(folds));
@@ -31,7 +32,7 @@ pub fn cosine_blocks<T: Real>(
     // SAFETY: each kernel takes one matrix, and rows of that length.
     unsafe {
         RowKernel::new(run, reals, Arc::new(matrices), |matrices, way| {
-            &raw const matrices[way as usize]
+            &raw const *matrices[way as usize]
         })
     }
 }

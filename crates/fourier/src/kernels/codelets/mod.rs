@@ -6,14 +6,21 @@
 //! | `interleaved` | A complex row of a few vectors, as it lies |
 //! | `real` | A real row, by way of that |
 //! | `split` | A longer row, with a vector for each part |
-//! | `dense` | Any short line of reals, as a product with its matrix |
+//! | `dense` | Any short row of reals, as a product with its `matrix` |
+//! | `folded` | Any short row, by half that product |
+//! | `grouped` | Rows that fit a vector, several at a time |
+//! | `dense_columns` | Short columns of reals |
 //! | `blocks` | The cosine transforms of 8×8 blocks |
 //!
 //! Each direction of a complex row has its own tables, and nothing else differs: the sign of the sines is their first vector.
 
 pub mod blocks;
 pub mod dense;
+pub mod dense_columns;
+pub mod folded;
+pub mod grouped;
 pub mod interleaved;
+pub mod matrix;
 pub mod real;
 pub mod split;
 

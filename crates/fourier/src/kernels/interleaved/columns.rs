@@ -4,7 +4,9 @@ use crate::base::Real;
 use crate::kernels::butterflies::{butterfly, has_interleaved_butterfly, with_radix};
 use crate::kernels::legs::Legs;
 use crate::kernels::{Ends, Kernels, Lines, Repeats};
-use crate::simd::{Interleaved, Signed, Vector, inlined, kernel_type, opaque, spill_aligned};
+use crate::simd::{
+    Interleaved, SEGMENT_BYTES, Signed, Vector, inlined, kernel_type, opaque, spill_aligned,
+};
 
 kernel_type! {
     /// Each buffer must have R lines that are its stride apart, of so many vectors. They must be the same or apart.
@@ -67,25 +69,29 @@ impl<T: Real> ColumnButterflies<T> {
     ) {
         let (&Self { kernel, radix, lanes }, reals) = (self, 2 * from.count);
         let (vectors, last) = (reals >> lanes.trailing_zeros(), reals - lanes);
+        let (has_tail, segment) = (vectors * lanes < reals, SEGMENT_BYTES / size_of::<T>());
+        let is_in_place = from.first.re == to.first.re;
         for [input, output] in repeats.of(from.first.re, to.first.re) {
             // SAFETY: every strip is within the columns.
             unsafe {
-                if vectors * lanes < reals {
-                    kernel.call(
-                        input.add(last),
-                        spare,
-                        from.step,
-                        lanes as isize,
-                        1,
-                        ends.sign(),
-                        ends.scale,
-                    );
+                if has_tail {
+                    let (to, step) = if is_in_place {
+                        (spare, lanes as isize)
+                    } else {
+                        (output.add(last), to.step)
+                    };
+                    kernel.call(input.add(last), to, from.step, step, 1, ends.sign(), ends.scale);
                 }
                 kernel.call(input, output, from.step, to.step, vectors, ends.sign(), ends.scale);
-                for column in (vectors * lanes..reals).step_by(2) {
+                let mut column = if is_in_place { reals } else { 0 };
+                while column > vectors * lanes {
+                    column -= segment;
                     for line in 0..radix {
                         let to = opaque(output.offset(line as isize * to.step).add(column));
-                        to.copy_from_nonoverlapping(spare.add(line * lanes + column - last), 2);
+                        to.copy_from_nonoverlapping(
+                            spare.add(line * lanes + column - last),
+                            segment,
+                        );
                     }
                 }
             }

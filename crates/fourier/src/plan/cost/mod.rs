@@ -1,36 +1,30 @@
-//! The cost model. Its unit is one instruction, about a third of a cycle.
+//! The cost model: counts of operations and of trips through the caches, each times one of the [`Weights`].
 //!
-//! It only has to rank the candidates for one length, so it counts operations and trips through
-//! the caches, and knows nothing of the processor but a [`Machine`].
+//! It only has to rank the candidates for one length, so it knows nothing of the processor but a [`Machine`].
 
-mod drivers;
+mod jobs;
+mod lines;
+mod one_row;
 mod passes;
+mod weights;
 
 use alloc::vec::Vec;
 use core::iter::Sum;
 use core::ops::{Add, Mul};
 
+pub use weights::Weights;
+
 use super::Machine;
-use crate::base::{Items, sort_by_score};
-use crate::kernels::PRODUCTS;
+use crate::base::{CACHE_LINE, Items, sort_by_score};
+use crate::kernels::{LARGEST_RADIX, PRODUCTS};
+use crate::problem::Line;
 use crate::simd::VectorSet;
 
 /// How many shapes or padded lengths are planned in full, of those that look cheapest.
 const SHORTLISTED: usize = 2;
 
-/// Starting a kernel.
-const CALL: u64 = 60;
-/// The way to a tile and its scratch, which a call on a few rows of one kernel does not take.
-pub const TILE_ENTRY: u64 = 700;
-/// Loading and storing one slot, when nothing hides it.
-const VISIT: u64 = 4;
-/// Finding the legs and twiddles of one butterfly.
-const SITE: u64 = 8;
-/// Making one twiddle, and one entry of an index table.
-const ROOT: u64 = 24;
-const INDEX: u64 = 8;
-/// The allocations and series that any set of tables starts with.
-const TABLE: u64 = 2000;
+/// The cost of one operation on the widest vectors. A weight that is a share has this for the whole.
+pub const INSTRUCTION: u64 = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
@@ -43,12 +37,6 @@ pub struct Cost {
 impl Cost {
     fn run(run: u64) -> Self {
         Self { run, tables: 0 }
-    }
-
-    /// From a tile with a row to each lane, to one with so many. They share the starting of each kernel.
-    pub fn folded(self, fold: usize) -> Self {
-        let shared = (4 * CALL).min(self.run / 2);
-        Self { run: (self.run - shared) * fold as u64 + shared, ..self }
     }
 
     fn tables(tables: u64) -> Self {
@@ -95,9 +83,14 @@ pub struct Model {
     pub machine: Machine,
     pub real_bytes: usize,
     pub counts_tables: bool,
+    pub weights: &'static Weights,
 }
 
 impl Model {
+    pub fn new(machine: Machine, real_bytes: usize) -> Self {
+        Self { machine, real_bytes, counts_tables: false, weights: &Weights::FITTED }
+    }
+
     /// The same, with narrower vectors.
     pub fn on(self, isa: VectorSet) -> Self {
         Self { machine: Machine { isa, ..self.machine }, ..self }
@@ -147,43 +140,101 @@ impl Model {
         best
     }
 
-    /// The sums and products in an untwiddled butterfly.
-    fn operations(radix: usize) -> u64 {
-        if let Some(&(_, [a, b])) = PRODUCTS.iter().find(|product| product.0 == radix) {
-            return b as u64 * Self::operations(a) + a as u64 * Self::operations(b);
-        }
-        let (r, stages, half) = (radix as u64, u64::from(radix.ilog2()), radix as u64 / 2);
-        match radix {
-            3 => 12,
-            9 => 6 * 12 + 12,
-            _ if radix.is_power_of_two() => 2 * r * stages + r * stages.saturating_sub(2) / 2,
-            // Most products also load their constant.
-            _ => 10 * half + 5 * half * half,
+    /// With the widest vectors that the turns of one cosine line fill, or else the narrowest.
+    pub fn for_turns(self, line: Line) -> Self {
+        self.widest_within((line.len - 1) / 2)
+    }
+
+    /// With the widest vectors that have no more lanes than this, or else the narrowest.
+    pub fn widest_within(self, lanes: usize) -> Self {
+        self.and_narrower()
+            .reduce(|wider, model| if wider.lanes() <= lanes { wider } else { model })
+            .unwrap_or(self)
+    }
+
+    /// What arithmetic that costs so much on the widest vectors costs on these.
+    fn arithmetic(self, cost: u64) -> u64 {
+        match self.machine.isa {
+            VectorSet::Avx512 => cost,
+            isa if isa.has_fma() => share(cost, self.weights.fused_256),
+            _ => share(cost, self.weights.unfused),
         }
     }
 
-    /// Without a fused multiply-add, products and copies take instructions of their own.
-    fn in_instructions(self, operations: u64) -> u64 {
-        if self.machine.isa.has_fma() { operations } else { operations * 3 / 2 }
+    /// Likewise for loads, stores and shuffles.
+    fn moves(self, cost: u64) -> u64 {
+        match self.machine.isa {
+            VectorSet::Avx512 => cost,
+            VectorSet::Avx2 => share(cost, self.weights.moves_256),
+            _ => share(cost, self.weights.moves_128),
+        }
     }
 
+    #[inline(never)]
     fn butterfly(self, radix: usize, twiddled: bool) -> u64 {
-        let (r, operations) = (radix as u64, self.in_instructions(Self::operations(radix)));
-        let spilled = (2 * r + 4).saturating_sub(self.machine.isa.registers() as u64);
-        operations + VISIT * r + if twiddled { 6 * (r - 1) } else { 0 } + 3 * spilled + SITE
+        let (legs, w) = (radix as u64, self.weights);
+        let twiddles = if twiddled { (legs - 1) * w.leg_twiddle } else { 0 };
+        self.arithmetic(OPERATIONS[radix] * INSTRUCTION + twiddles)
+            + self.moves(legs * w.leg + self.spills(2 * radix + 4))
+            + w.site
     }
 
-    /// Without its loads and stores. It has half as many numbers, and shuffles to turn them.
+    /// Without its loads and stores. It has half as many numbers, and a shuffle for every four operations.
+    #[inline(never)]
     fn interleaved_butterfly(self, radix: usize) -> u64 {
-        let spilled = (radix + 3).saturating_sub(self.machine.isa.registers());
-        self.in_instructions(Self::operations(radix) * 5 / 8) + 3 * spilled as u64
+        self.arithmetic(OPERATIONS[radix] * INSTRUCTION / 2)
+            + self.moves(OPERATIONS[radix] * self.weights.shuffle / 8 + self.spills(radix + 3))
+    }
+
+    fn spills(self, registers: usize) -> u64 {
+        registers.saturating_sub(self.machine.isa.registers()) as u64 * self.weights.spill
     }
 
     /// The extra cost of one trip through so many slots, if they overflow a cache.
     #[inline(never)]
     fn misses(self, slots: usize) -> u64 {
         let bytes = slots as u64 * self.slot_bytes() as u64;
-        let beyond = |cache: usize| bytes.saturating_sub(cache as u64 / 2);
-        beyond(self.machine.l1_bytes) / 12 + beyond(self.machine.l2_bytes) / 3
+        let beyond = |cache: usize| bytes.saturating_sub(cache as u64 / 2) / CACHE_LINE as u64;
+        beyond(self.machine.l1_bytes) * self.weights.first_level_miss
+            + beyond(self.machine.l2_bytes) * self.weights.second_level_miss
+    }
+
+    /// A product with each of so many complex numbers.
+    fn pointwise(self, len: usize) -> u64 {
+        let slots = len.div_ceil(self.lanes());
+        self.moves(self.weights.pointwise_slot * slots as u64)
+            + self.weights.call
+            + self.misses(2 * slots)
     }
 }
+
+/// So many sixteenths of a cost.
+fn share(cost: u64, sixteenths: u64) -> u64 {
+    cost * sixteenths / INSTRUCTION
+}
+
+/// The sums and products in an untwiddled butterfly of each radix, and the loads of their constants.
+const OPERATIONS: [u64; LARGEST_RADIX + 1] = {
+    let (mut counts, mut radix) = ([0; LARGEST_RADIX + 1], 2);
+    while radix <= LARGEST_RADIX {
+        let (legs, stages, pairs) = (radix as u64, radix.ilog2() as u64, radix as u64 / 2);
+        counts[radix] = match radix {
+            3 => 12,
+            // Six butterflies of 3, and their twiddles.
+            9 => 7 * counts[3],
+            _ if radix.is_power_of_two() => 2 * legs * stages + legs * stages.saturating_sub(2) / 2,
+            _ => 10 * pairs + 5 * pairs * pairs,
+        };
+        let mut index = 0;
+        while index < PRODUCTS.len() {
+            if let (product, [a, b]) = PRODUCTS[index]
+                && product == radix
+            {
+                counts[radix] = b as u64 * counts[a] + a as u64 * counts[b];
+            }
+            index += 1;
+        }
+        radix += 1;
+    }
+    counts
+};

@@ -67,6 +67,15 @@ macro_rules! two_segments {
         }
 
         #[inline(always)]
+        fn looked_up(self, places: Self) -> Self {
+            // SAFETY: the vectors prove the instructions, and any 256 bits are a valid register.
+            unsafe {
+                let [a, places] = transmute::<[Self; 2], [__m256; 2]>([self, places]);
+                transmute::<__m256, Self>(_mm256_permutevar8x32_ps(a, _mm256_castps_si256(places)))
+            }
+        }
+
+        #[inline(always)]
         unsafe fn load_first(token: Avx2, from: *const Self::Real, count: usize) -> Self {
             let mask = first_bytes(token, count * size_of::<Self::Real>());
             // SAFETY: the token proves AVX2, and the mask covers just `count` numbers.

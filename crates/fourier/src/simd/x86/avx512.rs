@@ -37,6 +37,15 @@ macro_rules! four_segments {
         });
 
         #[inline(always)]
+        fn looked_up(self, places: Self) -> Self {
+            // SAFETY: the vectors prove the instructions, and any 512 bits are a valid register.
+            unsafe {
+                let [a, places] = transmute::<[Self; 2], [__m512; 2]>([self, places]);
+                transmute::<__m512, Self>(_mm512_permutexvar_ps(_mm512_castps_si512(places), a))
+            }
+        }
+
+        #[inline(always)]
         unsafe fn load_first(_token: Avx512, from: *const Self::Real, count: usize) -> Self {
             // SAFETY: the token proves AVX-512F, and the mask covers just `count` numbers.
             Self(unsafe { $load_masked(((1_u32 << count) - 1) as _, from) })

@@ -138,6 +138,16 @@ macro_rules! in_parts {
         }
 
         #[inline(always)]
+        unsafe fn store_halves(self, low: *mut Self::Real, high: *mut Self::Real) {
+            // SAFETY: a vector is exactly its two halves, and each place has room for one.
+            unsafe {
+                let halves = core::mem::transmute::<Self, [$half; 2]>(self);
+                $crate::simd::vector::write(low.cast(), halves[0]);
+                $crate::simd::vector::write(high.cast(), halves[1]);
+            }
+        }
+
+        #[inline(always)]
         unsafe fn store_pair(self, other: Self, a: *mut Self::Real, b: *mut Self::Real) {
             // SAFETY: a vector is exactly its two halves, and each place has room for two.
             unsafe {

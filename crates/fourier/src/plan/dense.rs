@@ -1,0 +1,63 @@
+//! Chooses among the ways to multiply a short row by its matrix.
+
+use super::cost::Model;
+use crate::base::{Direction, Symmetry};
+use crate::kernels::{MOST_GROUPED_TERMS, MatrixShape, has_groups};
+use crate::problem::Line;
+use crate::simd::VectorSet;
+
+/// The rounding errors of a plain sum grow with the root of its terms. A folded one has half as many.
+const MOST_TERMS: usize = 64;
+pub const LONGEST_DENSE_ROW: usize = 2 * MOST_TERMS - 1;
+
+/// A row as a product with its matrix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dense {
+    pub isa: VectorSet,
+    pub line: Line,
+    pub is_folded: bool,
+}
+
+impl Dense {
+    pub fn shape(self, direction: Direction) -> MatrixShape {
+        let line = self.line.going(direction);
+        MatrixShape {
+            symmetry: if self.is_folded { line.symmetry() } else { Symmetry::None },
+            len: line.len,
+            is_fourier: line.cosine.is_none(),
+            reals: line.extent().both().map(|reals| reals as usize),
+        }
+    }
+
+    /// In the two widest vectors that have a kernel for it, folded, and in the widest without that.
+    pub(super) fn all(line: Line, model: Model) -> impl Iterator<Item = Self> {
+        let ways = move |is_folded, count| {
+            let exists = move |model: Model| {
+                let dense = Self { isa: model.machine.isa, line, is_folded };
+                let has_kernel = |way| dense.shape(way).has_kernel(dense.isa, model.lanes());
+                (has_kernel(Direction::Forward) && has_kernel(Direction::Inverse)).then_some(dense)
+            };
+            model.and_narrower().filter_map(exists).take(count)
+        };
+        let folds = line.len <= LONGEST_DENSE_ROW && line.symmetry() != Symmetry::None;
+        ways(true, if folds { 2 } else { 0 })
+            .chain(ways(false, usize::from(line.real.is_some() && line.len < MOST_TERMS)))
+    }
+}
+
+/// The most inputs that an output of this line depends on, but no fewer than two.
+pub fn grouped_terms(line: Line) -> usize {
+    // The roots of two or four points have only one part.
+    if line.real.is_some() || matches!(line.len, 1 | 2 | 4) {
+        line.len.max(2)
+    } else {
+        2 * line.len - 1
+    }
+}
+
+/// Whether rows can go several to a vector.
+pub(super) fn can_group(line: Line, model: Model) -> bool {
+    has_groups(model.machine.isa)
+        && line.extent().larger() <= model.lanes()
+        && grouped_terms(line) <= MOST_GROUPED_TERMS
+}
