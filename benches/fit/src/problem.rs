@@ -3,7 +3,7 @@
 use anyhow::Result;
 use fastrand::Rng;
 use fourier::internal::{Candidate, VectorSet, Weights};
-use fourier::{Axis, Direction, Kind, Request, Role};
+use fourier::{Axis, Direction, Kind, Placement, Request, Role};
 use serde::{Deserialize, Serialize};
 use suites::Dealer;
 
@@ -61,8 +61,7 @@ pub fn drawn(count: usize, seed: u64) -> Vec<Problem> {
             let (line, lie) = match (class, lines[at]) {
                 (3, Real | RealInverse) => (Complex, Lie::Columns),
                 (3, line) => (line, Lie::Columns),
-                // Several real rows in place are padded, which is another problem.
-                (1.., line @ (Real | RealInverse)) => (line, Lie::Rows),
+                
                 (_, line) => (line, lies[at]),
             };
             problems.push(Problem(bits[at], line, len, lie, count));
@@ -95,12 +94,13 @@ impl Problem {
                 along(count),
                 Axis::batch(count, [1; 2]),
             ],
-            _ => vec![Axis::batch(count, [len as isize, stored as isize]), along(1)],
+            Lie::RowsInPlace if role == Role::Halved => vec![Axis::batch(count, [2 * stored as isize, stored as isize]), along(1)],
+_ => vec![Axis::batch(count, [len as isize, stored as isize]), along(1)],
         };
-        Ok(Request::new(
-            &axes,
+        let (request, count) = Request::new(&axes,
             if line == Line::RealInverse { Direction::Inverse } else { Direction::Forward },
-        )?)
+        )?;
+Ok((request.with_placement(if lie == Lie::Rows { Placement::Kept } else { Placement::InPlace }), count))
     }
 
     pub fn chosen(self, isa: VectorSet, weights: &'static Weights) -> Result<Candidate> {

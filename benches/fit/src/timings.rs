@@ -12,7 +12,7 @@ use perf_cycles::turns::{self, Entrant};
 use crate::problem::{Lie, Problem};
 
 /// The likeliest so many of a problem's candidates are timed.
-const MOST_CANDIDATES: usize = 8;
+const MOST_CANDIDATES: usize = 10;
 const ROUNDS: usize = 9;
 /// In seconds.
 const TURN: f64 = 5e-5;
@@ -94,8 +94,8 @@ fn times<T: Float>(problem: Problem, isa: VectorSet) -> Result<Times> {
     let time = |index: usize, calls: u64| -> Result<f64> {
         let start = Instant::now();
         for _ in 0..calls {
-            #[allow(unsafe_code, reason = "only this call takes one plan both in place and not")]
-            // SAFETY: both buffers hold the problem's arrays. In place, both sides have the same strides or are one row.
+            #[allow(unsafe_code, reason = "the calls on slices would add their checks to the time")]
+            // SAFETY: both buffers hold the problem's arrays, and are the same just if it is in place.
             unsafe {
                 transforms[index].run_raw([from; 2], [to; 2], count)?
             };

@@ -6,8 +6,7 @@ use alloc::sync::Arc;
 use super::{ConvolvedRow, Data, FourStepRow, Workspace, padded};
 use crate::base::{Buffers, NoMemory, Roots, as_reals, as_reals_mut};
 use crate::kernels::{
-    self, Codelet, ComplexRow, Ends, Precision, RowKernel, Shape, Sink, Source, dense_rows,
-    interleaved_row, real_row,
+    self, Codelet, ComplexRow, Ends, Precision, RowKernel, Shape, Sink, Source, butterfly_rows, dense_rows, interleaved_row, real_row,
 };
 use crate::plan::{InterleavedRecipe, OneTile, Recipe, RowRecipe};
 use crate::tables::dense::row_matrices;
@@ -44,7 +43,8 @@ impl<T: Precision> RecipeRow<T> {
             &RowRecipe::Codelet(codelet, lanes) => Ok(Self::Whole(
                 codelet.kernel(kernels::select(codelet.isa), codelet_tables(codelet, lanes)?),
             )),
-            RowRecipe::OneTile(tile) => Self::in_one_tile(tile),
+            &RowRecipe::Butterfly(isa, len) => Ok(Self::Whole(butterfly_rows(kernels::select(isa), len))),
+RowRecipe::OneTile(tile) => Self::in_one_tile(tile),
             &RowRecipe::Interleaved(InterleavedRecipe { isa, ref radices, width }) => {
                 let kernels = kernels::select(isa);
                 interleaved_row(

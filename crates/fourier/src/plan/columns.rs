@@ -12,6 +12,9 @@ use crate::simd::VectorSet;
 /// A run of this many bytes from each row is long enough for the processor to fetch ahead.
 const RUN_BYTES: usize = 1024;
 
+/// The processor fetches ahead along so many rows by itself.
+const MOST_STREAMS: usize = 32;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ColumnsPlan {
     pub line: Line,
@@ -53,65 +56,44 @@ pub struct Abreast {
 
 impl ColumnsPlan {
     pub(super) fn new(line: Line, abreast: Abreast, approach: Approach, model: Model) -> Self {
-        let narrow = Self::panel_model(abreast.count, model);
+        let planner = Self::strip_planner(line, abreast, approach, model);
+        match planner.filter(|planner| line.len <= LARGEST_RADIX && planner.model.machine.isa.has_fma() && planner.fuses()) {
+            Some(planner) => Self { line, abreast, isa: planner.model.machine.isa, recipe: ColumnsRecipe::Butterfly },
+            None => model.cheapest(Self::all(line, abreast, approach, model), |plan| model.columns(plan)),
+        }
+    }
 
+    /// Each other way to take the same columns, from the likeliest.
+    pub(super) fn rivals(&self, approach: Approach, model: Model) -> Vec<Self> {
+        let mut rivals = Self::all(self.line, self.abreast, approach, model);
+        rivals.retain(|rival| rival != self);
+        sort_by_score(&mut rivals, &|rival| model.columns(rival).run);
+        rivals
+    }
+
+    /// Every way but by one butterfly.
+    fn all(line: Line, abreast: Abreast, approach: Approach, model: Model) -> Vec<Self> {
+        let (narrow, mut all) = (Self::panel_model(abreast.count, model), Vec::new());
+        if line.cosine.is_some() && line.len <= LONGEST_DENSE_COLUMN {
+            all.push(Self { line, abreast, isa: narrow.machine.isa, recipe: ColumnsRecipe::Dense });
+        }
+        let reads = line.real.is_none() && abreast.is_plain && abreast.count >= narrow.lanes();
+        for recipe in approach.lane_recipes(line.complex_len(), narrow) {
+            let recipe = if reads && matches!(recipe, Recipe::Product(_)) { approach.planner(narrow).reading(line.len, false) } else { recipe };
+            all.push(Self::in_panels(recipe, line, abreast, narrow));
+        }
+        let Some(planner) = Self::strip_planner(line, abreast, approach, model).filter(|planner| planner.model.lanes() <= abreast.count) else { return all };
         // Lines that are a round number of bytes apart can use only some of a cache's sets.
         let is_round = model.row_bytes(abreast.count).is_multiple_of(RUN_BYTES);
         let room = if is_round { model.machine.l2_bytes } else { model.machine.cached_bytes() };
         let fits = model.row_bytes(line.len.saturating_mul(abreast.count)) <= room;
-        if let Some(planner) = Self::strip_planner(line, abreast, approach, model).filter(|_| fits)
-        {
-            let isa = planner.model.machine.isa;
-            if line.len <= LARGEST_RADIX && isa.has_fma() && planner.fuses() {
-                return Self { line, abreast, isa, recipe: ColumnsRecipe::Butterfly };
-            } else if let Some(recipe) = planner.in_order(line.len, 2) {
-                return Self::in_strips(recipe, line, abreast, planner.model);
-            }
+        for recipe in planner.all_in_order(line.len, 2) {
+            let plan = if fits || line.len <= MOST_STREAMS { Self::in_strips } else { Self::in_panels };
+            all.push(plan(recipe.clone(), line, abreast, planner.model));
+            let plan = if fits || line.len <= MOST_STREAMS { Self::in_panels } else { Self::in_strips }; //TRY
+            all.push(plan(recipe, line, abreast, planner.model)); //TRY
         }
-        let recipe = match approach.many_rows(line.complex_len(), narrow) {
-            Recipe::Product(_)
-                if line.real.is_none() && abreast.is_plain && abreast.count >= narrow.lanes() =>
-            {
-                approach.planner(narrow).reading(line.len, false)
-            }
-            recipe => recipe,
-        };
-        let plans = Self::dense(line, abreast, narrow)
-            .into_iter()
-            .chain([Self::in_panels(recipe, line, abreast, narrow)]);
-        model.cheapest(plans, |plan| model.columns(plan))
-    }
-
-    fn dense(line: Line, abreast: Abreast, model: Model) -> Option<Self> {
-        (line.cosine.is_some() && line.len <= LONGEST_DENSE_COLUMN).then_some(Self {
-            line,
-            abreast,
-            isa: model.machine.isa,
-            recipe: ColumnsRecipe::Dense,
-        })
-    }
-
-    /// Each other way to take the same columns.
-    pub(super) fn rivals(&self, approach: Approach, model: Model) -> Vec<Self> {
-        let &Self { line, abreast, .. } = self;
-        let narrow = Self::panel_model(self.abreast.count, model);
-        let recipes = approach.lane_recipes(line.complex_len(), narrow);
-        let mut rivals =
-            Vec::from_iter(recipes.map(|recipe| Self::in_panels(recipe, line, abreast, narrow)));
-        if let Some(planner) =
-            Self::strip_planner(line, abreast, approach, model).filter(|_| line.len > LARGEST_RADIX)
-        {
-            let mut recipes = Vec::from_iter(planner.all_in_order(line.len, 2));
-            sort_by_score(&mut recipes, &|recipe| planner.model.recipe(recipe).run);
-            rivals.extend(
-                recipes
-                    .into_iter()
-                    .map(|recipe| Self::in_strips(recipe, line, abreast, planner.model)),
-            );
-        }
-        rivals.extend(Self::dense(line, abreast, narrow));
-        rivals.retain(|rival| rival != self);
-        rivals
+        all
     }
 
     /// A strip at a time, for complex columns that fit in the cache.

@@ -69,7 +69,9 @@ fn rows(plan: &RowsPlan) -> String {
 fn columns(ColumnsPlan { isa, recipe, .. }: &ColumnsPlan) -> String {
     match recipe {
         ColumnsRecipe::Butterfly => format!("butterfly[{isa}]"),
-        ColumnsRecipe::Panels(recipe, _) => format!("panels[{isa},{}]", lanes(recipe)),
+        ColumnsRecipe::Panels(recipe, panel) => {
+            format!("{}panels[{isa},{}]", if panel.overflows && recipe.is_in_order() { "wide-" } else { "" }, lanes(recipe))
+        }
         ColumnsRecipe::Dense => format!("dense[{isa}]"),
     }
 }
@@ -83,7 +85,8 @@ fn row(recipe: &RowRecipe) -> String {
                 if *is_folded { "folded" } else { "dense" }
             )
         }
-        RowRecipe::Codelet(Codelet { isa, shape, height }, _) => {
+        RowRecipe::Butterfly(isa, _) => format!("butterfly[{isa}]"),
+RowRecipe::Codelet(Codelet { isa, shape, height }, _) => {
             let shape = match shape {
                 Shape::Interleaved => "interleaved",
                 Shape::Real => "real",

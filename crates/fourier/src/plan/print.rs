@@ -149,7 +149,8 @@ impl<'f> Tree<'_, 'f> {
                 line.len,
                 if *is_folded { ", folded" } else { "" }
             )),
-            &RowRecipe::Codelet(codelet @ Codelet { isa, shape, height }, lanes) => {
+            &RowRecipe::Butterfly(isa, len) => self.node(format_args!("interleaved on {isa}"))?.factor(&Factor::Butterfly(len), 1),
+&RowRecipe::Codelet(codelet @ Codelet { isa, shape, height }, lanes) => {
                 let width = codelet.len(lanes) / height;
                 let form = ["interleaved", "reals in pairs", "parts apart", "reals as parts"]
                     [shape as usize];

@@ -61,6 +61,8 @@ pub enum Factor {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RowRecipe {
     Dense(Dense),
+/// Of so many points, by the kernel of `ManyRows::Butterflies`.
+Butterfly(VectorSet, usize),
     /// With the lanes of its vectors.
     Codelet(Codelet, usize),
     OneTile(OneTile),
@@ -150,6 +152,12 @@ impl Recipe {
         matches!(self, Self::Product(Product { in_order: true, .. }))
     }
 
+    /// The radix of the last pass, if that can write the caller's lines.
+    pub fn last_radix(&self) -> Option<usize> {
+        let Self::Product(Product { chains, in_order: true, .. }) = self else { return None };
+        chains[0].last().map(Factor::len)
+    }
+
     /// The radix of the first pass, if that can read the caller's lines.
     pub fn first_radix(&self) -> Option<usize> {
         let Self::Product(Product { decimation: Decimation::Time, chains, .. }) = self else {
@@ -219,7 +227,7 @@ impl RowRecipe {
     pub fn is_one_kernel(&self) -> bool {
         match self {
             Self::OneTile(tile) => tile.down.is_in_order(),
-            _ => matches!(self, Self::Dense(..) | Self::Codelet(..) | Self::Interleaved(_)),
+            _ => matches!(self, Self::Dense(..) | Self::Butterfly(..) | Self::Codelet(..) | Self::Interleaved(_)),
         }
     }
 
@@ -239,7 +247,7 @@ impl RowRecipe {
             Self::Interleaved(recipe) => recipe.len(),
             Self::FourStep(plan) => plan.len(),
             Self::Dense(dense) => dense.line.len,
-            Self::Bluestein { len, .. } | Self::Rader { prime: len, .. } => *len,
+            Self::Butterfly(_, len) | Self::Bluestein { len, .. } | Self::Rader { prime: len, .. } => *len,
         }
     }
 }

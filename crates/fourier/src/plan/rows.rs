@@ -193,11 +193,11 @@ impl RowsPlan {
             alone.append(&mut approach.planner(model).tiles_in_order(len, true));
         }
         alone.append(&mut approach.row_recipes(len, model));
+alone.push(one_row(line, approach, model));
         let with = |recipe| Self::alone(line, self.are_spaced, recipe, model);
         let mut rivals = Vec::from_iter(alone.into_iter().map(with));
 
-        let leftovers =
-            with(self.one_row.clone().unwrap_or_else(|| one_row(line, approach, model)));
+        let leftovers = with(self.one_row.clone().unwrap_or_else(|| one_row(line, approach, model)));
         let recipes =
             fits_tile(line, model).then(|| approach.lane_recipes(len, model)).into_iter().flatten();
         let grouped =
@@ -225,6 +225,7 @@ impl RowsPlan {
         };
         rivals.retain(|rival| work(rival) != work(self));
         sort_by_score(&mut rivals, &|rival| rival.cost(model, rows));
+rivals.dedup();
         rivals
     }
 
@@ -239,7 +240,9 @@ impl RowsPlan {
 fn one_row(line: Line, approach: Approach, model: Model) -> RowRecipe {
     let (len, planner) = (line.complex_len(), approach.planner(model));
     if line.real.is_none() {
-        return approach.one_row(len, model);
+        // Until there are enough to group, rows that short are quickest as butterflies, however few.
+        let is_butterfly = approach.is_fastest() && len > 1 && can_group(line, model);
+        return if is_butterfly { RowRecipe::Butterfly(WIDEST_FOR_BUTTERFLY_ROWS, len) } else { approach.one_row(len, model) };
     }
     let whole = line
         .is_halved()

@@ -4,7 +4,7 @@ use super::{Cost, Model, share};
 use crate::base::{Direction, Kind, Symmetry};
 use crate::kernels::{Codelet, LARGEST_RADIX, LONGEST_UNROLLED, Shape};
 use crate::plan::{
-    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Dense, FourStep, InterleavedRecipe, OneTile,
+    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Dense, FourStep, InterleavedRecipe, ManyRows, OneTile,
     RowRecipe,
 };
 use crate::problem::Line;
@@ -142,6 +142,10 @@ impl Model {
         let w = self.weights;
         let (inner, ends) = match recipe {
             &RowRecipe::Dense(dense) => return self.dense(dense),
+            &RowRecipe::Butterfly(_, len) => {
+                let (cost, rows) = self.many_rows(Line::complex(len), &ManyRows::Butterflies, false, false);
+                return Cost::run(cost.run / rows as u64);
+            }
             &RowRecipe::Codelet(codelet, lanes) => return self.codelet(codelet, lanes),
             RowRecipe::OneTile(tile) => return self.one_tile(tile),
             RowRecipe::Interleaved(recipe) => return self.interleaved(recipe),

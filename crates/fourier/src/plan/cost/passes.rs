@@ -5,8 +5,8 @@ use crate::base::numbers::each_prime_power;
 use crate::kernels::LARGEST_RADIX;
 use crate::plan::{Factor, Product, Recipe};
 
-const PAGE_BYTES: usize = 4096;
-const WAYS: usize = 8;
+pub(super) const PAGE_BYTES: usize = 4096;
+pub(super) const WAYS: usize = 8;
 
 impl Model {
     /// What a transform down the lanes should cost, without planning it.

@@ -26,181 +26,191 @@ macro_rules! weights {
 weights! {
     // Arithmetic and memory.
     /// An operation on 256-bit vectors, or on 128-bit ones with a fused multiply-add.
-    fused_256 = 16,
+    fused_256 = 15,
     /// An operation without a fused multiply-add, where products and copies take instructions of their own.
-    unfused = 24,
+    unfused = 18,
     /// What each load, store and shuffle of 256 bits is multiplied by, in sixteenths of one of 512.
     moves_256 = 16,
     /// The same for 128 bits.
-    moves_128 = 16,
+    moves_128 = 18,
     /// Starting a kernel.
-    call = 960,
+    call = 1517,
     /// Each cache line of a trip that overflows the first cache.
-    first_level_miss = 85,
+    first_level_miss = 31,
     /// Each line of one that overflows the second.
-    second_level_miss = 341,
+    second_level_miss = 152,
 
     // Passes down the lanes.
     /// Finding the legs and twiddles of one butterfly.
-    site = 128,
+    site = 248,
     /// Loading and storing one of its legs.
-    leg = 64,
+    leg = 18,
     /// Twiddling one.
-    leg_twiddle = 96,
+    leg_twiddle = 188,
     /// Each register that a butterfly lacks.
-    spill = 48,
+    spill = 21,
     /// Each leg that overflows a set of the cache.
-    eviction = 128,
+    eviction = 49,
     /// Starting a pass that leaves its outputs in order.
-    pass_in_order = 480,
+    pass_in_order = 1012,
     /// Starting any other.
-    pass = 960,
+    pass = 1435,
     /// Each input and output of a prime's defining sum.
-    sum_term = 30,
+    sum_term = 28,
     /// Folding and storing each of its legs.
-    sum_leg = 256,
+    sum_leg = 312,
     /// Twiddling one.
-    sum_twiddle = 96,
+    sum_twiddle = 91,
     /// Each slot's product with a convolution's spectrum.
-    convolution_slot = 128,
+    convolution_slot = 99,
     /// Clearing a slot of its padding.
-    zero_slot = 64,
+    zero_slot = 60,
     /// Twiddling a leg of Rader's algorithm, which takes a pass of its own.
-    rader_twiddle = 192,
+    rader_twiddle = 460,
     /// Both products of a slot with Bluestein's chirp.
-    chirp_slot = 384,
+    chirp_slot = 1297,
 
     // Many rows.
     /// The way to a call's tiles and their scratch.
-    tiles_start = 11200,
+    tiles_start = 5762,
     /// Starting on a tile. The rows in one lane share this, and the starting of each pass.
-    tile = 960,
+    tile = 3166,
     /// Moving a slot between rows and a tile, without its shuffles.
-    transposed_slot = 128,
+    transposed_slot = 121,
     /// One shuffle of a transposed square.
-    shuffle = 16,
+    shuffle = 18,
     /// Moving a row that is shorter than a vector to a tile and back.
-    short_row = 320,
+    short_row = 550,
+    /// The trips of a tile and its rows through the cache, in sixteenths of the tile.
+    tile_misses = 55,
     /// The real step, for each slot of a tile.
-    mirror_slot = 192,
+    mirror_slot = 94,
     /// What an odd real line takes of a complex one's passes, in sixteenths.
-    odd_real_share = 11,
+    odd_real_share = 16,
     /// Both steps of a cosine transform, for each real of a lane.
-    turned_real = 384,
+    turned_real = 102,
     /// Starting on rows that are one butterfly each.
-    butterflies_start = 160,
+    butterflies_start = 61,
     /// Gathering and storing one element of a vector of those.
-    butterflies_leg = 128,
+    butterflies_leg = 74,
     /// Starting on rows that go several to a vector.
-    groups_start = 640,
+    groups_start = 890,
     /// Loading and storing a vector of those.
-    group = 64,
+    group = 109,
     /// Each of its terms.
-    group_term = 32,
+    group_term = 36,
 
     // Columns.
     /// Each slot that a first pass reads from the caller's lines.
-    read_slot = 48,
+    read_slot = 22,
     /// Each that a last pass writes there.
-    written_slot = 48,
+    written_slot = 17,
     /// Each that a mover carries between those lines and a tile.
-    moved_slot = 128,
+    moved_slot = 397,
+    /// Each leg of a first pass, beyond the ways of the cache.
+    crowded_read = 44,
+    /// Likewise of a last pass.
+    crowded_write = 166,
+    /// What either gains, where the legs are whole pages apart.
+    column_eviction = 201,
+    /// Each slot of a panel that is wider than a strip.
+    panel_slot = 261,
     /// Starting on a strip of columns.
-    strip = 2880,
+    strip = 461,
     /// Each product of a strip of columns with their matrix.
     column_product = 20,
     /// Loading and storing each of their elements.
-    column_real = 96,
+    column_real = 163,
 
     // One row in tiles.
     /// Each slot of a finish, for each bit of the number of lanes.
-    finish_level = 112,
+    finish_level = 79,
     /// Looking a slot up in a list.
-    listed_slot = 64,
+    listed_slot = 284,
     /// What a real row's finish adds for each slot.
-    real_finish_slot = 320,
+    real_finish_slot = 96,
     /// Twiddling and storing a slot between the halves of a four-step transform.
-    square_slot = 128,
+    square_slot = 691,
     /// Starting the steps of one.
-    four_step = 11520,
+    four_step = 8822,
     /// Its trips through the row, in sixteenths, which the processor does not fetch ahead.
-    strided_trips = 64,
+    strided_trips = 42,
 
     // Codelets.
     /// Loading and twiddling each vector of an interleaved row.
-    codelet_line = 96,
+    codelet_line = 50,
     /// Storing each vector of its squares.
-    codelet_column = 48,
+    codelet_column = 51,
     /// The real step, for each of its vectors.
-    codelet_real = 128,
+    codelet_real = 113,
     /// What a split codelet takes of the same work in a tile, in sixteenths.
-    split_codelet = 16,
+    split_codelet = 19,
 
     // Interleaved rows.
     /// Each leg of a butterfly down the columns, with its twiddle.
-    down_leg = 96,
+    down_leg = 79,
     /// Starting a pass of those.
-    down_pass = 960,
+    down_pass = 360,
     /// Each leg of a butterfly along the lines.
-    across_leg = 16,
+    across_leg = 29,
     /// Each segment that it is gathered from.
-    across_segment = 16,
+    across_segment = 9,
     /// Starting a row, and its last pass.
-    interleaved_row = 1920,
+    interleaved_row = 817,
     /// Its trips through the row, the tile and the twiddles, in sixteenths of the row.
-    interleaved_misses = 32,
+    interleaved_misses = 37,
     /// Folding and storing each pair of a line whose length is a large prime.
-    prime_pair = 384,
+    prime_pair = 312,
     /// Each pair's term in a vector of its outputs.
-    prime_term = 160,
+    prime_term = 256,
     /// Finishing such a vector.
-    prime_vector = 384,
+    prime_vector = 434,
 
     // Dense rows.
     /// Starting a row.
-    dense_row = 384,
+    dense_row = 143,
     /// Putting an input in every lane.
-    dense_term = 24,
+    dense_term = 35,
     /// Likewise for a sum or a difference of two.
-    folded_term = 40,
+    folded_term = 37,
     /// Each vector of a term's weights.
     dense_product = 24,
     /// Storing a vector of sums.
-    dense_store = 32,
+    dense_store = 67,
     /// Likewise, with its mirror image.
-    unfolded_store = 96,
+    unfolded_store = 150,
     /// The least that a term takes, where each waits for the last.
-    dense_wait = 64,
+    dense_wait = 74,
     /// Starting a row that has no loop.
-    unrolled_row = 32,
+    unrolled_row = 13,
     /// Each of its products.
-    unrolled_product = 16,
+    unrolled_product = 17,
     /// Storing part of a vector, in pieces.
-    narrow_store = 128,
+    narrow_store = 91,
 
     // Steps along a row.
     /// A product with each vector of complex numbers.
-    pointwise_slot = 256,
+    pointwise_slot = 701,
     /// The real step, for each two such vectors.
-    mirror_pair = 384,
+    mirror_pair = 798,
     /// Starting that step, and the bins at its ends.
-    mirrored_row = 5760,
+    mirrored_row = 3601,
     /// Copying a vector of an odd real row to complex numbers, and its bins back.
-    widened_slot = 256,
+    widened_slot = 453,
     /// Starting those copies.
-    widened_row = 3840,
+    widened_row = 2114,
     /// Both steps of a cosine row, for each vector.
-    turned_strip = 384,
+    turned_strip = 139,
     /// The same for each real that is taken alone.
-    turned_single = 384,
+    turned_single = 132,
     /// Starting those steps.
-    turned_row = 3840,
+    turned_row = 6602,
     /// Both permutations of Rader's algorithm, for each point.
-    rader_point = 160,
+    rader_point = 196,
     /// Their trips through the row, in sixteenths.
-    rader_misses = 256,
+    rader_misses = 163,
     /// Starting the steps of a convolution.
-    convolved_row = 9600,
+    convolved_row = 6450,
     /// Moving each slot of the columns of one that is a matrix.
     cyclic_slot = 192,
 
