@@ -61,7 +61,7 @@ pub fn drawn(count: usize, seed: u64) -> Vec<Problem> {
             let (line, lie) = match (class, lines[at]) {
                 (3, Real | RealInverse) => (Complex, Lie::Columns),
                 (3, line) => (line, Lie::Columns),
-                
+
                 (_, line) => (line, lies[at]),
             };
             problems.push(Problem(bits[at], line, len, lie, count));
@@ -94,13 +94,23 @@ impl Problem {
                 along(count),
                 Axis::batch(count, [1; 2]),
             ],
-            Lie::RowsInPlace if role == Role::Halved => vec![Axis::batch(count, [2 * stored as isize, stored as isize]), along(1)],
-_ => vec![Axis::batch(count, [len as isize, stored as isize]), along(1)],
+            Lie::RowsInPlace if role == Role::Halved => {
+                vec![Axis::batch(count, [2 * stored as isize, stored as isize]), along(1)]
+            }
+            _ => vec![Axis::batch(count, [len as isize, stored as isize]), along(1)],
         };
-        let (request, count) = Request::new(&axes,
+        let (request, count) = Request::new(
+            &axes,
             if line == Line::RealInverse { Direction::Inverse } else { Direction::Forward },
         )?;
-Ok((request.with_placement(if lie == Lie::Rows { Placement::Kept } else { Placement::InPlace }), count))
+        Ok((
+            request.with_placement(if lie == Lie::Rows {
+                Placement::Kept
+            } else {
+                Placement::InPlace
+            }),
+            count,
+        ))
     }
 
     pub fn chosen(self, isa: VectorSet, weights: &'static Weights) -> Result<Candidate> {

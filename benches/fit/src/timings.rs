@@ -94,7 +94,10 @@ fn times<T: Float>(problem: Problem, isa: VectorSet) -> Result<Times> {
     let time = |index: usize, calls: u64| -> Result<f64> {
         let start = Instant::now();
         for _ in 0..calls {
-            #[allow(unsafe_code, reason = "the calls on slices would add their checks to the time")]
+            #[allow(
+                unsafe_code,
+                reason = "the calls on slices would add their checks to the time"
+            )]
             // SAFETY: both buffers hold the problem's arrays, and are the same just if it is in place.
             unsafe {
                 transforms[index].run_raw([from; 2], [to; 2], count)?

@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use super::{Cyclic, Workspace, padded};
+use super::{Cyclic, Data, Workspace, padded};
 use crate::base::numbers::generator_powers;
-use crate::base::{Aligned, Buffers, NoMemory, try_list};
+use crate::base::{Aligned, Buffers, NoMemory, as_pairs, as_pairs_mut, try_list};
 use crate::kernels::{Ends, Precision};
 use crate::plan::CyclicRecipe;
 use crate::tables::{Hankel, chirp};
@@ -23,10 +23,12 @@ enum Wrapping<T> {
     /// The powers of the generator.
     Permutation(Vec<u32>),
     Chirp(Aligned<Complex<T>>),
+    /// The same, between an odd number of reals and their bins.
+    RealChirp(Aligned<Complex<T>>),
 }
 
 impl<T: Precision> ConvolvedRow<T> {
-    pub fn new(hankel: Hankel, recipe: &CyclicRecipe) -> Result<Self, NoMemory> {
+    pub fn new(hankel: Hankel, recipe: &CyclicRecipe, real: bool) -> Result<Self, NoMemory> {
         let inner = Cyclic::new(hankel, recipe)?;
         let wrapping = match hankel {
             Hankel::Rader(prime) => {
@@ -36,7 +38,7 @@ impl<T: Precision> ConvolvedRow<T> {
             Hankel::Bluestein(len) => {
                 let mut factors = Aligned::zeros(len)?;
                 factors.iter_mut().zip(chirp(len)).for_each(|(factor, h)| *factor = h.conj());
-                Wrapping::Chirp(factors)
+                if real { Wrapping::RealChirp(factors) } else { Wrapping::Chirp(factors) }
             }
         };
         Ok(Self { inner, wrapping })
@@ -46,11 +48,12 @@ impl<T: Precision> ConvolvedRow<T> {
         self.inner.scratch_len() + padded(2 * self.inner.len())
     }
 
-    pub fn run(&self, mut row: Buffers<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
+    pub fn run(&self, row: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
         let (padded, mut work) = work.take_row(self.inner.len());
         match &self.wrapping {
             // An inverse is the conjugate of the transform of the conjugates, and the products do both.
             Wrapping::Chirp(chirp) => {
+                let mut row = row.into_pairs();
                 let inward = Buffers::OutOfPlace(row.input(), padded);
                 self.inner.multiply(inward, chirp, ends.inverse, Ends::plain(), &mut work);
                 self.convolve(padded, chirp.len(), Complex::default(), &mut work);
@@ -62,7 +65,49 @@ impl<T: Precision> ConvolvedRow<T> {
                     &mut work,
                 );
             }
+            // The real part of the transform of the bins alone, where each but the first stands for two.
+            Wrapping::RealChirp(chirp) if ends.inverse => {
+                let (half, two) = (&chirp[..=chirp.len() / 2], T::one() + T::one());
+                self.inner.multiply(
+                    Buffers::OutOfPlace(as_pairs(row.input()), padded),
+                    half,
+                    true,
+                    Ends::plain(),
+                    &mut work,
+                );
+                padded[0] = (row.input()[0] / two).into();
+                self.convolve(padded, half.len(), Complex::default(), &mut work);
+                self.inner.multiply(
+                    Buffers::InPlace(padded),
+                    chirp,
+                    false,
+                    ends.times(two),
+                    &mut work,
+                );
+                self.inner.kernels.real_parts(padded, &mut row.output[..chirp.len()]);
+            }
+            Wrapping::RealChirp(chirp) => {
+                self.inner.kernels.widen(&row.input()[..chirp.len()], padded);
+                self.inner.multiply(
+                    Buffers::InPlace(padded),
+                    chirp,
+                    false,
+                    Ends::plain(),
+                    &mut work,
+                );
+                self.convolve(padded, chirp.len(), Complex::default(), &mut work);
+                let bins = as_pairs_mut(row.output);
+                self.inner.multiply(
+                    Buffers::OutOfPlace(padded, bins),
+                    &chirp[..=chirp.len() / 2],
+                    false,
+                    ends,
+                    &mut work,
+                );
+                bins[0].im = T::zero();
+            }
             Wrapping::Permutation(powers) => {
+                let mut row = row.into_pairs();
                 let (input, prime) = (row.input(), powers.len() + 1);
                 let x0 = input[0];
                 padded.iter_mut().zip(powers).for_each(|(a, &power)| *a = input[power as usize]);

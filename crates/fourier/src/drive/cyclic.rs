@@ -16,7 +16,7 @@ use crate::tables::real::line_schedule;
 use crate::tables::{Hankel, RowTwiddles};
 
 pub struct Cyclic<T: 'static> {
-    kernels: &'static dyn Kernels<T>,
+    pub kernels: &'static dyn Kernels<T>,
     /// `None` if the matrix has one row.
     down: Option<(Columns<T>, RowTwiddles<T>)>,
     across: RecipeRow<T>,

@@ -138,7 +138,7 @@ impl<T: Precision> MirroredRow<T> {
 
     fn odd_forward(&self, data: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
         let (row, work) = work.take_row(self.len);
-        row.iter_mut().zip(data.input()).for_each(|(z, &x)| *z = x.into());
+        self.kernels.widen(&data.input()[..self.len], row);
         self.inner.run(Buffers::InPlace(row).into(), ends, work);
         row[0].im = T::zero();
         as_pairs_mut(data.output).copy_from_slice(&row[..=self.len / 2]);
@@ -152,6 +152,6 @@ impl<T: Precision> MirroredRow<T> {
         bins[0] = (data.input()[0] / (T::one() + T::one())).into();
         conjugates.fill(Complex::default());
         self.inner.run(Buffers::InPlace(row).into(), ends, work);
-        data.output.iter_mut().zip(row).for_each(|(x, z)| *x = z.re);
+        self.kernels.real_parts(row, &mut data.output[..self.len]);
     }
 }

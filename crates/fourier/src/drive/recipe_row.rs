@@ -6,7 +6,8 @@ use alloc::sync::Arc;
 use super::{ConvolvedRow, Data, FourStepRow, Workspace, padded};
 use crate::base::{Buffers, NoMemory, Roots, as_reals, as_reals_mut};
 use crate::kernels::{
-    self, Codelet, ComplexRow, Ends, Precision, RowKernel, Shape, Sink, Source, butterfly_rows, dense_rows, interleaved_row, real_row,
+    self, Codelet, ComplexRow, Ends, Precision, RowKernel, Shape, Sink, Source, butterfly_rows,
+    dense_rows, interleaved_row, real_row,
 };
 use crate::plan::{InterleavedRecipe, OneTile, Recipe, RowRecipe};
 use crate::tables::dense::row_matrices;
@@ -28,8 +29,11 @@ pub enum RecipeRow<T: 'static> {
 
 impl<T: Precision> RecipeRow<T> {
     pub fn new(recipe: &RowRecipe) -> Result<Self, NoMemory> {
-        let convolved =
-            |hankel, inner| ConvolvedRow::new(hankel, inner).map(Box::new).map(Self::Convolved);
+        let convolved = |hankel, inner| {
+            ConvolvedRow::new(hankel, inner, recipe.takes_reals())
+                .map(Box::new)
+                .map(Self::Convolved)
+        };
         match recipe {
             &RowRecipe::Dense(dense) => {
                 let kernels = kernels::select(dense.isa);
@@ -43,20 +47,17 @@ impl<T: Precision> RecipeRow<T> {
             &RowRecipe::Codelet(codelet, lanes) => Ok(Self::Whole(
                 codelet.kernel(kernels::select(codelet.isa), codelet_tables(codelet, lanes)?),
             )),
-            &RowRecipe::Butterfly(isa, len) => Ok(Self::Whole(butterfly_rows(kernels::select(isa), len))),
-RowRecipe::OneTile(tile) => Self::in_one_tile(tile),
+            &RowRecipe::Butterfly(isa, len) => {
+                Ok(Self::Whole(butterfly_rows(kernels::select(isa), len)))
+            }
+            RowRecipe::OneTile(tile) => Self::in_one_tile(tile),
             &RowRecipe::Interleaved(InterleavedRecipe { isa, ref radices, width }) => {
                 let kernels = kernels::select(isa);
-                interleaved_row(
-                    kernels,
-                    radices,
-                    width,
-                    interleaved_twiddles(radices, width, kernels.lanes() / 2)?,
-                )
-                .map(Self::Whole)
+                interleaved_row(kernels, radices, width, interleaved_twiddles(radices, width, isa)?)
+                    .map(Self::Whole)
             }
             RowRecipe::FourStep(plan) => FourStepRow::new(plan).map(Box::new).map(Self::FourStep),
-            RowRecipe::Bluestein { len, padded } => convolved(Hankel::Bluestein(*len), padded),
+            RowRecipe::Bluestein { len, padded, .. } => convolved(Hankel::Bluestein(*len), padded),
             RowRecipe::Rader { prime, inner } => convolved(Hankel::Rader(*prime), inner),
         }
     }
@@ -103,7 +104,7 @@ RowRecipe::OneTile(tile) => Self::in_one_tile(tile),
                 kernel.run_row(row.separate_input, row.output, ends, work.scratch, work.streaming)
             }
             Self::FourStep(driver) => driver.run(row.into_pairs(), ends, work),
-            Self::Convolved(driver) => driver.run(row.into_pairs(), ends, work),
+            Self::Convolved(driver) => driver.run(row, ends, work),
         }
     }
 }

@@ -90,6 +90,8 @@ kernels! {
     /// As for [`copy::copy`].
     [unsafe fn copy](lines: &Lines<'_, T>, rows: *mut T, row_len: usize, packs: bool) =
         copy::copy::<V>(token, lines, rows, row_len, packs);
+    [fn widen](reals: &[T], numbers: &mut [Complex<T>]) = copy::widen::<V>(token, reals, numbers);
+    [fn real_parts](numbers: &[Complex<T>], reals: &mut [T]) = copy::real_parts::<V>(token, numbers, reals);
     /// Transposes a square from each tile of a panel into the given slots of one tile, and twiddles it.
     [fn transpose_squares](from: Squares<'_, T>, to_slots: &Slots, to: &mut [T]) =
         squares::transpose::<V, L>(token, from, to_slots, to);

@@ -60,6 +60,7 @@ pub use finish::row::{ComplexRow, RowOptions, real_row};
 pub use interleaved::columns::ColumnButterflies;
 pub use interleaved::row::interleaved_row;
 pub use interleaved::whole::{WIDEST_FOR_BUTTERFLY_ROWS, butterfly_rows};
+pub use interleaved::{has_compact_twiddles, least_side};
 pub use movers::halfcomplex::move_bins;
 pub use movers::lines::{Lines, Place, Sink, Source, Transfer};
 pub use movers::squares::Squares;

@@ -99,8 +99,14 @@ impl Algorithm {
     }
 
     /// The padded lengths to try Bluestein's algorithm at, and the style to use there.
-    fn chirps(self, tier: Tier, planner: Planner, len: usize, unit: usize) -> (Vec<usize>, Style) {
-        let least = 2 * len - 1;
+    fn chirps(
+        self,
+        tier: Tier,
+        planner: Planner,
+        len: usize,
+        least: usize,
+        unit: usize,
+    ) -> (Vec<usize>, Style) {
         match self {
             Self::Chirp2 => (vec![least.next_power_of_two()], self.style(tier)),
             Self::Chirp235 => (vec![smooth_lengths(least, &[3, 5])[0]], self.style(tier)),
@@ -144,7 +150,7 @@ impl Approach {
     /// That, and its rivals.
     pub(super) fn lane_recipes(self, len: usize, model: Model) -> impl Iterator<Item = Recipe> {
         let planner = self.planner(model);
-        let (lengths, style) = self.algorithm.chirps(self.tier, planner, len, 1);
+        let (lengths, style) = self.algorithm.chirps(self.tier, planner, len, 2 * len - 1, 1);
         let chirps = lengths.into_iter().map(move |padded| Recipe::Bluestein {
             len,
             padded: planner.with_style(style).product(padded),
@@ -152,19 +158,23 @@ impl Approach {
         (!self.algorithm.is_chirp()).then(|| planner.recipe(len)).into_iter().chain(chirps)
     }
 
-    /// The cheapest recipe for one row to all the lanes.
-    pub(super) fn one_row(self, len: usize, model: Model) -> RowRecipe {
-        let factored = (!self.algorithm.is_chirp()).then(|| self.planner(model).factored(len));
-        let recipes =
-            factored.into_iter().chain(self.dense(len, model)).chain(self.convolutions(len, model));
-        model.cheapest(recipes, |recipe| model.one_row(recipe))
+    /// The cheapest recipe for one row to all the lanes, by way of the complex transform that the line is made of.
+    pub(super) fn one_row(self, line: Line, model: Model) -> RowRecipe {
+        let factored =
+            (!self.algorithm.is_chirp()).then(|| self.planner(model).factored(line.complex_len()));
+        let recipes = factored
+            .into_iter()
+            .chain(self.dense(line.complex_len(), model))
+            .chain(self.convolutions(line, model));
+        model.cheapest(recipes, |recipe| model.row_of(line, recipe))
     }
 
     /// That, and its rivals.
-    pub(super) fn row_recipes(self, len: usize, model: Model) -> Vec<RowRecipe> {
+    pub(super) fn row_recipes(self, line: Line, model: Model) -> Vec<RowRecipe> {
+        let len = line.complex_len();
         let factored = (!self.algorithm.is_chirp()).then(|| self.planner(model).factorings(len));
         let mut recipes = factored.unwrap_or_default();
-        recipes.extend(self.dense(len, model).chain(self.convolutions(len, model)));
+        recipes.extend(self.dense(len, model).chain(self.convolutions(line, model)));
         recipes
     }
 
@@ -174,13 +184,19 @@ impl Approach {
             .map(RowRecipe::Dense)
     }
 
-    fn convolutions(self, len: usize, model: Model) -> impl Iterator<Item = RowRecipe> {
-        let planner = self.planner(model);
+    fn convolutions(self, line: Line, model: Model) -> impl Iterator<Item = RowRecipe> {
+        let (planner, len, real) = (
+            self.planner(model),
+            line.complex_len(),
+            line.fourier().real.is_some() && !line.is_halved(),
+        );
+        let least = len + if real { len / 2 } else { len - 1 };
         let (lengths, style) =
-            self.algorithm.chirps(self.tier, planner, len, planner.cyclic_unit(2 * len - 1));
+            self.algorithm.chirps(self.tier, planner, len, least, planner.cyclic_unit(least));
         let chirps = lengths.into_iter().map(move |padded| RowRecipe::Bluestein {
             len,
             padded: Arc::new(planner.with_style(style).cyclic(padded)),
+            real,
         });
         (!self.algorithm.is_chirp())
             .then(|| planner.raders(len))

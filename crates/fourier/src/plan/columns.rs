@@ -57,9 +57,17 @@ pub struct Abreast {
 impl ColumnsPlan {
     pub(super) fn new(line: Line, abreast: Abreast, approach: Approach, model: Model) -> Self {
         let planner = Self::strip_planner(line, abreast, approach, model);
-        match planner.filter(|planner| line.len <= LARGEST_RADIX && planner.model.machine.isa.has_fma() && planner.fuses()) {
-            Some(planner) => Self { line, abreast, isa: planner.model.machine.isa, recipe: ColumnsRecipe::Butterfly },
-            None => model.cheapest(Self::all(line, abreast, approach, model), |plan| model.columns(plan)),
+        match planner.filter(|planner| {
+            line.len <= LARGEST_RADIX && planner.model.machine.isa.has_fma() && planner.fuses()
+        }) {
+            Some(planner) => Self {
+                line,
+                abreast,
+                isa: planner.model.machine.isa,
+                recipe: ColumnsRecipe::Butterfly,
+            },
+            None => model
+                .cheapest(Self::all(line, abreast, approach, model), |plan| model.columns(plan)),
         }
     }
 
@@ -79,19 +87,27 @@ impl ColumnsPlan {
         }
         let reads = line.real.is_none() && abreast.is_plain && abreast.count >= narrow.lanes();
         for recipe in approach.lane_recipes(line.complex_len(), narrow) {
-            let recipe = if reads && matches!(recipe, Recipe::Product(_)) { approach.planner(narrow).reading(line.len, false) } else { recipe };
+            let recipe = if reads && matches!(recipe, Recipe::Product(_)) {
+                approach.planner(narrow).reading(line.len, false)
+            } else {
+                recipe
+            };
             all.push(Self::in_panels(recipe, line, abreast, narrow));
         }
-        let Some(planner) = Self::strip_planner(line, abreast, approach, model).filter(|planner| planner.model.lanes() <= abreast.count) else { return all };
+        let Some(planner) = Self::strip_planner(line, abreast, approach, model)
+            .filter(|planner| planner.model.lanes() <= abreast.count)
+        else {
+            return all;
+        };
         // Lines that are a round number of bytes apart can use only some of a cache's sets.
         let is_round = model.row_bytes(abreast.count).is_multiple_of(RUN_BYTES);
-        let room = if is_round { model.machine.l2_bytes } else { model.machine.cached_bytes() };
-        let fits = model.row_bytes(line.len.saturating_mul(abreast.count)) <= room;
-        for recipe in planner.all_in_order(line.len, 2) {
-            let plan = if fits || line.len <= MOST_STREAMS { Self::in_strips } else { Self::in_panels };
-            all.push(plan(recipe.clone(), line, abreast, planner.model));
-            let plan = if fits || line.len <= MOST_STREAMS { Self::in_panels } else { Self::in_strips }; //TRY
-            all.push(plan(recipe, line, abreast, planner.model)); //TRY
+        let room = if is_round { model.machine.l2_bytes } else { model.machine.last_cache_bytes() };
+        let fits = line.len <= MOST_STREAMS
+            || model.row_bytes(line.len.saturating_mul(abreast.count)) <= room;
+        let plan = if fits { Self::in_strips } else { Self::in_panels };
+        // A last pass writes one strip at a time, which those few sets cannot hold.
+        if fits || !is_round {
+            all.extend(planner.all_in_order(line.len, 2).map(|recipe| plan(recipe, line, abreast, planner.model)));
         }
         all
     }

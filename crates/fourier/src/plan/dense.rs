@@ -29,19 +29,18 @@ impl Dense {
         }
     }
 
-    /// In the two widest vectors that have a kernel for it, folded, and in the widest without that.
+    /// Folded and not, each in the two widest vectors that have a kernel for it.
     pub(super) fn all(line: Line, model: Model) -> impl Iterator<Item = Self> {
-        let ways = move |is_folded, count| {
+        let ways = move |is_folded, suits| {
             let exists = move |model: Model| {
                 let dense = Self { isa: model.machine.isa, line, is_folded };
                 let has_kernel = |way| dense.shape(way).has_kernel(dense.isa, model.lanes());
                 (has_kernel(Direction::Forward) && has_kernel(Direction::Inverse)).then_some(dense)
             };
-            model.and_narrower().filter_map(exists).take(count)
+            model.and_narrower().filter_map(exists).take(if suits { 2 } else { 0 })
         };
         let folds = line.len <= LONGEST_DENSE_ROW && line.symmetry() != Symmetry::None;
-        ways(true, if folds { 2 } else { 0 })
-            .chain(ways(false, usize::from(line.real.is_some() && line.len < MOST_TERMS)))
+        ways(true, folds).chain(ways(false, line.real.is_some() && line.len < MOST_TERMS))
     }
 }
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::lanes::{Planner, Style};
 use super::recipe::InterleavedRecipe;
 use crate::base::numbers::largest_prime_factor;
-use crate::kernels::{LARGEST_RADIX, has_interleaved_butterfly};
+use crate::kernels::{LARGEST_RADIX, has_interleaved_butterfly, least_side};
 use crate::simd::VectorSet;
 
 impl Planner {
@@ -34,7 +34,7 @@ impl Planner {
             let isa = self
                 .model
                 .and_narrower()
-                .find(|model| model.lanes() / 2 <= side && side > 1)?
+                .find(|model| least_side(model.machine.isa, model.lanes() / 2) <= side && side > 1)?
                 .machine
                 .isa;
             let radices =

@@ -5,6 +5,7 @@ use super::cost::INSTRUCTION;
 use super::lanes::{Planner, Style};
 use super::{Approach, Machine, Model};
 use crate::base::sort_by_score;
+use crate::problem::Line;
 use crate::problem::check::MAX_LEN;
 
 /// The length of `least` or more, up to the next power of two, at which one row costs least.
@@ -17,14 +18,19 @@ pub fn fastest(least: usize, machine: Machine) -> usize {
     lengths.retain(|&len| len <= least.next_power_of_two());
     sort_by_score(&mut lengths, &|&len| len as u64);
     lengths.dedup();
-    model.cheapest(lengths, |&len| model.one_row(&Approach::FASTEST.one_row(len, model)))
+    model.cheapest(lengths, |&len| {
+        model.one_row(&Approach::FASTEST.one_row(Line::complex(len), model))
+    })
 }
 
 /// The cost of planning for `len` points, and then convolving so many blocks with a kernel.
 pub fn convolution_cost(len: usize, blocks: usize, machine: Machine, real_bytes: usize) -> u64 {
     let model = Model { counts_tables: true, ..Model::new(machine, real_bytes) };
-    model.score(model.blocks(model.one_row(&Approach::FASTEST.one_row(len, model)), len, blocks))
-        / INSTRUCTION
+    model.score(model.blocks(
+        model.one_row(&Approach::FASTEST.one_row(Line::complex(len), model)),
+        len,
+        blocks,
+    )) / INSTRUCTION
 }
 
 /// The same, roughly, in a small part of the time, since nothing is planned.

@@ -2,6 +2,10 @@
 
 use crate::simd::VectorSet;
 
+/// Lines of the first cache that are this far apart share a set, which holds so many of them.
+pub const PAGE_BYTES: usize = 4096;
+pub const WAYS: usize = 8;
+
 /// It is a plain value, so the plan for any machine can be made on any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Machine {
@@ -26,6 +30,11 @@ impl Machine {
     /// Data of up to this size is taken to be in some cache, whichever core last had it.
     pub(super) fn cached_bytes(self) -> usize {
         4 * self.l2_bytes
+    }
+
+    /// Data of up to this size is taken to be in the last cache, so that nothing need fetch it ahead.
+    pub(super) fn last_cache_bytes(self) -> usize {
+        16 * self.l2_bytes
     }
 }
 

@@ -69,9 +69,7 @@ fn rows(plan: &RowsPlan) -> String {
 fn columns(ColumnsPlan { isa, recipe, .. }: &ColumnsPlan) -> String {
     match recipe {
         ColumnsRecipe::Butterfly => format!("butterfly[{isa}]"),
-        ColumnsRecipe::Panels(recipe, panel) => {
-            format!("{}panels[{isa},{}]", if panel.overflows && recipe.is_in_order() { "wide-" } else { "" }, lanes(recipe))
-        }
+        ColumnsRecipe::Panels(recipe, _) => format!("panels[{isa},{}]", lanes(recipe)),
         ColumnsRecipe::Dense => format!("dense[{isa}]"),
     }
 }
@@ -86,7 +84,7 @@ fn row(recipe: &RowRecipe) -> String {
             )
         }
         RowRecipe::Butterfly(isa, _) => format!("butterfly[{isa}]"),
-RowRecipe::Codelet(Codelet { isa, shape, height }, _) => {
+        RowRecipe::Codelet(Codelet { isa, shape, height }, _) => {
             let shape = match shape {
                 Shape::Interleaved => "interleaved",
                 Shape::Real => "real",
@@ -105,7 +103,9 @@ RowRecipe::Codelet(Codelet { isa, shape, height }, _) => {
             let FourStep { isa, down, across, .. } = &**plan;
             format!("four-step[{isa},{},{}]", lanes(down), lanes(across))
         }
-        RowRecipe::Bluestein { len, padded } => format!("bluestein{len}[{}]", cyclic(padded)),
+        RowRecipe::Bluestein { len, padded, real } => {
+            format!("{}bluestein{len}[{}]", if *real { "real-" } else { "" }, cyclic(padded))
+        }
         RowRecipe::Rader { prime, inner } => format!("rader{prime}[{}]", cyclic(inner)),
     }
 }

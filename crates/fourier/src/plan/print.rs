@@ -149,8 +149,10 @@ impl<'f> Tree<'_, 'f> {
                 line.len,
                 if *is_folded { ", folded" } else { "" }
             )),
-            &RowRecipe::Butterfly(isa, len) => self.node(format_args!("interleaved on {isa}"))?.factor(&Factor::Butterfly(len), 1),
-&RowRecipe::Codelet(codelet @ Codelet { isa, shape, height }, lanes) => {
+            &RowRecipe::Butterfly(isa, len) => {
+                self.node(format_args!("interleaved on {isa}"))?.factor(&Factor::Butterfly(len), 1)
+            }
+            &RowRecipe::Codelet(codelet @ Codelet { isa, shape, height }, lanes) => {
                 let width = codelet.len(lanes) / height;
                 let form = ["interleaved", "reals in pairs", "parts apart", "reals as parts"]
                     [shape as usize];
@@ -179,7 +181,7 @@ impl<'f> Tree<'_, 'f> {
                 factors.try_for_each(|factor| passes.factor(&factor, 1))
             }
             RowRecipe::FourStep(plan) => self.four_step(plan),
-            RowRecipe::Bluestein { len, padded } => {
+            RowRecipe::Bluestein { len, padded, .. } => {
                 self.bluestein(*len, padded.len())?.cyclic(padded)
             }
             RowRecipe::Rader { prime, inner } => self.rader(*prime, inner.len())?.cyclic(inner),

@@ -61,8 +61,8 @@ pub enum Factor {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RowRecipe {
     Dense(Dense),
-/// Of so many points, by the kernel of `ManyRows::Butterflies`.
-Butterfly(VectorSet, usize),
+    /// Of so many points, by the kernel of `ManyRows::Butterflies`.
+    Butterfly(VectorSet, usize),
     /// With the lanes of its vectors.
     Codelet(Codelet, usize),
     OneTile(OneTile),
@@ -71,6 +71,8 @@ Butterfly(VectorSet, usize),
     Bluestein {
         len: usize,
         padded: Arc<CyclicRecipe>,
+        /// Whether it is the whole transform of an odd number of reals. Only half the bins then count, so it needs less padding.
+        real: bool,
     },
     Rader {
         prime: usize,
@@ -227,7 +229,10 @@ impl RowRecipe {
     pub fn is_one_kernel(&self) -> bool {
         match self {
             Self::OneTile(tile) => tile.down.is_in_order(),
-            _ => matches!(self, Self::Dense(..) | Self::Butterfly(..) | Self::Codelet(..) | Self::Interleaved(_)),
+            _ => matches!(
+                self,
+                Self::Dense(..) | Self::Butterfly(..) | Self::Codelet(..) | Self::Interleaved(_)
+            ),
         }
     }
 
@@ -236,7 +241,10 @@ impl RowRecipe {
         match self {
             Self::Codelet(codelet, _) => codelet.shape.takes_reals(),
             Self::Dense(dense) => dense.line.real.is_some(),
-            _ => matches!(self, Self::OneTile(OneTile { real: true, .. })),
+            _ => matches!(
+                self,
+                Self::OneTile(OneTile { real: true, .. }) | Self::Bluestein { real: true, .. }
+            ),
         }
     }
 
@@ -247,7 +255,9 @@ impl RowRecipe {
             Self::Interleaved(recipe) => recipe.len(),
             Self::FourStep(plan) => plan.len(),
             Self::Dense(dense) => dense.line.len,
-            Self::Butterfly(_, len) | Self::Bluestein { len, .. } | Self::Rader { prime: len, .. } => *len,
+            Self::Butterfly(_, len)
+            | Self::Bluestein { len, .. }
+            | Self::Rader { prime: len, .. } => *len,
         }
     }
 }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::cost::shortlist;
 use super::lanes::{Planner, Style};
+use super::machine::{PAGE_BYTES, WAYS};
 use super::recipe::{CyclicRecipe, FourStep, OneTile, Recipe, RowRecipe};
 use super::{Abreast, ColumnsPlan, PanelSize};
 use crate::base::numbers::{divisors, largest_prime_factor};
@@ -83,6 +84,7 @@ impl Planner {
                 lookup,
                 fetches_next: bytes <= machine.l2_bytes / 4,
                 shared: bytes > machine.cached_bytes(),
+                staged: false,
             };
             let down = self.reading(height, options.shared);
             return RowRecipe::OneTile(OneTile {
@@ -137,7 +139,12 @@ impl Planner {
     }
 
     fn finished(self, down: Recipe, real: bool) -> RowRecipe {
-        let options = RowOptions { lookup: Lookup::InOrder, fetches_next: true, shared: false };
+        let options = RowOptions {
+            lookup: Lookup::InOrder,
+            fetches_next: true,
+            shared: false,
+            staged: !real && self.crowds(down.len()),
+        };
         RowRecipe::OneTile(OneTile {
             isa: self.model.machine.isa,
             down,
@@ -145,6 +152,13 @@ impl Planner {
             real,
             options,
         })
+    }
+
+    /// Whether a finish of this height has more runs than the cache has ways, all in one of its sets. A row that
+/// overflows the second cache gains nothing by a copy.
+    fn crowds(self, height: usize) -> bool {
+        let run = self.model.row_bytes(height);
+self.model.lanes() > WAYS && run.is_multiple_of(PAGE_BYTES) && run * self.model.lanes() <= self.model.machine.l2_bytes / 4
     }
 
     /// For the widest vectors whose squares a row fills. A processor does better than to give up its multiply-add.

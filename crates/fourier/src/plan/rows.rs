@@ -192,12 +192,13 @@ impl RowsPlan {
             alone.extend(approach.planner(model).codelets(len, true));
             alone.append(&mut approach.planner(model).tiles_in_order(len, true));
         }
-        alone.append(&mut approach.row_recipes(len, model));
-alone.push(one_row(line, approach, model));
+        alone.append(&mut approach.row_recipes(line, model));
+        alone.push(one_row(line, approach, model));
         let with = |recipe| Self::alone(line, self.are_spaced, recipe, model);
         let mut rivals = Vec::from_iter(alone.into_iter().map(with));
 
-        let leftovers = with(self.one_row.clone().unwrap_or_else(|| one_row(line, approach, model)));
+        let leftovers =
+            with(self.one_row.clone().unwrap_or_else(|| one_row(line, approach, model)));
         let recipes =
             fits_tile(line, model).then(|| approach.lane_recipes(len, model)).into_iter().flatten();
         let grouped =
@@ -225,7 +226,7 @@ alone.push(one_row(line, approach, model));
         };
         rivals.retain(|rival| work(rival) != work(self));
         sort_by_score(&mut rivals, &|rival| rival.cost(model, rows));
-rivals.dedup();
+        rivals.dedup();
         rivals
     }
 
@@ -242,7 +243,11 @@ fn one_row(line: Line, approach: Approach, model: Model) -> RowRecipe {
     if line.real.is_none() {
         // Until there are enough to group, rows that short are quickest as butterflies, however few.
         let is_butterfly = approach.is_fastest() && len > 1 && can_group(line, model);
-        return if is_butterfly { RowRecipe::Butterfly(WIDEST_FOR_BUTTERFLY_ROWS, len) } else { approach.one_row(len, model) };
+        return if is_butterfly {
+            RowRecipe::Butterfly(WIDEST_FOR_BUTTERFLY_ROWS, len)
+        } else {
+            approach.one_row(line, model)
+        };
     }
     let whole = line
         .is_halved()
@@ -250,7 +255,7 @@ fn one_row(line: Line, approach: Approach, model: Model) -> RowRecipe {
         .flatten();
     // A row that fills only narrow vectors may do better as a complex one.
     let is_narrow = |recipe: &RowRecipe| matches!(recipe, RowRecipe::OneTile(OneTile { isa, .. }) if *isa != model.machine.isa);
-    let complex = whole.as_ref().is_none_or(is_narrow).then(|| approach.one_row(len, model));
+    let complex = whole.as_ref().is_none_or(is_narrow).then(|| approach.one_row(line, model));
     let recipes = Dense::all(line, model).map(RowRecipe::Dense).chain(whole).chain(complex);
     model.cheapest(recipes, |recipe| model.row_of(line, recipe))
 }

@@ -87,6 +87,11 @@ impl VectorSet {
         !matches!(self, Self::Sse2)
     }
 
+    /// Whether loading or storing part of a vector costs no more than the whole does.
+    pub const fn has_masks(self) -> bool {
+        matches!(self, Self::Avx512)
+    }
+
     /// Whether a product and a sum are one instruction.
     pub const fn has_fma(self) -> bool {
         !matches!(self, Self::Portable | Self::Sse2)

@@ -16,7 +16,7 @@ const MOST_DENSE_VECTORS: usize = 8;
 /// A row of up to so many points has a kernel with no loop, which would take as long as its sums.
 pub const LONGEST_UNROLLED: usize = 8;
 
-/// Only the narrowest vectors are ever given fewer outputs than they have lanes.
+/// Only the narrowest vectors are ever given outputs that do not fill half of one.
 pub fn row_kernel<V: Vector, const L: usize>(
     token: V::Token,
     terms: usize,
@@ -25,11 +25,11 @@ pub fn row_kernel<V: Vector, const L: usize>(
     let vectors = strips(outputs, L).len();
     macro_rules! unrolled {
         ($($terms:literal)*) => {$(
-            if const { $terms <= LONGEST_UNROLLED && ($terms + 2 >= L || L <= 4) } && terms == $terms {
+            if const { $terms <= LONGEST_UNROLLED && $terms + 2 >= L / 2 } && terms == $terms {
                 const FEWEST: usize = $terms;
-                if const { FEWEST >= L || size_of::<V>() == 16 } && outputs == FEWEST {
+                if const { FEWEST >= L / 2 || size_of::<V>() == 16 } && outputs == FEWEST {
                     return rows::<V, L, 0, $terms, FEWEST>(token);
-                } else if const { FEWEST / 2 * 2 + 2 >= L || size_of::<V>() == 16 } && outputs == FEWEST / 2 * 2 + 2 {
+                } else if const { FEWEST / 2 * 2 + 2 >= L / 2 || size_of::<V>() == 16 } && outputs == FEWEST / 2 * 2 + 2 {
                     return rows::<V, L, 0, $terms, { FEWEST / 2 * 2 + 2 }>(token);
                 }
             }
@@ -39,7 +39,7 @@ pub fn row_kernel<V: Vector, const L: usize>(
     macro_rules! looped {
         ($($count:literal)*) => {
             match vectors {
-                $($count if const { $count <= most_dense_vectors(V::SET, Symmetry::None) } && outputs >= L && terms >= 4 => rows::<V, L, $count, 0, 0>(token),)*
+                $($count if const { $count <= most_dense_vectors(V::SET, Symmetry::None) } && outputs >= L / 2 && terms >= 4 => rows::<V, L, $count, 0, 0>(token),)*
                 _ => no_butterfly(outputs),
             }
         };
@@ -130,7 +130,8 @@ fn rows<
                 }
                 unroll!(k in 0..VECTORS + OUTPUTS.div_ceil(L) => match k + 1 < vectors {
                     true => sums[0][k].store(to.add(k * L)),
-                    false if TERMS > 0 && OUTPUTS < L => sums[0][k].store_first(to, OUTPUTS),
+                    false if size_of::<V>() == 16 && TERMS > 0 && OUTPUTS < L => sums[0][k].store_first(to, OUTPUTS),
+                    false if size_of::<V>() > 16 && k == 0 && outputs < L => sums[0][k].store_halves(to, to.add(outputs - L / 2)),
                     false => sums[0][k].store(to.add(outputs - L)),
                 });
             }

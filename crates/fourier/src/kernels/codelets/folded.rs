@@ -114,6 +114,7 @@ fn rows<V: Vector, const L: usize, const N: usize, const SYMMETRY: u8>(
             unroll!(k in 0..N => if SYMMETRY == INPUTS {
                 match k + 1 < N {
                     true => even[k].store(to.add(k * L)),
+                    false if N == 1 && L > 4 && outputs < L => even[k].store_halves(to, to.add(outputs - L / 2)),
                     false if outputs % 2 == 1 => even[k].swap_pairs().store(to.add(outputs - L)),
                     false => even[k].store(to.add(outputs - L)),
                 }

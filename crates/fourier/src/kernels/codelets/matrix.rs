@@ -1,13 +1,14 @@
 //! The matrix of a short line's transform, laid out for the kernels of `dense` and `folded`.
 //!
 //! Each *term* puts some of the inputs in every lane, and adds their product with its line of the matrix to a few vectors
-//! of sums. The last of those overlaps the one before, since not every processor can store part of a vector.
+//! of sums. The last of those overlaps the one before, since not every processor can store part of a vector. If there is
+//! only one, its halves may overlap.
 
 use alloc::sync::Arc;
 
 use crate::base::{Aligned, NoMemory, Real, Symmetry};
 use crate::kernels::{Kernels, RowKernel};
-use crate::simd::VectorSet;
+use crate::simd::{SEGMENT_BYTES, VectorSet};
 
 /// A shorter line has too few pairs to be worth folding.
 const SHORTEST_FOLDED: usize = 5;
@@ -65,8 +66,11 @@ impl MatrixShape {
     /// Whether these vectors have a kernel for it.
     pub fn has_kernel(&self, isa: VectorSet, lanes: usize) -> bool {
         let fills = match self.symmetry {
-            Symmetry::None => self.reals[1] >= lanes || isa.vector_bytes() == 16,
+            Symmetry::None => self.reals[1] >= lanes / 2 || isa.vector_bytes() == SEGMENT_BYTES,
             _ if self.len < SHORTEST_FOLDED => false,
+            Symmetry::Inputs if self.reals[1].is_multiple_of(2) && lanes > 4 => {
+                self.reals[1] >= lanes / 2
+            }
             Symmetry::Inputs | Symmetry::Both => self.reals[1] >= lanes,
             Symmetry::Outputs => self.len >= lanes / 2,
         };
@@ -94,6 +98,8 @@ impl<T: Real> Matrix<T> {
             line(index, &mut weights[..width]);
             if width > lanes {
                 weights.copy_within(width - lanes..width, pitch - lanes);
+            } else if width < lanes && lanes * size_of::<T>() > SEGMENT_BYTES {
+                weights.copy_within(width - lanes / 2..width, lanes / 2);
             }
             if shape.symmetry == Symmetry::Inputs && width % 2 == 1 {
                 // The even lanes of every vector must take the sums.

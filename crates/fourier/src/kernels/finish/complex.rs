@@ -47,13 +47,15 @@ impl Lookup {
 #[derive(Clone, Copy)]
 pub struct FinishTables<T> {
     pub height: usize,
+    /// The numbers from one run of outputs to the next, which is the height unless they go to a copy.
+    pub pitch: usize,
     pub twiddles: *const T,
     /// The slot of each line from 0 to `height`, unless they are in order.
     pub slots: *const u32,
 }
 
 kernel_type! {
-    /// Gives the outputs k₁ + k₂·height of a row, for the k₁ in a band.
+    /// Gives the outputs k₁ + k₂·pitch of a row, for the k₁ in a band.
     ///
     /// The band must fill a square and end within the height. The tables and the tile must suit the kernel's
     /// [`Lookup`], and those outputs must be writable.
@@ -95,13 +97,13 @@ fn kernel<
             // SAFETY: a square's lines are from 0 to `height`, and its runs are within the band.
             unsafe {
                 spill_aligned::<V>(2 * L);
-                let FinishTables { height, twiddles, slots } = *squares;
+                let FinishTables { height, pitch, twiddles, slots } = *squares;
                 let [start, end] = [band[0] as usize, band[1] as usize];
                 let tile = Tile::<V>::at(token, tile);
                 let twiddles = Tile::<V>::at(token, twiddles);
                 let scale = V::splat(token, ends.scale);
                 let (sign, last_run) = if ends.inverse { (-1, L - 1) } else { (1, 0) };
-                let row = row.wrapping_add(2 * height * last_run);
+                let row = row.wrapping_add(2 * pitch * last_run);
                 let slot_step = sign * Tile::<V>::SLOT as isize;
                 if !LISTED && ends.inverse {
                     tile.store(height, tile.load(0));
@@ -126,7 +128,7 @@ fn kernel<
                     } else {
                         None
                     };
-                    let runs = Legs::new(row.wrapping_add(2 * first), sign * 2 * height as isize);
+                    let runs = Legs::new(row.wrapping_add(2 * first), sign * 2 * pitch as isize);
                     square::<V, L>(
                         &mut Ports::new(
                             Forward,

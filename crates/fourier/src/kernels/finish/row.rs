@@ -13,6 +13,10 @@ use crate::kernels::{
     Sink,
 };
 
+/// The lines that a staged finish takes at a time, and the numbers from one run of their copy to the next.
+const STAGED_BAND: usize = 64;
+const STAGED_PITCH: usize = STAGED_BAND + 8;
+
 pub struct ComplexRow<T: 'static> {
     down: PanelPasses<T>,
     /// With no scaling, and with it.
@@ -22,6 +26,7 @@ pub struct ComplexRow<T: 'static> {
     slots: Vec<u32>,
     /// If threads can share it.
     subarrays: Option<Subarrays>,
+    is_staged: bool,
     /// Of fetching the next row of a batch.
     rate: usize,
 }
@@ -34,6 +39,8 @@ pub struct RowOptions {
     pub fetches_next: bool,
     /// Whether it is large enough for threads to share.
     pub shared: bool,
+    /// Whether the finish writes a band at a time to a copy. Its runs may otherwise crowd one another out of the cache.
+    pub staged: bool,
 }
 
 impl<T: Real> ComplexRow<T> {
@@ -44,13 +51,14 @@ impl<T: Real> ComplexRow<T> {
         twiddles: Aligned<T>,
         options: RowOptions,
     ) -> Result<Self, NoMemory> {
-        let (RowOptions { lookup, fetches_next, shared }, height, lanes) =
+        let (RowOptions { lookup, fetches_next, shared, staged }, height, lanes) =
             (options, down.len(), kernels.lanes());
         assert!(
             height >= lanes / 2
                 && down.outputs().len() == height
                 && twiddles.len() == lookup.twiddle_count(height, lanes) * 2 * lanes
         );
+        assert!(!staged || height.is_multiple_of(STAGED_BAND));
         assert!(lookup != Lookup::InOrder || down.is_in_order() && !shared);
         let listed = if lookup == Lookup::InOrder { 0 } else { height + 1 };
         let slots =
@@ -58,7 +66,15 @@ impl<T: Real> ComplexRow<T> {
         let subarrays = if shared { Subarrays::new(&down)? } else { None };
         let rate = if fetches_next { fetching_rate(kernels, &down) } else { 0 };
         let down = PanelPasses::new(down, kernels, false, false)?;
-        Ok(Self { down, finish: kernels.finish(lookup), twiddles, slots, subarrays, rate })
+        Ok(Self {
+            down,
+            finish: kernels.finish(lookup),
+            twiddles,
+            slots,
+            subarrays,
+            is_staged: staged,
+            rate,
+        })
     }
 
     pub fn height(&self) -> usize {
@@ -69,9 +85,11 @@ impl<T: Real> ComplexRow<T> {
         self.down.passes.lanes()
     }
 
-    /// With the slot that an inverse needs to spare.
+    /// With the slot that an inverse needs to spare, and any copy of a band.
     pub fn tile_len(&self) -> usize {
-        (self.down.passes.span() + 1) * 2 * self.lanes()
+        (self.down.passes.span() + 1 + if self.is_staged { STAGED_PITCH } else { 0 })
+            * 2
+            * self.lanes()
     }
 
     pub fn kernel(self: Arc<Self>) -> RowKernel<T> {
@@ -134,10 +152,48 @@ impl<T: Real> ComplexRow<T> {
         };
     }
 
+    /// # Safety
+    /// The tile must be long enough, and have been through the passes. The row must be writable.
+    #[inline(never)]
+    unsafe fn finish_by_copies(
+        &self,
+        tile: *mut T,
+        row: *mut T,
+        ends: Ends<T>,
+        ahead: &mut Prefetch,
+    ) {
+        let (squares, finish) = (
+            FinishTables { pitch: STAGED_PITCH, ..self.squares() },
+            self.finish[usize::from(ends.scale != T::one())],
+        );
+        // SAFETY: the copy ends the tile, and the constructor found that the bands divide the height.
+        unsafe {
+            let copy = tile.add((self.down.passes.span() + 1) * 2 * self.lanes());
+            for first in (0..self.height()).step_by(STAGED_BAND) {
+                finish.call(
+                    &squares,
+                    tile,
+                    copy.wrapping_sub(2 * first),
+                    [first as u32, (first + STAGED_BAND) as u32],
+                    ends,
+                    ahead,
+                );
+                for run in 0..self.lanes() {
+                    let to = row.add(2 * (run * self.height() + first));
+                    to.copy_from_nonoverlapping(
+                        copy.add(2 * run * STAGED_PITCH),
+                        core::hint::black_box(2 * STAGED_BAND),
+                    );
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     fn squares(&self) -> FinishTables<T> {
         FinishTables {
             height: self.height(),
+            pitch: self.height(),
             twiddles: self.twiddles.as_ptr(),
             slots: self.slots.as_ptr(),
         }
@@ -206,6 +262,9 @@ impl<T: Real> ThroughTile<T> for ComplexRow<T> {
                 None => self.load(from, tile),
             }
             passes.run_some(usize::from(passes.reading().is_some())..passes.count(), tile, ahead);
+            if self.is_staged {
+                return self.finish_by_copies(tile, to, ends, ahead);
+            }
             self.finish[usize::from(ends.scale != T::one())].call(
                 &self.squares(),
                 tile,

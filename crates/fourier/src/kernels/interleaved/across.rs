@@ -4,7 +4,7 @@
 
 use num_complex::Complex;
 
-use super::place;
+use super::{least_side, place};
 use crate::kernels::Prefetch;
 use crate::kernels::butterflies::{
     HasButterfly, Radix, butterfly, has_interleaved_butterfly, with_radix,
@@ -15,12 +15,13 @@ use crate::simd::{
 };
 
 kernel_type! {
-    /// The lines must fill a vector, and be whole lines of the tile. The output must have room for all their points.
-    pub struct AcrossFn<T>(fn(tile: *const Complex<T>, lines: *const [u32], to: *mut T, sign: T, scale: T, ahead: &mut Prefetch));
+    /// There must be [enough](least_side) lines, which must be whole lines of the tile. The list must
+    /// be readable as far as a vector has lanes. The output must have room for all their points.
+    pub struct AcrossFn<T>(fn(tile: *const Complex<T>, lines: *const u32, height: usize, to: *mut T, sign: T, scale: T, ahead: &mut Prefetch));
 }
 
 pub fn kernel<V: Vector, const L: usize>(token: V::Token, width: usize) -> AcrossFn<V::Real> {
-    with_radix!(token, R = width, if has_interleaved_butterfly(V::SET, R) && R >= L / 2 => of_radix::<V, L, R>(token))
+    with_radix!(token, R = width, if has_interleaved_butterfly(V::SET, R) && R >= least_side(V::SET, L / 2) => of_radix::<V, L, R>(token))
 }
 
 #[inline(always)]
@@ -31,7 +32,8 @@ where
     AcrossFn::new::<V>(
         token,
         inlined!(move |tile: *const Complex<V::Real>,
-                       lines: *const [u32],
+                       lines: *const u32,
+                       height: usize,
                        to: *mut V::Real,
                        sign,
                        scale,
@@ -40,11 +42,12 @@ where
             unsafe {
                 spill_aligned::<V>(R);
                 let (sign, scale) = (Signed(V::splat(token, sign)), V::splat(token, scale));
-                for first in strips_of(0..lines.len(), L / 2) {
+                let filled = if const { V::SET.has_masks() } { height.min(L / 2) } else { L / 2 };
+                for first in strips_of(0..height.max(L / 2), L / 2) {
                     let mut starts = [tile; L];
-                    let outputs = Legs::new(to.add(2 * first), 2 * lines.len() as isize);
+                    let outputs = Legs::new(to.add(2 * first), 2 * height as isize);
                     // Volatile, or the addresses are computed in the vector unit.
-                    unroll!(lane in 0..L / 2 => starts[lane] = tile.add(lines.cast::<u32>().add(first + lane).read_volatile() as usize));
+                    unroll!(lane in 0..L / 2 => starts[lane] = tile.add(lines.add(first + lane).read_volatile() as usize));
                     butterfly!(
                         R,
                         sign,
@@ -54,7 +57,11 @@ where
                             place(j, R, L / 2),
                             R.next_multiple_of(L / 2)
                         )),
-                        inlined!(|k, Interleaved::<V>(y)| (y * scale).store(outputs.at(k))),
+                        inlined!(|k, Interleaved::<V>(y)| if const { V::SET.has_masks() } {
+                            (y * scale).store_first(outputs.at(k), 2 * filled)
+                        } else {
+                            (y * scale).store(outputs.at(k))
+                        }),
                     );
                     ahead.advance_by::<V, R>(R.div_ceil(2));
                 }

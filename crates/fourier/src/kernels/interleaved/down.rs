@@ -6,6 +6,7 @@
 
 use alloc::vec::Vec;
 
+use super::has_compact_twiddles;
 use crate::base::{NoMemory, try_list};
 use crate::kernels::Prefetch;
 use crate::kernels::butterflies::{butterfly, has_interleaved_butterfly, with_radix};
@@ -19,6 +20,8 @@ pub struct DownPass {
     /// From one leg to the next, where they are read and where they are written.
     strides: [isize; 2],
     strips: Vec<Strip>,
+    /// In each vector that it reads. Only a first pass, on vectors with masks, may have fewer than they hold.
+    filled: usize,
 }
 
 struct Strip {
@@ -64,12 +67,14 @@ impl DownPass {
             strides: [if is_first { width } else { pitch }, pitch]
                 .map(|len| (2 * below * len) as isize),
             strips: all,
+            filled: 2 * if is_first { width.min(lanes) } else { lanes },
         })
     }
 
     /// Whether it keeps within so many reals read, written and of cosines. A vector has `lanes` reals.
     pub fn fits(&self, radix: usize, lanes: usize, [read, written, cosines]: [usize; 3]) -> bool {
-        let reach = self.strides.map(|stride| (radix - 1) * stride as usize + lanes);
+        let reach = [(0, self.filled), (1, lanes)]
+            .map(|(side, last)| (radix - 1) * self.strides[side] as usize + last);
         self.strips.iter().all(|strip| {
             strip.from as usize + reach[0] <= read
                 && strip.to as usize + reach[1] <= written
@@ -79,7 +84,8 @@ impl DownPass {
 }
 
 kernel_type! {
-    /// The pass must [fit](DownPass::fits) both buffers and both tables. The sines must have that sign.
+    /// The pass must [fit](DownPass::fits) both buffers and both tables. The sines must have that sign. Compact
+    /// twiddles are given as both.
     pub struct DownFn<T>(fn(pass: *const DownPass, from: *const T, to: *mut T, cosines: *const T, sines: *const T, sign: T, ahead: &mut Prefetch));
 }
 
@@ -89,13 +95,17 @@ pub fn in_row<V: Vector>(token: V::Token, radix: usize) -> DownFn<V::Real> {
         // SAFETY: every strip fits the buffers and the tables.
         inlined!(move |pass: *const DownPass, from: *const V::Real, to: *mut V::Real, cosines: *const V::Real, sines: *const V::Real, sign, ahead: &mut Prefetch| unsafe {
             spill_aligned::<V>(R);
-            let (strides, sign) = ((*pass).strides, Signed(V::splat(token, sign)));
+            let (strides, filled, sign) = ((*pass).strides, (*pass).filled,  Signed(V::splat(token, sign)));
             for strip in &(*pass).strips {
                 let (cosines, sines) = (cosines.add(strip.twiddles as usize), sines.add(strip.twiddles as usize));
                 let (inputs, outputs) = (Legs::new(from.add(strip.from as usize), strides[0]), Legs::new(to.add(strip.to as usize), strides[1]));
-                butterfly!(R, sign, inlined!(|j| Interleaved(V::load(token, inputs.at(j)))), inlined!(|k, y: Interleaved<V>| {
+                butterfly!(R, sign, inlined!(|j| Interleaved(if const { V::SET.has_masks() } { V::load_first(token, inputs.at(j), filled) } else { V::load(token, inputs.at(j)) })), inlined!(|k, y: Interleaved<V>| {
                     inlined!(let part = |table: *const V::Real| V::load(token, table.add((k - 1) * V::LANES)));
-                    if k == 0 { y } else { y.twiddled(ComplexVector { re: part(cosines), im: part(sines) }) }.0.store(outputs.at(k));
+                    match k {
+                        0 => y.0,
+                        _ if const { has_compact_twiddles(V::SET) } => y.0.times_pairs(part(cosines), part(sines)),
+                        _ => y.twiddled(ComplexVector { re: part(cosines), im: part(sines) }).0,
+                    }.store(outputs.at(k));
                 }));
                 ahead.advance_by::<V, R>(R.div_ceil(2));
             }

@@ -16,18 +16,20 @@ use num_complex::Complex;
 use super::across::AcrossFn;
 use super::down::{DownFn, DownPass};
 use super::prime::RowSum;
+use super::{has_compact_twiddles, least_side};
 use crate::base::{Aligned, NoMemory, Real, try_reserve};
 use crate::kernels::rows::{Context, RowFn, SMALL_STACK, StackTile};
 use crate::kernels::{Ends, Kernels, LARGEST_RADIX, Prefetch, RowKernel};
 
 struct InterleavedRow<T> {
     passes: Vec<(DownFn<T>, DownPass)>,
-    /// The cosines, the forward sines and the inverse ones.
+    /// The forward ones and the inverse ones, after any cosines that they share.
     twiddles: Aligned<T>,
-    /// The reals in each of those.
-    third: usize,
+    /// Where the cosines and the sines of each direction start.
+    starts: [[usize; 2]; 2],
     /// Where in the tile the line of each of the first outputs starts.
     lines: Vec<u32>,
+    height: usize,
     last: Last<T>,
     /// Of fetching the next row of a batch.
     rate: usize,
@@ -45,24 +47,31 @@ pub fn interleaved_row<T: Real>(
     width: usize,
     twiddles: Aligned<T>,
 ) -> Result<RowKernel<T>, NoMemory> {
-    let (height, lanes, third) =
-        (radices.iter().product::<usize>(), kernels.lanes() / 2, twiddles.len() / 3);
+    let (height, lanes) = (radices.iter().product::<usize>(), kernels.lanes() / 2);
+    let (each, starts) = match has_compact_twiddles(kernels.set()) {
+        true => (twiddles.len() / 2, [[0, 0], [1, 1]]),
+        false => (twiddles.len() / 3, [[0, 1], [0, 2]]),
+    };
+    let starts = starts.map(|way| way.map(|table| table * each));
     let (pitch, mut passes, mut lines) = (width.next_multiple_of(lanes), Vec::new(), Vec::new());
-    try_reserve(&mut lines, height)?;
+    try_reserve(&mut lines, height.max(lanes))?;
     lines.push(0);
     let (mut below, mut used) = (height, 0);
     for &radix in radices {
         below /= radix;
         let pass = DownPass::new(radix, width, below, &lines, used, lanes)?;
         let source = height * if passes.is_empty() { width } else { pitch };
-        assert!(pass.fits(radix, 2 * lanes, [2 * source, 2 * height * pitch, third]));
+        assert!(pass.fits(radix, 2 * lanes, [2 * source, 2 * height * pitch, each]));
         passes.push((kernels.down(radix), pass));
         used += below * pitch / lanes * (radix - 1);
         let known = lines.len();
         (known..known * radix)
             .for_each(|line| lines.push(lines[line - known] + (below * pitch) as u32));
     }
-    assert!(width >= lanes && (width > LARGEST_RADIX || height >= lanes.max(2)));
+    let least = least_side(kernels.set(), lanes);
+    assert!(width >= least && (width > LARGEST_RADIX || height >= least.max(2)));
+    // Spare lanes repeat the first line.
+    lines.resize(height.max(lanes), 0);
     let last = match width > LARGEST_RADIX {
         true => Last::RowSum(RowSum::new(kernels, width, height)?),
         false => Last::Butterflies(kernels.across(width)),
@@ -73,7 +82,7 @@ pub fn interleaved_row<T: Real>(
         len * size_of::<Complex<T>>(),
         (passes.len() + 1) * height * pitch / (2 * lanes),
     );
-    let row = Arc::new(InterleavedRow { passes, twiddles, third, lines, last, rate });
+    let row = Arc::new(InterleavedRow { passes, twiddles, starts, lines, height, last, rate });
     // SAFETY: each pass was found to fit, and the tile is on the stack only if it fits there.
     let kernel =
         unsafe { RowKernel::new([RowFn::calling(run::<T>); 2], [2 * len; 2], row, |row, _| row) };
@@ -93,8 +102,8 @@ unsafe fn run<T: Real>(
     unsafe {
         let (row, tile, sign) =
             (&*context.tables::<InterleavedRow<T>>(), stack.or(context), ends.sign());
-        let cosines = row.twiddles.as_ptr();
-        let sines = row.twiddles.as_ptr().add(row.third << u32::from(ends.inverse));
+        let [cosines, sines] =
+            row.starts[usize::from(ends.inverse)].map(|start| row.twiddles.as_ptr().add(start));
         for (mut from, to) in context.rows(from, to, count) {
             let ahead = &mut context.fetching(from, to, row.rate);
             for (kernel, pass) in &row.passes {
@@ -102,10 +111,18 @@ unsafe fn run<T: Real>(
                 from = tile;
             }
             match &row.last {
-                Last::Butterflies(kernel) => {
-                    kernel.call(from.cast(), &row.lines[..], to, sign, ends.scale, ahead)
+                Last::Butterflies(kernel) => kernel.call(
+                    from.cast(),
+                    row.lines.as_ptr(),
+                    row.height,
+                    to,
+                    sign,
+                    ends.scale,
+                    ahead,
+                ),
+                Last::RowSum(sum) => {
+                    sum.kernel.call(sum, from.cast(), &row.lines[..row.height], to.cast(), ends)
                 }
-                Last::RowSum(sum) => sum.kernel.call(sum, from.cast(), &row.lines, to.cast(), ends),
             }
         }
     }

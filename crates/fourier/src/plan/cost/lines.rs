@@ -1,6 +1,6 @@
 //! The cost of lines that go one to a lane: many rows, and columns.
 
-use super::passes::{PAGE_BYTES, WAYS};
+use crate::plan::machine::{PAGE_BYTES, WAYS};
 use super::{Cost, Model, share};
 use crate::kernels::dense_column_block;
 use crate::plan::{ColumnsPlan, ColumnsRecipe, ManyRows, Recipe, grouped_terms};
@@ -49,7 +49,10 @@ impl Model {
         let shared = (2 * w.pass).min(passes.run / 2);
         let run = (passes.run - shared) * fold as u64 + shared + self.moves(moving[0] + moving[1]);
         (
-            Cost { run: run + moves * w.tile + share(self.misses(line.complex_len()), w.tile_misses), ..passes },
+            Cost {
+                run: run + moves * w.tile + share(self.misses(line.complex_len()), w.tile_misses),
+                ..passes
+            },
             lanes * fold,
         )
     }
@@ -113,14 +116,25 @@ impl Model {
                 } else {
                     model.filling(slots, false)
                 };
-                let mut moving = model.filling(slots, is_complex && recipe.first_radix().is_some()) + emptying;
+                let mut moving = model.filling(
+                    slots,
+                    is_complex && count >= model.lanes() && recipe.first_radix().is_some(),
+                ) + emptying;
                 // The legs of a butterfly that reads or writes the caller's lines compete for the ways of the cache.
                 let crowding = |radix: usize, weight: u64| {
-                    let is_round = (model.row_bytes(count) * (line.len / radix)).is_multiple_of(PAGE_BYTES);
-                    (line.len / radix * radix.saturating_sub(WAYS)) as u64 * (weight + u64::from(is_round) * w.column_eviction)
+                    let is_round =
+                        (model.row_bytes(count) * (line.len / radix)).is_multiple_of(PAGE_BYTES);
+                    (line.len / radix * radix.saturating_sub(WAYS)) as u64
+                        * (weight + u64::from(is_round) * w.column_eviction)
                 };
-                moving += recipe.first_radix().filter(|_| is_complex).map_or(0, |radix| crowding(radix, w.crowded_read));
+                moving += recipe
+                    .first_radix()
+                    .filter(|_| is_complex)
+                    .map_or(0, |radix| crowding(radix, w.crowded_read));
                 moving += recipe.last_radix().map_or(0, |radix| crowding(radix, w.crowded_write));
+                if count < model.lanes() {
+                    moving += slots as u64 * w.partial_slot;
+                }
                 if panel.overflows {
                     moving += slots as u64 * w.panel_slot;
                 }

@@ -4,8 +4,8 @@ use super::{Cost, Model, share};
 use crate::base::{Direction, Kind, Symmetry};
 use crate::kernels::{Codelet, LARGEST_RADIX, LONGEST_UNROLLED, Shape};
 use crate::plan::{
-    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Dense, FourStep, InterleavedRecipe, ManyRows, OneTile,
-    RowRecipe,
+    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Dense, FourStep, InterleavedRecipe, ManyRows,
+    OneTile, RowRecipe,
 };
 use crate::problem::Line;
 use crate::simd::SEGMENT_BYTES;
@@ -109,21 +109,23 @@ impl Model {
             let (shape, lanes) = (dense.shape(direction), model.lanes());
             let (terms, vectors) =
                 ((shape.terms() * shape.parts()) as u64, shape.width(lanes).div_ceil(lanes) as u64);
+            let whole = match shape.reals[1] < lanes {
+                true if dense.isa.vector_bytes() == SEGMENT_BYTES => w.narrow_store,
+                true => w.halved_store,
+                false => w.dense_store,
+            };
             let (term, store) = match shape.symmetry {
                 Symmetry::None if shape.len <= LONGEST_UNROLLED => {
-                    let store = if shape.reals[1] < lanes {
-                        w.narrow_store
-                    } else {
-                        w.dense_store * vectors
-                    };
                     return Cost {
                         run: w.unrolled_row
-                            + model.moves(terms * (vectors + 1) * w.unrolled_product + store),
+                            + model.moves(
+                                terms * (vectors + 1) * w.unrolled_product + whole * vectors,
+                            ),
                         tables: w.table,
                     };
                 }
-                Symmetry::None => (w.dense_term, w.dense_store),
-                Symmetry::Inputs => (w.folded_term, w.dense_store),
+                Symmetry::None => (w.dense_term, whole),
+                Symmetry::Inputs => (w.folded_term, whole),
                 Symmetry::Outputs => (w.dense_term, w.unfolded_store),
                 Symmetry::Both => (w.folded_term, w.unfolded_store),
             };
@@ -143,14 +145,15 @@ impl Model {
         let (inner, ends) = match recipe {
             &RowRecipe::Dense(dense) => return self.dense(dense),
             &RowRecipe::Butterfly(_, len) => {
-                let (cost, rows) = self.many_rows(Line::complex(len), &ManyRows::Butterflies, false, false);
+                let (cost, rows) =
+                    self.many_rows(Line::complex(len), &ManyRows::Butterflies, false, false);
                 return Cost::run(cost.run / rows as u64);
             }
             &RowRecipe::Codelet(codelet, lanes) => return self.codelet(codelet, lanes),
             RowRecipe::OneTile(tile) => return self.one_tile(tile),
             RowRecipe::Interleaved(recipe) => return self.interleaved(recipe),
             RowRecipe::FourStep(plan) => return self.four_step(plan),
-            RowRecipe::Bluestein { len, padded } => (padded, 2 * self.pointwise(*len)),
+            RowRecipe::Bluestein { len, padded, .. } => (padded, 2 * self.pointwise(*len)),
             RowRecipe::Rader { prime, inner } => (
                 inner,
                 w.rader_point * *prime as u64

@@ -3,10 +3,10 @@
 use super::{Cost, Model};
 use crate::base::numbers::each_prime_power;
 use crate::kernels::LARGEST_RADIX;
+use crate::plan::machine::{PAGE_BYTES, WAYS};
 use crate::plan::{Factor, Product, Recipe};
 
-pub(super) const PAGE_BYTES: usize = 4096;
-pub(super) const WAYS: usize = 8;
+
 
 impl Model {
     /// What a transform down the lanes should cost, without planning it.

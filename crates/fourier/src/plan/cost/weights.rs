@@ -30,41 +30,41 @@ weights! {
     /// An operation without a fused multiply-add, where products and copies take instructions of their own.
     unfused = 18,
     /// What each load, store and shuffle of 256 bits is multiplied by, in sixteenths of one of 512.
-    moves_256 = 16,
+    moves_256 = 18,
     /// The same for 128 bits.
-    moves_128 = 18,
+    moves_128 = 19,
     /// Starting a kernel.
-    call = 1517,
+    call = 1524,
     /// Each cache line of a trip that overflows the first cache.
-    first_level_miss = 31,
+    first_level_miss = 28,
     /// Each line of one that overflows the second.
-    second_level_miss = 152,
+    second_level_miss = 96,
 
     // Passes down the lanes.
     /// Finding the legs and twiddles of one butterfly.
     site = 248,
     /// Loading and storing one of its legs.
-    leg = 18,
+    leg = 13,
     /// Twiddling one.
-    leg_twiddle = 188,
+    leg_twiddle = 231,
     /// Each register that a butterfly lacks.
     spill = 21,
     /// Each leg that overflows a set of the cache.
-    eviction = 49,
+    eviction = 39,
     /// Starting a pass that leaves its outputs in order.
-    pass_in_order = 1012,
+    pass_in_order = 952,
     /// Starting any other.
-    pass = 1435,
+    pass = 1650,
     /// Each input and output of a prime's defining sum.
     sum_term = 28,
     /// Folding and storing each of its legs.
     sum_leg = 312,
     /// Twiddling one.
-    sum_twiddle = 91,
+    sum_twiddle = 85,
     /// Each slot's product with a convolution's spectrum.
-    convolution_slot = 99,
+    convolution_slot = 92,
     /// Clearing a slot of its padding.
-    zero_slot = 60,
+    zero_slot = 56,
     /// Twiddling a leg of Rader's algorithm, which takes a pass of its own.
     rader_twiddle = 460,
     /// Both products of a slot with Bluestein's chirp.
@@ -72,145 +72,149 @@ weights! {
 
     // Many rows.
     /// The way to a call's tiles and their scratch.
-    tiles_start = 5762,
+    tiles_start = 4413,
     /// Starting on a tile. The rows in one lane share this, and the starting of each pass.
-    tile = 3166,
+    tile = 4116,
     /// Moving a slot between rows and a tile, without its shuffles.
-    transposed_slot = 121,
+    transposed_slot = 81,
     /// One shuffle of a transposed square.
     shuffle = 18,
     /// Moving a row that is shorter than a vector to a tile and back.
-    short_row = 550,
+    short_row = 486,
     /// The trips of a tile and its rows through the cache, in sixteenths of the tile.
-    tile_misses = 55,
+    tile_misses = 108,
     /// The real step, for each slot of a tile.
-    mirror_slot = 94,
+    mirror_slot = 113,
     /// What an odd real line takes of a complex one's passes, in sixteenths.
     odd_real_share = 16,
     /// Both steps of a cosine transform, for each real of a lane.
     turned_real = 102,
     /// Starting on rows that are one butterfly each.
-    butterflies_start = 61,
+    butterflies_start = 47,
     /// Gathering and storing one element of a vector of those.
-    butterflies_leg = 74,
+    butterflies_leg = 61,
     /// Starting on rows that go several to a vector.
-    groups_start = 890,
+    groups_start = 828,
     /// Loading and storing a vector of those.
-    group = 109,
+    group = 125,
     /// Each of its terms.
-    group_term = 36,
+    group_term = 39,
 
     // Columns.
     /// Each slot that a first pass reads from the caller's lines.
-    read_slot = 22,
+    read_slot = 15,
     /// Each that a last pass writes there.
-    written_slot = 17,
+    written_slot = 12,
     /// Each that a mover carries between those lines and a tile.
     moved_slot = 397,
     /// Each leg of a first pass, beyond the ways of the cache.
-    crowded_read = 44,
+    crowded_read = 25,
     /// Likewise of a last pass.
-    crowded_write = 166,
+    crowded_write = 248,
     /// What either gains, where the legs are whole pages apart.
-    column_eviction = 201,
+    column_eviction = 261,
+    /// Each slot of a strip that the columns do not fill.
+    partial_slot = 315,
     /// Each slot of a panel that is wider than a strip.
-    panel_slot = 261,
+    panel_slot = 166,
     /// Starting on a strip of columns.
-    strip = 461,
+    strip = 309,
     /// Each product of a strip of columns with their matrix.
-    column_product = 20,
+    column_product = 22,
     /// Loading and storing each of their elements.
-    column_real = 163,
+    column_real = 187,
 
     // One row in tiles.
     /// Each slot of a finish, for each bit of the number of lanes.
     finish_level = 79,
     /// Looking a slot up in a list.
-    listed_slot = 284,
+    listed_slot = 304,
     /// What a real row's finish adds for each slot.
-    real_finish_slot = 96,
+    real_finish_slot = 90,
     /// Twiddling and storing a slot between the halves of a four-step transform.
-    square_slot = 691,
+    square_slot = 532,
     /// Starting the steps of one.
     four_step = 8822,
     /// Its trips through the row, in sixteenths, which the processor does not fetch ahead.
-    strided_trips = 42,
+    strided_trips = 40,
 
     // Codelets.
     /// Loading and twiddling each vector of an interleaved row.
-    codelet_line = 50,
+    codelet_line = 29,
     /// Storing each vector of its squares.
     codelet_column = 51,
     /// The real step, for each of its vectors.
-    codelet_real = 113,
+    codelet_real = 121,
     /// What a split codelet takes of the same work in a tile, in sixteenths.
     split_codelet = 19,
 
     // Interleaved rows.
     /// Each leg of a butterfly down the columns, with its twiddle.
-    down_leg = 79,
+    down_leg = 103,
     /// Starting a pass of those.
-    down_pass = 360,
+    down_pass = 341,
     /// Each leg of a butterfly along the lines.
-    across_leg = 29,
+    across_leg = 27,
     /// Each segment that it is gathered from.
-    across_segment = 9,
+    across_segment = 10,
     /// Starting a row, and its last pass.
-    interleaved_row = 817,
+    interleaved_row = 1062,
     /// Its trips through the row, the tile and the twiddles, in sixteenths of the row.
     interleaved_misses = 37,
     /// Folding and storing each pair of a line whose length is a large prime.
-    prime_pair = 312,
+    prime_pair = 292,
     /// Each pair's term in a vector of its outputs.
     prime_term = 256,
     /// Finishing such a vector.
-    prime_vector = 434,
+    prime_vector = 442,
 
     // Dense rows.
     /// Starting a row.
-    dense_row = 143,
+    dense_row = 104,
     /// Putting an input in every lane.
     dense_term = 35,
     /// Likewise for a sum or a difference of two.
-    folded_term = 37,
+    folded_term = 34,
     /// Each vector of a term's weights.
     dense_product = 24,
     /// Storing a vector of sums.
-    dense_store = 67,
+    dense_store = 72,
     /// Likewise, with its mirror image.
-    unfolded_store = 150,
+    unfolded_store = 140,
     /// The least that a term takes, where each waits for the last.
     dense_wait = 74,
     /// Starting a row that has no loop.
-    unrolled_row = 13,
+    unrolled_row = 12,
     /// Each of its products.
     unrolled_product = 17,
+    /// Storing a vector as two halves that overlap.
+    halved_store = 66,
     /// Storing part of a vector, in pieces.
-    narrow_store = 91,
+    narrow_store = 85,
 
     // Steps along a row.
     /// A product with each vector of complex numbers.
-    pointwise_slot = 701,
+    pointwise_slot = 610,
     /// The real step, for each two such vectors.
-    mirror_pair = 798,
+    mirror_pair = 746,
     /// Starting that step, and the bins at its ends.
-    mirrored_row = 3601,
+    mirrored_row = 3853,
     /// Copying a vector of an odd real row to complex numbers, and its bins back.
     widened_slot = 453,
     /// Starting those copies.
-    widened_row = 2114,
+    widened_row = 2262,
     /// Both steps of a cosine row, for each vector.
-    turned_strip = 139,
+    turned_strip = 149,
     /// The same for each real that is taken alone.
-    turned_single = 132,
+    turned_single = 117,
     /// Starting those steps.
-    turned_row = 6602,
+    turned_row = 7064,
     /// Both permutations of Rader's algorithm, for each point.
-    rader_point = 196,
+    rader_point = 183,
     /// Their trips through the row, in sixteenths.
-    rader_misses = 163,
+    rader_misses = 152,
     /// Starting the steps of a convolution.
-    convolved_row = 6450,
+    convolved_row = 5706,
     /// Moving each slot of the columns of one that is a matrix.
     cyclic_slot = 192,
 
