@@ -32,19 +32,24 @@ pub fn opaque<X>(mut address: *const X) -> *mut X {
 }
 
 macro_rules! prefetch {
-    ($name:ident, $hint:ident, $into:literal) => {
+    ($name:ident, $hint:ident, $arm:literal, $into:literal) => {
         #[doc = concat!("Asks for the memory at `address`, which need not be valid, to be brought into ", $into)]
         #[inline(always)]
-        #[allow(unsafe_code, unused_unsafe, unused_variables, reason = "an intrinsic of one architecture")]
+        #[allow(unsafe_code, unused_unsafe, unused_variables, reason = "an instruction of some architectures")]
         pub fn $name<X>(address: *const X) {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: every x86-64 processor has this instruction, and it never faults.
             unsafe {
                 core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::$hint }>(address.cast());
             }
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: likewise on Arm. It changes no memory, register or flag.
+            unsafe {
+                core::arch::asm!(concat!("prfm ", $arm, ", [{}]"), in(reg) address, options(readonly, nostack, preserves_flags));
+            }
         }
     };
 }
 
-prefetch!(prefetch_near, _MM_HINT_T0, "every cache.");
-prefetch!(prefetch_far, _MM_HINT_T1, "the outer caches.");
+prefetch!(prefetch_near, _MM_HINT_T0, "pldl1keep",  "every cache.");
+prefetch!(prefetch_far, _MM_HINT_T1, "pldl2keep",  "the outer caches.");

@@ -42,7 +42,8 @@ macro_rules! common_methods {
         /// or whole arrays. Any other number is still transformed correctly, but perhaps more slowly.
         ///
         /// It times up to eight other plans for each length, on packed buffers of its own, of 32 MiB
-        /// at most unless one array is larger. It starts none after a quarter of a second. Timing
+        /// at most. A larger array is timed on some of its lines, and a longer row is not timed.
+        /// It starts none after a quarter of a second. Timing
         /// varies, so the plan and the last bits of its results can differ from run to run, as those
         /// of no other transform do. The [`adhoc`](crate::adhoc) tier, and WebAssembly with no clock,
         /// keep the plan that they have.

@@ -4,6 +4,7 @@
 //! fixed point. So the roots are exactly symmetric, the same on every platform, and available to
 //! `const` code.
 
+use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use num_complex::Complex;
@@ -92,6 +93,18 @@ pub const fn root(k: usize, n: usize) -> Complex<f64> {
     folded.unfold([floating(cos), floating(sin)])
 }
 
+/// Up to this order, a table of all the roots takes less time than their users would to fold each angle.
+const MOST_LISTED: usize = 256;
+
+/// Those of that order, which serve every power of two up to it.
+static LISTED: [Complex<f64>; MOST_LISTED] = {
+    let (mut roots, mut k) = ([Complex::ZERO; MOST_LISTED], 0);
+    while k < MOST_LISTED {
+        (roots[k], k) = (root(k, MOST_LISTED), k + 1);
+    }
+    roots
+};
+
 /// The `n`th roots of unity, each for the price of one product, from O(√n) stored points.
 ///
 /// A coarse point c is turned by a fine one f as c + c·(f − 1). The second term is small, and so are its
@@ -106,12 +119,48 @@ pub struct Roots {
     fine: Vec<Complex<f64>>,
     /// Folding `8 * k` leaves this many low bits zero, so the tables skip them.
     zero_bits: u32,
+    /// If they are few, these take the place of the points: all the roots, of 2^`spacing` times their order.
+    all: Cow<'static, [Complex<f64>]>,
+    spacing: u32,
 }
 
 impl Roots {
     /// Panics if `n` is zero.
     pub fn new(n: usize) -> Self {
-        let n = n as u64;
+        if n.is_power_of_two() && n <= MOST_LISTED {
+            let (all, spacing) = (Cow::Borrowed(&LISTED[..]), (MOST_LISTED / n).ilog2());
+            return Self {
+                n: n as u64,
+                fine_bits: 0,
+                coarse: Vec::new(),
+                fine: Vec::new(),
+                zero_bits: 0,
+                all,
+                spacing,
+            };
+        }
+        let this = Self::by_points(n as u64);
+        if n > MOST_LISTED {
+            return this;
+        }
+        // Each is the exact reflection of an earlier one, where there is one. Subtracting from zero leaves none negative.
+        let mut all: Vec<Complex<f64>> = Vec::with_capacity(n);
+        for k in 0..n {
+            all.push(match k {
+                _ if 2 * k > n => Complex::new(all[n - k].re, 0.0 - all[n - k].im),
+                _ if 4 * k > n && n.is_multiple_of(2) => {
+                    Complex::new(0.0 - all[n / 2 - k].re, all[n / 2 - k].im)
+                }
+                _ if 8 * k > n && n.is_multiple_of(4) => {
+                    Complex::new(0.0 - all[n / 4 - k].im, 0.0 - all[n / 4 - k].re)
+                }
+                _ => this.compute(k),
+            });
+        }
+        Self { all: all.into(), ..this }
+    }
+
+    fn by_points(n: u64) -> Self {
         let zero_bits = (n.trailing_zeros() + 1).min(3);
         let last = n >> zero_bits;
         // Even for a short row, the fine angles must be small.
@@ -123,7 +172,15 @@ impl Roots {
             coarse.map(|(cos, sin)| [pair(cos, sin), pair(rest(cos), rest(sin))]).collect();
         let fine =
             points(1 << fine_bits, zero_bits, n).into_iter().map(|(cos, sin)| pair(cos - ONE, sin));
-        Self { n, fine_bits, coarse, fine: fine.collect(), zero_bits }
+        Self {
+            n,
+            fine_bits,
+            coarse,
+            fine: fine.collect(),
+            zero_bits,
+            all: Cow::Borrowed(&[]),
+            spacing: 0,
+        }
     }
 
     /// `n`
@@ -135,12 +192,17 @@ impl Roots {
     /// exp(−2πi·k/n), for `k < n`.
     #[inline]
     pub fn get<T: Real>(&self, k: usize) -> Complex<T> {
-        rounded(self.one(k))
+        rounded(self.all.get(k << self.spacing).copied().unwrap_or_else(|| self.one(k)))
     }
 
     /// Those for `first`, and then each `step` more, which must all be below n.
     #[inline(never)]
     pub fn fill(&self, roots: &mut [Complex<f64>], first: usize, step: usize) {
+        if !self.all.is_empty() {
+            return roots.iter_mut().enumerate().for_each(|(index, root)| {
+                *root = self.all[(first + index * step) << self.spacing]
+            });
+        }
         // Most runs of a long row's twiddles stay in the first octant, and need no folding.
         if (first + roots.len().saturating_sub(1) * step) as u64 <= self.n / 8 {
             for (index, root) in roots.iter_mut().enumerate() {

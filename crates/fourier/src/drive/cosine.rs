@@ -46,12 +46,12 @@ impl<T: Precision> Driver<T> {
     }
 }
 
-/// The lists of `tables/cosine.rs`, around a Fourier transform from one row of scratch to another.
+/// The lists of `tables/cosine.rs`, around a Fourier transform in a row of scratch.
 pub struct CosineRow<T: 'static> {
     kernels: &'static dyn CosineKernels<T>,
     inner: RowDriver<T>,
     turns: Directed<(Line, [Turns<T>; 2])>,
-    /// The reals in the longer of those rows.
+    /// The reals in the longer side of that.
     room: usize,
 }
 
@@ -73,22 +73,21 @@ impl<T: Precision> CosineRow<T> {
     }
 
     pub fn scratch_len(&self) -> usize {
-        self.inner.scratch_len() + 2 * padded(self.room)
+        self.inner.scratch_len() + padded(self.room)
     }
 
     #[inline(never)]
     pub fn run(&self, row: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
         let ((inner, [before, after]), Ends { scale, .. }) = self.turns.get(ends);
-        let (input, work) = work.take(inner.extent().input);
-        let (output, work) = work.take(inner.extent().output);
+        let (room, work) = work.take(self.room);
         let direction = inner.real.unwrap_or(Direction::Forward);
-        self.kernels.turn(before, row.input(), input, T::one());
+        self.kernels.turn(before, row.input(), &mut room[..inner.extent().input], T::one());
         // The turns after it already have the factor that its kernels leave out, so it need not multiply.
         self.inner.run(
-            Data::new(input, output),
+            Data::in_place(room),
             Ends::new(direction, correction::<T>(*inner).recip()),
             work,
         );
-        self.kernels.turn(after, output, row.output, scale);
+        self.kernels.turn(after, &room[..inner.extent().output], row.output, scale);
     }
 }

@@ -106,7 +106,7 @@ impl<T: Precision> Cyclic<T> {
         if let Some((columns, _)) = &self.down {
             let height = matrix.len() / self.width;
             columns.run(
-                Transfer::columns(as_reals_mut(matrix), height, self.width),
+                Transfer::columns(None, as_reals_mut(matrix), height, self.width),
                 Ends::plain(),
                 work,
             );

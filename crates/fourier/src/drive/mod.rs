@@ -19,6 +19,7 @@ mod rows;
 mod shortcut;
 mod small;
 mod store;
+mod transposing;
 mod walk;
 mod workspace;
 

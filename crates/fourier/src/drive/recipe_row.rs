@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 
+use super::transposing::TransposingRow;
 use super::{ConvolvedRow, Data, FourStepRow, Workspace, padded};
 use crate::base::{Buffers, NoMemory, Roots, as_reals, as_reals_mut};
 use crate::kernels::{
@@ -23,6 +24,8 @@ pub enum RecipeRow<T: 'static> {
     Shared(RowKernel<T>, Arc<ComplexRow<T>>),
     /// A matrix, on many tiles.
     FourStep(Box<FourStepRow<T>>),
+    /// A matrix that stays where it is.
+    Transposing(Box<TransposingRow<T>>),
     /// Rader's or Bluestein's algorithm, around two of the others.
     Convolved(Box<ConvolvedRow<T>>),
 }
@@ -57,6 +60,9 @@ impl<T: Precision> RecipeRow<T> {
                     .map(Self::Whole)
             }
             RowRecipe::FourStep(plan) => FourStepRow::new(plan).map(Box::new).map(Self::FourStep),
+            RowRecipe::Transposing(recipe) => {
+                TransposingRow::new(recipe).map(Box::new).map(Self::Transposing)
+            }
             RowRecipe::Bluestein { len, padded, .. } => convolved(Hankel::Bluestein(*len), padded),
             RowRecipe::Rader { prime, inner } => convolved(Hankel::Rader(*prime), inner),
         }
@@ -91,6 +97,7 @@ impl<T: Precision> RecipeRow<T> {
         match self {
             Self::Whole(kernel) | Self::Shared(kernel, _) => padded(kernel.tile_len()),
             Self::FourStep(driver) => driver.scratch_len(),
+            Self::Transposing(driver) => driver.scratch_len(),
             Self::Convolved(driver) => driver.scratch_len(),
         }
     }
@@ -104,6 +111,7 @@ impl<T: Precision> RecipeRow<T> {
                 kernel.run_row(row.separate_input, row.output, ends, work.scratch, work.streaming)
             }
             Self::FourStep(driver) => driver.run(row.into_pairs(), ends, work),
+            Self::Transposing(driver) => driver.run(row, ends, work),
             Self::Convolved(driver) => driver.run(row, ends, work),
         }
     }
@@ -147,7 +155,7 @@ fn threads_can_share_a_long_row() {
             let LinePlan::Rows(rows) = &plan.line_plans()[0] else { panic!("they are rows") };
             let is_shared = match RecipeRow::<f32>::new(rows.one_row.as_ref().unwrap()).unwrap() {
                 RecipeRow::Shared(_, row) => row.divisible().is_some(),
-                driver => matches!(driver, RecipeRow::FourStep(_)),
+                driver => matches!(driver, RecipeRow::FourStep(_) | RecipeRow::Transposing(_)),
             };
             assert!(is_shared, "{len} on {isa}");
         }

@@ -10,7 +10,7 @@ use super::codelets::{
 use super::finish::{complex, real};
 use super::interleaved::{across, columns, down, prime, whole};
 use super::movers::neighbouring::{self, Panel};
-use super::movers::{copy, squares, transposed};
+use super::movers::{copy, squares, swaps, transposed};
 use super::passes::bound::PassKernels;
 use super::passes::{self, PassFn, first, gathering, last, mirror};
 use super::pointwise::{partitions, products, taps};
@@ -92,6 +92,7 @@ kernels! {
         copy::copy::<V>(token, lines, rows, row_len, packs);
     [fn widen](reals: &[T], numbers: &mut [Complex<T>]) = copy::widen::<V>(token, reals, numbers);
     [fn real_parts](numbers: &[Complex<T>], reals: &mut [T]) = copy::real_parts::<V>(token, numbers, reals);
+    [fn swap_band](band: swaps::Band<'_, T>) = swaps::swap::<V>(token, band);
     /// Transposes a square from each tile of a panel into the given slots of one tile, and twiddles it.
     [fn transpose_squares](from: Squares<'_, T>, to_slots: &Slots, to: &mut [T]) =
         squares::transpose::<V, L>(token, from, to_slots, to);

@@ -8,7 +8,7 @@ use super::lanes::{Planner, Style};
 use super::recipe::{Decimation, Recipe, RowRecipe};
 use crate::base::Error;
 use crate::base::numbers::{largest_prime_factor, smooth_lengths};
-use crate::kernels::{LARGEST_DIRECT, LARGEST_RADIX};
+use crate::kernels::{Codelet, LARGEST_DIRECT, LARGEST_RADIX};
 use crate::problem::Line;
 
 /// `decompose` promises Rader's algorithm for large primes, even where the sum is a little faster.
@@ -162,6 +162,13 @@ impl Approach {
     pub(super) fn one_row(self, line: Line, model: Model) -> RowRecipe {
         let factored =
             (!self.algorithm.is_chirp()).then(|| self.planner(model).factored(line.complex_len()));
+        // Nothing beats a codelet that fills the widest vectors.
+        if let Some(recipe @ RowRecipe::Codelet(Codelet { isa, .. }, _)) = &factored
+            && *isa == model.machine.isa
+            && recipe.len() >= model.lanes()
+        {
+            return recipe.clone();
+        }
         let recipes = factored
             .into_iter()
             .chain(self.dense(line.complex_len(), model))

@@ -12,9 +12,6 @@ use crate::simd::VectorSet;
 /// A run of this many bytes from each row is long enough for the processor to fetch ahead.
 const RUN_BYTES: usize = 1024;
 
-/// The processor fetches ahead along so many rows by itself.
-const MOST_STREAMS: usize = 32;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ColumnsPlan {
     pub line: Line,
@@ -102,12 +99,15 @@ impl ColumnsPlan {
         // Lines that are a round number of bytes apart can use only some of a cache's sets.
         let is_round = model.row_bytes(abreast.count).is_multiple_of(RUN_BYTES);
         let room = if is_round { model.machine.l2_bytes } else { model.machine.last_cache_bytes() };
-        let fits = line.len <= MOST_STREAMS
-            || model.row_bytes(line.len.saturating_mul(abreast.count)) <= room;
+        let fits = model.row_bytes(line.len.saturating_mul(abreast.count)) <= room;
         let plan = if fits { Self::in_strips } else { Self::in_panels };
         // A last pass writes one strip at a time, which those few sets cannot hold.
         if fits || !is_round {
-            all.extend(planner.all_in_order(line.len, 2).map(|recipe| plan(recipe, line, abreast, planner.model)));
+            all.extend(
+                planner
+                    .all_in_order(line.len, 2)
+                    .map(|recipe| plan(recipe, line, abreast, planner.model)),
+            );
         }
         all
     }

@@ -1,9 +1,8 @@
 //! Chooses the passes of a row that stays interleaved.
 
-use alloc::vec::Vec;
-
 use super::lanes::{Planner, Style};
 use super::recipe::InterleavedRecipe;
+use super::recipe::Radices;
 use crate::base::numbers::largest_prime_factor;
 use crate::kernels::{LARGEST_RADIX, has_interleaved_butterfly, least_side};
 use crate::simd::VectorSet;
@@ -28,38 +27,44 @@ impl Planner {
             prime <= largest_direct && self.model.row_bytes(len) <= self.model.machine.l2_bytes / 4;
         let summed = prime > LARGEST_RADIX;
         let widths = if summed { prime..=prime } else { 2..=LARGEST_RADIX };
-        widths.filter(move |&width| allowed && len.is_multiple_of(width)).filter_map(move |width| {
-            let height = len / width;
-            let side = if summed { width } else { width.min(height) };
-            let isa = self
-                .model
-                .and_narrower()
-                .find(|model| least_side(model.machine.isa, model.lanes() / 2) <= side && side > 1)?
-                .machine
-                .isa;
-            let radices =
-                (0..=height.ilog2()).find_map(|passes| even_radices(height, passes, isa))?;
-            (summed || has_interleaved_butterfly(isa, width)).then(|| InterleavedRecipe {
-                isa,
-                radices: radices.into(),
-                width,
+        widths
+            .filter(move |&width| allowed && (len as u32).is_multiple_of(width as u32))
+            .filter_map(move |width| {
+                let height = len / width;
+                let side = if summed { width } else { width.min(height) };
+                let isa = self
+                    .model
+                    .and_narrower()
+                    .find(|model| {
+                        least_side(model.machine.isa, model.lanes() / 2) <= side && side > 1
+                    })?
+                    .machine
+                    .isa;
+                let radices = (height.ilog(LARGEST_RADIX)..=height.ilog2())
+                    .find_map(|passes| even_radices(height as u32, passes, isa))?;
+                (summed || has_interleaved_butterfly(isa, width)).then(|| InterleavedRecipe {
+                    isa,
+                    radices,
+                    width,
+                })
             })
-        })
     }
 }
 
 /// So many radices whose product is `len`, with the largest as small as it can be.
-fn even_radices(len: usize, passes: u32, isa: VectorSet) -> Option<Vec<usize>> {
-    let Some(others) = passes.checked_sub(1) else { return (len == 1).then(Vec::new) };
-    let least = (2..LARGEST_RADIX + 1)
-        .rev()
-        .take_while(|radix| radix.saturating_pow(passes) >= len)
-        .last()?;
-    let mut largest = (least..LARGEST_RADIX + 1)
-        .filter(|&radix| len.is_multiple_of(radix) && has_interleaved_butterfly(isa, radix));
-    largest.find_map(|radix| {
-        let mut radices = even_radices(len / radix, others, isa)?;
-        radices.push(radix);
-        Some(radices)
-    })
+fn even_radices(len: u32, passes: u32, isa: VectorSet) -> Option<Radices> {
+    let has_butterfly = |radix: u32| has_interleaved_butterfly(isa, radix as usize);
+    match passes {
+        0 => (len == 1).then(Radices::new),
+        1 => has_butterfly(len).then(|| Radices::from_slice(&[len as u8])),
+        _ => {
+            let divisors = (2..=LARGEST_RADIX as u32)
+                .filter(|&radix| len.is_multiple_of(radix) && has_butterfly(radix));
+            divisors.filter(|radix| radix.saturating_pow(passes) >= len).find_map(|radix| {
+                let mut radices = even_radices(len / radix, passes - 1, isa)?;
+                radices.push(radix as u8);
+                Some(radices)
+            })
+        }
+    }
 }

@@ -49,8 +49,11 @@ use crate::base::Form;
 use crate::problem::{Line, Problem};
 use crate::simd::VectorSet;
 
-/// A call on more points than this may want threads, and hardly gains from going straight to its kernels.
+/// A call on more points than this hardly gains from going straight to its kernels.
 pub const MOST_SMALL_POINTS: usize = 1 << 14;
+
+/// A call on less data than this ends before a second thread has repaid its waking.
+pub const LEAST_SHARED_BYTES: usize = 768 << 10;
 
 /// How a transform goes through its data, and the algorithms that it runs. Print it to see them; the
 /// text may change.
@@ -173,9 +176,18 @@ impl Plan {
     /// A call with more arrays than this fetches each row ahead. In a smaller one, that costs more
     /// than it saves.
     pub(crate) fn most_cached_arrays(&self) -> usize {
-        let reals = self.problem.signal_len()
+        self.model.machine.cached_bytes() / self.signal_bytes()
+    }
+
+    /// Whether a call on so many arrays is worth sharing among threads.
+    pub(crate) fn is_shared(&self, count: usize) -> bool {
+        count.saturating_mul(self.signal_bytes()) >= LEAST_SHARED_BYTES
+    }
+
+    fn signal_bytes(&self) -> usize {
+        let reals =  self.problem.signal_len()
             * if self.problem.forms.contains(&Form::Real) { 1 } else { 2 };
-        self.model.machine.cached_bytes() / (reals * self.model.real_bytes)
+        reals.saturating_mul(self.model.real_bytes)
     }
 
     pub(crate) fn problem(&self) -> &Problem {

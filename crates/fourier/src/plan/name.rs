@@ -10,8 +10,8 @@ use alloc::vec::Vec;
 
 use super::{
     ColumnsPlan, ColumnsRecipe, CyclicRecipe, Decimation, Dense, Factor, FourStep,
-    InterleavedRecipe, LinePlan, ManyRows, OneTile, Plan, Product, Recipe, RowRecipe, RowsPlan,
-    TilesPlan,
+    InterleavedRecipe, Job, LinePlan, ManyRows, OneTile, Plan, Product, Recipe, RowRecipe,
+    RowsPlan, Step, TilesPlan,
 };
 use crate::kernels::{Codelet, Shape};
 
@@ -25,13 +25,32 @@ impl Plan {
     /// Each of its line plans is replaced by any candidate that the name has in that place.
     pub(crate) fn named(self, name: &str, count: usize) -> Self {
         let names = (0..self.lines.len()).zip(name.split(BETWEEN_LINES));
-        names.fold(self, |plan, (index, name)| {
-            let has_name = |plan: &Self| line(&plan.lines[index]) == name;
-            if has_name(&plan) {
-                return plan;
-            }
-            plan.candidates(index, count).into_iter().find(has_name).unwrap_or(plan)
-        })
+        names.fold(self, |plan, (index, name)| plan.with_line_named(index, name, count))
+    }
+
+    pub(crate) fn line_name(&self, index: usize) -> String {
+        line(&self.lines[index])
+    }
+
+    pub(crate) fn with_line_named(self, index: usize, name: &str, count: usize) -> Self {
+        let has_name = |plan: &Self| plan.line_name(index) == name;
+        if has_name(&self) {
+            self
+        } else {
+            self.candidates(index, count).into_iter().find(has_name).unwrap_or(self)
+        }
+    }
+
+    /// The number of the line plan for an axis, if it has lines.
+    pub(crate) fn line_along(&self, axis: usize) -> Option<usize> {
+        fn find(steps: &[Step], axis: usize) -> Option<usize> {
+            steps.iter().find_map(|step| match &step.job {
+                Job::Lines(lines) => (lines.axis == axis).then_some(lines.plan),
+                Job::Chunks(chunks) => find(&chunks.steps, axis),
+                Job::Blocks(_) => None,
+            })
+        }
+        find(&self.steps, axis)
     }
 }
 
@@ -106,6 +125,7 @@ fn row(recipe: &RowRecipe) -> String {
         RowRecipe::Bluestein { len, padded, real } => {
             format!("{}bluestein{len}[{}]", if *real { "real-" } else { "" }, cyclic(padded))
         }
+        RowRecipe::Transposing(recipe) => format!("transposing[{}]", cyclic(recipe)),
         RowRecipe::Rader { prime, inner } => format!("rader{prime}[{}]", cyclic(inner)),
     }
 }
@@ -114,8 +134,8 @@ fn cyclic(CyclicRecipe { down, across, .. }: &CyclicRecipe) -> String {
     join(down.iter().map(columns).chain([row(across)]), ",")
 }
 
-fn passes(radices: &[usize]) -> String {
-    join(radices.iter().map(usize::to_string), "x")
+fn passes(radices: &[u8]) -> String {
+    join(radices.iter().map(u8::to_string), "x")
 }
 
 fn lanes(recipe: &Recipe) -> String {

@@ -176,11 +176,16 @@ impl<'f> Tree<'_, 'f> {
                 let mut passes =
                     self.node(format_args!("{height} x {width} on {isa}, interleaved"))?;
                 let last = if *width > LARGEST_RADIX { Factor::Direct } else { Factor::Butterfly };
-                let mut factors =
-                    radices.iter().copied().map(Factor::Butterfly).chain([last(*width)]);
+                let mut factors = radices
+                    .iter()
+                    .map(|&radix| Factor::Butterfly(radix.into()))
+                    .chain([last(*width)]);
                 factors.try_for_each(|factor| passes.factor(&factor, 1))
             }
             RowRecipe::FourStep(plan) => self.four_step(plan),
+            RowRecipe::Transposing(recipe) => {
+                self.node(format_args!("transposed at the end"))?.cyclic(recipe)
+            }
             RowRecipe::Bluestein { len, padded, .. } => {
                 self.bluestein(*len, padded.len())?.cyclic(padded)
             }

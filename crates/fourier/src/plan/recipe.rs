@@ -68,6 +68,8 @@ pub enum RowRecipe {
     OneTile(OneTile),
     Interleaved(InterleavedRecipe),
     FourStep(Arc<FourStep>),
+    /// A matrix of squares side by side, each of which is transposed in place at the end.
+    Transposing(Arc<CyclicRecipe>),
     Bluestein {
         len: usize,
         padded: Arc<CyclicRecipe>,
@@ -96,9 +98,11 @@ pub struct OneTile {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InterleavedRecipe {
     pub isa: VectorSet,
-    pub radices: Arc<[usize]>,
+    pub radices: Radices,
     pub width: usize,
 }
+
+pub type Radices = smallvec::SmallVec<[u8; 16]>;
 
 /// The row as a matrix: transform down its columns, twiddle, and transform across.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,7 +115,7 @@ pub struct FourStep {
     pub panels: [PanelSize; 2],
 }
 
-/// The two transforms of a convolution, as a matrix with one row unless that overflows the cache.
+/// A transform as a matrix that stays where it is. Those of a convolution have one row unless that overflows the cache.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CyclicRecipe {
     /// Of the products between them.
@@ -206,7 +210,7 @@ impl FourStep {
 
 impl InterleavedRecipe {
     pub fn height(&self) -> usize {
-        self.radices.iter().product()
+        self.radices.iter().copied().map(usize::from).product()
     }
 
     pub fn len(&self) -> usize {
@@ -254,6 +258,7 @@ impl RowRecipe {
             Self::OneTile(tile) => tile.down.len() * tile.lanes,
             Self::Interleaved(recipe) => recipe.len(),
             Self::FourStep(plan) => plan.len(),
+            Self::Transposing(recipe) => recipe.len(),
             Self::Dense(dense) => dense.line.len,
             Self::Butterfly(_, len)
             | Self::Bluestein { len, .. }

@@ -2,15 +2,16 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::ops::RangeInclusive;
 
 use super::cost::shortlist;
 use super::lanes::{Planner, Style};
 use super::machine::{PAGE_BYTES, WAYS};
 use super::recipe::{CyclicRecipe, FourStep, OneTile, Recipe, RowRecipe};
-use super::{Abreast, ColumnsPlan, PanelSize};
+use super::{Abreast, ColumnsPlan, LEAST_SHARED_BYTES, PanelSize};
 use crate::base::numbers::{divisors, largest_prime_factor};
 use crate::base::sort_by_score;
-use crate::kernels::{Codelet, LARGEST_RADIX, Lookup, RowOptions, Shape};
+use crate::kernels::{Codelet, LARGEST_DIRECT, LARGEST_RADIX, Lookup, RowOptions, Shape};
 use crate::problem::Line;
 use crate::simd::VectorSet;
 
@@ -20,8 +21,14 @@ const SHAPES_TRIED: usize = 8;
 const SHORT_ROW: usize = 256;
 /// One tile is the fastest way, but its tables grow with the row, so longer rows take several.
 const ONE_TILE_BYTES: usize = 64 << 20;
+
+
 /// Unless its passes are butterflies by decimation in time, threads may not be able to share it.
 const UNSHARED_TILE_BYTES: usize = 4 << 20;
+/// Past this size, a row is transposed in place if it can be. Tiles would take as much memory again.
+const TRANSPOSING_BYTES: usize = 32 << 20;
+const SQUARE_SIDES: RangeInclusive<usize> = 16..=1024;
+
 /// Beyond this, a convolution's trips through memory cost more than the arithmetic to save them.
 const WHOLE_CYCLIC_BYTES: usize = 5 << 20;
 /// It is then a matrix with rows of this size, which leaves room in the cache for their tables.
@@ -83,7 +90,7 @@ impl Planner {
             let options = RowOptions {
                 lookup,
                 fetches_next: bytes <= machine.l2_bytes / 4,
-                shared: bytes > machine.cached_bytes(),
+                shared: bytes >= LEAST_SHARED_BYTES,
                 staged: false,
             };
             let down = self.reading(height, options.shared);
@@ -121,11 +128,11 @@ impl Planner {
         })
     }
 
-    /// One tile whose passes are in order, for `len` complex points or twice as many reals.
-    pub fn tile_in_order(self, len: usize, real: bool) -> Option<RowRecipe> {
+    /// One tile whose passes are in order, for `len` complex points or twice as many reals. Threads cannot share it.
+pub fn tile_in_order(self, len: usize, real: bool) -> Option<RowRecipe> {
         let planner = self
             .filled_by(len)
-            .filter(|_| self.model.row_bytes(len) <= self.model.machine.cached_bytes())?;
+            .filter(|_| self.model.row_bytes(len) < LEAST_SHARED_BYTES)?;
         Some(planner.finished(planner.in_order(len / planner.model.lanes(), 1)?, real))
     }
 
@@ -155,10 +162,12 @@ impl Planner {
     }
 
     /// Whether a finish of this height has more runs than the cache has ways, all in one of its sets. A row that
-/// overflows the second cache gains nothing by a copy.
+    /// overflows the second cache gains nothing by a copy.
     fn crowds(self, height: usize) -> bool {
         let run = self.model.row_bytes(height);
-self.model.lanes() > WAYS && run.is_multiple_of(PAGE_BYTES) && run * self.model.lanes() <= self.model.machine.l2_bytes / 4
+        self.model.lanes() > WAYS
+            && run.is_multiple_of(PAGE_BYTES)
+            && run * self.model.lanes() <= self.model.machine.l2_bytes / 4
     }
 
     /// For the widest vectors whose squares a row fills. A processor does better than to give up its multiply-add.
@@ -171,6 +180,9 @@ self.model.lanes() > WAYS && run.is_multiple_of(PAGE_BYTES) && run * self.model.
 
     /// The cheapest way to transform a row by its factors alone.
     pub fn factored(self, len: usize) -> RowRecipe {
+        if let Some(recipe) = self.transposing(len) {
+            return recipe;
+        }
         // Nothing beats these in the widest vectors, or while they do not overflow the registers.
         let codelet = match self.codelets(len, false).next() {
             Some(recipe @ RowRecipe::Codelet(Codelet { isa, height, .. }, _))
@@ -208,6 +220,7 @@ self.model.lanes() > WAYS && run.is_multiple_of(PAGE_BYTES) && run * self.model.
         recipes.append(&mut self.tiles_in_order(len, false));
         recipes.extend(self.all_interleaved(len).map(RowRecipe::Interleaved));
         recipes.push(self.four_step(len));
+        recipes.extend(self.transposing(len));
         recipes
     }
 
@@ -221,16 +234,39 @@ self.model.lanes() > WAYS && run.is_multiple_of(PAGE_BYTES) && run * self.model.
             .then_some(CYCLIC_ROW_BYTES / self.model.row_bytes(1))
     }
 
+    fn down_columns(self, height: usize, width: usize) -> ColumnsPlan {
+        let abreast = Abreast { count: width, is_exact: true, is_plain: true };
+        ColumnsPlan::in_panels(
+            self.reading(height, false),
+            Line::complex(height),
+            abreast,
+            self.model,
+        )
+    }
+
+    /// With the largest squares whose columns fit the cache, if a row is long and has any that are not small.
+    fn transposing(self, len: usize) -> Option<RowRecipe> {
+        let suits = self.fuses()
+            && self.model.row_bytes(len) > TRANSPOSING_BYTES
+            && largest_prime_factor(len) <= LARGEST_DIRECT;
+        let side = SQUARE_SIDES
+            .rev()
+            .take_while(|_| suits)
+            .find(|side| len.is_multiple_of(side * side))?;
+        let (down, across) = (Some(self.down_columns(side, len / side)), self.factored(len / side));
+        Some(RowRecipe::Transposing(Arc::new(CyclicRecipe {
+            isa: self.model.machine.isa,
+            down,
+            across,
+        })))
+    }
+
     /// The transforms of a convolution.
     pub fn cyclic(self, len: usize) -> CyclicRecipe {
         let width = self.cyclic_width(len).filter(|&width| len.is_multiple_of(width));
         CyclicRecipe {
             isa: self.model.machine.isa,
-            down: width.map(|width| {
-                let line = Line::complex(len / width);
-                let abreast = Abreast { count: width, is_exact: true, is_plain: true };
-                ColumnsPlan::in_panels(self.reading(line.len, false), line, abreast, self.model)
-            }),
+            down: width.map(|width| self.down_columns(len / width, width)),
             across: self.factored(width.unwrap_or(len)),
         }
     }

@@ -242,7 +242,7 @@ fn one_row(line: Line, approach: Approach, model: Model) -> RowRecipe {
     let (len, planner) = (line.complex_len(), approach.planner(model));
     if line.real.is_none() {
         // Until there are enough to group, rows that short are quickest as butterflies, however few.
-        let is_butterfly = approach.is_fastest() && len > 1 && can_group(line, model);
+        let is_butterfly = approach.is_fastest() && matches!(len, 2 | 3) && can_group(line, model);
         return if is_butterfly {
             RowRecipe::Butterfly(WIDEST_FOR_BUTTERFLY_ROWS, len)
         } else {

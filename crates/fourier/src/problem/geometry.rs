@@ -8,12 +8,15 @@ use crate::base::{Direction, Element, Error, Kind};
 /// The most elements that a slice of `Complex<f64>` can have.
 pub const MAX_ELEMENTS: usize = isize::MAX as usize / 16;
 
+/// Those of a row or of an image need no allocation.
+type Sides = smallvec::SmallVec<[usize; 2]>;
+
 /// A row-major shape, and the axes of it that are transformed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Geometry {
-    shape: Vec<usize>,
-    spectrum_shape: Vec<usize>,
-    axes: Vec<usize>,
+    shape: Sides,
+    spectrum_shape: Sides,
+    axes: Sides,
     halved_axis: Option<usize>,
     /// One for each of the axes, if it is a cosine transform.
     cosines: Vec<Cosine>,
@@ -63,13 +66,18 @@ impl Geometry {
             return Err(Error::WrongWindow { len: samples, least: 1, most: len });
         }
         let lens = [samples, self.spectrum_len()];
-        Ok(Self { shape: Vec::from([samples]), lens, padded_len: Some(len), ..self.clone() })
+        Ok(Self {
+            shape: Sides::from_slice(&[samples]),
+            lens,
+            padded_len: Some(len),
+            ..self.clone()
+        })
     }
 
     /// For work that has no limit on the length of an axis.
     pub(crate) fn of_any_size(shape: &[usize], axes: Option<&[usize]>) -> Result<Self, Error> {
         let len = check::shape(shape, axes)?;
-        let axes = axes.map_or_else(|| (0..shape.len()).collect(), Vec::from);
+        let axes = axes.map_or_else(|| (0..shape.len()).collect(), Sides::from_slice);
         Ok(Self {
             shape: shape.into(),
             spectrum_shape: shape.into(),

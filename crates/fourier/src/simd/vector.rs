@@ -63,13 +63,6 @@ pub unsafe trait Vector:
         self.mul_add(factor, term.negated())
     }
 
-    /// Takes its pairs of lanes as complex numbers, and multiplies them by the real parts of `re` and the imaginary parts of
-    /// `im`. Only vectors of several segments are asked to.
-    #[inline(always)]
-    fn times_pairs(self, _re: Self, _im: Self) -> Self {
-        unreachable!("{} has its twiddles spread already", Self::SET)
-    }
-
     /// With its pairs of lanes in reverse order.
     #[inline(always)]
     fn reversed_pairs(self) -> Self {

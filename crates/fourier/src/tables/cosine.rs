@@ -13,22 +13,44 @@
 //! A sine transform of type II is the cosine one with every other input negated and its outputs in
 //! reverse order. For types III and IV, the inputs are reversed and every other output is negated.
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, vec, vec::Vec};
 use core::f64::consts::SQRT_2;
 
 use num_complex::Complex;
 
 use super::real::{add_sites, correction, line_schedule, with_twiddles_of};
 use crate::base::{Element, Kind, NoMemory, Roots, root, try_list};
-use crate::kernels::{Operation, Schedule, Site, Slots, Turn};
+use crate::kernels::{Operation, Schedule, Site, Slots, Turn, TurnSeries};
 use crate::plan::Recipe;
 use crate::problem::Line;
 use crate::simd::VectorSet;
 
-type TurnList = Box<dyn Iterator<Item = Turn>>;
+type TurnList = Vec<TurnSeries>;
+
+/// Turns with one factor between their jumps.
+fn series(count: usize, at: impl Fn(usize) -> Turn + 'static) -> TurnSeries {
+    TurnSeries { count, at: Box::new(at), rotates: false }
+}
+
+fn rotating(count: usize, at: impl Fn(usize) -> Turn + 'static) -> TurnSeries {
+    TurnSeries { rotates: true, ..series(count, at) }
+}
+
+fn only_if(is_there: bool, turn: Turn) -> TurnSeries {
+    series(is_there.into(), move |_| turn)
+}
+
+fn mapped(list: TurnList, change: impl Fn(Turn) -> Turn + Copy + 'static) -> TurnList {
+    let each = |TurnSeries { count, at, rotates }| TurnSeries {
+        count,
+        at: Box::new(move |index| change(at(index))),
+        rotates,
+    };
+    list.into_iter().map(each).collect()
+}
 
 /// Those from a line to its Fourier transform, and those from that to its outputs.
-pub fn turns(line: Line) -> [impl Iterator<Item = Turn>; 2] {
+pub fn turns(line: Line) -> [TurnList; 2] {
     let (kind, n) = (line.kind().expect("it is a cosine line"), line.len);
     let (sine, end) = (kind.is_sine(), end_weight(line));
     let [before, after] = match kind {
@@ -38,19 +60,13 @@ pub fn turns(line: Line) -> [impl Iterator<Item = Turn>; 2] {
         }
         Kind::Dct3 | Kind::Dst3 => {
             [twiddle_bins(n, sine, 1.0, end), evens_then_reversed_odds(n, sine)]
-                .map(|list| Box::new(list.map(transposed)) as TurnList)
+                .map(|list| mapped(list, transposed))
         }
         _ if n.is_multiple_of(2) => even_four(n, sine),
         _ => OddFour { n, sine }.turns(),
     };
-    [(before, 1.0), (after, correction::<f64>(line.fourier()))].map(|(list, scale)| {
-        list.map(move |Turn { from, to, factor, conjugates }| Turn {
-            from,
-            to,
-            factor: factor * scale,
-            conjugates,
-        })
-    })
+    let scale = correction::<f64>(line.fourier());
+    [before, mapped(after, move |turn| Turn { factor: turn.factor * scale, ..turn })]
 }
 
 /// What an input at an end is multiplied by, and an output there divided by, if it has no mirror image.
@@ -92,24 +108,28 @@ fn type_one(n: usize, sine: bool, end: f64) -> [TurnList; 2] {
     } else {
         [single(0, 0, end), single(half, half, end)]
     };
-    let inside = (1..half).map(move |j| carry([j - skip; 2], [j, 2 * half - j], [false, sine]));
-    let outer = [0, half].map(|k| single(2 * k, k, end.recip())).into_iter().filter(move |_| !sine);
-    let bins = (1..=half / 2).map(move |k| {
+    let inside = series(half - 1, move |j| {
+        carry([j + 1 - skip; 2], [j + 1, 2 * half - j - 1], [false, sine])
+    });
+    let [low, high] = [0, half].map(|k| only_if(!sine, single(2 * k, k, end.recip())));
+    let bins = series(half / 2, move |index| {
+        let k = index + 1;
         carry([2 * k + skip, 2 * (half - k) + skip], [k - skip, half - k - skip], [sine; 2])
     });
-    [Box::new([first, last].into_iter().chain(inside)), Box::new(outer.chain(bins))]
+    [vec![only_if(true, first), only_if(true, last), inside], vec![low, high, bins]]
 }
 
 /// The even samples go to the front in order, and the odd ones to the back in reverse order.
 fn evens_then_reversed_odds(n: usize, sine: bool) -> TurnList {
-    let pairs = (0..n / 2).map(move |j| carry([2 * j, 2 * j + 1], [j, n - 1 - j], [false, sine]));
-    Box::new(pairs.chain((n % 2 == 1).then(|| single(n - 1, n / 2, 1.0))))
+    let pairs = series(n / 2, move |j| carry([2 * j, 2 * j + 1], [j, n - 1 - j], [false, sine]));
+    vec![pairs, only_if(n % 2 == 1, single(n - 1, n / 2, 1.0))]
 }
 
 /// From the bins to the outputs of type II, times `scale`, and the first times `end` too.
 fn twiddle_bins(n: usize, sine: bool, scale: f64, end: f64) -> TurnList {
     let (roots, place) = (Roots::new(4 * n), move |k: usize| if sine { n - 1 - k } else { k });
-    let pairs = (1..n.div_ceil(2)).map(move |k| {
+    let pairs = rotating(n.div_ceil(2) - 1, move |index| {
+        let k = index + 1;
         let factor = roots.get::<f64>(k) * scale;
         let turn = Turn {
             from: [2 * k, 2 * k + 1],
@@ -120,23 +140,23 @@ fn twiddle_bins(n: usize, sine: bool, scale: f64, end: f64) -> TurnList {
         if sine { outputs_swapped(turn) } else { turn }
     });
     // The middle bin is real, and its factor comes to the same in type III.
-    let middle = n.is_multiple_of(2).then(|| single(n, place(n / 2), SQRT_2));
-    Box::new(middle.into_iter().chain([single(0, place(0), scale * end)]).chain(pairs))
+    let middle = only_if(n.is_multiple_of(2), single(n, place(n / 2), SQRT_2));
+    vec![middle, only_if(true, single(0, place(0), scale * end)), pairs]
 }
 
 fn even_four(n: usize, sine: bool) -> [TurnList; 2] {
     let (early, late) = (Roots::new(8 * n), Roots::new(2 * n));
-    let before = (0..n / 2).map(move |j| {
+    let before = rotating(n / 2, move |j| {
         let factor = early.get::<f64>(4 * j + 1);
         // Reversing the inputs swaps the parts, which is to conjugate them and multiply by i.
         let factor = if sine { (factor * Complex::i()).conj() } else { factor };
         Turn { from: [2 * j, n - 1 - 2 * j], to: [2 * j, 2 * j + 1], factor, conjugates: sine }
     });
-    let after = (0..n / 2).map(move |k| {
+    let after = rotating(n / 2, move |k| {
         let factor = late.get::<f64>(k) * 2.0;
         Turn { from: [2 * k, 2 * k + 1], to: [2 * k, n - 1 - 2 * k], factor, conjugates: !sine }
     });
-    [Box::new(before), Box::new(after)]
+    [vec![before], vec![after]]
 }
 
 /// Type IV of an odd length, by a real transform of that length.
@@ -153,13 +173,17 @@ struct OddFour {
 
 impl OddFour {
     fn turns(self) -> [TurnList; 2] {
-        let before = (0..self.n).step_by(2).map(move |j| {
-            let [(p, to_p, negates_p), (q, to_q, negates_q)] =
-                [j, (j + 1).min(self.n - 1)].map(|j| self.input(j));
-            carry([p, q], [to_p, to_q], [negates_p, negates_q])
+        // The signs repeat after four inputs.
+        let before = [0, 2].map(|first| {
+            series((self.n + 3 - first) / 4, move |index| {
+                let j = first + 4 * index;
+                let [(p, to_p, negates_p), (q, to_q, negates_q)] =
+                    [j, (j + 1).min(self.n - 1)].map(|j| self.input(j));
+                carry([p, q], [to_p, to_q], [negates_p, negates_q])
+            })
         });
         let eighths = [0, 1, 2, 3, 4, 5, 6, 7].map(|k| root(k, 8) * 2.0);
-        let after = (0..=self.n / 2).map(move |t| {
+        let after = series(self.n / 2 + 1, move |t| {
             let [(k, own), (other_k, other)] = [t as i64, -(t as i64)].map(|t| self.output(t));
             let turn = match t {
                 0 => single(0, k, eighths[own].re),
@@ -172,7 +196,7 @@ impl OddFour {
             };
             with_signs(turn, turn.to.map(|k| self.sine && k % 2 == 1))
         });
-        [Box::new(before), Box::new(after)]
+        [before.into(), vec![after]]
     }
 
     /// Where input j is, where it goes, and whether it is negated.
@@ -219,9 +243,10 @@ pub fn cosine_schedule(line: Line, recipe: &Recipe, isa: VectorSet) -> Result<Sc
 /// Takes the slots that they read and those that they write, each with what a slot holds.
 fn add_turns(
     schedule: &mut Schedule,
-    turns: impl Iterator<Item = Turn>,
+    list: TurnList,
     sides: [(&Slots, Element); 2],
 ) -> Result<(), NoMemory> {
+    let turns = list.iter().flat_map(|series| (0..series.count).map(&series.at));
     let turns =
         try_list(turns.map(|turn| if turn.conjugates { outputs_swapped(turn) } else { turn }))?;
     let first = schedule.add_twiddles(turns.iter().map(|turn| turn.factor))?;

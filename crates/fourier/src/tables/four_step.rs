@@ -18,9 +18,9 @@ pub struct RowTwiddles<T> {
 }
 
 impl<T: Real> RowTwiddles<T> {
-    /// Panics unless the width is a multiple of [`FINE_TWIDDLES`].
+    /// Panics if the width is less than [`FINE_TWIDDLES`].
     pub fn new(height: usize, width: usize) -> Result<Self, NoMemory> {
-        assert!(width.is_multiple_of(FINE_TWIDDLES));
+        assert!(width >= FINE_TWIDDLES);
         let columns = (0..FINE_TWIDDLES).chain((0..width).step_by(FINE_TWIDDLES));
         let (roots, per_row) = (Roots::new(height * width), columns.clone().count());
         let exponents = (0..height).flat_map(|k| columns.clone().map(move |j| j * k));

@@ -1,10 +1,8 @@
 //! The tables of a real row's finish.
 
-use num_complex::Complex;
-
 use super::codelet::real_factor;
 use super::lanes::{LaneOrder, lane_roots};
-use crate::base::{Aligned, NoMemory, Real, Roots, nearest, root};
+use crate::base::{Aligned, NoMemory, Real, Roots, nearest};
 use crate::kernels::RealTables;
 
 /// For a row of as many reals as there are `roots`. `kernels/finish/real.rs` has the formulas.
@@ -23,19 +21,11 @@ pub fn real_tables<T: Real>(roots: &Roots, lanes: usize) -> Result<RealTables<T>
 
 /// Twice exp(−2πi·j·(2k + 1)/2L): with the k interleaved in a vector for each j, and then transposed.
 fn middle<T: Real>(lanes: usize) -> Result<Aligned<T>, NoMemory> {
-    const MOST: usize = 32;
-    const ROOTS: [Complex<f64>; MOST] = {
-        let (mut roots, mut k) = ([Complex::ZERO; MOST], 0);
-        while k < MOST {
-            (roots[k], k) = (root(k, MOST), k + 1);
-        }
-        roots
-    };
-    let (mut matrices, unit) = (Aligned::zeros(2 * lanes * lanes)?, MOST / (2 * lanes));
+    let (mut matrices, roots) = (Aligned::zeros(2 * lanes * lanes)?, Roots::new(2 * lanes));
     let (forward, inverse) = matrices.split_at_mut(lanes * lanes);
     for j in 0..lanes {
         for part in 0..lanes {
-            let root = ROOTS[j * (part | 1) * unit % MOST];
+            let root = roots.get::<f64>((j * (part | 1)) & (2 * lanes - 1));
             let value = nearest(2.0 * [root.re, root.im][part % 2]);
             (forward[j * lanes + part], inverse[part * lanes + j]) = (value, value);
         }

@@ -16,7 +16,7 @@ use crate::{Direction, Error, Float, Placement, Plan};
 const BUDGET: Duration = Duration::from_millis(250);
 /// For each length in the plan.
 const MOST_CANDIDATES: usize = 8;
-/// In each buffer, unless one array is larger. More rows would be no further from the caches.
+/// In each buffer. More rows would be no further from the caches.
 const MOST_BYTES: usize = 32 << 20;
 
 /// Far more than it takes to read the clock.
@@ -37,17 +37,29 @@ impl<T: Float> StridedFft<T> {
             return Ok(self);
         }
         let (start, mut best) = (Instant::now(), self.packed()?);
-        let mut trial = Trial::new(best.plan().problem(), count)?;
         let lines = best.plan().line_plans().len();
+        let deadline = |line: usize| start + BUDGET * (line as u32 + 1) / lines as u32;
+        if array_bytes::<T>(best.plan().problem()) <= MOST_BYTES {
+            let mut trial = Trial::new(best.plan().problem(), count)?;
+            best = (0..lines)
+                .try_fold(best, |best, line| trial.fastest(best, line, deadline(line)))?;
+            return self.with_algorithms_of(&best);
+        }
         for line in 0..lines {
-            let deadline = start + BUDGET * (line as u32 + 1) / lines as u32;
-            let plans = best.plan().candidates(line, trial.count).into_iter().take(MOST_CANDIDATES);
-            for plan in plans.take_while(|_| Instant::now() < deadline) {
-                let rival = best.with_plan(plan)?;
-                if trial.prefers(&rival, &best, deadline)? {
-                    best = rival;
-                }
-            }
+            let mut axes = 0..best.plan().problem().axes.len();
+            let Some(axis) = axes.find(|&axis| best.plan().line_along(axis) == Some(line)) else {
+                continue;
+            };
+            let Some(sample) = sample::<T>(best.plan().problem(), axis) else { continue };
+            let sample = best.with_plan(best.plan().sibling(sample))?;
+            let Some(own) = sample.plan().line_along(axis) else { continue };
+            let fastest =
+                Trial::new(sample.plan().problem(), 1)?.fastest(sample, own, deadline(line))?;
+            best = best.with_plan(best.plan().clone().with_line_named(
+                line,
+                &fastest.plan().line_name(own),
+                1,
+            ))?;
         }
         self.with_algorithms_of(&best)
     }
@@ -110,9 +122,30 @@ fn reals(packed: &Problem) -> [usize; 2] {
         .map(|domain| (packed.every[domain] * packed.forms[domain].unit_stride()) as usize)
 }
 
-fn timed_count<T>(packed: &Problem, count: usize) -> usize {
+fn array_bytes<T>(packed: &Problem) -> usize {
     let [signal, spectrum] = reals(packed);
-    count.min(MOST_BYTES / size_of::<T>() / signal.max(spectrum)).max(1)
+    size_of::<T>() * signal.max(spectrum)
+}
+
+fn timed_count<T>(packed: &Problem, count: usize) -> usize {
+    count.min(MOST_BYTES / array_bytes::<T>(packed)).max(1)
+}
+
+/// The same packed problem with its other axes cut short, from the outermost, so that an array fits the buffers. There is
+/// none if that takes nearly all its lines.
+fn sample<T>(packed: &Problem, kept: usize) -> Option<Problem> {
+    let mut sample = packed.clone();
+    while array_bytes::<T>(&sample) > MOST_BYTES {
+        let (_, cut) = sample
+            .axes
+            .iter_mut()
+            .enumerate()
+            .find(|(index, axis)| *index != kept && axis.len > 2)?;
+        cut.len = cut.len.div_ceil(2);
+        sample.pack(SIGNAL);
+        sample.pack(SPECTRUM);
+    }
+    Some(sample)
 }
 
 /// Packed arrays of zeros, which take as long as any others.
@@ -130,6 +163,23 @@ impl<T: Float> Trial<T> {
             input: Aligned::zeros(count * signal)?,
             output: Aligned::zeros(count * spectrum)?,
         })
+    }
+
+    /// The fastest of a transform and of its candidates for one line plan. It must be for this trial's problem.
+    fn fastest(
+        &mut self,
+        mut best: StridedFft<T>,
+        line: usize,
+        deadline: Instant,
+    ) -> Result<StridedFft<T>, Error> {
+        let plans = best.plan().candidates(line, self.count).into_iter().take(MOST_CANDIDATES);
+        for plan in plans.take_while(|_| Instant::now() < deadline) {
+            let rival = best.with_plan(plan)?;
+            if self.prefers(&rival, &best, deadline)? {
+                best = rival;
+            }
+        }
+        Ok(best)
     }
 
     /// The transform must be for the problem that it was made for.

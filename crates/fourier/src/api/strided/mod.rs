@@ -210,9 +210,9 @@ impl<T: Float> StridedFft<T> {
         places: [Place<T>; 2],
         count: usize,
     ) -> Result<(), Error> {
-        let points = || count.saturating_mul(self.plan().problem().signal_len());
+        
         // A smaller call stays on one thread, so it need not start a pool.
-        let is_shared = threads > 1 && points() >= 2 * crate::drive::POINTS_PER_PIECE;
+        let is_shared = threads > 1 && self.plan().is_shared(count);
         // SAFETY: the conditions are those of `run_raw`, and the caller waits for the pool.
         let run = |pool| unsafe { self.run_stages(places, count, pool) };
         match is_shared.then(|| fourier_threads::pool(threads)).flatten() {

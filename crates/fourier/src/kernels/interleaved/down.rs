@@ -6,7 +6,6 @@
 
 use alloc::vec::Vec;
 
-use super::has_compact_twiddles;
 use crate::base::{NoMemory, try_list};
 use crate::kernels::Prefetch;
 use crate::kernels::butterflies::{butterfly, has_interleaved_butterfly, with_radix};
@@ -84,8 +83,7 @@ impl DownPass {
 }
 
 kernel_type! {
-    /// The pass must [fit](DownPass::fits) both buffers and both tables. The sines must have that sign. Compact
-    /// twiddles are given as both.
+    /// The pass must [fit](DownPass::fits) both buffers and both tables. The sines must have that sign.
     pub struct DownFn<T>(fn(pass: *const DownPass, from: *const T, to: *mut T, cosines: *const T, sines: *const T, sign: T, ahead: &mut Prefetch));
 }
 
@@ -101,11 +99,7 @@ pub fn in_row<V: Vector>(token: V::Token, radix: usize) -> DownFn<V::Real> {
                 let (inputs, outputs) = (Legs::new(from.add(strip.from as usize), strides[0]), Legs::new(to.add(strip.to as usize), strides[1]));
                 butterfly!(R, sign, inlined!(|j| Interleaved(if const { V::SET.has_masks() } { V::load_first(token, inputs.at(j), filled) } else { V::load(token, inputs.at(j)) })), inlined!(|k, y: Interleaved<V>| {
                     inlined!(let part = |table: *const V::Real| V::load(token, table.add((k - 1) * V::LANES)));
-                    match k {
-                        0 => y.0,
-                        _ if const { has_compact_twiddles(V::SET) } => y.0.times_pairs(part(cosines), part(sines)),
-                        _ => y.twiddled(ComplexVector { re: part(cosines), im: part(sines) }).0,
-                    }.store(outputs.at(k));
+                    if k == 0 { y } else { y.twiddled(ComplexVector { re: part(cosines), im: part(sines) }) }.0.store(outputs.at(k));
                 }));
                 ahead.advance_by::<V, R>(R.div_ceil(2));
             }

@@ -19,17 +19,11 @@ pub mod prime;
 pub mod row;
 pub mod whole;
 
-use crate::simd::{SEGMENT_BYTES, VectorSet};
+use crate::simd::VectorSet;
 
 /// The fewest lines, or columns, that a vector of so many complex numbers can take.
 pub const fn least_side(isa: VectorSet, lanes: usize) -> usize {
     if isa.has_masks() { lanes / 2 + 1 } else { lanes }
-}
-
-/// Whether each twiddle is kept as one complex number, and not as a pair of cosines and a pair of sines. That takes half
-/// the cache, where loads can spread them.
-pub const fn has_compact_twiddles(isa: VectorSet) -> bool {
-    isa.vector_bytes() > SEGMENT_BYTES
 }
 
 /// Where in a line of the tile a column is, if the last strip of `lanes` overlaps the one before.

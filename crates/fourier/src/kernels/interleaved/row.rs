@@ -15,18 +15,18 @@ use num_complex::Complex;
 
 use super::across::AcrossFn;
 use super::down::{DownFn, DownPass};
+use super::least_side;
 use super::prime::RowSum;
-use super::{has_compact_twiddles, least_side};
 use crate::base::{Aligned, NoMemory, Real, try_reserve};
 use crate::kernels::rows::{Context, RowFn, SMALL_STACK, StackTile};
 use crate::kernels::{Ends, Kernels, LARGEST_RADIX, Prefetch, RowKernel};
 
 struct InterleavedRow<T> {
     passes: Vec<(DownFn<T>, DownPass)>,
-    /// The forward ones and the inverse ones, after any cosines that they share.
+    /// The cosines, the forward sines and the inverse ones.
     twiddles: Aligned<T>,
-    /// Where the cosines and the sines of each direction start.
-    starts: [[usize; 2]; 2],
+    /// The reals in each of those.
+    third: usize,
     /// Where in the tile the line of each of the first outputs starts.
     lines: Vec<u32>,
     height: usize,
@@ -43,25 +43,22 @@ enum Last<T> {
 /// Takes the twiddles of `tables::interleaved_twiddles`. Panics unless the matrix fills the vectors.
 pub fn interleaved_row<T: Real>(
     kernels: &dyn Kernels<T>,
-    radices: &[usize],
+    radices: &[u8],
     width: usize,
     twiddles: Aligned<T>,
 ) -> Result<RowKernel<T>, NoMemory> {
-    let (height, lanes) = (radices.iter().product::<usize>(), kernels.lanes() / 2);
-    let (each, starts) = match has_compact_twiddles(kernels.set()) {
-        true => (twiddles.len() / 2, [[0, 0], [1, 1]]),
-        false => (twiddles.len() / 3, [[0, 1], [0, 2]]),
-    };
-    let starts = starts.map(|way| way.map(|table| table * each));
+    let (height, lanes) =
+        (radices.iter().copied().map(usize::from).product::<usize>(), kernels.lanes() / 2);
+    let third = twiddles.len() / 3;
     let (pitch, mut passes, mut lines) = (width.next_multiple_of(lanes), Vec::new(), Vec::new());
     try_reserve(&mut lines, height.max(lanes))?;
     lines.push(0);
     let (mut below, mut used) = (height, 0);
-    for &radix in radices {
+    for radix in radices.iter().copied().map(usize::from) {
         below /= radix;
         let pass = DownPass::new(radix, width, below, &lines, used, lanes)?;
         let source = height * if passes.is_empty() { width } else { pitch };
-        assert!(pass.fits(radix, 2 * lanes, [2 * source, 2 * height * pitch, each]));
+        assert!(pass.fits(radix, 2 * lanes, [2 * source, 2 * height * pitch, third]));
         passes.push((kernels.down(radix), pass));
         used += below * pitch / lanes * (radix - 1);
         let known = lines.len();
@@ -82,7 +79,7 @@ pub fn interleaved_row<T: Real>(
         len * size_of::<Complex<T>>(),
         (passes.len() + 1) * height * pitch / (2 * lanes),
     );
-    let row = Arc::new(InterleavedRow { passes, twiddles, starts, lines, height, last, rate });
+    let row = Arc::new(InterleavedRow { passes, twiddles, third, lines, height, last, rate });
     // SAFETY: each pass was found to fit, and the tile is on the stack only if it fits there.
     let kernel =
         unsafe { RowKernel::new([RowFn::calling(run::<T>); 2], [2 * len; 2], row, |row, _| row) };
@@ -102,8 +99,8 @@ unsafe fn run<T: Real>(
     unsafe {
         let (row, tile, sign) =
             (&*context.tables::<InterleavedRow<T>>(), stack.or(context), ends.sign());
-        let [cosines, sines] =
-            row.starts[usize::from(ends.inverse)].map(|start| row.twiddles.as_ptr().add(start));
+        let cosines = row.twiddles.as_ptr();
+        let sines = cosines.add(row.third << u32::from(ends.inverse));
         for (mut from, to) in context.rows(from, to, count) {
             let ahead = &mut context.fetching(from, to, row.rate);
             for (kernel, pass) in &row.passes {

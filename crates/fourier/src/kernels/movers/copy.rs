@@ -5,7 +5,8 @@ use core::ptr::copy_nonoverlapping;
 use super::lines::Lines;
 use num_complex::Complex;
 
-use crate::base::Form;
+use crate::base::{Form, Real};
+use crate::kernels::Kernels;
 use crate::simd::{Vector, inlined, opaque, strips_of, unroll};
 
 /// Of each line in turn. Their neighbours in the other lines are then still in the cache.
@@ -53,6 +54,19 @@ pub unsafe fn copy<V: Vector>(
             }
         }),
     );
+}
+
+/// Copies frames of so many channels to a row for each channel. Panics unless both are the same whole number of frames.
+pub fn separate<T: Real>(
+    kernels: &dyn Kernels<T>,
+    frames: &[Complex<T>],
+    channels: usize,
+    rows: &mut [Complex<T>],
+) {
+    assert!(frames.len() == rows.len() && frames.len().is_multiple_of(channels));
+    let lines = Lines::columns(frames.as_ptr().cast::<T>(), frames.len() / channels, channels);
+    // SAFETY: the lines are just the frames, and the rows were found to have room for them.
+    unsafe { kernels.copy(&lines, rows.as_mut_ptr().cast(), lines.len, true) }
 }
 
 /// Makes a complex number of each real. Panics unless there is room for them.

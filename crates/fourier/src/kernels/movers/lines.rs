@@ -176,10 +176,18 @@ impl<'a, T: Copy> Transfer<'a, T> {
         Self { source: Source(source), sink: Sink(sink, PhantomData) }
     }
 
-    /// As [`Source::columns`], in place.
-    pub fn columns(data: &'a mut [T], height: usize, width: usize) -> Self {
-        let sink = Sink::columns(data, height, width);
-        Self { source: Source(sink.0), sink }
+    /// As [`Source::columns`], in place if there is no `input`.
+    pub fn columns(
+        input: Option<&'a [T]>,
+        output: &'a mut [T],
+        height: usize,
+        width: usize,
+    ) -> Self {
+        let sink = Sink::columns(output, height, width);
+        Self {
+            source: input.map_or(Source(sink.0), |input| Source::columns(input, height, width)),
+            sink,
+        }
     }
 
     /// One row of each form, in place if there is no `input`.

@@ -5,6 +5,7 @@
 //! | `neighbouring` | Side by side, as columns are, so that element j of them is a vector already |
 //! | `transposed` | Rows, whose elements are side by side |
 //! | `squares` | In tiles already, between the halves of a four-step transform |
+//! | `swaps` | The rows of a square matrix, which it transposes in place |
 //! | `copy` | Anywhere: it takes them to packed rows and back |
 //! | `halfcomplex` | Anywhere, and keep their bins as reals |
 
@@ -13,4 +14,5 @@ pub mod halfcomplex;
 pub mod lines;
 pub mod neighbouring;
 pub mod squares;
+pub mod swaps;
 pub mod transposed;

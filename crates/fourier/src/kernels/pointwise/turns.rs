@@ -1,21 +1,23 @@
 //! The steps on either side of the Fourier transform inside a cosine transform, along one row.
 //!
-//! Each is a list of [`Turn`]s. Most of a list is in runs whose indices move by fixed steps, and a run of
+//! Each is a list of [`Turn`]s. A list is a few runs whose indices move by fixed steps, and a run of
 //! one of the known forms is done a vector at a time. The rest are done one by one.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 
 use num_complex::Complex;
 
-use crate::base::{NoMemory, Real, rounded, try_extend};
-use crate::simd::{ComplexVector, Vector, inlined, strips_of};
+use crate::base::{NoMemory, Real, rounded, try_push};
+use crate::simd::{ComplexVector, Vector, inlined, opaque, strips, strips_of};
 
 /// Takes two reals as a complex number, multiplies it by a factor, and puts its parts in two places.
 #[derive(Clone, Copy, Debug)]
-pub struct Turn<T = f64> {
+pub struct Turn {
     pub from: [usize; 2],
     pub to: [usize; 2],
-    pub factor: Complex<T>,
+    pub factor: Complex<f64>,
     /// Whether the second part is then negated.
     pub conjugates: bool,
 }
@@ -48,11 +50,29 @@ const FORMS: [[[Stream; 2]; 2]; 7] = [
     [[ODD_UP, ODD_DOWN], [UP, DOWN]],
 ];
 
+/// So many turns of a series are checked one by one, before the end of their run is sought by halves.
+const CHECKED: usize = 8;
+
+/// A longer run keeps the factors of one block, and one more for each block. That spares the memory, and the time to plan.
+const MOST_LISTED: usize = 1 << 13;
+const BLOCK: usize = 256;
+
+/// Turns whose indices move by fixed steps, but for a few jumps. After one, they never return to the course that they left.
+pub struct TurnSeries {
+    pub count: usize,
+    pub at: Box<dyn Fn(usize) -> Turn>,
+    /// Whether each factor is the one before times a fixed root. Otherwise they change only at the jumps.
+    pub rotates: bool,
+}
+
 /// A run of turns.
+#[derive(Clone, Copy)]
 struct Stretch {
-    form: usize,
+    /// Unless they are done one by one.
+    form: Option<usize>,
     /// The indices that its first turn reads, and those that it writes.
     starts: [[usize; 2]; 2],
+    steps: [[isize; 2]; 2],
     count: usize,
     conjugates: bool,
     /// The index of its first factor.
@@ -68,139 +88,218 @@ pub struct Turns<T> {
     runs: Vec<Stretch>,
     /// The real parts of their factors, and the imaginary.
     factors: [Vec<T>; 2],
-    singles: Vec<Turn<T>>,
 }
 
 impl Stretch {
+    /// The longest that starts at that turn of a series.
+    fn longest(series: &TurnSeries, first: usize) -> Self {
+        let (left, turn) = (series.count - first, (series.at)(first));
+        let (starts, next) = ([turn.from, turn.to], (series.at)(first + usize::from(left > 1)));
+        let steps = [0, 1].map(|side| {
+            [0, 1].map(|part| {
+                [next.from, next.to][side][part].wrapping_sub(starts[side][part]) as isize
+            })
+        });
+        let run = Self {
+            form: None,
+            starts,
+            steps,
+            count: 1,
+            conjugates: turn.conjugates,
+            factors: 0,
+            is_constant: !series.rotates,
+        };
+        let takes = |index: usize| {
+            let Turn { from, to, factor, conjugates } = (series.at)(first + index);
+            (run.indices(index), run.conjugates) == ([from, to], conjugates)
+                && (series.rotates || factor == turn.factor)
+        };
+        let checked = left.min(CHECKED);
+        let (mut count, mut most) = (1..checked)
+            .find(|&index| !takes(index))
+            .map_or((checked, left), |count| (count, count));
+        while count < most {
+            // Most runs go on to the end.
+            let tried = if most == left { most } else { (count + most).div_ceil(2) };
+            if takes(tried - 1) { count = tried } else { most = tried - 1 }
+        }
+        Self { count, ..run }
+    }
+
+    #[inline(always)]
     fn indices(&self, turn: usize) -> [[usize; 2]; 2] {
         let index = |side: usize, part: usize| {
             self.starts[side][part]
-                .wrapping_add_signed(FORMS[self.form][side][part].step * turn as isize)
+                .wrapping_add_signed(self.steps[side][part].wrapping_mul(turn as isize))
         };
-        [0, 1].map(|side| [index(side, 0), index(side, 1)])
+        [[index(0, 0), index(0, 1)], [index(1, 0), index(1, 1)]]
     }
 
-    /// Whether the turn is its next, and all that a vector would touch for it is within the rows.
-    fn takes<T>(&self, turn: &Turn<T>, lens: [usize; 2]) -> bool {
-        let fits = |side: usize, indices: [usize; 2]| {
-            let streams = FORMS[self.form][side];
-            let fits = |(stream, index): (Stream, usize)| {
-                stream.step.abs() == 1 || index % 2 == stream.parity && index | 1 < lens[side]
+    /// Whether that turn has this form, and all that a vector would touch for it is within the rows.
+    fn suits(&self, form: usize, turn: usize, lens: [usize; 2]) -> bool {
+        (0..2).all(|side| {
+            let (streams, indices) = (FORMS[form][side], self.indices(turn)[side]);
+            let fits = |part: usize| {
+                let (Stream { step, parity }, index) = (streams[part], indices[part]);
+                step == self.steps[side][part]
+                    && (step.abs() == 1 || index % 2 == parity && index | 1 < lens[side])
             };
-            streams.into_iter().zip(indices).all(fits)
-                && (streams != PAIRS || indices[1] == indices[0] + 1)
+            fits(0) && fits(1) && (streams != PAIRS || indices[1] == indices[0] + 1)
+        })
+    }
+
+    /// As much of it as vectors can take. If they cannot start on it yet, that is its first turn.
+    fn in_vectors(self, lens: [usize; 2], lanes: usize) -> Self {
+        let Some(form) =
+            (0..FORMS.len()).find(|&form| self.count >= lanes && self.suits(form, 1, lens))
+        else {
+            return self;
         };
-        (self.indices(self.count), self.conjugates) == ([turn.from, turn.to], turn.conjugates)
-            && fits(0, turn.from)
-            && fits(1, turn.to)
+        let count = self.count - usize::from(!self.suits(form, self.count - 1, lens));
+        match self.suits(form, 0, lens) {
+            true if count >= lanes => Self { form: Some(form), count, ..self },
+            true => self,
+            false => Self { count: 1, ..self },
+        }
+    }
+
+    #[inline(always)]
+    fn is_in_blocks(&self) -> bool {
+        !self.is_constant && self.count > MOST_LISTED
     }
 }
 
 impl<T: Real> Turns<T> {
     /// For vectors of so many lanes. Panics unless each turn is within rows of these lengths.
-    pub fn new(
-        turns: impl Iterator<Item = Turn>,
-        lens: [usize; 2],
-        lanes: usize,
-    ) -> Result<Self, NoMemory> {
-        let mut this = Self {
-            lens,
-            lanes,
-            runs: Vec::new(),
-            factors: [Vec::new(), Vec::new()],
-            singles: Vec::new(),
-        };
-        let check = |turn: &Turn<T>| {
-            assert!((0..2).all(|part| turn.from[part] < lens[0] && turn.to[part] < lens[1]))
-        };
-        let turns = turns.map(|Turn { from, to, factor, conjugates }| Turn {
-            from,
-            to,
-            factor: rounded(factor),
-            conjugates,
-        });
-        let mut turns = turns.inspect(check).peekable();
-        while let Some(first) = turns.next() {
-            let (starts, conjugates, factors) =
-                ([first.from, first.to], first.conjugates, this.factors[0].len());
-            let of = |form, count| Stretch {
-                form,
-                starts,
-                count,
-                conjugates,
-                factors,
-                is_constant: true,
-            };
-            let goes_on = |&form: &usize| {
-                of(form, 0).takes(&first, lens)
-                    && turns.peek().is_some_and(|next| of(form, 1).takes(next, lens))
-            };
-            let Some(form) = (0..FORMS.len()).find(goes_on) else {
-                try_extend(&mut this.singles, [first].into_iter())?;
-                continue;
-            };
-            let (mut run, mut next) = (of(form, 0), Some(first));
-            while let Some(Turn { factor, .. }) = next {
-                try_extend(&mut this.factors[0], [factor.re].into_iter())?;
-                try_extend(&mut this.factors[1], [factor.im].into_iter())?;
-                (run.count, run.is_constant) =
-                    (run.count + 1, run.is_constant && factor == first.factor);
-                next = turns.next_if(|turn| run.takes(turn, lens));
+    pub fn new(list: Vec<TurnSeries>, lens: [usize; 2], lanes: usize) -> Result<Self, NoMemory> {
+        let mut this = Self { lens, lanes, runs: Vec::new(), factors: [Vec::new(), Vec::new()] };
+        for series in list {
+            let mut first = 0;
+            while first < series.count {
+                let run = Stretch {
+                    factors: this.factors[0].len(),
+                    ..Stretch::longest(&series, first).in_vectors(lens, lanes)
+                };
+                let ends = [0, run.count - 1].map(|turn| run.indices(turn));
+                assert!(ends.iter().all(|indices| {
+                    (0..2).all(|side| indices[side].iter().all(|&index| index < lens[side]))
+                }));
+                let factor = |turn: usize| (series.at)(first + turn).factor;
+                let listed = if run.is_constant {
+                    lanes
+                } else if run.is_in_blocks() {
+                    BLOCK
+                } else {
+                    run.count
+                };
+                let origin = factor(0);
+                let fine =
+                    (0..listed).map(|turn| if run.is_constant { origin } else { factor(turn) });
+                let blocks = strips(if run.is_in_blocks() { run.count } else { 0 }, BLOCK);
+                for Complex { re, im } in
+                    fine.chain(blocks.map(|turn| factor(turn) / origin)).map(rounded)
+                {
+                    try_push(&mut this.factors[0], re)?;
+                    try_push(&mut this.factors[1], im)?;
+                }
+                this.runs.push(run);
+                first += run.count;
             }
-            this.finish(run)?;
         }
         Ok(this)
-    }
-
-    /// Keeps a run, with no more factors than it needs, if it fills a vector.
-    fn finish(&mut self, run: Stretch) -> Result<(), NoMemory> {
-        let kept = match (run.count < self.lanes, run.is_constant) {
-            (true, _) => 0,
-            (false, true) => self.lanes,
-            (false, false) => run.count,
-        };
-        let singles = (0..if kept == 0 { run.count } else { 0 }).map(|index| {
-            let [from, to] = run.indices(index);
-            let [re, im] = self.factors.each_ref().map(|parts| parts[run.factors + index]);
-            Turn { from, to, factor: Complex { re, im }, conjugates: run.conjugates }
-        });
-        try_extend(&mut self.singles, singles)?;
-        self.factors.iter_mut().for_each(|parts| parts.truncate(run.factors + kept));
-        self.runs.extend((kept > 0).then_some(run));
-        Ok(())
     }
 
     /// Panics unless it was made for these vectors and rows.
     #[inline(always)]
     pub fn run<V: Vector<Real = T>>(&self, token: V::Token, from: &[T], to: &mut [T], scale: T) {
         assert!((self.lanes, self.lens) == (V::LANES, [from.len(), to.len()]));
+        let rows = [from.as_ptr().cast_mut(), to.as_mut_ptr()];
+        // SAFETY: the constructor checked both ends of each run, and kept its factors.
         V::vectorize(
             token,
-            inlined!(move || {
-                for run in &self.runs {
-                    let rows = [from.as_ptr().cast_mut(), to.as_mut_ptr()];
-                    let factors =
-                        self.factors.each_ref().map(|parts| parts[run.factors..].as_ptr());
-                    // SAFETY: the constructor checked each turn of the run, and kept its factors.
-                    inlined!(let by = |form| unsafe { along::<V>(token, form, run, rows, factors, scale) });
-                    match run.form {
-                        0 => by(FORMS[0]),
-                        1 => by(FORMS[1]),
-                        2 => by(FORMS[2]),
-                        3 => by(FORMS[3]),
-                        4 => by(FORMS[4]),
-                        5 => by(FORMS[5]),
-                        _ => by(FORMS[6]),
+            inlined!(move || unsafe {
+                let mut products = MaybeUninit::<[[T; BLOCK]; 2]>::uninit();
+                for whole in &self.runs {
+                    let listed = [
+                        self.factors[0].as_ptr().add(whole.factors),
+                        self.factors[1].as_ptr().add(whole.factors),
+                    ];
+                    if whole.count == 1 {
+                        one_by_one(whole, 1, rows, listed, scale);
+                        continue;
                     }
-                }
-                for turn in &self.singles {
-                    let y =
-                        Complex::new(from[turn.from[0]], from[turn.from[1]]) * turn.factor * scale;
-                    (to[turn.to[0]], to[turn.to[1]]) =
-                        (y.re, if turn.conjugates { -y.im } else { y.im });
+                    let (mut block, mut blocks) = (0, strips(whole.count, BLOCK));
+                    loop {
+                        let (mut starts, mut count, mut factors) =
+                            (whole.starts, whole.count, listed);
+                        if whole.is_in_blocks() {
+                            let Some(first) = blocks.next() else { break };
+                            let parts =
+                                [0, BLOCK].map(|part| products.as_mut_ptr().cast::<T>().add(part));
+                            let coarse = ComplexVector::<V>::splat(
+                                token,
+                                Complex::new(
+                                    *listed[0].add(BLOCK + block),
+                                    *listed[1].add(BLOCK + block),
+                                ),
+                            );
+                            for turn in strips_of(0..BLOCK, V::LANES) {
+                                let product = ComplexVector {
+                                    re: V::load(token, listed[0].add(turn)),
+                                    im: V::load(token, listed[1].add(turn)),
+                                } * coarse;
+                                product.re.store(parts[0].add(turn));
+                                product.im.store(parts[1].add(turn));
+                            }
+                            (starts, count, factors, block) = (
+                                whole.indices(first),
+                                BLOCK,
+                                [parts[0], parts[1]].map(<*mut T>::cast_const),
+                                block + 1,
+                            );
+                        }
+                        let run = &Stretch { starts, count, ..*whole };
+                        inlined!(let by = |form| along::<V>(token, form, run, rows, factors, scale));
+                        match run.form {
+                            None => one_by_one(run, count, rows, factors, scale),
+                            Some(0) => by(FORMS[0]),
+                            Some(1) => by(FORMS[1]),
+                            Some(2) => by(FORMS[2]),
+                            Some(3) => by(FORMS[3]),
+                            Some(4) => by(FORMS[4]),
+                            Some(5) => by(FORMS[5]),
+                            _ => by(FORMS[6]),
+                        }
+                        if !whole.is_in_blocks() {
+                            break;
+                        }
+                    }
                 }
             }),
         );
+    }
+}
+
+/// # Safety
+/// So many turns of the run must be within the rows and the factors.
+#[inline(always)]
+unsafe fn one_by_one<T: Real>(
+    run: &Stretch,
+    count: usize,
+    [from, to]: [*mut T; 2],
+    factors: [*const T; 2],
+    scale: T,
+) {
+    let other_scale = if run.conjugates { -scale } else { scale };
+    for turn in 0..count {
+        let ([inputs, outputs], factor) =
+            (run.indices(turn), if run.is_constant { 0 } else { turn });
+        // SAFETY: these are the conditions above.
+        unsafe {
+            let y = Complex::new(*opaque(from.add(inputs[0])), *from.add(inputs[1]))
+                * Complex::new(*factors[0].add(factor), *factors[1].add(factor));
+            (*to.add(outputs[0]), *to.add(outputs[1])) = (y.re * scale, y.im * other_scale);
+        }
     }
 }
 

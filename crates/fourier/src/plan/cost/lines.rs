@@ -1,8 +1,8 @@
 //! The cost of lines that go one to a lane: many rows, and columns.
 
-use crate::plan::machine::{PAGE_BYTES, WAYS};
 use super::{Cost, Model, share};
 use crate::kernels::dense_column_block;
+use crate::plan::machine::{PAGE_BYTES, WAYS};
 use crate::plan::{ColumnsPlan, ColumnsRecipe, ManyRows, Recipe, grouped_terms};
 use crate::problem::Line;
 

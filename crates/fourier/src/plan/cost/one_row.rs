@@ -85,7 +85,9 @@ impl Model {
         let down = recipe
             .radices
             .iter()
-            .map(|&radix| w.down_pass + (vectors / radix) as u64 * butterfly(radix, w.down_leg));
+            .copied()
+            .map(usize::from)
+            .map(|radix| w.down_pass + (vectors / radix) as u64 * butterfly(radix, w.down_leg));
         let across = if width > LARGEST_RADIX {
             let (pairs, outputs) = (width as u64 / 2, (width / 2).div_ceil(2 * lanes) as u64);
             height as u64
@@ -153,6 +155,9 @@ impl Model {
             RowRecipe::OneTile(tile) => return self.one_tile(tile),
             RowRecipe::Interleaved(recipe) => return self.interleaved(recipe),
             RowRecipe::FourStep(plan) => return self.four_step(plan),
+            RowRecipe::Transposing(recipe) => {
+                return self.half_of_cyclic(recipe) + Cost::run(self.pointwise(recipe.len()));
+            }
             RowRecipe::Bluestein { len, padded, .. } => (padded, 2 * self.pointwise(*len)),
             RowRecipe::Rader { prime, inner } => (
                 inner,

@@ -6,8 +6,6 @@ use crate::kernels::LARGEST_RADIX;
 use crate::plan::machine::{PAGE_BYTES, WAYS};
 use crate::plan::{Factor, Product, Recipe};
 
-
-
 impl Model {
     /// What a transform down the lanes should cost, without planning it.
     pub fn guess(self, len: usize) -> u64 {

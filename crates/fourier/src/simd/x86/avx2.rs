@@ -12,7 +12,7 @@ use super::unoptimised::{
     _mm256_permute2f128_pd, _mm256_permute2f128_ps, _mm256_set1_pd, _mm256_set1_ps, _mm256_sub_pd,
     _mm256_sub_ps, _mm256_unpackhi_pd, _mm256_unpackhi_ps, _mm256_unpacklo_pd, _mm256_unpacklo_ps,
 };
-use super::{in_parts, times_pairs, vector, words};
+use super::{in_parts, vector, words};
 
 /// All ones in the first `bytes` bytes, which are whole 32-bit words.
 #[inline(always)]
@@ -100,7 +100,7 @@ vector! {
     zip_pairs: _mm256_shuffle_ps::<0x44>, _mm256_shuffle_ps::<0xee>;
     trade_halves: _mm256_permute2f128_ps::<0x20>, _mm256_permute2f128_ps::<0x31>;
     { two_segments!(_mm256_fnmadd_ps, _mm256_fmsub_ps, reversed by 0x1b);
-        times_pairs!(_mm256_fmaddsub_ps, _mm256_moveldup_ps, _mm256_movehdup_ps); }
+         }
 }
 
 vector! {
@@ -111,5 +111,5 @@ vector! {
     unzip_in_segments: _mm256_unpacklo_pd, _mm256_unpackhi_pd;
     trade_halves: _mm256_permute2f128_pd::<0x20>, _mm256_permute2f128_pd::<0x31>;
     { two_segments!(_mm256_fnmadd_pd, _mm256_fmsub_pd, reversed by 0x4e);
-        times_pairs!(_mm256_fmaddsub_pd, _mm256_movedup_pd, _mm256_permute_pd::<0xf>); }
+         }
 }

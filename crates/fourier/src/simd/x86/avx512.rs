@@ -5,7 +5,7 @@ use core::mem::transmute;
 
 use fourier_simd::Avx512;
 
-use super::{in_parts, times_pairs, vector, words};
+use super::{in_parts, vector, words};
 
 macro_rules! four_segments {
     ($load_masked:ident, $store_masked:ident) => {
@@ -68,7 +68,7 @@ vector! {
     zip_pairs: _mm512_shuffle_ps::<0x44>, _mm512_shuffle_ps::<0xee>;
     trade_halves: _mm512_shuffle_f32x4::<0x44>, _mm512_shuffle_f32x4::<0xee>;
     { four_segments!(_mm512_maskz_loadu_ps, _mm512_mask_storeu_ps);
-        times_pairs!(_mm512_fmaddsub_ps, _mm512_moveldup_ps, _mm512_movehdup_ps); }
+         }
 }
 
 vector! {
@@ -79,5 +79,5 @@ vector! {
     unzip_in_segments: _mm512_unpacklo_pd, _mm512_unpackhi_pd;
     trade_halves: _mm512_shuffle_f64x2::<0x44>, _mm512_shuffle_f64x2::<0xee>;
     { four_segments!(_mm512_maskz_loadu_pd, _mm512_mask_storeu_pd);
-        times_pairs!(_mm512_fmaddsub_pd, _mm512_movedup_pd, _mm512_permute_pd::<0xff>); }
+         }
 }

@@ -108,18 +108,6 @@ macro_rules! operator {
 }
 use operator;
 
-macro_rules! times_pairs {
-    ($alternating:ident, $evens:ident, $odds:expr) => {
-        #[inline(always)]
-        fn times_pairs(self, re: Self, im: Self) -> Self {
-            // SAFETY: the vectors prove the instructions.
-            Self(unsafe {
-                $alternating(self.0, $evens(re.0), (self.swap_pairs() * Self($odds(im.0))).0)
-            })
-        }
-    };
-}
-
 /// The loads and stores of a vector in parts, given its segments, the type of half of it, and how to
 /// join two halves.
 macro_rules! in_parts {
@@ -173,4 +161,3 @@ macro_rules! in_parts {
     };
 }
 use in_parts;
-use times_pairs;
