@@ -26,6 +26,7 @@ mod read;
 #[path = "../../benches/reports/src/arguments.rs"]
 mod reader_options;
 mod size;
+mod wasm_bench;
 mod workspace;
 
 use std::process::ExitCode;
@@ -68,6 +69,8 @@ enum Task {
     CCheck(c_check::Options),
     /// Race the C library against the peers of `bench`, on its transforms. Needs Linux.
     CBench(options::Options),
+    /// Race WebAssembly against RustFFT, on drawn rows. Needs Node, and the target wasm32-unknown-unknown.
+    WasmBench(wasm_bench::Options),
     /// Test fourier-mpi on several numbers of ranks. Needs an MPI and libclang.
     MpiCheck(mpi::CheckOptions),
     /// Race fourier-mpi against FFTW-MPI on two ranks. Needs that, an MPI and libclang.
@@ -94,6 +97,7 @@ fn main() -> ExitCode {
         Task::CBench(options) => {
             bench::run(&options::Options { interface: options::Interface::C, ..options })
         }
+        Task::WasmBench(options) => wasm_bench::run(&options),
         Task::MpiCheck(options) => mpi::check(&options),
         Task::MpiBench(options) => mpi::bench(&options),
     };

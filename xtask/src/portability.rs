@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use xshell::{Shell, cmd};
 
-use crate::dependent::Dependent;
+use crate::wasm_bench::{self, WASM};
 use crate::workspace;
 
 #[derive(clap::Args)]
@@ -52,7 +52,7 @@ enum Check {
 const X86: &str = "x86_64-unknown-linux-gnu";
 const X86_32: &str = "i686-unknown-linux-musl";
 const ARM: &str = "aarch64-unknown-linux-gnu";
-const WASM: &str = "wasm32-unknown-unknown";
+
 const WINDOWS: &str = "x86_64-pc-windows-msvc";
 const MACOS: &str = "aarch64-apple-darwin";
 
@@ -197,15 +197,6 @@ fn windows(shell: &Shell) -> Result<()> {
 }
 
 fn wasm(shell: &Shell) -> Result<()> {
-    let (root, target) = (shell.current_dir(), workspace::target()?);
-    let project = Dependent::new(&format!(
-        "[lib]\npath = {:?}\ncrate-type = [\"cdylib\"]\n[dependencies]\nfourier.path = {:?}\n",
-        root.join("xtask/fixtures/wasm.rs"),
-        root.join("crates/fourier"),
-    ))?;
-    cmd!(project.shell, "cargo build --release --target {WASM}")
-        .env("RUSTFLAGS", "-Ctarget-feature=+simd128")
-        .run()?;
-    Ok(cmd!(shell, "node xtask/fixtures/wasm.mjs {target}/dependent/{WASM}/release/dependent.wasm")
-        .run()?)
+    let module = wasm_bench::module("xtask/fixtures/wasm.rs", "")?;
+    Ok(cmd!(shell, "node xtask/fixtures/wasm.mjs {module}").run()?)
 }

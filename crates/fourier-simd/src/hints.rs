@@ -51,5 +51,5 @@ macro_rules! prefetch {
     };
 }
 
-prefetch!(prefetch_near, _MM_HINT_T0, "pldl1keep",  "every cache.");
-prefetch!(prefetch_far, _MM_HINT_T1, "pldl2keep",  "the outer caches.");
+prefetch!(prefetch_near, _MM_HINT_T0, "pldl1keep", "every cache.");
+prefetch!(prefetch_far, _MM_HINT_T1, "pldl2keep", "the outer caches.");

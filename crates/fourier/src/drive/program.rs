@@ -248,7 +248,9 @@ impl<T: Precision> Runnable<T> for Program<T> {
             }
             Memory::Callers(scratch) => run(scratch, None),
             Memory::Stored { store, pool } => {
-                let helpers = pool.filter(|_| self.plan.is_shared(call.count)).and_then(|pool| pool.helpers(call.count.saturating_mul(self.points), store));
+                let helpers = pool
+                    .filter(|_| self.plan.is_shared(call.count))
+                    .and_then(|pool| pool.helpers(call.count.saturating_mul(self.points), store));
                 store.lend(scratch_len, |scratch| run(scratch, helpers))?;
             }
         }

@@ -55,7 +55,7 @@ impl ColumnsPlan {
     pub(super) fn new(line: Line, abreast: Abreast, approach: Approach, model: Model) -> Self {
         let planner = Self::strip_planner(line, abreast, approach, model);
         match planner.filter(|planner| {
-            line.len <= LARGEST_RADIX && planner.model.machine.isa.has_fma() && planner.fuses()
+            line.len <= LARGEST_RADIX && planner.model.machine.isa.has_all_kernels() && planner.fuses()
         }) {
             Some(planner) => Self {
                 line,
@@ -139,7 +139,7 @@ impl ColumnsPlan {
         let strip = |model: &Model| model.lanes() >> usize::from(line.len <= LARGEST_RADIX);
         let filled = model.and_narrower().find(|model| strip(model) <= abreast.count)?;
         let suits = abreast.is_exact && abreast.is_plain && line.real.is_none() && line.len > 1;
-        (suits && filled.machine.isa.has_fma() == model.machine.isa.has_fma())
+        (suits && filled.machine.isa.has_all_kernels() == model.machine.isa.has_all_kernels())
             .then(|| approach.planner(filled))
     }
 }

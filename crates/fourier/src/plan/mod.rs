@@ -185,7 +185,7 @@ impl Plan {
     }
 
     fn signal_bytes(&self) -> usize {
-        let reals =  self.problem.signal_len()
+        let reals = self.problem.signal_len()
             * if self.problem.forms.contains(&Form::Real) { 1 } else { 2 };
         reals.saturating_mul(self.model.real_bytes)
     }

@@ -22,7 +22,6 @@ const SHORT_ROW: usize = 256;
 /// One tile is the fastest way, but its tables grow with the row, so longer rows take several.
 const ONE_TILE_BYTES: usize = 64 << 20;
 
-
 /// Unless its passes are butterflies by decimation in time, threads may not be able to share it.
 const UNSHARED_TILE_BYTES: usize = 4 << 20;
 /// Past this size, a row is transposed in place if it can be. Tiles would take as much memory again.
@@ -129,10 +128,9 @@ impl Planner {
     }
 
     /// One tile whose passes are in order, for `len` complex points or twice as many reals. Threads cannot share it.
-pub fn tile_in_order(self, len: usize, real: bool) -> Option<RowRecipe> {
-        let planner = self
-            .filled_by(len)
-            .filter(|_| self.model.row_bytes(len) < LEAST_SHARED_BYTES)?;
+    pub fn tile_in_order(self, len: usize, real: bool) -> Option<RowRecipe> {
+        let planner =
+            self.filled_by(len).filter(|_| self.model.row_bytes(len) < LEAST_SHARED_BYTES)?;
         Some(planner.finished(planner.in_order(len / planner.model.lanes(), 1)?, real))
     }
 
@@ -174,7 +172,7 @@ pub fn tile_in_order(self, len: usize, real: bool) -> Option<RowRecipe> {
     fn filled_by(self, len: usize) -> Option<Self> {
         let fills = |lanes: usize| len.is_multiple_of(lanes) && len / lanes >= lanes / 2;
         let model = self.model.and_narrower().find(|model| fills(model.lanes()))?;
-        (model.machine.isa.has_fma() == self.model.machine.isa.has_fma())
+        (model.machine.isa.has_all_kernels() == self.model.machine.isa.has_all_kernels())
             .then_some(Self { model, ..self })
     }
 

@@ -210,7 +210,6 @@ impl<T: Float> StridedFft<T> {
         places: [Place<T>; 2],
         count: usize,
     ) -> Result<(), Error> {
-        
         // A smaller call stays on one thread, so it need not start a pool.
         let is_shared = threads > 1 && self.plan().is_shared(count);
         // SAFETY: the conditions are those of `run_raw`, and the caller waits for the pool.

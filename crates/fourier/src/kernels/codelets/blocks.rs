@@ -18,7 +18,7 @@ pub const BLOCK_SIDE: usize = 8;
 
 /// Whether there are kernels for vectors of so many lanes.
 pub const fn has_blocks(isa: VectorSet, lanes: usize) -> bool {
-    isa.has_fma() && matches!(lanes, 4 | 8)
+    isa.has_all_kernels() && matches!(lanes, 4 | 8)
 }
 
 /// Takes the matrix of each direction, and whether the forward one is of type II.

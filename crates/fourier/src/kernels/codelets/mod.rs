@@ -67,8 +67,8 @@ impl Codelet {
         // A height that is no power of two has one only where passes, or a finish of its own, take much longer.
         match shape {
             Shape::Interleaved if lanes == 2 => false,
-            Shape::Interleaved if !isa.has_fma() => matches!(height, 2..=9),
-            _ if !isa.has_fma() => false,
+            Shape::Interleaved if !isa.has_all_kernels() => matches!(height, 2..=9),
+            _ if !isa.has_all_kernels() => false,
             Shape::Interleaved => {
                 matches!(height, 4 | 8)
                     || height == 2 && lanes != 8

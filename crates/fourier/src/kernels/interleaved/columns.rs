@@ -14,7 +14,7 @@ kernel_type! {
 }
 
 pub fn kernel<V: Vector>(token: V::Token, radix: usize) -> ColumnsFn<V::Real> {
-    with_radix!(token, R = radix, if has_interleaved_butterfly(V::SET, R) && V::SET.has_fma() => ColumnsFn::new::<V>(
+    with_radix!(token, R = radix, if has_interleaved_butterfly(V::SET, R) && V::SET.has_all_kernels() => ColumnsFn::new::<V>(
         token,
         inlined!(move |from: *const V::Real, to: *mut V::Real, from_stride, to_stride, vectors: usize, sign, scale| {
             spill_aligned::<V>(R);
