@@ -18,7 +18,7 @@ use regret::Regrets;
 use timings::Timings;
 
 /// So many of the worst choices are listed, for each set of timings.
-const LISTED: usize = 40;
+const LISTED: usize = 5;
 
 fn main() -> Result<()> {
     let Options { problems, seed, store, write } = Options::parse();

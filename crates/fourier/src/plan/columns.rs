@@ -55,7 +55,9 @@ impl ColumnsPlan {
     pub(super) fn new(line: Line, abreast: Abreast, approach: Approach, model: Model) -> Self {
         let planner = Self::strip_planner(line, abreast, approach, model);
         match planner.filter(|planner| {
-            line.len <= LARGEST_RADIX && planner.model.machine.isa.has_all_kernels() && planner.fuses()
+            line.len <= LARGEST_RADIX
+                && planner.model.machine.isa.has_all_kernels()
+                && planner.fuses()
         }) {
             Some(planner) => Self {
                 line,

@@ -7,7 +7,7 @@ use core::ops::{Add, Mul, Sub};
 
 use num_complex::Complex;
 
-use super::{SEGMENT_BYTES, Vector, inlined, step};
+use super::{SEGMENT_BYTES, Vector, VectorSet, inlined, step};
 use crate::base::Real;
 
 #[derive(Clone, Copy)]
@@ -95,8 +95,9 @@ impl<T: Real, V: Vector<Real = T>> ComplexVector<V> {
     #[inline(always)]
     pub fn plus_minus(self, other: Self, twiddle: Self) -> (Self, Self) {
         step!(self.token() => {
-            if const { V::SET.registers() >= 32 } {
-                // a − wb = 2a − (a + wb): six operations in place of eight, for one more register.
+            if const { matches!(V::SET, VectorSet::Avx512) } {
+                // a − wb = 2a − (a + wb): six operations in place of eight, for one more register. NEON would have to
+                // negate each sum first.
                 let sum = other.mul_add(twiddle, self);
                 let two = self.re.constant(2.0);
                 (sum, Self { re: self.re.mul_sub(two, sum.re), im: self.im.mul_sub(two, sum.im) })

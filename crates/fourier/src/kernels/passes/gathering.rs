@@ -17,7 +17,9 @@ use crate::simd::{
 /// Vectors of four segments would take more loads than they save, and those of last resort are not worth compiling it
 /// for.
 pub const fn gathering_pays(isa: VectorSet, real_bytes: usize) -> bool {
-    2 * real_bytes == SEGMENT_BYTES && isa.vector_bytes() <= 2 * SEGMENT_BYTES && isa.has_all_kernels()
+    2 * real_bytes == SEGMENT_BYTES
+        && isa.vector_bytes() <= 2 * SEGMENT_BYTES
+        && isa.has_all_kernels()
 }
 
 /// Its `step` is from one row to the next. It has a site for each leg: the slot of the butterfly, and the leg's input.

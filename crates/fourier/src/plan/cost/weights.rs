@@ -28,191 +28,191 @@ weights! {
     /// An operation on 256-bit vectors, or on 128-bit ones with a fused multiply-add.
     fused_256 = 15,
     /// An operation without a fused multiply-add, where products and copies take instructions of their own.
-    unfused = 18,
+    unfused = 16,
     /// What each load, store and shuffle of 256 bits is multiplied by, in sixteenths of one of 512.
     moves_256 = 18,
     /// The same for 128 bits.
-    moves_128 = 19,
+    moves_128 = 20,
     /// Starting a kernel.
-    call = 1524,
+    call = 1638,
     /// Each cache line of a trip that overflows the first cache.
-    first_level_miss = 28,
+    first_level_miss = 21,
     /// Each line of one that overflows the second.
-    second_level_miss = 96,
+    second_level_miss = 60,
 
     // Passes down the lanes.
     /// Finding the legs and twiddles of one butterfly.
     site = 248,
     /// Loading and storing one of its legs.
-    leg = 13,
+    leg = 15,
     /// Twiddling one.
     leg_twiddle = 231,
     /// Each register that a butterfly lacks.
-    spill = 21,
+    spill = 27,
     /// Each leg that overflows a set of the cache.
-    eviction = 39,
+    eviction = 30,
     /// Starting a pass that leaves its outputs in order.
     pass_in_order = 952,
     /// Starting any other.
-    pass = 1650,
+    pass = 2005,
     /// Each input and output of a prime's defining sum.
-    sum_term = 28,
+    sum_term = 30,
     /// Folding and storing each of its legs.
-    sum_leg = 312,
+    sum_leg = 290,
     /// Twiddling one.
     sum_twiddle = 85,
     /// Each slot's product with a convolution's spectrum.
-    convolution_slot = 92,
+    convolution_slot = 89,
     /// Clearing a slot of its padding.
-    zero_slot = 56,
+    zero_slot = 52,
     /// Twiddling a leg of Rader's algorithm, which takes a pass of its own.
-    rader_twiddle = 460,
+    rader_twiddle = 494,
     /// Both products of a slot with Bluestein's chirp.
-    chirp_slot = 1297,
+    chirp_slot = 1394,
 
     // Many rows.
     /// The way to a call's tiles and their scratch.
-    tiles_start = 4413,
+    tiles_start = 3855,
     /// Starting on a tile. The rows in one lane share this, and the starting of each pass.
-    tile = 4116,
+    tile = 5420,
     /// Moving a slot between rows and a tile, without its shuffles.
-    transposed_slot = 81,
+    transposed_slot = 98,
     /// One shuffle of a transposed square.
-    shuffle = 18,
+    shuffle = 17,
     /// Moving a row that is shorter than a vector to a tile and back.
     short_row = 486,
     /// The trips of a tile and its rows through the cache, in sixteenths of the tile.
-    tile_misses = 108,
+    tile_misses = 153,
     /// The real step, for each slot of a tile.
-    mirror_slot = 113,
+    mirror_slot = 98,
     /// What an odd real line takes of a complex one's passes, in sixteenths.
     odd_real_share = 16,
     /// Both steps of a cosine transform, for each real of a lane.
     turned_real = 102,
     /// Starting on rows that are one butterfly each.
-    butterflies_start = 47,
+    butterflies_start = 50,
     /// Gathering and storing one element of a vector of those.
-    butterflies_leg = 61,
+    butterflies_leg = 65,
     /// Starting on rows that go several to a vector.
-    groups_start = 828,
+    groups_start = 890,
     /// Loading and storing a vector of those.
-    group = 125,
+    group = 143,
     /// Each of its terms.
     group_term = 39,
 
     // Columns.
     /// Each slot that a first pass reads from the caller's lines.
-    read_slot = 15,
+    read_slot = 13,
     /// Each that a last pass writes there.
-    written_slot = 12,
+    written_slot = 10,
     /// Each that a mover carries between those lines and a tile.
-    moved_slot = 397,
+    moved_slot = 351,
     /// Each leg of a first pass, beyond the ways of the cache.
-    crowded_read = 25,
+    crowded_read = 18,
     /// Likewise of a last pass.
-    crowded_write = 248,
+    crowded_write = 232,
     /// What either gains, where the legs are whole pages apart.
     column_eviction = 261,
     /// Each slot of a strip that the columns do not fill.
-    partial_slot = 315,
+    partial_slot = 186,
     /// Each slot of a panel that is wider than a strip.
-    panel_slot = 166,
+    panel_slot = 128,
     /// Starting on a strip of columns.
-    strip = 309,
+    strip = 256,
     /// Each product of a strip of columns with their matrix.
-    column_product = 22,
+    column_product = 20,
     /// Loading and storing each of their elements.
-    column_real = 187,
+    column_real = 261,
 
     // One row in tiles.
     /// Each slot of a finish, for each bit of the number of lanes.
-    finish_level = 79,
+    finish_level = 74,
     /// Looking a slot up in a list.
     listed_slot = 304,
     /// What a real row's finish adds for each slot.
-    real_finish_slot = 90,
+    real_finish_slot = 77,
     /// Twiddling and storing a slot between the halves of a four-step transform.
-    square_slot = 532,
+    square_slot = 605,
     /// Starting the steps of one.
-    four_step = 8822,
+    four_step = 10101,
     /// Its trips through the row, in sixteenths, which the processor does not fetch ahead.
-    strided_trips = 40,
+    strided_trips = 39,
 
     // Codelets.
     /// Loading and twiddling each vector of an interleaved row.
-    codelet_line = 29,
+    codelet_line = 36,
     /// Storing each vector of its squares.
     codelet_column = 51,
     /// The real step, for each of its vectors.
-    codelet_real = 121,
+    codelet_real = 77,
     /// What a split codelet takes of the same work in a tile, in sixteenths.
     split_codelet = 19,
 
     // Interleaved rows.
     /// Each leg of a butterfly down the columns, with its twiddle.
-    down_leg = 103,
+    down_leg = 74,
     /// Starting a pass of those.
-    down_pass = 341,
+    down_pass = 322,
     /// Each leg of a butterfly along the lines.
-    across_leg = 27,
+    across_leg = 19,
     /// Each segment that it is gathered from.
     across_segment = 10,
     /// Starting a row, and its last pass.
-    interleaved_row = 1062,
+    interleaved_row = 1306,
     /// Its trips through the row, the tile and the twiddles, in sixteenths of the row.
-    interleaved_misses = 37,
+    interleaved_misses = 56,
     /// Folding and storing each pair of a line whose length is a large prime.
-    prime_pair = 292,
+    prime_pair = 254,
     /// Each pair's term in a vector of its outputs.
-    prime_term = 256,
+    prime_term = 294,
     /// Finishing such a vector.
-    prime_vector = 442,
+    prime_vector = 467,
 
     // Dense rows.
     /// Starting a row.
-    dense_row = 104,
+    dense_row = 71,
     /// Putting an input in every lane.
-    dense_term = 35,
+    dense_term = 31,
     /// Likewise for a sum or a difference of two.
-    folded_term = 34,
+    folded_term = 28,
     /// Each vector of a term's weights.
     dense_product = 24,
     /// Storing a vector of sums.
-    dense_store = 72,
+    dense_store = 108,
     /// Likewise, with its mirror image.
-    unfolded_store = 140,
+    unfolded_store = 161,
     /// The least that a term takes, where each waits for the last.
-    dense_wait = 74,
+    dense_wait = 69,
     /// Starting a row that has no loop.
-    unrolled_row = 12,
+    unrolled_row = 11,
     /// Each of its products.
     unrolled_product = 17,
     /// Storing a vector as two halves that overlap.
-    halved_store = 66,
+    halved_store = 71,
     /// Storing part of a vector, in pieces.
-    narrow_store = 85,
+    narrow_store = 79,
 
     // Steps along a row.
     /// A product with each vector of complex numbers.
-    pointwise_slot = 610,
+    pointwise_slot = 702,
     /// The real step, for each two such vectors.
-    mirror_pair = 746,
+    mirror_pair = 697,
     /// Starting that step, and the bins at its ends.
     mirrored_row = 3853,
     /// Copying a vector of an odd real row to complex numbers, and its bins back.
-    widened_slot = 453,
+    widened_slot = 724,
     /// Starting those copies.
-    widened_row = 2262,
+    widened_row = 2941,
     /// Both steps of a cosine row, for each vector.
-    turned_strip = 149,
+    turned_strip = 121,
     /// The same for each real that is taken alone.
-    turned_single = 117,
+    turned_single = 96,
     /// Starting those steps.
-    turned_row = 7064,
+    turned_row = 8124,
     /// Both permutations of Rader's algorithm, for each point.
-    rader_point = 183,
+    rader_point = 256,
     /// Their trips through the row, in sixteenths.
-    rader_misses = 152,
+    rader_misses = 172,
     /// Starting the steps of a convolution.
     convolved_row = 5706,
     /// Moving each slot of the columns of one that is a matrix.
