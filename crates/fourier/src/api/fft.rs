@@ -53,10 +53,15 @@ impl<T: Float> Fft<T> {
 
     /// The named functions, for a caller that has the name as data.
     #[doc(hidden)]
+    #[inline]
     pub fn named(tier: Tier, algorithm: Algorithm, len: usize) -> Result<Self, Error> {
         check::length(len)?;
         algorithm.check_supports(len)?;
-        let new = if tier == Tier::Adhoc { Transformer::adhoc } else { Transformer::new };
+        let new = match (tier, algorithm) {
+            (Tier::Adhoc, _) => Transformer::adhoc,
+            (_, Algorithm::Dif2 | Algorithm::DitSplitRadix) => Transformer::with_any_kernels,
+            _ => Transformer::new,
+        };
         new(Geometry::complex(&[len], None)?, Approach { tier, algorithm, ..Approach::FASTEST })
             .map(Self)
     }

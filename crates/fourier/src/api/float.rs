@@ -49,13 +49,13 @@ pub trait Sealed: Real {
 
 /// The ways into the engine, which is compiled behind them, once, in this crate.
 pub struct Internals<T: 'static> {
-    /// [`Program::prepare`] for a plan with no cosine transform, so that a program which has none does not link them.
+    /// [`Program::prepare`] for a plan with no cosine transform, halfcomplex line or named kernel, so that a program which has none does not link them.
     pub(crate) prepare: Prepare<T>,
     /// The same for any plan.
     pub(crate) prepare_any: Prepare<T>,
     /// [`kernels::select`].
     pub(crate) kernels: fn(VectorSet) -> &'static dyn Kernels<T>,
-    pub(crate) sums: fn(VectorSet) -> &'static dyn SumKernels<T>,
+    pub(crate) sums: kernels::SelectSums<T>,
 }
 
 pub type Prepare<T> = fn(Plan) -> Result<Arc<dyn Runnable<T>>, NoMemory>;

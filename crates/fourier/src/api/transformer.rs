@@ -34,16 +34,16 @@ impl<T: Float> Transformer<T> {
         Self::prepared_by(T::FOURIER_INTERNALS.prepare, geometry, approach)
     }
 
+    pub fn with_any_kernels(geometry: Geometry, approach: Approach) -> Result<Self, Error> {
+        Self::prepared_by(T::FOURIER_INTERNALS.prepare_any, geometry, approach)
+    }
+
     pub fn cosine(
         shape: &[usize],
         kinds: &[(usize, Kind)],
         approach: Approach,
     ) -> Result<Self, Error> {
-        Self::prepared_by(
-            T::FOURIER_INTERNALS.prepare_any,
-            Geometry::cosine(shape, kinds)?,
-            approach,
-        )
+        Self::with_any_kernels(Geometry::cosine(shape, kinds)?, approach)
     }
 
     /// For one that keeps no tables.

@@ -65,7 +65,7 @@ impl<S: Sample> Spectral<S> {
     ) {
         let SampleParts { of, of_mut, .. } = S::FOURIER_PARTS;
         let row = Data { separate_input: samples.map(of), output: of_mut(block) };
-        self.program.filter_row(row, gains, self.scale, &mut self.scratch);
+        self.program.filter_row(row, gains, self.scale, internals::<S>().sums, &mut self.scratch);
     }
 
     pub fn inverse(

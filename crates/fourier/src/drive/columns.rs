@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use super::{Directed, Scheduler, Workspace, padded};
 use crate::base::NoMemory;
 use crate::kernels::{
-    self, ColumnButterflies, ColumnKernel, Ends, PanelPasses, Panels, Precision, Transfer,
+    ColumnButterflies, ColumnKernel, Ends, PanelPasses, Panels, Precision, Select, Transfer,
 };
 use crate::plan::{ColumnsPlan, ColumnsRecipe, PanelSize};
 
@@ -16,9 +16,10 @@ pub struct Columns<T: 'static>(pub Directed<Arc<ColumnKernel<T>>>);
 impl<T: Precision> Columns<T> {
     pub fn new(
         &ColumnsPlan { line, isa, ref recipe, .. }: &ColumnsPlan,
+        select: Select<T>,
         schedule: Scheduler,
     ) -> Result<Self, NoMemory> {
-        let kernels = kernels::select(isa);
+        let kernels = select(isa);
         let kernel = Directed::new(line, &|line| {
             Ok(Arc::new(match *recipe {
                 ColumnsRecipe::Butterfly => {

@@ -18,9 +18,9 @@ impl<T: Precision> Driver<T> {
     /// For lines of any kind.
     pub fn any(plan: &LinePlan) -> Result<Self, NoMemory> {
         Ok(match *plan {
-            LinePlan::Rows(ref rows) if rows.line.cosine.is_some() => {
-                Self::Rows(Arc::new(Rows::new(rows, cosine_schedule, CosineRow::driver)?))
-            }
+            LinePlan::Rows(ref rows) if rows.line.cosine.is_some() => Self::Rows(Arc::new(
+                Rows::new(rows, kernels::select, cosine_schedule, CosineRow::driver)?,
+            )),
             LinePlan::Columns(ColumnsPlan { line, isa, recipe: ColumnsRecipe::Dense, .. }) => {
                 let kernel = |line: Line| {
                     DenseColumns::new(kernels::select_cosines(isa), column_matrix(line), line.len)
@@ -30,7 +30,7 @@ impl<T: Precision> Driver<T> {
                 })?)))
             }
             LinePlan::Columns(ref columns) if columns.line.cosine.is_some() => {
-                Self::Columns(Arc::new(Columns::new(columns, cosine_schedule)?))
+                Self::Columns(Arc::new(Columns::new(columns, kernels::select, cosine_schedule)?))
             }
             LinePlan::Blocks(line, isa) => {
                 let matrices = [Direction::Forward, Direction::Inverse]
@@ -41,7 +41,7 @@ impl<T: Precision> Driver<T> {
                     line.kind() == Some(Kind::Dct2),
                 ))
             }
-            _ => Self::fourier(plan)?,
+            _ => Self::with_kernels(plan, kernels::select_all)?,
         })
     }
 }
@@ -56,9 +56,14 @@ pub struct CosineRow<T: 'static> {
 }
 
 impl<T: Precision> CosineRow<T> {
-    fn driver(line: Line, recipe: &RowRecipe, plan: &RowsPlan) -> Result<RowDriver<T>, NoMemory> {
+    fn driver(
+        line: Line,
+        recipe: &RowRecipe,
+        plan: &RowsPlan,
+        select: kernels::Select<T>,
+    ) -> Result<RowDriver<T>, NoMemory> {
         if matches!(recipe, RowRecipe::Dense(dense) if dense.line.cosine.is_some()) {
-            return RowDriver::new(line, recipe, plan);
+            return RowDriver::new(line, recipe, plan, select);
         }
         let kernels = kernels::select_cosines(plan.turns_isa);
         let lanes = plan.turns_isa.vector_bytes() / size_of::<T>();
@@ -68,7 +73,7 @@ impl<T: Precision> CosineRow<T> {
             Ok((line.fourier(), [before, Turns::new(after, [inner.output, line.len], lanes)?]))
         })?;
         let room = line.fourier().extent().larger();
-        let inner = RowDriver::new(line.fourier(), recipe, plan)?;
+        let inner = RowDriver::new(line.fourier(), recipe, plan, select)?;
         Ok(RowDriver::Cosine(Box::new(Self { kernels, inner, turns, room })))
     }
 

@@ -28,12 +28,15 @@ impl<T: Precision> Cyclic<T> {
     pub fn new(hankel: Hankel, recipe: &CyclicRecipe) -> Result<Self, NoMemory> {
         let width = recipe.across.len();
         let down = recipe.down.as_ref().map(|down| {
-            Ok((Columns::new(down, line_schedule)?, RowTwiddles::new(down.line.len, width)?))
+            Ok((
+                Columns::new(down, kernels::select, line_schedule)?,
+                RowTwiddles::new(down.line.len, width)?,
+            ))
         });
         let mut this = Self {
             kernels: kernels::select(recipe.isa),
             down: down.transpose()?,
-            across: RecipeRow::new(&recipe.across)?,
+            across: RecipeRow::new(&recipe.across, kernels::select)?,
             width,
             spectrum: Aligned::default(),
         };

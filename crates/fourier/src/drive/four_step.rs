@@ -25,8 +25,9 @@ pub struct FourStepRow<T: 'static> {
 impl<T: Precision> FourStepRow<T> {
     pub fn new(
         &FourStep { isa, ref down, ref across, panels }: &FourStep,
+        select: kernels::Select<T>,
     ) -> Result<Self, NoMemory> {
-        let (kernels, height) = (kernels::select(isa), down.len());
+        let (kernels, height) = (select(isa), down.len());
         let twiddles = square_twiddles(height, across.len(), kernels.lanes())?;
         let passes = |recipe| PanelPasses::new(schedule(recipe, isa)?, kernels, false, false);
         let (down, across) = (passes(down)?, passes(across)?);

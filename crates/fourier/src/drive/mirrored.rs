@@ -4,7 +4,7 @@ use num_complex::Complex;
 
 use super::{Data, RecipeRow, Workspace, padded};
 use crate::base::{Aligned, Buffers, Direction, NoMemory, as_pairs, as_pairs_mut};
-use crate::kernels::{Ends, Kernels, Mirror, Precision};
+use crate::kernels::{Ends, Kernels, Precision, SelectSums, select};
 use crate::plan::RowRecipe;
 use crate::problem::{Extent, Line};
 use crate::tables::real::{correction, mirror_twiddles};
@@ -28,7 +28,7 @@ impl<T: Precision> MirroredRow<T> {
             twiddles = Aligned::zeros((len / 2 - 1) / 2)?;
             twiddles.iter_mut().zip(mirror_twiddles(len).skip(1)).for_each(|(to, u)| *to = u);
         }
-        Ok(Self { len, inner: RecipeRow::new(recipe)?, kernels, twiddles })
+        Ok(Self { len, inner: RecipeRow::new(recipe, select)?, kernels, twiddles })
     }
 
     pub fn scratch_len(&self) -> usize {
@@ -57,6 +57,7 @@ impl<T: Precision> MirroredRow<T> {
         row: Data<'_, T>,
         gains: &[Complex<T>],
         scale: T,
+        sums: SelectSums<T>,
         mut work: Workspace<'_, T>,
     ) {
         let (mut row, half, two) = (row.into_pairs(), self.len / 2, T::one() + T::one());
@@ -71,10 +72,10 @@ impl<T: Precision> MirroredRow<T> {
         let (middle, high) = rest.split_at_mut(rest.len() - pairs);
         middle.iter_mut().for_each(|z| *z *= gains[half / 2].conj() * (two * two));
         let halves = [Buffers::InPlace(low), Buffers::InPlace(high)];
-        self.kernels.mirror(
+        sums(self.kernels.set()).filter(
             halves,
             &self.twiddles,
-            Mirror::Filter([&gains[1..], &gains[half - pairs..]]),
+            [&gains[1..], &gains[half - pairs..]],
         );
         self.inner.run(
             Buffers::InPlace(row.output()).into(),
@@ -92,7 +93,7 @@ impl<T: Precision> MirroredRow<T> {
         );
         let [re, im] = [half[0], half[1]].map(|part| part + part);
         (half[0], half[1], nyquist[0], nyquist[1]) = (re + im, T::zero(), re - im, T::zero());
-        self.mirror(Data::in_place(&mut half[2..]), Mirror::Forward, work);
+        self.mirror(Data::in_place(&mut half[2..]), Direction::Forward, work);
     }
 
     fn even_inverse(&self, row: Data<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {
@@ -102,14 +103,14 @@ impl<T: Precision> MirroredRow<T> {
         (output[0], output[1]) = (dc + nyquist, dc - nyquist);
         self.mirror(
             Data { separate_input, output: &mut output[2..] },
-            Mirror::Inverse,
+            Direction::Inverse,
             work.reborrow(),
         );
         self.inner.run(Data::in_place(output), ends, work);
     }
 
     /// The step of `kernels/passes/mirror.rs`, on the bins between the first and the last.
-    fn mirror(&self, bins: Data<'_, T>, mirror: Mirror<'_, T>, mut work: Workspace<'_, T>) {
+    fn mirror(&self, bins: Data<'_, T>, mirror: Direction, mut work: Workspace<'_, T>) {
         let reals = |bins| Extent::PAIR * bins;
         let (low, rest) = bins.split_at(reals(self.twiddles.len()));
         let (middle, high) = rest.split_at(reals(usize::from(self.len.is_multiple_of(4))));

@@ -10,7 +10,7 @@ use num_complex::Complex;
 use super::small::SmallArrays;
 use super::{Columns, Data, Pool, RowDriver, Rows, Shortcut, Store, Workspace, padded};
 use crate::base::{Direction, Error, NoMemory};
-use crate::kernels::{Ends, Place, Precision, RowKernel};
+use crate::kernels::{Ends, Place, Precision, RowKernel, Select, SelectSums, select};
 use crate::plan::{Access, Job, LinePlan, MOST_SMALL_ARRAYS, MOST_SMALL_POINTS, Plan, Step};
 use crate::tables::real::line_schedule;
 
@@ -43,7 +43,14 @@ pub trait Runnable<T>: Send + Sync {
     fn run_row(&self, row: Data<'_, T>, ends: Ends<T>, scratch: &mut [T]);
 
     /// As [`Rows::filter`].
-    fn filter_row(&self, row: Data<'_, T>, gains: &[Complex<T>], scale: T, scratch: &mut [T]);
+    fn filter_row(
+        &self,
+        row: Data<'_, T>,
+        gains: &[Complex<T>],
+        scale: T,
+        sums: SelectSums<T>,
+        scratch: &mut [T],
+    );
 
     /// The reals that [`Runnable::filter_row`] needs.
     fn filter_scratch_len(&self) -> usize;
@@ -94,12 +101,16 @@ pub enum Driver<T: 'static> {
 impl<T: Precision> Driver<T> {
     /// For complex or real lines.
     pub fn fourier(plan: &LinePlan) -> Result<Self, NoMemory> {
+        Self::with_kernels(plan, select)
+    }
+
+    pub(super) fn with_kernels(plan: &LinePlan, select: Select<T>) -> Result<Self, NoMemory> {
         Ok(match plan {
             LinePlan::Rows(rows) => {
-                Self::Rows(Arc::new(Rows::new(rows, line_schedule, RowDriver::new)?))
+                Self::Rows(Arc::new(Rows::new(rows, select, line_schedule, RowDriver::new)?))
             }
             LinePlan::Columns(columns) => {
-                Self::Columns(Arc::new(Columns::new(columns, line_schedule)?))
+                Self::Columns(Arc::new(Columns::new(columns, select, line_schedule)?))
             }
             LinePlan::Blocks(..) => unreachable!("blocks are of cosine lines"),
         })
@@ -274,8 +285,15 @@ impl<T: Precision> Runnable<T> for Program<T> {
         self.only_rows().run_row(row, ends, Workspace::alone(scratch));
     }
 
-    fn filter_row(&self, row: Data<'_, T>, gains: &[Complex<T>], scale: T, scratch: &mut [T]) {
-        self.only_rows().filter(row, gains, scale, Workspace::alone(scratch));
+    fn filter_row(
+        &self,
+        row: Data<'_, T>,
+        gains: &[Complex<T>],
+        scale: T,
+        sums: SelectSums<T>,
+        scratch: &mut [T],
+    ) {
+        self.only_rows().filter(row, gains, scale, sums, Workspace::alone(scratch));
     }
 
     fn filter_scratch_len(&self) -> usize {

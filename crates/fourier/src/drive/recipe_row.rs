@@ -31,7 +31,7 @@ pub enum RecipeRow<T: 'static> {
 }
 
 impl<T: Precision> RecipeRow<T> {
-    pub fn new(recipe: &RowRecipe) -> Result<Self, NoMemory> {
+    pub fn new(recipe: &RowRecipe, select: kernels::Select<T>) -> Result<Self, NoMemory> {
         let convolved = |hankel, inner| {
             ConvolvedRow::new(hankel, inner, recipe.takes_reals())
                 .map(Box::new)
@@ -59,7 +59,9 @@ impl<T: Precision> RecipeRow<T> {
                 interleaved_row(kernels, radices, width, interleaved_twiddles(radices, width, isa)?)
                     .map(Self::Whole)
             }
-            RowRecipe::FourStep(plan) => FourStepRow::new(plan).map(Box::new).map(Self::FourStep),
+            RowRecipe::FourStep(plan) => {
+                FourStepRow::new(plan, select).map(Box::new).map(Self::FourStep)
+            }
             RowRecipe::Transposing(recipe) => {
                 TransposingRow::new(recipe).map(Box::new).map(Self::Transposing)
             }
@@ -153,10 +155,13 @@ fn threads_can_share_a_long_row() {
             let approach = Approach { algorithm: Algorithm::Decompose, ..Approach::FASTEST };
             let plan = Plan::new(problem, approach, Machine::with(isa), 4);
             let LinePlan::Rows(rows) = &plan.line_plans()[0] else { panic!("they are rows") };
-            let is_shared = match RecipeRow::<f32>::new(rows.one_row.as_ref().unwrap()).unwrap() {
-                RecipeRow::Shared(_, row) => row.divisible().is_some(),
-                driver => matches!(driver, RecipeRow::FourStep(_) | RecipeRow::Transposing(_)),
-            };
+            let is_shared =
+                match RecipeRow::<f32>::new(rows.one_row.as_ref().unwrap(), kernels::select)
+                    .unwrap()
+                {
+                    RecipeRow::Shared(_, row) => row.divisible().is_some(),
+                    driver => matches!(driver, RecipeRow::FourStep(_) | RecipeRow::Transposing(_)),
+                };
             assert!(is_shared, "{len} on {isa}");
         }
     }

@@ -17,10 +17,15 @@ pub enum RowDriver<T: 'static> {
 
 impl<T: Precision> RowDriver<T> {
     /// A cosine line must be dense.
-    pub fn new(line: Line, recipe: &RowRecipe, plan: &RowsPlan) -> Result<Self, NoMemory> {
+    pub fn new(
+        line: Line,
+        recipe: &RowRecipe,
+        plan: &RowsPlan,
+        select: kernels::Select<T>,
+    ) -> Result<Self, NoMemory> {
         match (line.real, recipe) {
             (real, _) if real.is_none() || recipe.takes_reals() => {
-                RecipeRow::new(recipe).map(Self::Direct)
+                RecipeRow::new(recipe, select).map(Self::Direct)
             }
             _ => MirroredRow::new(line.len, recipe, kernels::select(plan.mirror_isa))
                 .map(Self::Mirrored),

@@ -10,8 +10,8 @@ use super::{
 };
 use crate::base::{Buffers, Direction, NoMemory, as_pairs_mut};
 use crate::kernels::{
-    self, Ends, Folded, Kernels, Precision, RowKernel, RowTiles, Schedule, Tiling, Transfer,
-    butterfly_rows, grouped_rows,
+    Ends, Folded, Kernels, Precision, RowKernel, RowTiles, Schedule, Select, SelectSums, Tiling,
+    Transfer, butterfly_rows, grouped_rows,
 };
 use crate::plan::{Arrangement, Division, ManyRows, RowRecipe, RowsPlan, TilesPlan};
 use crate::problem::Line;
@@ -40,10 +40,11 @@ enum Batch<T: 'static> {
 impl<T: Precision> Rows<T> {
     pub fn new(
         plan: &RowsPlan,
+        select: Select<T>,
         schedule: Scheduler,
-        alone: fn(Line, &RowRecipe, &RowsPlan) -> Result<RowDriver<T>, NoMemory>,
+        alone: fn(Line, &RowRecipe, &RowsPlan, Select<T>) -> Result<RowDriver<T>, NoMemory>,
     ) -> Result<Self, NoMemory> {
-        let (&RowsPlan { line, isa, division, .. }, kernels) = (plan, kernels::select(plan.isa));
+        let (&RowsPlan { line, isa, division, .. }, kernels) = (plan, select(plan.isa));
         let (mut many_rows, mut other_tiles) = (None, None);
         match &plan.many_rows {
             None => {}
@@ -74,7 +75,7 @@ impl<T: Precision> Rows<T> {
         let row_driver = plan
             .one_row
             .as_ref()
-            .map(|recipe| alone(line, recipe, plan).map(Arc::new))
+            .map(|recipe| alone(line, recipe, plan, select).map(Arc::new))
             .transpose()?;
         let stack_kernel = row_driver.as_ref().and_then(|driver| shortcut::as_kernel(driver, line));
         Ok(Self { kernels, line, division, many_rows, other_tiles, row_driver, stack_kernel })
@@ -204,12 +205,13 @@ impl<T: Precision> Rows<T> {
         row: Data<'_, T>,
         gains: &[Complex<T>],
         scale: T,
+        sums: SelectSums<T>,
         mut work: Workspace<'_, T>,
     ) {
         if let Some(driver) = self.fused_filter() {
             // The next block's samples follow these.
             work.streaming = row.separate_input.is_some();
-            return driver.filter(row, gains, scale * correction(self.line), work);
+            return driver.filter(row, gains, scale * correction(self.line), sums, work);
         }
         let (bins, mut work) = work.take(self.line.extent().output);
         self.run_row(Data::new(row.input(), bins), Ends::plain(), work.reborrow());

@@ -71,9 +71,18 @@ impl<T: Precision> SmallArrays<T> {
             };
             match (&drivers[lines.plan], lines.access) {
                 (Driver::Columns(columns), _) => {
-                    [&columns.0.forward].into_iter().chain(&columns.0.inverse).for_each(|kernel| {
-                        kernel.check(&sides[0].2, &sides[1].2, columns.scratch_len())
-                    });
+                    // A real problem is run only in its own direction.
+                    for way in if problem.is_halved() {
+                        [problem.direction; 2]
+                    } else {
+                        [Direction::Forward, Direction::Inverse]
+                    } {
+                        columns.0.get(Ends::new(way, T::one())).0.check(
+                            &sides[0].2,
+                            &sides[1].2,
+                            columns.scratch_len(),
+                        );
+                    }
                     own = own.max(columns.scratch_len());
                     push(Work::Columns(columns.clone()), sides, repeats(outer));
                 }

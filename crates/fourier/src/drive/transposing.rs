@@ -29,9 +29,13 @@ impl<T: Precision> TransposingRow<T> {
         let (side, width) = (recipe.height(), recipe.across.len());
         Ok(Self {
             kernels: kernels::select(recipe.isa),
-            down: Columns::new(recipe.down.as_ref().expect("a square has columns"), line_schedule)?,
+            down: Columns::new(
+                recipe.down.as_ref().expect("a square has columns"),
+                kernels::select,
+                line_schedule,
+            )?,
             twiddles: RowTwiddles::new(side, width)?,
-            across: RecipeRow::new(&recipe.across)?,
+            across: RecipeRow::new(&recipe.across, kernels::select)?,
             side,
             width,
         })

@@ -13,9 +13,7 @@ use core::slice::{from_raw_parts, from_raw_parts_mut};
 use super::program::Driver;
 use super::{Call, Columns, Data, Program, Rows, Workspace};
 use crate::base::{Element, Form};
-use crate::kernels::{
-    BLOCK_SIDE, Ends, Lines, Place, Precision, Repeats, RowKernel, Transfer, move_bins,
-};
+use crate::kernels::{BLOCK_SIDE, Ends, Lines, Place, Precision, Repeats, RowKernel, Transfer};
 use crate::plan::{Access, AxisLines, Buffer, Chunks, Copies, Job, Loop, Step};
 use crate::simd::inlined;
 
@@ -322,7 +320,7 @@ unsafe fn by_copies<T: Precision>(
                 // SAFETY: the lines end within both loops, and `lens` has room for the most there can be.
                 unsafe {
                     match lines.packing.filter(|_| packed[side].form != Form::Real) {
-                        Some(packing) => move_bins(packing, &given, rows, side == 0),
+                        Some(packing) => driver.kernels.move_bins(packing, &given, rows, side == 0),
                         None => driver.kernels.copy(&given, rows, packed[side].len * joined, side == 0),
                     }
                 }

@@ -10,14 +10,12 @@ use super::codelets::{
 use super::finish::{complex, real};
 use super::interleaved::{across, columns, down, prime, whole};
 use super::movers::neighbouring::{self, Panel};
-use super::movers::{copy, squares, swaps, transposed};
+use super::movers::{copy, halfcomplex, squares, swaps, transposed};
 use super::passes::bound::PassKernels;
 use super::passes::{self, PassFn, first, gathering, last, mirror};
 use super::pointwise::{partitions, products, taps};
-use super::{
-    Ends, Lines, Lookup, Mirror, Operation, Order, Partitions, RowFn, Slots, Squares, Turns,
-};
-use crate::base::{Buffers, Real, Symmetry};
+use super::{Ends, Lines, Lookup, Operation, Order, Partitions, RowFn, Slots, Squares, Turns};
+use crate::base::{Buffers, Direction, Packing, Real, Symmetry};
 use crate::simd::{Vector, VectorSet, VectorVisitor, VisitVector};
 
 /// A precision that has kernels. The public `Float` does not imply it, so no generic code in a
@@ -35,7 +33,7 @@ macro_rules! kernels {
             $($(#[$doc])* $($head)*(&self, $($argument: $type),*) $(-> $result)?;)*
         }
 
-        impl<T: Real, V: Vector<Real = T>, const L: usize> $name<T> for Compiled<V, L> {
+        impl<T: Real, V: Vector<Real = T>, const L: usize, const LEVEL: u8> $name<T> for Compiled<V, L, LEVEL> {
             $(#[allow(unused_variables, unsafe_op_in_unsafe_fn, reason = "a method has the conditions of its kernel")]
             $($head)*(&self, $($argument: $type),*) $(-> $result)? {
                 let $token = self.0;
@@ -90,6 +88,10 @@ kernels! {
     /// As for [`copy::copy`].
     [unsafe fn copy](lines: &Lines<'_, T>, rows: *mut T, row_len: usize, packs: bool) =
         copy::copy::<V>(token, lines, rows, row_len, packs);
+    /// # Safety
+    /// As for [`halfcomplex::move_bins`].
+    [unsafe fn move_bins](packing: Packing, lines: &Lines<'_, T>, rows: *mut T, packs: bool) =
+        if const { LEVEL == ALL } { halfcomplex::move_bins(packing, lines, rows, packs) } else { unreachable!("only a request has a packing") };
     [fn widen](reals: &[T], numbers: &mut [Complex<T>]) = copy::widen::<V>(token, reals, numbers);
     [fn real_parts](numbers: &[Complex<T>], reals: &mut [T]) = copy::real_parts::<V>(token, numbers, reals);
     [fn swap_band](band: swaps::Band<'_, T>) = swaps::swap::<V>(token, band);
@@ -104,8 +106,7 @@ kernels! {
     [fn twiddle](row: &mut [Complex<T>], fine: &[Complex<T>], coarse: &[Complex<T>]) =
         products::twiddle::<V>(token, row, fine, coarse);
     /// Takes the two halves of a row between a real transform and a complex one of half the length.
-    [fn mirror](halves: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], mirror: Mirror<'_, T>) =
-        mirror::along_row::<V>(token, halves, twiddles, mirror);
+    [fn mirror](halves: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], direction: Direction) = mirror::along_row::<V>(token, halves, twiddles, direction);
 }
 
 kernels! {
@@ -124,33 +125,42 @@ kernels! {
     /// what was there is one more term.
     [fn correlate](signal: &[T], taps: &[T], step: usize, output: &mut [T], adds: bool) =
         taps::correlate::<V>(token, signal, taps, step, output, adds);
+    /// [`Kernels::mirror`] forward, a product with these gains for the low end and the high, and that inverse.
+    [fn filter](halves: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], gains: [&[Complex<T>]; 2]) = mirror::filter::<V>(token, halves, twiddles, gains);
     /// Takes the spectrum of a stream's newest segment to that of the filtered segment.
     [fn sum_partitions](bins: &mut [Complex<T>], partitions: Partitions<'_, T>) =
         partitions::sum_partitions::<V>(token, bins, partitions);
 }
 
-/// Unless it has `ALL` the passes, it has just those of a complex transform by its factors.
-struct Compiled<V: Vector, const L: usize, const ALL: bool = true>(V::Token);
+/// The kernels that a [`Compiled`] has: the passes of a complex transform by its factors, all that the fastest plans
+/// need, or those of the named algorithms and of halfcomplex lines too.
+const FACTORS: u8 = 0;
+const USUAL: u8 = 1;
+const ALL: u8 = 2;
 
-impl<T: Real, V: Vector<Real = T>, const L: usize, const ALL: bool> PassKernels<T>
-    for Compiled<V, L, ALL>
+struct Compiled<V: Vector, const L: usize, const LEVEL: u8 = USUAL>(V::Token);
+
+impl<T: Real, V: Vector<Real = T>, const L: usize, const LEVEL: u8> PassKernels<T>
+    for Compiled<V, L, LEVEL>
 {
     fn set(&self) -> VectorSet {
         V::SET
     }
 
     fn pass(&self, operation: Operation) -> PassFn<T> {
-        if ALL {
-            passes::kernel::<V>(self.0, operation)
-        } else {
+        if const { LEVEL == FACTORS } {
             passes::factor_kernel::<V>(self.0, operation)
+        } else if const { LEVEL == ALL } && operation.is_named() {
+            passes::others::named::<V>(self.0, operation)
+        } else {
+            passes::kernel::<V>(self.0, operation)
         }
     }
 }
 
 /// Defines a visitor that gives the kernels of a vector type as this trait.
 macro_rules! visitor {
-    ($name:ident gives $trait:ident $(, $all:literal)?) => {
+    ($name:ident gives $trait:ident $(, $all:ident)?) => {
         struct $name;
 
         impl<T: Real> VectorVisitor<T> for $name {
@@ -168,11 +178,21 @@ macro_rules! visitor {
     };
 }
 
+/// [`select`] or [`select_all`].
+pub type Select<T> = fn(VectorSet) -> &'static dyn Kernels<T>;
+
+/// With those that only the named algorithms and halfcomplex lines need, which most programs then do not link.
+#[inline(never)]
+pub fn select_all<T: Precision>(isa: VectorSet) -> &'static dyn Kernels<T> {
+    visitor!(All gives Kernels, ALL);
+    T::visit_vector(isa, All)
+}
+
 /// The kernels for `isa`.
 #[inline(never)]
 pub fn select<T: Precision>(isa: VectorSet) -> &'static dyn Kernels<T> {
-    visitor!(All gives Kernels);
-    T::visit_vector(isa, All)
+    visitor!(Usual gives Kernels);
+    T::visit_vector(isa, Usual)
 }
 
 #[inline(never)]
@@ -180,6 +200,9 @@ pub fn select_cosines<T: Precision>(isa: VectorSet) -> &'static dyn CosineKernel
     visitor!(Cosines gives CosineKernels);
     T::visit_vector(isa, Cosines)
 }
+
+/// [`select_sums`], which is passed to whatever needs it, so that only a program that convolves links it.
+pub type SelectSums<T> = fn(VectorSet) -> &'static dyn SumKernels<T>;
 
 pub fn select_sums<T: Precision>(isa: VectorSet) -> &'static dyn SumKernels<T> {
     visitor!(Sums gives SumKernels);
@@ -189,6 +212,6 @@ pub fn select_sums<T: Precision>(isa: VectorSet) -> &'static dyn SumKernels<T> {
 /// Just the passes of [`VectorSet::BASELINE`] in `f64`, so that tables can be made in that precision without linking
 /// all its kernels into a program that only uses `f32`.
 pub fn baseline_passes() -> &'static dyn PassKernels<f64> {
-    visitor!(OnlyPasses gives PassKernels, false);
+    visitor!(OnlyPasses gives PassKernels, FACTORS);
     f64::visit_baseline(OnlyPasses)
 }

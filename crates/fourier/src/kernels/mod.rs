@@ -41,18 +41,18 @@ pub use butterflies::{
     Butterfly, LARGEST_DIRECT, LARGEST_RADIX, PRODUCTS, has_butterfly, has_interleaved_butterfly,
 };
 pub use codelets::blocks::{BLOCK_SIDE, cosine_blocks, has_blocks};
-pub use codelets::dense::LONGEST_UNROLLED;
+pub use codelets::dense::longest_unrolled;
 pub use codelets::dense_columns::{
     ColumnMatrix, DenseColumns, LONGEST_DENSE_COLUMN, dense_column_block,
 };
-pub use codelets::grouped::{Groups, MOST_GROUPED_TERMS, grouped_rows, has_groups};
+pub use codelets::grouped::{Groups, grouped_rows, most_grouped_terms};
 pub use codelets::interleaved::stages;
-pub use codelets::matrix::{Matrix, MatrixShape, dense_rows};
+pub use codelets::matrix::{LONGEST_DENSE_ROW, Matrix, MatrixShape, dense_rows};
 pub use codelets::{Codelet, Shape};
 pub use columns::{ColumnKernel, Panels, Repeats};
 pub use compiled::{
-    CosineKernels, Kernels, Precision, SumKernels, baseline_passes, select, select_cosines,
-    select_sums,
+    CosineKernels, Kernels, Precision, Select, SelectSums, SumKernels, baseline_passes, select,
+    select_all, select_cosines, select_sums,
 };
 pub use finish::complex::{FINE_TWIDDLES, Lookup};
 pub use finish::real::RealTables;
@@ -62,7 +62,7 @@ pub use interleaved::least_side;
 pub use interleaved::row::interleaved_row;
 pub use interleaved::whole::{WIDEST_FOR_BUTTERFLY_ROWS, butterfly_rows};
 pub use movers::copy::separate;
-pub use movers::halfcomplex::move_bins;
+
 pub use movers::lines::{Lines, Place, Sink, Source, Transfer};
 pub use movers::squares::Squares;
 pub use movers::swaps::bands as square_bands;
@@ -70,7 +70,7 @@ pub use movers::transposed::Order;
 pub use passes::bound::Passes;
 pub use passes::gathering::gathering_pays;
 pub use passes::last::has_last_pass;
-pub use passes::mirror::Mirror;
+
 pub use passes::panel::PanelPasses;
 pub use passes::schedule::{Operation, Schedule, Site, Slots};
 pub use passes::tiles::{Folded, RowTiles, Tiling};

@@ -2,13 +2,9 @@
 
 use super::cost::Model;
 use crate::base::{Direction, Symmetry};
-use crate::kernels::{MOST_GROUPED_TERMS, MatrixShape, has_groups};
+use crate::kernels::{MatrixShape, most_grouped_terms};
 use crate::problem::Line;
 use crate::simd::VectorSet;
-
-/// The rounding errors of a plain sum grow with the root of its terms. A folded one has half as many.
-const MOST_TERMS: usize = 64;
-pub const LONGEST_DENSE_ROW: usize = 2 * MOST_TERMS - 1;
 
 /// A row as a product with its matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,24 +35,24 @@ impl Dense {
             };
             model.and_narrower().filter_map(exists).take(if suits { 2 } else { 0 })
         };
-        let folds = line.len <= LONGEST_DENSE_ROW && line.symmetry() != Symmetry::None;
-        ways(true, folds).chain(ways(false, line.real.is_some() && line.len < MOST_TERMS))
+        let folds = line.symmetry() != Symmetry::None;
+        ways(true, folds).chain(ways(false, line.real.is_some()))
     }
 }
 
-/// The most inputs that an output of this line depends on, but no fewer than two.
+/// The most inputs that an output of this line depends on, as the next number that has a kernel.
 pub fn grouped_terms(line: Line) -> usize {
-    // The roots of two or four points have only one part.
-    if line.real.is_some() || matches!(line.len, 1 | 2 | 4) {
-        line.len.max(2)
-    } else {
-        2 * line.len - 1
+    match (line.real, line.len) {
+        (_, 1) => 2,
+        (Some(_), 7) => 8,
+        // The roots of two or four points have only one part.
+        (Some(_), len) | (None, len @ (2 | 4)) => len,
+        (None, len) => 2 * len - 1,
     }
 }
 
 /// Whether rows can go several to a vector.
 pub(super) fn can_group(line: Line, model: Model) -> bool {
-    has_groups(model.machine.isa)
-        && line.extent().larger() <= model.lanes()
-        && grouped_terms(line) <= MOST_GROUPED_TERMS
+    line.extent().larger() <= model.lanes()
+        && grouped_terms(line) <= most_grouped_terms(model.machine.isa)
 }

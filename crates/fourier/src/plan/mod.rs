@@ -32,7 +32,7 @@ pub use algorithm::{Algorithm, Approach, Tier};
 pub use columns::{Abreast, ColumnsPlan, ColumnsRecipe, PanelSize};
 use cost::Model;
 pub use cost::Weights;
-pub use dense::{Dense, LONGEST_DENSE_ROW, grouped_terms};
+pub use dense::{Dense, grouped_terms};
 pub use division::Division;
 pub use lanes::for_spectrum;
 pub use machine::Machine;

@@ -4,8 +4,8 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use crate::base::{Direction, Kind, NoMemory, Real, Roots, Symmetry, nearest};
-use crate::kernels::{ColumnMatrix, Groups, Matrix};
-use crate::plan::{Dense, LONGEST_DENSE_ROW, grouped_terms};
+use crate::kernels::{ColumnMatrix, Groups, LONGEST_DENSE_ROW, Matrix};
+use crate::plan::{Dense, grouped_terms};
 use crate::problem::Line;
 
 /// A line's matrix, with each entry as one of a few numbers: `values[(a·k + b) mod period]` in the line of an input.

@@ -9,12 +9,14 @@ use crate::base::Symmetry;
 use crate::kernels::Ends;
 use crate::kernels::butterflies::no_butterfly;
 use crate::kernels::rows::{Context, RowFn};
-use crate::simd::{Vector, inlined, keep_branch, strips, unroll};
+use crate::simd::{Vector, VectorSet, inlined, keep_branch, strips, unroll};
 
 const MOST_DENSE_VECTORS: usize = 8;
 
 /// A row of up to so many points has a kernel with no loop, which would take as long as its sums.
-pub const LONGEST_UNROLLED: usize = 8;
+pub const fn longest_unrolled(isa: VectorSet) -> usize {
+    if isa.has_all_kernels() { 8 } else { 4 }
+}
 
 /// Only the narrowest vectors are ever given outputs that do not fill half of one.
 pub fn row_kernel<V: Vector, const L: usize>(
@@ -25,7 +27,7 @@ pub fn row_kernel<V: Vector, const L: usize>(
     let vectors = strips(outputs, L).len();
     macro_rules! unrolled {
         ($($terms:literal)*) => {$(
-            if const { $terms <= LONGEST_UNROLLED && $terms + 2 >= L / 2 } && terms == $terms {
+            if const { $terms <= longest_unrolled(V::SET) && $terms + 2 >= L / 2 } && terms == $terms {
                 const FEWEST: usize = $terms;
                 if const { FEWEST >= L / 2 || size_of::<V>() == 16 } && outputs == FEWEST {
                     return rows::<V, L, 0, $terms, FEWEST>(token);

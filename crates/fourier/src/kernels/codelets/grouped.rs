@@ -13,12 +13,13 @@ use crate::kernels::rows::{Context, RowFn};
 use crate::kernels::{Ends, Kernels, RowKernel};
 use crate::simd::{Vector, VectorSet, inlined, unroll};
 
-/// Each keeps two registers.
-pub const MOST_GROUPED_TERMS: usize = 8;
-
-/// Whether the vectors can look their lanes up.
-pub const fn has_groups(isa: VectorSet) -> bool {
-    matches!(isa, VectorSet::Avx2 | VectorSet::Avx512)
+/// Each keeps two registers. Only some vectors can look their lanes up.
+pub const fn most_grouped_terms(isa: VectorSet) -> usize {
+    match isa {
+        VectorSet::Avx512 => 8,
+        VectorSet::Avx2 => 4,
+        _ => 0,
+    }
 }
 
 /// The tables of one direction.
@@ -93,7 +94,7 @@ pub fn grouped_rows<T: Real>(kernels: &dyn Kernels<T>, groups: [Groups<T>; 2]) -
 }
 
 pub fn kernel<V: Vector, const L: usize>(token: V::Token, terms: usize) -> RowFn<V::Real> {
-    with_radix!(token, N = terms, in [2, 3, 4, 5, 6, 7, 8], if has_groups(V::SET) && N <= L => rows::<V, L, N>(token))
+    with_radix!(token, N = terms, in [2, 3, 4, 5, 6, 8], if N <= most_grouped_terms(V::SET) => rows::<V, L, N>(token))
 }
 
 #[inline(always)]

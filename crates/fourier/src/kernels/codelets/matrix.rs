@@ -10,6 +10,9 @@ use crate::base::{Aligned, NoMemory, Real, Symmetry};
 use crate::kernels::{Kernels, RowKernel};
 use crate::simd::{SEGMENT_BYTES, VectorSet};
 
+/// The rounding errors of a plain sum grow with the root of its terms. A folded one has half as many.
+pub const LONGEST_DENSE_ROW: usize = 127;
+
 /// A shorter line has too few pairs to be worth folding.
 const SHORTEST_FOLDED: usize = 5;
 
@@ -74,7 +77,10 @@ impl MatrixShape {
             Symmetry::Inputs | Symmetry::Both => self.reals[1] >= lanes,
             Symmetry::Outputs => self.len >= lanes / 2,
         };
-        fills && self.width(lanes) <= most_dense_vectors(isa, self.symmetry) * lanes
+        fills
+            && self.terms() <= LONGEST_DENSE_ROW.div_ceil(2)
+            && self.width(lanes) <= LONGEST_DENSE_ROW + 1
+            && self.width(lanes) <= most_dense_vectors(isa, self.symmetry) * lanes
     }
 }
 

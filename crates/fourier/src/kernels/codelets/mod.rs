@@ -76,8 +76,9 @@ impl Codelet {
             }
             Shape::Real => matches!(height, 2 | 4) || height == 8 && lanes > 8,
             Shape::Split => {
-                fills_square && matches!(height, 8..=12 | 16)
-                    || lanes == 4 && matches!(height, 13..=15)
+                fills_square
+                    && (matches!(height, 8..=10 | 12) || height == 16 && isa.registers() >= 32)
+                    || lanes == 4 && matches!(height, 14 | 15)
             }
             Shape::RealSplit => fills_square && matches!(height, 4 | 8),
         }
@@ -155,12 +156,7 @@ pub fn kernels<V: Vector, const L: usize>(
         ),
         Shape::Real => of!(token, Real, [2, 4, 8], real::kernels::<V, L, H>(token)),
         Shape::Split => {
-            of!(
-                token,
-                Split,
-                [8, 9, 10, 11, 12, 13, 14, 15, 16],
-                [split::kernel::<V, L, H>(token); 2]
-            )
+            of!(token, Split, [8, 9, 10, 12, 14, 15, 16], [split::kernel::<V, L, H>(token); 2])
         }
         Shape::RealSplit => of!(token, RealSplit, [4, 8], split::real_kernels::<V, L, H>(token)),
     }

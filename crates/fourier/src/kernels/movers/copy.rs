@@ -179,14 +179,25 @@ unsafe fn move_elements<V: Vector, const PACKS: bool>(
             }
             return;
         }
+        one_by_one::<V::Real, PACKS>(lines, rows, pitch);
+    }
+}
+
+/// # Safety
+/// As for [`copy`], with rows that are so many reals apart.
+#[inline(never)]
+unsafe fn one_by_one<T: Real, const PACKS: bool>(lines: &Lines<'_, T>, rows: *mut T, pitch: usize) {
+    let &Lines { first, form, len, step, count, lane_step, .. } = lines;
+    // SAFETY: each copy is of an element of the lines, and of its row.
+    unsafe {
         // The address is forgotten at each step, or the compiler would make each loop many times as long.
-        inlined!(let carry = |line: *mut V::Real, row: *mut V::Real, reals: usize| match PACKS {
+        inlined!(let carry = |line: *mut T, row: *mut T, reals: usize| match PACKS {
             true => copy_nonoverlapping(line, opaque(row), reals),
             false => copy_nonoverlapping(opaque(row), line, reals),
         });
         inlined!(let all = |form: Form| for start in (0..len).step_by(ELEMENTS_AT_ONCE) {
             for index in 0..count {
-                let (mut at, row) = (line(index).moved(start as isize * step), row(index));
+                let (mut at, row) = (first.moved(index as isize * lane_step + start as isize * step), rows.add(index * pitch));
                 for j in start..len.min(start + ELEMENTS_AT_ONCE) {
                     match form {
                         Form::Real => carry(at.re, row.add(j), 1),

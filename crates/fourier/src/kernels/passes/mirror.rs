@@ -7,7 +7,7 @@
 use num_complex::Complex;
 
 use super::{Pass, PassFn};
-use crate::base::Buffers;
+use crate::base::{Buffers, Direction};
 use crate::kernels::prefetch::Fetching;
 use crate::kernels::tile::Tile;
 use crate::kernels::{Prefetch, pointers};
@@ -45,7 +45,7 @@ pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
 
 /// What is done to each pair of bins along a row.
 #[derive(Clone, Copy)]
-pub enum Mirror<'a, T> {
+enum Mirror<'a, T> {
     Forward,
     Inverse,
     /// Forward, a product with these gains for the low end and the high, and inverse.
@@ -57,22 +57,39 @@ pub fn along_row<V: Vector>(
     token: V::Token,
     [low, high]: [Buffers<'_, V::Real>; 2],
     twiddles: &[Complex<V::Real>],
-    mirror: Mirror<'_, V::Real>,
+    direction: Direction,
 ) {
-    let len = twiddles.len();
-    let halves = [pointers(low, len), pointers(high, len)];
+    let halves = [pointers(low, twiddles.len()), pointers(high, twiddles.len())];
     V::vectorize(
         token,
         inlined!(move || {
-            // SAFETY: both halves were cut to `len`, and so are any gains.
-            inlined!(let all = |mirror| unsafe {
-                Row { halves, twiddles, mirror }.run::<V>(token)
-            });
-            match mirror {
-                Mirror::Forward => all(Mirror::Forward),
-                Mirror::Inverse => all(Mirror::Inverse),
-                Mirror::Filter([low, high]) => all(Mirror::Filter([&low[..len], &high[..len]])),
+            // SAFETY: both halves were cut to the twiddles.
+            inlined!(let all = |mirror| unsafe { Row { halves, twiddles, mirror }.run::<V>(token) });
+            if direction == Direction::Forward {
+                all(Mirror::Forward)
+            } else {
+                all(Mirror::Inverse)
             }
+        }),
+    );
+}
+
+/// Likewise forward, a product with the gains, and inverse.
+pub fn filter<V: Vector>(
+    token: V::Token,
+    halves: [Buffers<'_, V::Real>; 2],
+    twiddles: &[Complex<V::Real>],
+    gains: [&[Complex<V::Real>]; 2],
+) {
+    let (halves, gains) = (
+        halves.map(|half| pointers(half, twiddles.len())),
+        gains.map(|gains| &gains[..twiddles.len()]),
+    );
+    // SAFETY: the halves and the gains were cut to the twiddles.
+    V::vectorize(
+        token,
+        inlined!(move || unsafe {
+            Row { halves, twiddles, mirror: Mirror::Filter(gains) }.run::<V>(token)
         }),
     );
 }

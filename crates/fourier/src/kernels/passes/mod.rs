@@ -20,7 +20,7 @@ pub mod gathering;
 pub mod last;
 mod middle;
 pub mod mirror;
-mod others;
+pub mod others;
 pub mod panel;
 pub mod pieces;
 mod runs;

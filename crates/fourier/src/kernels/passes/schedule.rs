@@ -69,6 +69,15 @@ impl Operation {
         }
     }
 
+    /// Whether only the named algorithms have it.
+    pub fn is_named(self) -> bool {
+        matches!(
+            self,
+            Self::Butterfly { family: Butterfly::Dif | Butterfly::SplitRadix, .. }
+                | Self::SplitRadixStep
+        )
+    }
+
     fn sites_per_slot(self) -> u32 {
         if self == Self::Turn { 2 } else { 1 }
     }

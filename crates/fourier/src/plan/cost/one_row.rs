@@ -2,7 +2,7 @@
 
 use super::{Cost, Model, share};
 use crate::base::{Direction, Kind, Symmetry};
-use crate::kernels::{Codelet, LARGEST_RADIX, LONGEST_UNROLLED, Shape};
+use crate::kernels::{Codelet, LARGEST_RADIX, Shape, longest_unrolled};
 use crate::plan::{
     ColumnsPlan, ColumnsRecipe, CyclicRecipe, Dense, FourStep, InterleavedRecipe, ManyRows,
     OneTile, RowRecipe,
@@ -117,7 +117,7 @@ impl Model {
                 false => w.dense_store,
             };
             let (term, store) = match shape.symmetry {
-                Symmetry::None if shape.len <= LONGEST_UNROLLED => {
+                Symmetry::None if shape.len <= longest_unrolled(dense.isa) => {
                     return Cost {
                         run: w.unrolled_row
                             + model.moves(
