@@ -93,8 +93,11 @@ mod tests {
     fn a_fit_mends_a_spoilt_weight_and_writes_just_what_changed() {
         let mut timings = Timings::stored().unwrap().remove(0);
         timings.problems = timings.problems.into_iter().step_by(8).collect();
-        let spoilt =
-            &*Box::leak(Box::new(Weights { tiles_start: 1, dense_product: 2, ..Weights::FITTED }));
+        let spoilt = &*Box::leak(Box::new(Weights {
+            tiles_start: 10 * Weights::FITTED.tiles_start,
+            dense_product: 8 * Weights::FITTED.dense_product,
+            ..Weights::FITTED
+        }));
         let mended = search::fitted(std::slice::from_ref(&timings), spoilt).unwrap();
         let [before, after] =
             [spoilt, mended].map(|weights| Regrets::of(&timings, weights).unwrap().mean() - 1.0);
@@ -103,9 +106,7 @@ mod tests {
         let source = include_str!("../../../crates/fourier/src/plan/cost/weights.rs");
         let written = rewritten(source, spoilt).unwrap();
         let changed = written.lines().zip(source.lines()).filter(|(new, old)| new != old);
-        assert_eq!(
-            Vec::from_iter(changed.map(|(new, _)| new.trim())),
-            ["tiles_start = 1,", "dense_product = 2,"]
-        );
+        let names = changed.map(|(new, _)| new.split_whitespace().next().unwrap());
+        assert_eq!(Vec::from_iter(names), ["tiles_start", "dense_product"]);
     }
 }

@@ -66,6 +66,21 @@ fn millions_of_points() {
     Sample::<f64>::new(1_000_003).check(&Fft::new(1_000_003).unwrap(), false);
 }
 
+/// Few squares; many; and sides that no vector divides.
+#[test]
+fn rows_that_are_transposed_in_place() {
+    for len in [1024 * 1024 * 3, 9 * 512 * 512, 3 * 875 * 875] {
+        let sample = Sample::<f64>::new(len);
+        sample.check(&Fft::new(len).unwrap(), false);
+        assert!(Fft::<f64>::new(len).unwrap().plan().to_string().contains("transposed at the end"));
+    }
+    let len = 5 * 945 * 945;
+    let sample = Sample::<f32>::new(len);
+    for isa in Isa::best().and_narrower() {
+        sample.check(&isa.cap(|| Fft::new(len)).unwrap().parallel(), false);
+    }
+}
+
 /// The codelets and the dense kernel compute these parts, and do not just store a zero.
 #[test]
 fn the_bins_at_either_end_of_a_real_spectrum_are_exactly_real() {

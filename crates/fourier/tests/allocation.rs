@@ -181,6 +181,29 @@ fn an_array_in_place_takes_a_panel_of_lines_and_no_more() {
 }
 
 #[test]
+fn a_long_row_in_place_takes_a_small_part_of_its_own_size() {
+    let mut row = vec![Complex::<f32>::default(); 6 << 20];
+    let peak = usage(|| Fft::new(row.len()).unwrap().forward(&mut row).unwrap()).peak_bytes;
+    assert!((peak as usize) < size_of_val(&row[..]) / 8, "{peak} bytes");
+}
+
+#[test]
+fn the_turns_of_a_long_cosine_row_take_next_to_no_memory() {
+    for (kind, len) in [(Kind::Dct2, 1 << 20), (Kind::Dct4, 3_usize.pow(12))] {
+        let cosine = usage(|| drop(DctNd::<f64>::new(&[len], kind))).peak_bytes;
+        let real = usage(|| drop(RealFft::<f64>::new(len))).peak_bytes;
+        assert!(cosine < real + (256 << 10), "{cosine} bytes, against {real}");
+    }
+}
+
+#[test]
+fn measuring_a_large_array_takes_only_a_sample() {
+    let peak =
+        usage(|| drop(FftNd::<f64>::new(&[512; 3]).unwrap().measured(1).unwrap())).peak_bytes;
+    assert!((64 << 20..72 << 20).contains(&peak), "{peak} bytes");
+}
+
+#[test]
 fn a_few_long_channels_take_little_more_than_one_such_row() {
     let len = 1_000_003;
     let (samples, mut bins) = (vec![0.0_f32; 2 * len], vec![Complex::default(); 2 * (len / 2 + 1)]);

@@ -160,7 +160,7 @@ fn distinct_candidates_have_distinct_names_that_recall_them() {
 #[cfg(target_arch = "x86_64")]
 fn stored_names_still_choose_their_plans() {
     let stored: [(&[usize], &str); 5] = [
-        (&[4], "tiles[sse2,32,dit[4]]"),
+        (&[4], "butterflies[sse2]"),
         (&[4], "alone[four-step[sse2,dit[4],dit[]]]"),
         (&[37], "alone[four-step[sse2,dit[],dit[rader37[dit[4,3x3]]]]]"),
         (&[512], "alone[interleaved[sse2,4x8x8,2]]"),

@@ -74,6 +74,13 @@ fn rows_are_accurate<T: Float>() {
 }
 
 #[test]
+fn long_rows_whose_turns_are_in_blocks_are_accurate() {
+    for (kind, len) in Kind::ALL.into_iter().flat_map(|kind| [(kind, 16_875), (kind, 20_000)]) {
+        check(&DctNd::<f64>::new(&[len], kind).unwrap(), &[(0, kind)], false);
+    }
+}
+
+#[test]
 fn rows_are_accurate_in_f32() {
     rows_are_accurate::<f32>();
 }

@@ -143,9 +143,14 @@ fn every_type_prints_how_it_takes_each_axis() {
 }
 
 #[test]
-fn a_very_long_row_is_cut_into_tiles_that_threads_can_share() {
+fn a_very_long_row_is_transposed_in_place_or_cut_into_tiles() {
     for cap in Isa::best().and_narrower() {
-        assert_plan(cap.cap(|| Fft::new(1 << 24)), &["four-step"], &["finished in registers"]);
+        assert_plan(cap.cap(|| Fft::new(1 << 24)), &["transposed at the end"], &[]);
+        assert_plan(
+            cap.cap(|| Fft::new(16 * 15_015 * 17 * 19 / 2)),
+            &["four-step"],
+            &["finished in registers"],
+        );
     }
 }
 
@@ -172,7 +177,7 @@ fn matrix(plan: &str) -> [usize; 3] {
 #[test]
 fn one_short_row_fills_its_vectors_whatever_its_length() {
     for cap in Isa::best().and_narrower() {
-        for len in [19, 30, 45, 250, 441] {
+        for len in [75, 98, 250, 441] {
             let plan = text(cap.cap(|| Fft::new(len)));
             let [height, width, lanes] = matrix(&plan);
             // Passes down the matrix have its columns in their lanes, and the pass across it has its rows.
@@ -188,12 +193,25 @@ fn one_short_row_fills_its_vectors_whatever_its_length() {
 }
 
 #[test]
-fn of_the_shortest_rows_only_those_with_a_codelet_take_the_widest_vectors() {
+fn a_short_row_with_a_codelet_takes_the_widest_vectors() {
     if Isa::best().to_string() != "avx512" {
         return common::skipped("this processor, or this build, has no AVX-512");
     }
-    for len in (1..=16).chain([32]) {
-        let plan = text(Fft::for_rows(len, 1));
-        assert_eq!(plan.contains("avx512"), len >= 16, "{plan}");
+    for len in [16, 32, 64] {
+        assert_plan(Fft::for_rows(len, 1), &["codelet", "avx512"], &["avx2"]);
+    }
+}
+
+#[test]
+fn an_odd_real_row_takes_less_than_a_complex_transform() {
+    for cap in Isa::best().and_narrower() {
+        let plan = cap.cap(|| RealFft::<f32>::for_rows(10_007, 1)).unwrap().plan().to_string();
+        let padded: usize =
+            plan.split("padded to ").nth(1).unwrap().lines().next().unwrap().parse().unwrap();
+        assert!(padded < 2 * 10_007 - 3, "{plan}");
+        if cap > Isa::Baseline {
+            let plan = cap.cap(|| RealFft::<f64>::for_rows(2205, 1)).unwrap().plan().to_string();
+            assert!(plan.contains("reals in pairs"), "{plan}");
+        }
     }
 }

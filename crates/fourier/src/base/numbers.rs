@@ -25,7 +25,7 @@ pub(crate) fn each_prime_power(mut n: usize) -> impl Iterator<Item = (usize, u32
 /// The largest prime that divides `n`, or 1.
 #[inline(never)]
 pub fn largest_prime_factor(n: usize) -> usize {
-    each_prime_power(n).last().map_or(1, |(prime, _)| prime)
+    each_prime_power(n >> n.trailing_zeros().saturating_sub(1)).last().map_or(1, |(prime, _)| prime)
 }
 
 /// Every divisor of `n`, in no order.

@@ -54,10 +54,15 @@ impl<T: Precision> RecipeRow<T> {
                 Ok(Self::Whole(butterfly_rows(kernels::select(isa), len)))
             }
             RowRecipe::OneTile(tile) => Self::in_one_tile(tile),
-            &RowRecipe::Interleaved(InterleavedRecipe { isa, ref radices, width }) => {
-                let kernels = kernels::select(isa);
-                interleaved_row(kernels, radices, width, interleaved_twiddles(radices, width, isa)?)
-                    .map(Self::Whole)
+            RowRecipe::Interleaved(recipe @ InterleavedRecipe { isa, radices, width, real }) => {
+                interleaved_row(
+                    kernels::select(*isa),
+                    radices,
+                    *width,
+                    *real,
+                    interleaved_twiddles(recipe)?,
+                )
+                .map(Self::Whole)
             }
             RowRecipe::FourStep(plan) => {
                 FourStepRow::new(plan, select).map(Box::new).map(Self::FourStep)

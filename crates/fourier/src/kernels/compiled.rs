@@ -59,6 +59,7 @@ kernels! {
     [fn down](radix: usize) -> down::DownFn<T> = down::in_row::<V>(token, radix);
     [fn column_butterflies](radix: usize) -> columns::ColumnsFn<T> = columns::kernel::<V>(token, radix);
     [fn across](radix: usize) -> across::AcrossFn<T> = across::kernel::<V, L>(token, radix);
+    [fn real_steps]() -> [super::interleaved::real::StepFn<T>; 3] = super::interleaved::real::kernels::<V, L>(token);
     [fn prime_sum]() -> prime::SumFn<T> = prime::kernel::<V, L>(token);
     [fn whole](radix: usize) -> RowFn<T> = whole::kernel::<V, L>(token, radix);
 

@@ -59,6 +59,7 @@ pub use finish::real::RealTables;
 pub use finish::row::{ComplexRow, RowOptions, real_row};
 pub use interleaved::columns::ColumnButterflies;
 pub use interleaved::least_side;
+pub use interleaved::real::takes_reals as takes_real_matrix;
 pub use interleaved::row::interleaved_row;
 pub use interleaved::whole::{WIDEST_FOR_BUTTERFLY_ROWS, butterfly_rows};
 pub use movers::copy::separate;

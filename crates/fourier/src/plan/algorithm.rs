@@ -192,11 +192,7 @@ impl Approach {
     }
 
     fn convolutions(self, line: Line, model: Model) -> impl Iterator<Item = RowRecipe> {
-        let (planner, len, real) = (
-            self.planner(model),
-            line.complex_len(),
-            line.fourier().real.is_some() && !line.is_halved(),
-        );
+        let (planner, len, real) = (self.planner(model), line.complex_len(), line.is_odd_real());
         let least = len + if real { len / 2 } else { len - 1 };
         let (lengths, style) =
             self.algorithm.chirps(self.tier, planner, len, least, planner.cyclic_unit(least));

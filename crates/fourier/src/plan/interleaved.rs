@@ -1,21 +1,24 @@
 //! Chooses the passes of a row that stays interleaved.
 
 use super::lanes::{Planner, Style};
-use super::recipe::InterleavedRecipe;
-use super::recipe::Radices;
+use super::recipe::{InterleavedRecipe, Radices};
 use crate::base::numbers::largest_prime_factor;
-use crate::kernels::{LARGEST_RADIX, has_interleaved_butterfly, least_side};
+use crate::kernels::{LARGEST_RADIX, has_interleaved_butterfly, least_side, takes_real_matrix};
 use crate::simd::VectorSet;
 
 impl Planner {
-    /// The cheapest matrix of interleaved numbers, if the style and the factors allow one.
-    pub fn interleaved(self, len: usize) -> Option<InterleavedRecipe> {
-        self.all_interleaved(len)
+    /// The cheapest matrix of interleaved numbers, or of an odd number of reals, if the style and the factors allow one.
+    pub fn interleaved(self, len: usize, real: bool) -> Option<InterleavedRecipe> {
+        self.all_interleaved(len, real)
             .min_by_key(|recipe| self.model.score(self.model.interleaved(recipe)))
     }
 
     /// That, and its rivals.
-    pub fn all_interleaved(self, len: usize) -> impl Iterator<Item = InterleavedRecipe> {
+    pub fn all_interleaved(
+        self,
+        len: usize,
+        real: bool,
+    ) -> impl Iterator<Item = InterleavedRecipe> {
         let largest_direct = match self.style {
             Style::Decompose { largest_direct } => largest_direct,
             Style::Smooth => LARGEST_RADIX,
@@ -36,7 +39,16 @@ impl Planner {
                     .model
                     .and_narrower()
                     .find(|model| {
-                        least_side(model.machine.isa, model.lanes() / 2) <= side && side > 1
+                        least_side(model.machine.isa, model.lanes() / 2) <= side
+                            && side > 1
+                            && (!real
+                                || !summed
+                                    && takes_real_matrix(
+                                        model.machine.isa,
+                                        model.lanes(),
+                                        height,
+                                        width,
+                                    ))
                     })?
                     .machine
                     .isa;
@@ -46,6 +58,7 @@ impl Planner {
                     isa,
                     radices,
                     width,
+                    real,
                 })
             })
     }

@@ -115,8 +115,12 @@ fn row(recipe: &RowRecipe) -> String {
         RowRecipe::OneTile(OneTile { isa, down, lanes: width, real, .. }) => {
             format!("{}one-tile[{isa},{},{width}]", if *real { "real-" } else { "" }, lanes(down))
         }
-        RowRecipe::Interleaved(InterleavedRecipe { isa, radices, width }) => {
-            format!("interleaved[{isa},{},{width}]", passes(radices))
+        RowRecipe::Interleaved(InterleavedRecipe { isa, radices, width, real }) => {
+            format!(
+                "{}interleaved[{isa},{},{width}]",
+                if *real { "real-" } else { "" },
+                passes(radices)
+            )
         }
         RowRecipe::FourStep(plan) => {
             let FourStep { isa, down, across, .. } = &**plan;

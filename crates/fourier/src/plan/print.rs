@@ -171,10 +171,12 @@ impl<'f> Tree<'_, 'f> {
                 halves.recipe(down)?;
                 halves.factor(&Factor::Butterfly(*lanes), 1)
             }
-            RowRecipe::Interleaved(matrix @ InterleavedRecipe { isa, radices, width }) => {
+            RowRecipe::Interleaved(matrix @ InterleavedRecipe { isa, radices, width, real }) => {
                 let height = matrix.height();
-                let mut passes =
-                    self.node(format_args!("{height} x {width} on {isa}, interleaved"))?;
+                let mut passes = self.node(format_args!(
+                    "{height} x {width} on {isa}, {}",
+                    if *real { "reals in pairs" } else { "interleaved" }
+                ))?;
                 let last = if *width > LARGEST_RADIX { Factor::Direct } else { Factor::Butterfly };
                 let mut factors = radices
                     .iter()

@@ -100,6 +100,8 @@ pub struct InterleavedRecipe {
     pub isa: VectorSet,
     pub radices: Radices,
     pub width: usize,
+    /// Whether it is the whole transform of an odd number of reals.
+    pub real: bool,
 }
 
 pub type Radices = smallvec::SmallVec<[u8; 16]>;
@@ -247,7 +249,9 @@ impl RowRecipe {
             Self::Dense(dense) => dense.line.real.is_some(),
             _ => matches!(
                 self,
-                Self::OneTile(OneTile { real: true, .. }) | Self::Bluestein { real: true, .. }
+                Self::OneTile(OneTile { real: true, .. })
+                    | Self::Bluestein { real: true, .. }
+                    | Self::Interleaved(InterleavedRecipe { real: true, .. })
             ),
         }
     }

@@ -201,7 +201,7 @@ impl Planner {
             }
             narrower => narrower,
         };
-        let interleaved = self.interleaved(len).map(RowRecipe::Interleaved);
+        let interleaved = self.interleaved(len, false).map(RowRecipe::Interleaved);
         // Planning a four-step takes time, and it can win only if the lanes divide the row, the row
         // overflows the cache, or there are enough lines of a large prime to put one in each lane.
         let splits = len.is_multiple_of(self.model.lanes())
@@ -216,7 +216,7 @@ impl Planner {
     pub fn factorings(self, len: usize) -> Vec<RowRecipe> {
         let mut recipes = Vec::from_iter(self.codelets(len, false));
         recipes.append(&mut self.tiles_in_order(len, false));
-        recipes.extend(self.all_interleaved(len).map(RowRecipe::Interleaved));
+        recipes.extend(self.all_interleaved(len, false).map(RowRecipe::Interleaved));
         recipes.push(self.four_step(len));
         recipes.extend(self.transposing(len));
         recipes

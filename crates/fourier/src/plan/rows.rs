@@ -6,12 +6,15 @@ use super::cost::{Cost, Model};
 use super::dense::can_group;
 use super::{Approach, Dense, Division, OneTile, Recipe, RowRecipe};
 use crate::base::sort_by_score;
-use crate::kernels::{LARGEST_RADIX, WIDEST_FOR_BUTTERFLY_ROWS, gathering_pays};
+use crate::kernels::{LARGEST_RADIX, WIDEST_FOR_BUTTERFLY_ROWS, gathering_pays, has_butterfly};
 use crate::problem::Line;
 use crate::simd::VectorSet;
 
 /// Short rows go several to a lane, up to this many slots, which leaves the tile well inside L1.
 const FOLDED_SLOTS: usize = 192;
+
+/// A longer row does better across the lanes than in one of them.
+const LONGEST_BUTTERFLY_ROW: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RowsPlan {
@@ -112,7 +115,8 @@ impl RowsPlan {
 
     /// Gives it a way to take many rows, for the counts at which that is cheaper.
     fn add(&mut self, many: ManyRows, model: Model) {
-        let (row, entry) = (self.costs[1].run, Self::entry_cost(&many, model));
+        let (row, entry) =
+            (self.costs[1].run / self.alone_at_once(model) as u64, Self::entry_cost(&many, model));
         // Where one row to a lane saves nothing, several still may.
         for is_folded in [false, true] {
             let (tile, lanes) = model.many_rows(self.line, &many, self.are_spaced, is_folded);
@@ -132,6 +136,15 @@ impl RowsPlan {
         self.many_rows = Some(many);
     }
 
+    /// The rows that its way for one takes at the same cost.
+    fn alone_at_once(&self, model: Model) -> usize {
+        if let Some(RowRecipe::Butterfly(isa, _)) = self.one_row {
+            model.on(isa).lanes() / 2
+        } else {
+            1
+        }
+    }
+
     /// What a call pays to start on many rows, beyond what it would pay to take them alone.
     fn entry_cost(many: &ManyRows, model: Model) -> u64 {
         match many {
@@ -144,10 +157,10 @@ impl RowsPlan {
     /// Of a call on so many rows, by a model that need not be the one that planned it.
     pub(super) fn cost(&self, model: Model, rows: usize) -> u64 {
         let tiled = self.division.rows_in_tiles(rows);
-        let alone = self
-            .one_row
-            .as_ref()
-            .map_or(0, |recipe| (model.row_of(self.line, recipe) * (rows - tiled)).run);
+        let alone = self.one_row.as_ref().map_or(0, |recipe| {
+            (model.row_of(self.line, recipe) * (rows - tiled).div_ceil(self.alone_at_once(model)))
+                .run
+        });
         let Some(many) = self.many_rows.as_ref().filter(|_| tiled > 0) else { return alone };
         let [(single, lanes), (folded, most)] =
             [false, true].map(|folds| model.many_rows(self.line, many, self.are_spaced, folds));
@@ -191,9 +204,13 @@ impl RowsPlan {
         if line.is_halved() {
             alone.extend(approach.planner(model).codelets(len, true));
             alone.append(&mut approach.planner(model).tiles_in_order(len, true));
+        } else if line.is_odd_real() {
+            alone.extend(
+                approach.planner(model).all_interleaved(len, true).map(RowRecipe::Interleaved),
+            );
         }
         alone.append(&mut approach.row_recipes(line, model));
-        alone.push(one_row(line, approach, model));
+        alone.extend(butterflies(len, approach, model).filter(|_| line.real.is_none()));
         let with = |recipe| Self::alone(line, self.are_spaced, recipe, model);
         let mut rivals = Vec::from_iter(alone.into_iter().map(with));
 
@@ -226,7 +243,7 @@ impl RowsPlan {
         };
         rivals.retain(|rival| work(rival) != work(self));
         sort_by_score(&mut rivals, &|rival| rival.cost(model, rows));
-        rivals.dedup();
+
         rivals
     }
 
@@ -241,13 +258,8 @@ impl RowsPlan {
 fn one_row(line: Line, approach: Approach, model: Model) -> RowRecipe {
     let (len, planner) = (line.complex_len(), approach.planner(model));
     if line.real.is_none() {
-        // Until there are enough to group, rows that short are quickest as butterflies, however few.
-        let is_butterfly = approach.is_fastest() && matches!(len, 2 | 3) && can_group(line, model);
-        return if is_butterfly {
-            RowRecipe::Butterfly(WIDEST_FOR_BUTTERFLY_ROWS, len)
-        } else {
-            approach.one_row(line, model)
-        };
+        let recipes = butterflies(len, approach, model).chain([approach.one_row(line, model)]);
+        return model.cheapest(recipes, |recipe| model.one_row(recipe));
     }
     let whole = line
         .is_halved()
@@ -256,8 +268,24 @@ fn one_row(line: Line, approach: Approach, model: Model) -> RowRecipe {
     // A row that fills only narrow vectors may do better as a complex one.
     let is_narrow = |recipe: &RowRecipe| matches!(recipe, RowRecipe::OneTile(OneTile { isa, .. }) if *isa != model.machine.isa);
     let complex = whole.as_ref().is_none_or(is_narrow).then(|| approach.one_row(line, model));
-    let recipes = Dense::all(line, model).map(RowRecipe::Dense).chain(whole).chain(complex);
+    let odd = line
+        .is_odd_real()
+        .then(|| planner.interleaved(len, true))
+        .flatten()
+        .map(RowRecipe::Interleaved);
+    let recipes = Dense::all(line, model)
+        .map(RowRecipe::Dense)
+        .chain([whole, odd, complex].into_iter().flatten());
     model.cheapest(recipes, |recipe| model.row_of(line, recipe))
+}
+
+/// A short row as one butterfly, in each of the vectors that have a kernel for that.
+fn butterflies(len: usize, approach: Approach, model: Model) -> impl Iterator<Item = RowRecipe> {
+    let sets = ManyRows::Butterflies.model(model).machine.isa.and_narrower();
+    sets.filter(move |&isa| {
+        approach.is_fastest() && len <= LONGEST_BUTTERFLY_ROW && has_butterfly(isa, len)
+    })
+    .map(move |isa| RowRecipe::Butterfly(isa, len))
 }
 
 /// Whether a tile of such rows fits the cache.

@@ -66,6 +66,11 @@ impl Line {
         real.is_some() && len.is_multiple_of(2)
     }
 
+    /// Whether that is a real one of an odd length.
+    pub fn is_odd_real(self) -> bool {
+        self.fourier().real.is_some() && !self.is_halved()
+    }
+
     pub fn symmetry(self) -> Symmetry {
         match (self.kind(), self.real) {
             (_, None) => Symmetry::Both,

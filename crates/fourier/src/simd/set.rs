@@ -87,6 +87,11 @@ impl VectorSet {
         !matches!(self, Self::Sse2)
     }
 
+    /// Whether its vectors have `looked_up`.
+    pub const fn looks_up(self) -> bool {
+        matches!(self, Self::Avx2 | Self::Avx512)
+    }
+
     /// Whether loading or storing part of a vector costs no more than the whole does.
     pub const fn has_masks(self) -> bool {
         matches!(self, Self::Avx512)

@@ -4,35 +4,36 @@ use num_complex::Complex;
 
 use crate::base::{Aligned, CACHE_LINE, NoMemory, Real, Roots, rounded};
 
-use crate::simd::{VectorSet, strips};
+use crate::plan::InterleavedRecipe;
+use crate::simd::strips;
 
 /// Three tables, with a vector for each pass, each strip of a leg and each output but the first: the cosines as
 /// `Interleaved::twiddled` takes them, the sines, and the sines of an inverse.
-pub fn interleaved_twiddles<T: Real>(
-    radices: &[u8],
-    width: usize,
-    isa: VectorSet,
-) -> Result<Aligned<T>, NoMemory> {
-    let (len, lanes) = (
-        radices.iter().copied().map(usize::from).product::<usize>() * width,
-        isa.vector_bytes() / size_of::<Complex<T>>(),
-    );
+pub fn interleaved_twiddles<T: Real>(recipe: &InterleavedRecipe) -> Result<Aligned<T>, NoMemory> {
+    let &InterleavedRecipe { isa, ref radices, width, real } = recipe;
+    let (len, lanes) = (recipe.len(), isa.vector_bytes() / size_of::<Complex<T>>());
+    // A column of reals takes its own twiddles only once it is parted from its neighbour.
+    let (columns, unit) = if real { (width.div_ceil(2), 0) } else { (width, 1) };
     if radices.is_empty() {
         return Ok(Aligned::default());
     }
     // The passes have one twiddle fewer than the matrix has lines, for each strip.
-    let each = (len / width - 1) * width.div_ceil(lanes) * lanes;
+    let each = (len / width - 1) * columns.div_ceil(lanes) * lanes;
     let (roots, mut twiddles) = (Roots::new(len), Aligned::zeros(3 * 2 * each)?);
     let (pairs, mut next, mut subarrays) = (twiddles.as_chunks_mut().0, 0, 1);
     let [mut powers, mut step] = [[Complex::ZERO; CACHE_LINE / size_of::<Complex<f32>>()]; 2];
-    let vector = &mut powers[..lanes.min(width)];
+    let vector = &mut powers[..lanes.min(columns)];
     for radix in radices.iter().copied().map(usize::from) {
         for line in (0..len / subarrays / radix).step_by(width) {
-            for first in strips(width, lanes) {
+            for first in strips(columns, lanes) {
                 for k in 1..radix {
                     // For `f32`, errors in `f64` may add up, so each power is made from the one before.
                     if k == 1 || size_of::<T>() == size_of::<f64>() {
-                        roots.fill(vector, (line + first) * k * subarrays, k * subarrays);
+                        roots.fill(
+                            vector,
+                            (line + first * unit) * k * subarrays,
+                            unit * k * subarrays,
+                        );
                         step[..vector.len()].copy_from_slice(vector);
                     } else {
                         vector.iter_mut().zip(&step).for_each(|(root, step)| *root *= step);
@@ -40,6 +41,8 @@ pub fn interleaved_twiddles<T: Real>(
                     for (at, Complex { re, im }) in
                         (next..).zip(vector.iter().map(|&root| rounded::<T>(root)))
                     {
+                        // The compiler would otherwise vectorise this short loop, at great length.
+                        let at = core::hint::black_box(at);
                         (pairs[at], pairs[each + at], pairs[2 * each + at]) =
                             ([re; 2], [-im, im], [im, -im]);
                     }

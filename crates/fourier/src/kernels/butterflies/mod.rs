@@ -33,8 +33,7 @@ pub const fn has_butterfly(isa: VectorSet, radix: usize) -> bool {
 
 /// Likewise for the interleaved passes. Wider processors use SSE2's for the rows that fill only narrow vectors.
 pub const fn has_interleaved_butterfly(isa: VectorSet, radix: usize) -> bool {
-    // Without a fused multiply-add, the largest butterflies overflow the registers.
-    matches!(radix, 2..=9 | 11 | 13) || isa.has_all_kernels() && matches!(radix, 10..=LARGEST_RADIX)
+    matches!(radix, 2..=9) || isa.has_all_kernels() && matches!(radix, 10..=LARGEST_RADIX)
 }
 
 /// Evaluates `$body` with the constant `$name` equal to `$radix`, and with the token of the vectors `V`.

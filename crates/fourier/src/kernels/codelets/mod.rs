@@ -67,7 +67,7 @@ impl Codelet {
         // A height that is no power of two has one only where passes, or a finish of its own, take much longer.
         match shape {
             Shape::Interleaved if lanes == 2 => false,
-            Shape::Interleaved if !isa.has_all_kernels() => matches!(height, 2..=9),
+            Shape::Interleaved if !isa.has_all_kernels() => matches!(height, 2..=6 | 8),
             _ if !isa.has_all_kernels() => false,
             Shape::Interleaved => {
                 matches!(height, 4 | 8)

@@ -31,7 +31,7 @@ struct Strip {
 
 impl DownPass {
     /// For legs that are `below` lines apart, in each of `subarrays`, with twiddles from vector number `twiddles` on. A
-    /// pass with one subarray is the first, and reads the row itself. A vector has `lanes` complex numbers.
+    /// pass with one subarray is the first, and reads the row itself. The subarrays count complex numbers.
     pub fn new(
         radix: usize,
         width: usize,
@@ -52,21 +52,21 @@ impl DownPass {
                 for ((vector, strip), column) in
                     (line * per_line..).zip(all).zip(strips(width, lanes))
                 {
-                    let to = 2 * (subarray as usize + vector * lanes);
-                    let from = if is_first { 2 * (line * width + column) } else { to };
+                    let to = 2 * subarray as usize + vector * lanes;
+                    let from = if is_first { line * width + column } else { to };
                     *strip = Strip {
                         from: from as u32,
                         to: to as u32,
-                        twiddles: ((twiddles + vector * (radix - 1)) * 2 * lanes) as u32,
+                        twiddles: ((twiddles + vector * (radix - 1)) * lanes) as u32,
                     };
                 }
             }
         }
         Ok(Self {
             strides: [if is_first { width } else { pitch }, pitch]
-                .map(|len| (2 * below * len) as isize),
+                .map(|len| (below * len) as isize),
             strips: all,
-            filled: 2 * if is_first { width.min(lanes) } else { lanes },
+            filled: if is_first { width.min(lanes) } else { lanes },
         })
     }
 

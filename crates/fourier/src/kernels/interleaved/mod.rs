@@ -9,13 +9,15 @@
 //! | `across` | One element from each of several lines of a matrix |
 //! | `whole` | One element from each of several rows that are a butterfly each |
 //!
-//! `row` joins the first two to transform a row, and `prime` takes the place of `across` for a large prime.
+//! `row` joins the first two to transform a row, and `prime` takes the place of `across` for a large prime. `real`
+//! has the further steps of an odd row of reals.
 //! `columns` is `down` for whole columns. In all of them the direction is the sign of the sines, which is data.
 
 pub mod across;
 pub mod columns;
 pub mod down;
 pub mod prime;
+pub mod real;
 pub mod row;
 pub mod whole;
 

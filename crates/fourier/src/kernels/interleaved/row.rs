@@ -11,12 +11,11 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use num_complex::Complex;
-
 use super::across::AcrossFn;
 use super::down::{DownFn, DownPass};
 use super::least_side;
 use super::prime::RowSum;
+use super::real::RealSteps;
 use crate::base::{Aligned, NoMemory, Real, try_reserve};
 use crate::kernels::rows::{Context, RowFn, SMALL_STACK, StackTile};
 use crate::kernels::{Ends, Kernels, LARGEST_RADIX, Prefetch, RowKernel};
@@ -38,6 +37,7 @@ struct InterleavedRow<T> {
 enum Last<T> {
     Butterflies(AcrossFn<T>),
     RowSum(RowSum<T>),
+    Real(RealSteps<T>),
 }
 
 /// Takes the twiddles of `tables::interleaved_twiddles`. Panics unless the matrix fills the vectors.
@@ -45,20 +45,23 @@ pub fn interleaved_row<T: Real>(
     kernels: &dyn Kernels<T>,
     radices: &[u8],
     width: usize,
+    real: bool,
     twiddles: Aligned<T>,
 ) -> Result<RowKernel<T>, NoMemory> {
     let (height, lanes) =
         (radices.iter().copied().map(usize::from).product::<usize>(), kernels.lanes() / 2);
     let third = twiddles.len() / 3;
-    let (pitch, mut passes, mut lines) = (width.next_multiple_of(lanes), Vec::new(), Vec::new());
+    let reals = if real { width } else { 2 * width };
+    let (pitch, mut passes, mut lines) =
+        (reals.next_multiple_of(2 * lanes) / 2, Vec::new(), Vec::new());
     try_reserve(&mut lines, height.max(lanes))?;
     lines.push(0);
     let (mut below, mut used) = (height, 0);
     for radix in radices.iter().copied().map(usize::from) {
         below /= radix;
-        let pass = DownPass::new(radix, width, below, &lines, used, lanes)?;
-        let source = height * if passes.is_empty() { width } else { pitch };
-        assert!(pass.fits(radix, 2 * lanes, [2 * source, 2 * height * pitch, third]));
+        let pass = DownPass::new(radix, reals, below, &lines, used, 2 * lanes)?;
+        let source = height * if passes.is_empty() { reals } else { 2 * pitch };
+        assert!(pass.fits(radix, 2 * lanes, [source, 2 * height * pitch, third]));
         passes.push((kernels.down(radix), pass));
         used += below * pitch / lanes * (radix - 1);
         let known = lines.len();
@@ -66,23 +69,28 @@ pub fn interleaved_row<T: Real>(
             .for_each(|line| lines.push(lines[line - known] + (below * pitch) as u32));
     }
     let least = least_side(kernels.set(), lanes);
+    assert!(!(real && width > LARGEST_RADIX));
     assert!(width >= least && (width > LARGEST_RADIX || height >= least.max(2)));
     // Spare lanes repeat the first line.
     lines.resize(height.max(lanes), 0);
     let last = match width > LARGEST_RADIX {
+        false if real => Last::Real(RealSteps::new(kernels, height, width)?),
         true => Last::RowSum(RowSum::new(kernels, width, height)?),
         false => Last::Butterflies(kernels.across(width)),
     };
-    let (len, tile_len) = (width * height, if passes.is_empty() { 0 } else { 2 * height * pitch });
+    let len = width * height;
+    let (tile_len, sides) = match &last {
+        Last::Real(steps) => (steps.tile_len, [len, len + 1]),
+        _ => (if passes.is_empty() { 0 } else { 2 * height * pitch }, [2 * len; 2]),
+    };
     let rate = Prefetch::rate(
         kernels.set(),
-        len * size_of::<Complex<T>>(),
+        sides[0] * size_of::<T>(),
         (passes.len() + 1) * height * pitch / (2 * lanes),
     );
     let row = Arc::new(InterleavedRow { passes, twiddles, third, lines, height, last, rate });
     // SAFETY: each pass was found to fit, and the tile is on the stack only if it fits there.
-    let kernel =
-        unsafe { RowKernel::new([RowFn::calling(run::<T>); 2], [2 * len; 2], row, |row, _| row) };
+    let kernel = unsafe { RowKernel::new([RowFn::calling(run::<T>); 2], sides, row, |row, _| row) };
     Ok(kernel.with_tile(StackTile::<SMALL_STACK>::excess::<T>(tile_len)))
 }
 
@@ -97,12 +105,16 @@ unsafe fn run<T: Real>(
     let mut stack = StackTile::<SMALL_STACK>::new();
     // SAFETY: the passes were made for this length and tile. The first writes all that the others read.
     unsafe {
-        let (row, tile, sign) =
-            (&*context.tables::<InterleavedRow<T>>(), stack.or(context), ends.sign());
+        let (row, tile) = (&*context.tables::<InterleavedRow<T>>(), stack.or(context));
+        let turns_back = ends.inverse && !matches!(row.last, Last::Real(_));
+        let sign = if turns_back { ends.sign() } else { T::one() };
         let cosines = row.twiddles.as_ptr();
-        let sines = cosines.add(row.third << u32::from(ends.inverse));
+        let sines = cosines.add(row.third << u32::from(turns_back));
         for (mut from, to) in context.rows(from, to, count) {
             let ahead = &mut context.fetching(from, to, row.rate);
+            if let (Last::Real(steps), true) = (&row.last, ends.inverse) {
+                from = steps.start_inverse(from, tile);
+            }
             for (kernel, pass) in &row.passes {
                 kernel.call(pass, from, tile, cosines, sines, sign, ahead);
                 from = tile;
@@ -117,6 +129,7 @@ unsafe fn run<T: Real>(
                     ends.scale,
                     ahead,
                 ),
+                Last::Real(steps) => steps.finish(&row.lines, tile, to, ends, ahead),
                 Last::RowSum(sum) => {
                     sum.kernel.call(sum, from.cast(), &row.lines[..row.height], to.cast(), ends)
                 }

@@ -5,11 +5,22 @@ use crate::kernels::dense_column_block;
 use crate::plan::machine::{PAGE_BYTES, WAYS};
 use crate::plan::{ColumnsPlan, ColumnsRecipe, ManyRows, Recipe, grouped_terms};
 use crate::problem::Line;
+use crate::simd::SEGMENT_BYTES;
 
 impl Model {
     /// The shuffles that transpose one slot's share of a square.
     pub(super) fn transpose(self) -> u64 {
         2 * u64::from(self.lanes().ilog2()) * self.weights.shuffle
+    }
+
+    /// A vector of rows that are one butterfly each.
+    pub(super) fn butterfly_rows(self, len: usize) -> Cost {
+        let segments = (self.machine.isa.vector_bytes() / SEGMENT_BYTES) as u64;
+        Cost::run(
+            self.interleaved_butterfly(len)
+                + (self.weights.butterflies_leg + segments * self.weights.butterflies_segment)
+                    * len as u64,
+        )
     }
 
     /// The cost of the rows that go together, and their number. If it `folds`, a tile has all that its lanes can take.
@@ -23,12 +34,7 @@ impl Model {
         let (model, w) = (many.model(self), self.weights);
         let (lanes, reals) = (model.lanes(), line.extent().both());
         let tiles = match many {
-            ManyRows::Butterflies => {
-                let run = model.interleaved_butterfly(line.len)
-                    + model.moves(w.butterflies_leg * line.len as u64)
-                    + w.site;
-                return (Cost::run(run), lanes / 2);
-            }
+            ManyRows::Butterflies => return (model.butterfly_rows(line.len), lanes / 2),
             ManyRows::Grouped => {
                 let run = model.moves(w.group + w.group_term * grouped_terms(line) as u64);
                 return (Cost { run, tables: w.table }, lanes / line.extent().larger());

@@ -4,8 +4,8 @@ use super::{Cost, Model, share};
 use crate::base::{Direction, Kind, Symmetry};
 use crate::kernels::{Codelet, LARGEST_RADIX, Shape, longest_unrolled};
 use crate::plan::{
-    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Dense, FourStep, InterleavedRecipe, ManyRows,
-    OneTile, RowRecipe,
+    ColumnsPlan, ColumnsRecipe, CyclicRecipe, Dense, FourStep, InterleavedRecipe, OneTile,
+    RowRecipe,
 };
 use crate::problem::Line;
 use crate::simd::SEGMENT_BYTES;
@@ -70,7 +70,10 @@ impl Model {
                     + across * height.next_multiple_of(columns.min(height)) as u64 / columns as u64
             }
         };
-        Cost { run, tables: w.root * codelet.len(lanes) as u64 }
+        Cost {
+            run: run + if shape.takes_reals() { w.real_codelet } else { w.codelet },
+            tables: w.root * codelet.len(lanes) as u64,
+        }
     }
 
     pub fn interleaved(self, recipe: &InterleavedRecipe) -> Cost {
@@ -78,7 +81,12 @@ impl Model {
             (self.on(recipe.isa), recipe.width, recipe.height(), self.weights);
         let (lanes, segments) =
             (model.lanes() / 2, (recipe.isa.vector_bytes() / SEGMENT_BYTES) as u64);
-        let vectors = height * width.div_ceil(lanes);
+        let (strips, lines) = if recipe.real {
+            (width.div_ceil(2 * lanes), height / 2 + 1)
+        } else {
+            (width.div_ceil(lanes), height)
+        };
+        let vectors = height * strips;
         let butterfly = |radix: usize, leg: u64| {
             model.interleaved_butterfly(radix) + model.moves(leg * radix as u64) + w.site
         };
@@ -94,12 +102,15 @@ impl Model {
                 * (pairs * w.prime_pair
                     + (model.arithmetic(pairs * w.prime_term) + w.prime_vector) * outputs)
         } else {
-            height.div_ceil(lanes) as u64
+            lines.div_ceil(lanes) as u64
                 * butterfly(width, w.across_leg + segments * w.across_segment)
         };
+        let real_steps = u64::from(recipe.real)
+            * (model.moves((lines * width.div_ceil(lanes)) as u64 * w.parted_vector)
+                + w.parted_row);
         let misses = model.misses(share(vectors as u64, w.interleaved_misses) as usize);
         Cost {
-            run: down.sum::<u64>() + across + w.interleaved_row + misses,
+            run: down.sum::<u64>() + across + real_steps + w.interleaved_row + misses,
             tables: w.table + w.root * (vectors * lanes) as u64,
         }
     }
@@ -129,11 +140,11 @@ impl Model {
                 Symmetry::None => (w.dense_term, whole),
                 Symmetry::Inputs => (w.folded_term, whole),
                 Symmetry::Outputs => (w.dense_term, w.unfolded_store),
-                Symmetry::Both => (w.folded_term, w.unfolded_store),
+                Symmetry::Both => (w.paired_term, w.unfolded_store),
             };
             let each = model.moves(term) + model.arithmetic(vectors * w.dense_product);
             let run = w.dense_row
-                + terms * each.max(w.dense_wait)
+                + terms * each.max(w.dense_wait / shape.parts() as u64)
                 + model.moves(vectors * store)
                 + model.misses((terms * vectors / 2) as usize);
             Cost { run, tables: w.table + w.index * terms * vectors * lanes as u64 / 2 }
@@ -146,10 +157,8 @@ impl Model {
         let w = self.weights;
         let (inner, ends) = match recipe {
             &RowRecipe::Dense(dense) => return self.dense(dense),
-            &RowRecipe::Butterfly(_, len) => {
-                let (cost, rows) =
-                    self.many_rows(Line::complex(len), &ManyRows::Butterflies, false, false);
-                return Cost::run(cost.run / rows as u64);
+            &RowRecipe::Butterfly(isa, len) => {
+                return self.on(isa).butterfly_rows(len) + Cost::run(w.butterfly_row);
             }
             &RowRecipe::Codelet(codelet, lanes) => return self.codelet(codelet, lanes),
             RowRecipe::OneTile(tile) => return self.one_tile(tile),

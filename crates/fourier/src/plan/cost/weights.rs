@@ -32,137 +32,149 @@ weights! {
     /// What each load, store and shuffle of 256 bits is multiplied by, in sixteenths of one of 512.
     moves_256 = 18,
     /// The same for 128 bits.
-    moves_128 = 20,
+    moves_128 = 19,
     /// Starting a kernel.
-    call = 1638,
+    call = 1876,
     /// Each cache line of a trip that overflows the first cache.
-    first_level_miss = 21,
+    first_level_miss = 27,
     /// Each line of one that overflows the second.
-    second_level_miss = 60,
+    second_level_miss = 43,
 
     // Passes down the lanes.
     /// Finding the legs and twiddles of one butterfly.
-    site = 248,
+    site = 305,
     /// Loading and storing one of its legs.
-    leg = 15,
+    leg = 13,
     /// Twiddling one.
-    leg_twiddle = 231,
+    leg_twiddle = 216,
     /// Each register that a butterfly lacks.
-    spill = 27,
+    spill = 25,
     /// Each leg that overflows a set of the cache.
-    eviction = 30,
+    eviction = 28,
     /// Starting a pass that leaves its outputs in order.
-    pass_in_order = 952,
+    pass_in_order = 890,
     /// Starting any other.
-    pass = 2005,
+    pass = 2436,
     /// Each input and output of a prime's defining sum.
-    sum_term = 30,
+    sum_term = 32,
     /// Folding and storing each of its legs.
-    sum_leg = 290,
+    sum_leg = 292,
     /// Twiddling one.
-    sum_twiddle = 85,
+    sum_twiddle = 91,
     /// Each slot's product with a convolution's spectrum.
-    convolution_slot = 89,
+    convolution_slot = 88,
     /// Clearing a slot of its padding.
     zero_slot = 52,
     /// Twiddling a leg of Rader's algorithm, which takes a pass of its own.
     rader_twiddle = 494,
     /// Both products of a slot with Bluestein's chirp.
-    chirp_slot = 1394,
+    chirp_slot = 1603,
 
     // Many rows.
     /// The way to a call's tiles and their scratch.
-    tiles_start = 3855,
+    tiles_start = 3603,
     /// Starting on a tile. The rows in one lane share this, and the starting of each pass.
-    tile = 5420,
+    tile = 4856,
     /// Moving a slot between rows and a tile, without its shuffles.
-    transposed_slot = 98,
+    transposed_slot = 105,
     /// One shuffle of a transposed square.
-    shuffle = 17,
+    shuffle = 16,
     /// Moving a row that is shorter than a vector to a tile and back.
-    short_row = 486,
+    short_row = 375,
     /// The trips of a tile and its rows through the cache, in sixteenths of the tile.
-    tile_misses = 153,
+    tile_misses = 188,
     /// The real step, for each slot of a tile.
-    mirror_slot = 98,
+    mirror_slot = 80,
     /// What an odd real line takes of a complex one's passes, in sixteenths.
-    odd_real_share = 16,
+    odd_real_share = 12,
     /// Both steps of a cosine transform, for each real of a lane.
-    turned_real = 102,
+    turned_real = 73,
     /// Starting on rows that are one butterfly each.
-    butterflies_start = 50,
+    butterflies_start = 129,
     /// Gathering and storing one element of a vector of those.
-    butterflies_leg = 65,
+    butterflies_leg = 33,
+    /// Each segment of it.
+    butterflies_segment = 48,
+    /// Starting on one such row alone.
+    butterfly_row = 81,
     /// Starting on rows that go several to a vector.
-    groups_start = 890,
+    groups_start = 891,
     /// Loading and storing a vector of those.
-    group = 143,
+    group = 126,
     /// Each of its terms.
     group_term = 39,
 
     // Columns.
     /// Each slot that a first pass reads from the caller's lines.
-    read_slot = 13,
+    read_slot = 12,
     /// Each that a last pass writes there.
-    written_slot = 10,
+    written_slot = 9,
     /// Each that a mover carries between those lines and a tile.
     moved_slot = 351,
     /// Each leg of a first pass, beyond the ways of the cache.
-    crowded_read = 18,
+    crowded_read = 17,
     /// Likewise of a last pass.
     crowded_write = 232,
     /// What either gains, where the legs are whole pages apart.
     column_eviction = 261,
     /// Each slot of a strip that the columns do not fill.
-    partial_slot = 186,
+    partial_slot = 118,
     /// Each slot of a panel that is wider than a strip.
-    panel_slot = 128,
+    panel_slot = 121,
     /// Starting on a strip of columns.
-    strip = 256,
+    strip = 215,
     /// Each product of a strip of columns with their matrix.
-    column_product = 20,
+    column_product = 17,
     /// Loading and storing each of their elements.
-    column_real = 261,
+    column_real = 300,
 
     // One row in tiles.
     /// Each slot of a finish, for each bit of the number of lanes.
-    finish_level = 74,
+    finish_level = 76,
     /// Looking a slot up in a list.
-    listed_slot = 304,
+    listed_slot = 325,
     /// What a real row's finish adds for each slot.
-    real_finish_slot = 77,
+    real_finish_slot = 72,
     /// Twiddling and storing a slot between the halves of a four-step transform.
-    square_slot = 605,
+    square_slot = 647,
     /// Starting the steps of one.
-    four_step = 10101,
+    four_step = 8896,
     /// Its trips through the row, in sixteenths, which the processor does not fetch ahead.
-    strided_trips = 39,
+    strided_trips = 48,
 
     // Codelets.
+    /// Starting a complex row.
+    codelet = 110,
+    /// Starting a real row.
+    real_codelet = 164,
     /// Loading and twiddling each vector of an interleaved row.
-    codelet_line = 36,
+    codelet_line = 47,
     /// Storing each vector of its squares.
-    codelet_column = 51,
+    codelet_column = 45,
     /// The real step, for each of its vectors.
-    codelet_real = 77,
+    codelet_real = 55,
     /// What a split codelet takes of the same work in a tile, in sixteenths.
     split_codelet = 19,
 
     // Interleaved rows.
     /// Each leg of a butterfly down the columns, with its twiddle.
-    down_leg = 74,
+    down_leg = 69,
     /// Starting a pass of those.
-    down_pass = 322,
+    down_pass = 320,
     /// Each leg of a butterfly along the lines.
-    across_leg = 19,
+    across_leg = 18,
     /// Each segment that it is gathered from.
     across_segment = 10,
     /// Starting a row, and its last pass.
-    interleaved_row = 1306,
+    interleaved_row = 1727,
     /// Its trips through the row, the tile and the twiddles, in sixteenths of the row.
     interleaved_misses = 56,
+    /// Parting, twiddling and putting in order each vector of an odd row of reals.
+    parted_vector = 647,
+    /// Starting those steps.
+    parted_row = 1588,
     /// Folding and storing each pair of a line whose length is a large prime.
-    prime_pair = 254,
+    prime_pair = 272,
     /// Each pair's term in a vector of its outputs.
     prime_term = 294,
     /// Finishing such a vector.
@@ -170,27 +182,29 @@ weights! {
 
     // Dense rows.
     /// Starting a row.
-    dense_row = 71,
+    dense_row = 139,
     /// Putting an input in every lane.
-    dense_term = 31,
+    dense_term = 40,
     /// Likewise for a sum or a difference of two.
-    folded_term = 28,
+    folded_term = 22,
+    /// Likewise for either of those, of complex numbers.
+    paired_term = 55,
     /// Each vector of a term's weights.
     dense_product = 24,
     /// Storing a vector of sums.
-    dense_store = 108,
+    dense_store = 79,
     /// Likewise, with its mirror image.
-    unfolded_store = 161,
+    unfolded_store = 142,
     /// The least that a term takes, where each waits for the last.
-    dense_wait = 69,
+    dense_wait = 64,
     /// Starting a row that has no loop.
-    unrolled_row = 11,
+    unrolled_row = 10,
     /// Each of its products.
     unrolled_product = 17,
     /// Storing a vector as two halves that overlap.
-    halved_store = 71,
+    halved_store = 67,
     /// Storing part of a vector, in pieces.
-    narrow_store = 79,
+    narrow_store = 75,
 
     // Steps along a row.
     /// A product with each vector of complex numbers.
@@ -198,23 +212,23 @@ weights! {
     /// The real step, for each two such vectors.
     mirror_pair = 697,
     /// Starting that step, and the bins at its ends.
-    mirrored_row = 3853,
+    mirrored_row = 3409,
     /// Copying a vector of an odd real row to complex numbers, and its bins back.
-    widened_slot = 724,
+    widened_slot = 641,
     /// Starting those copies.
-    widened_row = 2941,
+    widened_row = 2431,
     /// Both steps of a cosine row, for each vector.
     turned_strip = 121,
     /// The same for each real that is taken alone.
-    turned_single = 96,
+    turned_single = 85,
     /// Starting those steps.
     turned_row = 8124,
     /// Both permutations of Rader's algorithm, for each point.
-    rader_point = 256,
+    rader_point = 211,
     /// Their trips through the row, in sixteenths.
-    rader_misses = 172,
+    rader_misses = 195,
     /// Starting the steps of a convolution.
-    convolved_row = 5706,
+    convolved_row = 5333,
     /// Moving each slot of the columns of one that is a matrix.
     cyclic_slot = 192,
 
