@@ -39,7 +39,7 @@ pub fn drawn(count: usize, seed: u64) -> Vec<Problem> {
     use Line::*;
     let dealer = &mut Dealer { rng: Rng::with_seed(seed), cases: count / 4 };
     let mut problems = Vec::new();
-    for (class, end) in [1 << 17, 1 << 13, 1 << 13, 1 << 10].into_iter().enumerate() {
+    for (class, end) in [1 << 20, 1 << 13, 1 << 13, 1 << 10].into_iter().enumerate() {
         let lines = dealer.cards(&[
             Complex,
             Complex,

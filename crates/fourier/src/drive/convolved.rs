@@ -8,10 +8,10 @@ use num_complex::Complex;
 
 use super::{Cyclic, Data, Workspace, padded};
 use crate::base::numbers::generator_powers;
-use crate::base::{Aligned, Buffers, NoMemory, as_pairs, as_pairs_mut, try_list};
+use crate::base::{Aligned, Buffers, NoMemory, as_pairs, as_pairs_mut, try_list, try_reserve};
 use crate::kernels::{Ends, Precision};
 use crate::plan::CyclicRecipe;
-use crate::tables::{Hankel, chirp};
+use crate::tables::Hankel;
 
 pub struct ConvolvedRow<T: 'static> {
     inner: Cyclic<T>,
@@ -32,12 +32,17 @@ impl<T: Precision> ConvolvedRow<T> {
         let inner = Cyclic::new(hankel, recipe)?;
         let wrapping = match hankel {
             Hankel::Rader(prime) => {
-                let powers = generator_powers(prime).take(prime - 1);
-                Wrapping::Permutation(try_list(powers.map(|power| power as u32))?)
+                // The second half are the negatives of the first.
+                let mut powers =
+                    try_list(generator_powers(prime).take(prime / 2).map(|power| power as u32))?;
+                try_reserve(&mut powers, prime / 2)?;
+                (0..prime / 2).for_each(|index| powers.push(prime as u32 - powers[index]));
+                Wrapping::Permutation(powers)
             }
             Hankel::Bluestein(len) => {
-                let mut factors = Aligned::zeros(len)?;
-                factors.iter_mut().zip(chirp(len)).for_each(|(factor, h)| *factor = h.conj());
+                let mut factors = Aligned::<Complex<T>>::zeros(len)?;
+                hankel.fill(&mut factors);
+                factors.iter_mut().for_each(|factor| factor.im = -factor.im);
                 if real { Wrapping::RealChirp(factors) } else { Wrapping::Chirp(factors) }
             }
         };

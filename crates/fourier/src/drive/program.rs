@@ -149,7 +149,9 @@ impl<T: Precision> Program<T> {
             small,
             packed_rows: plan.packed_rows(),
             points: plan.problem().signal_len(),
-            most_cached_arrays: plan.most_cached_arrays(),
+            most_cached_arrays: plan.most_cached_arrays(
+                matches!(&drivers[..], [Driver::Rows(rows)] if rows.is_helped()),
+            ),
             plan,
             drivers,
             make,

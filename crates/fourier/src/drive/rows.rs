@@ -94,6 +94,14 @@ impl<T: Precision> Rows<T> {
         }
     }
 
+    /// As [`RowKernel::is_helped`], for the rows of a long batch.
+    pub fn is_helped(&self) -> bool {
+        let Some(RowDriver::Direct(RecipeRow::Whole(kernel))) = self.row_driver.as_deref() else {
+            return false;
+        };
+        kernel.is_helped() && self.division.most_alone == usize::MAX
+    }
+
     pub fn scratch_len(&self) -> usize {
         let tiles = match &self.many_rows {
             Some(Batch::InTiles(tiles)) => Some(tiles),

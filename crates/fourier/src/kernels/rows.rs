@@ -183,6 +183,11 @@ impl<T: Real> RowKernel<T> {
         self.reals
     }
 
+    /// Whether the rows of a long batch are fetched for it between its calls, which pays only beyond the last cache.
+    pub fn is_helped(&self) -> bool {
+        self.is_helped
+    }
+
     /// The reals of scratch that it needs.
     pub fn tile_len(&self) -> usize {
         self.tile_len

@@ -174,9 +174,11 @@ impl Plan {
     }
 
     /// A call with more arrays than this fetches each row ahead. In a smaller one, that costs more
-    /// than it saves.
-    pub(crate) fn most_cached_arrays(&self) -> usize {
-        self.model.machine.cached_bytes() / self.signal_bytes()
+    /// than it saves. It costs more where it `is_apart` from the kernels, since their work then does not hide it.
+    pub(crate) fn most_cached_arrays(&self, is_apart: bool) -> usize {
+        let machine = self.model.machine;
+        (if is_apart { machine.last_cache_bytes() } else { machine.cached_bytes() })
+            / self.signal_bytes()
     }
 
     /// Whether a call on so many arrays is worth sharing among threads.

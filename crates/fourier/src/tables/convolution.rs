@@ -19,7 +19,7 @@ use crate::plan::{Product, for_spectrum};
 use crate::simd::VectorSet;
 
 /// exp(−πi·t²/n) for t = 0, 1, 2, ..., with t² reduced mod 2n in integers.
-pub fn chirp<T: Real>(n: usize) -> impl Iterator<Item = Complex<T>> {
+fn chirp<T: Real>(n: usize) -> impl Iterator<Item = Complex<T>> {
     let (roots, period) = (Roots::new(2 * n), 2 * n);
     let reduce = move |sum: usize| if sum < period { sum } else { sum - period };
     let next =
@@ -46,6 +46,31 @@ impl Hankel {
         }
     }
 
+    /// Writes the start of h. Past half its length, each is an earlier one but for its sign or that of its sine.
+    #[inline(never)]
+    pub fn fill<T: Real>(self, h: &mut [Complex<T>]) {
+        let (len, half) = (self.len(), h.len().min(self.len() / 2 + 1));
+        match self {
+            Self::Rader(prime) => {
+                let roots = Roots::new(prime);
+                h[..half]
+                    .iter_mut()
+                    .zip(generator_powers(prime))
+                    .for_each(|(h, power)| *h = roots.get(power));
+            }
+            Self::Bluestein(_) => {
+                h[..half].iter_mut().zip(chirp(len)).for_each(|(h, value)| *h = value)
+            }
+        }
+        let sign = if len.is_multiple_of(2) { T::one() } else { -T::one() };
+        for t in half..h.len() {
+            h[t] = match self {
+                Self::Rader(_) => h[t - len / 2].conj(),
+                Self::Bluestein(_) => h[t.abs_diff(len)] * sign,
+            };
+        }
+    }
+
     /// The factors that go between two transforms of length `padded`, by way of one such.
     pub fn spectrum<T: Real>(
         self,
@@ -53,15 +78,8 @@ impl Hankel {
         transform: &InPlace<'_, T>,
     ) -> Result<Aligned<Complex<T>>, NoMemory> {
         let mut spectrum = Aligned::zeros(padded)?;
-        let (first, rest) = spectrum.split_at_mut(1);
-        let reversed = first.iter_mut().chain(rest.iter_mut().rev()).take(2 * self.len() - 1);
-        match self {
-            Self::Rader(prime) => {
-                let roots = Roots::new(prime);
-                reversed.zip(generator_powers(prime)).for_each(|(h, power)| *h = roots.get(power));
-            }
-            Self::Bluestein(len) => reversed.zip(chirp(len)).for_each(|(h, value)| *h = value),
-        }
+        self.fill(&mut spectrum[..padded.min(2 * self.len() - 1)]);
+        spectrum[1..].reverse();
         transform(&mut spectrum)?;
         // Dividing in f64, which holds any length exactly, rounds each factor on its own.
         let divided = |part: T| widened(part) / padded as f64;

@@ -140,10 +140,18 @@ impl Model {
                 Symmetry::None => (w.dense_term, whole),
                 Symmetry::Inputs => (w.folded_term, whole),
                 Symmetry::Outputs => (w.dense_term, w.unfolded_store),
-                Symmetry::Both => (w.paired_term, w.unfolded_store),
+                Symmetry::Both => (w.paired_term, w.paired_store),
             };
-            let each = model.moves(term) + model.arithmetic(vectors * w.dense_product);
-            let run = w.dense_row
+            let each = model.moves(term)
+                + model.arithmetic(
+                    vectors * if shape.parts() == 2 { w.paired_product } else { w.dense_product },
+                );
+            let start = match shape.symmetry {
+                Symmetry::None => w.dense_row,
+                Symmetry::Both => w.paired_row,
+                _ => w.folded_row,
+            };
+            let run = start
                 + terms * each.max(w.dense_wait / shape.parts() as u64)
                 + model.moves(vectors * store)
                 + model.misses((terms * vectors / 2) as usize);

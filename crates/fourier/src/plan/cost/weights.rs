@@ -26,79 +26,79 @@ macro_rules! weights {
 weights! {
     // Arithmetic and memory.
     /// An operation on 256-bit vectors, or on 128-bit ones with a fused multiply-add.
-    fused_256 = 15,
+    fused_256 = 16,
     /// An operation without a fused multiply-add, where products and copies take instructions of their own.
-    unfused = 16,
+    unfused = 14,
     /// What each load, store and shuffle of 256 bits is multiplied by, in sixteenths of one of 512.
     moves_256 = 18,
     /// The same for 128 bits.
     moves_128 = 19,
     /// Starting a kernel.
-    call = 1876,
+    call = 2157,
     /// Each cache line of a trip that overflows the first cache.
-    first_level_miss = 27,
+    first_level_miss = 39,
     /// Each line of one that overflows the second.
-    second_level_miss = 43,
+    second_level_miss = 207,
 
     // Passes down the lanes.
     /// Finding the legs and twiddles of one butterfly.
-    site = 305,
+    site = 326,
     /// Loading and storing one of its legs.
-    leg = 13,
+    leg = 9,
     /// Twiddling one.
-    leg_twiddle = 216,
+    leg_twiddle = 189,
     /// Each register that a butterfly lacks.
-    spill = 25,
+    spill = 29,
     /// Each leg that overflows a set of the cache.
-    eviction = 28,
+    eviction = 30,
     /// Starting a pass that leaves its outputs in order.
     pass_in_order = 890,
     /// Starting any other.
     pass = 2436,
     /// Each input and output of a prime's defining sum.
-    sum_term = 32,
+    sum_term = 29,
     /// Folding and storing each of its legs.
-    sum_leg = 292,
+    sum_leg = 269,
     /// Twiddling one.
     sum_twiddle = 91,
     /// Each slot's product with a convolution's spectrum.
-    convolution_slot = 88,
+    convolution_slot = 113,
     /// Clearing a slot of its padding.
-    zero_slot = 52,
+    zero_slot = 56,
     /// Twiddling a leg of Rader's algorithm, which takes a pass of its own.
     rader_twiddle = 494,
     /// Both products of a slot with Bluestein's chirp.
-    chirp_slot = 1603,
+    chirp_slot = 1492,
 
     // Many rows.
     /// The way to a call's tiles and their scratch.
-    tiles_start = 3603,
+    tiles_start = 3188,
     /// Starting on a tile. The rows in one lane share this, and the starting of each pass.
-    tile = 4856,
+    tile = 5131,
     /// Moving a slot between rows and a tile, without its shuffles.
-    transposed_slot = 105,
+    transposed_slot = 121,
     /// One shuffle of a transposed square.
-    shuffle = 16,
+    shuffle = 17,
     /// Moving a row that is shorter than a vector to a tile and back.
-    short_row = 375,
+    short_row = 374,
     /// The trips of a tile and its rows through the cache, in sixteenths of the tile.
-    tile_misses = 188,
+    tile_misses = 90,
     /// The real step, for each slot of a tile.
-    mirror_slot = 80,
+    mirror_slot = 75,
     /// What an odd real line takes of a complex one's passes, in sixteenths.
-    odd_real_share = 12,
+    odd_real_share = 13,
     /// Both steps of a cosine transform, for each real of a lane.
-    turned_real = 73,
+    turned_real = 59,
     /// Starting on rows that are one butterfly each.
-    butterflies_start = 129,
+    butterflies_start = 148,
     /// Gathering and storing one element of a vector of those.
-    butterflies_leg = 33,
+    butterflies_leg = 43,
     /// Each segment of it.
     butterflies_segment = 48,
     /// Starting on one such row alone.
-    butterfly_row = 81,
+    butterfly_row = 107,
     /// Starting on rows that go several to a vector.
-    groups_start = 891,
+    groups_start = 1025,
     /// Loading and storing a vector of those.
     group = 126,
     /// Each of its terms.
@@ -106,25 +106,25 @@ weights! {
 
     // Columns.
     /// Each slot that a first pass reads from the caller's lines.
-    read_slot = 12,
+    read_slot = 10,
     /// Each that a last pass writes there.
-    written_slot = 9,
+    written_slot = 8,
     /// Each that a mover carries between those lines and a tile.
     moved_slot = 351,
     /// Each leg of a first pass, beyond the ways of the cache.
-    crowded_read = 17,
+    crowded_read = 13,
     /// Likewise of a last pass.
-    crowded_write = 232,
+    crowded_write = 248,
     /// What either gains, where the legs are whole pages apart.
     column_eviction = 261,
     /// Each slot of a strip that the columns do not fill.
-    partial_slot = 118,
+    partial_slot = 79,
     /// Each slot of a panel that is wider than a strip.
-    panel_slot = 121,
+    panel_slot = 112,
     /// Starting on a strip of columns.
-    strip = 215,
+    strip = 189,
     /// Each product of a strip of columns with their matrix.
-    column_product = 17,
+    column_product = 14,
     /// Loading and storing each of their elements.
     column_real = 300,
 
@@ -132,69 +132,77 @@ weights! {
     /// Each slot of a finish, for each bit of the number of lanes.
     finish_level = 76,
     /// Looking a slot up in a list.
-    listed_slot = 325,
+    listed_slot = 287,
     /// What a real row's finish adds for each slot.
     real_finish_slot = 72,
     /// Twiddling and storing a slot between the halves of a four-step transform.
     square_slot = 647,
     /// Starting the steps of one.
-    four_step = 8896,
+    four_step = 9561,
     /// Its trips through the row, in sixteenths, which the processor does not fetch ahead.
-    strided_trips = 48,
+    strided_trips = 34,
 
     // Codelets.
     /// Starting a complex row.
-    codelet = 110,
+    codelet = 174,
     /// Starting a real row.
-    real_codelet = 164,
+    real_codelet = 74,
     /// Loading and twiddling each vector of an interleaved row.
-    codelet_line = 47,
+    codelet_line = 36,
     /// Storing each vector of its squares.
     codelet_column = 45,
     /// The real step, for each of its vectors.
-    codelet_real = 55,
+    codelet_real = 30,
     /// What a split codelet takes of the same work in a tile, in sixteenths.
     split_codelet = 19,
 
     // Interleaved rows.
     /// Each leg of a butterfly down the columns, with its twiddle.
-    down_leg = 69,
+    down_leg = 64,
     /// Starting a pass of those.
-    down_pass = 320,
+    down_pass = 297,
     /// Each leg of a butterfly along the lines.
-    across_leg = 18,
+    across_leg = 15,
     /// Each segment that it is gathered from.
-    across_segment = 10,
+    across_segment = 8,
     /// Starting a row, and its last pass.
-    interleaved_row = 1727,
+    interleaved_row = 1986,
     /// Its trips through the row, the tile and the twiddles, in sixteenths of the row.
-    interleaved_misses = 56,
+    interleaved_misses = 43,
     /// Parting, twiddling and putting in order each vector of an odd row of reals.
     parted_vector = 647,
     /// Starting those steps.
-    parted_row = 1588,
+    parted_row = 1484,
     /// Folding and storing each pair of a line whose length is a large prime.
-    prime_pair = 272,
+    prime_pair = 313,
     /// Each pair's term in a vector of its outputs.
-    prime_term = 294,
+    prime_term = 257,
     /// Finishing such a vector.
-    prime_vector = 467,
+    prime_vector = 535,
 
     // Dense rows.
     /// Starting a row.
-    dense_row = 139,
+    dense_row = 180,
+    /// Likewise if it is folded.
+    folded_row = 139,
+    /// Likewise if it is complex.
+    paired_row = 270,
     /// Putting an input in every lane.
-    dense_term = 40,
+    dense_term = 24,
     /// Likewise for a sum or a difference of two.
-    folded_term = 22,
+    folded_term = 16,
     /// Likewise for either of those, of complex numbers.
-    paired_term = 55,
+    paired_term = 42,
     /// Each vector of a term's weights.
     dense_product = 24,
+    /// Likewise, of complex numbers.
+    paired_product = 23,
     /// Storing a vector of sums.
-    dense_store = 79,
+    dense_store = 103,
     /// Likewise, with its mirror image.
     unfolded_store = 142,
+    /// Likewise, of complex numbers.
+    paired_store = 214,
     /// The least that a term takes, where each waits for the last.
     dense_wait = 64,
     /// Starting a row that has no loop.
@@ -202,35 +210,35 @@ weights! {
     /// Each of its products.
     unrolled_product = 17,
     /// Storing a vector as two halves that overlap.
-    halved_store = 67,
+    halved_store = 63,
     /// Storing part of a vector, in pieces.
-    narrow_store = 75,
+    narrow_store = 92,
 
     // Steps along a row.
     /// A product with each vector of complex numbers.
-    pointwise_slot = 702,
+    pointwise_slot = 751,
     /// The real step, for each two such vectors.
-    mirror_pair = 697,
+    mirror_pair = 651,
     /// Starting that step, and the bins at its ends.
-    mirrored_row = 3409,
+    mirrored_row = 3648,
     /// Copying a vector of an odd real row to complex numbers, and its bins back.
     widened_slot = 641,
     /// Starting those copies.
-    widened_row = 2431,
+    widened_row = 2272,
     /// Both steps of a cosine row, for each vector.
-    turned_strip = 121,
+    turned_strip = 105,
     /// The same for each real that is taken alone.
-    turned_single = 85,
+    turned_single = 79,
     /// Starting those steps.
     turned_row = 8124,
     /// Both permutations of Rader's algorithm, for each point.
-    rader_point = 211,
+    rader_point = 274,
     /// Their trips through the row, in sixteenths.
-    rader_misses = 195,
+    rader_misses = 273,
     /// Starting the steps of a convolution.
-    convolved_row = 5333,
+    convolved_row = 4984,
     /// Moving each slot of the columns of one that is a matrix.
-    cyclic_slot = 192,
+    cyclic_slot = 179,
 
     // Rough guesses, which only pick the lengths that are worth planning. Timings of plans do not bear on these, or on the rest.
     /// A slot's share of one radix-2 stage.
