@@ -58,6 +58,9 @@ pub fn drawn(count: usize, seed: u64) -> Vec<Problem> {
         for (at, len) in dealer.lengths(2..end).into_iter().enumerate() {
             let count = dealer
                 .within([1..2, 2..25, 25..POINTS / len + 26, 5..POINTS / len + 6][class].clone());
+            // Round widths crowd the cache, and are common.
+            let count =
+                if class == 3 && dealer.rng.u8(..3) == 0 { 1 << count.ilog2() } else { count };
             let (line, lie) = match (class, lines[at]) {
                 (3, Real | RealInverse) => (Complex, Lie::Columns),
                 (3, line) => (line, Lie::Columns),

@@ -6,12 +6,12 @@ use super::route::{Dimension, Router, Sweep};
 use super::steps::simplify;
 use super::{
     Abreast, Access, Arrangement, AxisLines, Buffer, ColumnsPlan, Copies, Job, LinePlan, Loop,
-    ManyRows, RowsPlan, Step,
+    ManyRows, RowsPlan, Spacing, Step,
 };
 use crate::base::sort_by_score;
 use crate::base::{CACHE_LINE, Form};
 
-use crate::kernels::LARGEST_RADIX;
+use crate::kernels::{LARGEST_RADIX, LONGEST_DENSE_ROW};
 use crate::problem::Line;
 use crate::simd::VectorSet;
 
@@ -21,7 +21,7 @@ const MOST_CHANNELS: usize = 4;
 /// How lines lie, as far as their plan depends on that.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lie {
-    Rows { are_spaced: bool },
+    Rows(Spacing),
     Columns(Abreast),
 }
 
@@ -79,8 +79,18 @@ impl Router<'_> {
         }
 
         let shortest = line.len * units[0].min(units[1]) as usize;
-        let are_spaced = plain == [true; 2] && strides == units && !is_packed && shortest < widest;
-        lines.plan = self.line_plan(line, Lie::Rows { are_spaced });
+        let spacing = match plain == [true; 2] && strides == units {
+            true if !is_packed && shortest < widest => Spacing::Spaced,
+            false
+                if line.len <= LONGEST_DENSE_ROW
+                    && packing.is_none()
+                    && (strides == units || neighbours) =>
+            {
+                Spacing::Copied
+            }
+            _ => Spacing::Packed,
+        };
+        lines.plan = self.line_plan(line, Lie::Rows(spacing));
         let LinePlan::Rows(rows) = &mut self.lines[lines.plan] else {
             unreachable!("it was asked for rows")
         };
@@ -187,9 +197,7 @@ impl Router<'_> {
     fn line_plan(&mut self, line: Line, lie: Lie) -> usize {
         let line = line.going(crate::base::Direction::Forward);
         let suits = |plan: &LinePlan| match plan {
-            LinePlan::Rows(rows) => {
-                (rows.line, Lie::Rows { are_spaced: rows.are_spaced }) == (line, lie)
-            }
+            LinePlan::Rows(rows) => (rows.line, Lie::Rows(rows.spacing)) == (line, lie),
             LinePlan::Columns(columns) => {
                 (columns.line, Lie::Columns(columns.abreast)) == (line, lie)
             }
@@ -197,8 +205,8 @@ impl Router<'_> {
         };
         self.lines.iter().position(suits).unwrap_or_else(|| {
             let planned = || match lie {
-                Lie::Rows { are_spaced } => {
-                    LinePlan::Rows(RowsPlan::new(line, are_spaced, self.approach, self.model))
+                Lie::Rows(spacing) => {
+                    LinePlan::Rows(RowsPlan::new(line, spacing, self.approach, self.model))
                 }
                 Lie::Columns(abreast) => {
                     LinePlan::Columns(ColumnsPlan::new(line, abreast, self.approach, self.model))

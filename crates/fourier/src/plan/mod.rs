@@ -41,7 +41,7 @@ pub use recipe::{
     RowRecipe,
 };
 use route::Router;
-pub use rows::{Arrangement, ManyRows, RowsPlan, TilesPlan};
+pub use rows::{Arrangement, ManyRows, RowsPlan, Spacing, TilesPlan};
 pub use small::{MOST_SMALL_ARRAYS, SmallStep};
 pub use steps::{Access, AxisLines, Buffer, Chunks, Copies, Job, Loop, Step};
 

@@ -19,8 +19,7 @@ const LONGEST_BUTTERFLY_ROW: usize = 8;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RowsPlan {
     pub line: Line,
-    /// Whether the rows are shorter than a vector and have gaps between them, which makes them slow to move to a tile.
-    pub are_spaced: bool,
+    pub spacing: Spacing,
     /// Of `many_rows`.
     pub isa: VectorSet,
     pub division: Division,
@@ -33,6 +32,17 @@ pub struct RowsPlan {
     pub mirror_isa: VectorSet,
     /// Of a tile, and of one row.
     costs: [Cost; 2],
+}
+
+/// How short rows lie, where that changes the cost of a way to take them. Longer rows all count as packed, and so share
+/// their tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spacing {
+    Packed,
+    /// They are shorter than a vector and have gaps between them, which makes them slow to move to a tile.
+    Spaced,
+    /// They have a window, channels or split parts. A tile takes those as they lie, but a row alone needs a copy.
+    Copied,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,11 +79,11 @@ impl Arrangement {
 }
 
 impl RowsPlan {
-    pub(super) fn new(line: Line, are_spaced: bool, approach: Approach, model: Model) -> Self {
+    pub(super) fn new(line: Line, spacing: Spacing, approach: Approach, model: Model) -> Self {
         let len = line.complex_len();
         let is_tiled =
             approach.tiles_short_rows && line.real.is_some() && line.len <= LARGEST_RADIX;
-        let mut plan = Self::alone(line, are_spaced, one_row(line, approach, model), model);
+        let mut plan = Self::alone(line, spacing, one_row(line, approach, model), model);
         let is_quick =
             plan.one_row.as_ref().is_some_and(RowRecipe::is_one_kernel) || len > LARGEST_RADIX;
         if is_tiled || !(approach.rows == Some(1) && is_quick) {
@@ -82,7 +92,7 @@ impl RowsPlan {
             let grouped = (!is_tiled && approach.is_fastest() && can_group(line, model))
                 .then_some(ManyRows::Grouped);
             let each = |many: &ManyRows| {
-                let (cost, rows) = model.many_rows(line, many, are_spaced, true);
+                let (cost, rows) = model.many_rows(line, many, spacing, true);
                 model.score(cost) * FOLDED_SLOTS as u64 / rows as u64
             };
             if let Some(many) = tiles.into_iter().chain(grouped).min_by_key(each) {
@@ -99,14 +109,14 @@ impl RowsPlan {
         plan
     }
 
-    fn alone(line: Line, are_spaced: bool, one_row: RowRecipe, model: Model) -> Self {
+    fn alone(line: Line, spacing: Spacing, one_row: RowRecipe, model: Model) -> Self {
         Self {
             line,
-            are_spaced,
+            spacing,
             isa: model.machine.isa,
             division: Division::ALONE,
             many_rows: None,
-            costs: [Cost::default(), model.row_of(line, &one_row)],
+            costs: [Cost::default(), model.row_alone(line, &one_row, spacing)],
             one_row: Some(one_row),
             turns_isa: model.for_turns(line).machine.isa,
             mirror_isa: model.widest_within((line.complex_len() - 1) / 2).machine.isa,
@@ -116,10 +126,10 @@ impl RowsPlan {
     /// Gives it a way to take many rows, for the counts at which that is cheaper.
     fn add(&mut self, many: ManyRows, model: Model) {
         let (row, entry) =
-            (self.costs[1].run / self.alone_at_once(model) as u64, Self::entry_cost(&many, model));
+            (self.costs[1].run / self.alone_at_once(model) as u64, self.entry_cost(&many, model));
         // Where one row to a lane saves nothing, several still may.
         for is_folded in [false, true] {
-            let (tile, lanes) = model.many_rows(self.line, &many, self.are_spaced, is_folded);
+            let (tile, lanes) = model.many_rows(self.line, &many, self.spacing, is_folded);
             (self.division, self.costs[0]) =
                 (Division::cheapest(row, tile.run, lanes, entry), tile);
             if self.division.most_alone < usize::MAX {
@@ -146,9 +156,12 @@ impl RowsPlan {
     }
 
     /// What a call pays to start on many rows, beyond what it would pay to take them alone.
-    fn entry_cost(many: &ManyRows, model: Model) -> u64 {
+    fn entry_cost(&self, many: &ManyRows, model: Model) -> u64 {
         match many {
             ManyRows::Butterflies => model.weights.butterflies_start,
+            ManyRows::Grouped if self.spacing == Spacing::Spaced => {
+                model.weights.spaced_groups_start
+            }
             ManyRows::Grouped => model.weights.groups_start,
             ManyRows::Tiles(_) => model.weights.tiles_start,
         }
@@ -158,14 +171,15 @@ impl RowsPlan {
     pub(super) fn cost(&self, model: Model, rows: usize) -> u64 {
         let tiled = self.division.rows_in_tiles(rows);
         let alone = self.one_row.as_ref().map_or(0, |recipe| {
-            (model.row_of(self.line, recipe) * (rows - tiled).div_ceil(self.alone_at_once(model)))
-                .run
+            (model.row_alone(self.line, recipe, self.spacing)
+                * (rows - tiled).div_ceil(self.alone_at_once(model)))
+            .run
         });
         let Some(many) = self.many_rows.as_ref().filter(|_| tiled > 0) else { return alone };
         let [(single, lanes), (folded, most)] =
-            [false, true].map(|folds| model.many_rows(self.line, many, self.are_spaced, folds));
+            [false, true].map(|folds| model.many_rows(self.line, many, self.spacing, folds));
         let tiles = folded * (tiled / most) + single * (tiled % most).div_ceil(lanes);
-        alone.saturating_add(tiles.run).saturating_add(Self::entry_cost(many, model))
+        alone.saturating_add(tiles.run).saturating_add(self.entry_cost(many, model))
     }
 
     /// Leaves out whichever way the division never takes.
@@ -211,7 +225,7 @@ impl RowsPlan {
         }
         alone.append(&mut approach.row_recipes(line, model));
         alone.extend(butterflies(len, approach, model).filter(|_| line.real.is_none()));
-        let with = |recipe| Self::alone(line, self.are_spaced, recipe, model);
+        let with = |recipe| Self::alone(line, self.spacing, recipe, model);
         let mut rivals = Vec::from_iter(alone.into_iter().map(with));
 
         let leftovers =

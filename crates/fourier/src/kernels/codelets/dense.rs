@@ -2,7 +2,7 @@
 //!
 //! Each input is a term. `folded` takes half the products, where the matrix has a symmetry.
 
-use num_traits::one;
+use num_traits::{one, zero};
 
 use super::matrix::{Matrix, most_dense_vectors};
 use crate::base::Symmetry;
@@ -133,6 +133,7 @@ fn rows<
                 unroll!(k in 0..VECTORS + OUTPUTS.div_ceil(L) => match k + 1 < vectors {
                     true => sums[0][k].store(to.add(k * L)),
                     false if size_of::<V>() == 16 && TERMS > 0 && OUTPUTS < L => sums[0][k].store_first(to, OUTPUTS),
+                    false if size_of::<V>() > 16 && OUTPUTS == L / 2 => sums[0][k].store_halves(to, [zero(); L].as_mut_ptr()),
                     false if size_of::<V>() > 16 && k == 0 && outputs < L => sums[0][k].store_halves(to, to.add(outputs - L / 2)),
                     false => sums[0][k].store(to.add(outputs - L)),
                 });

@@ -119,7 +119,12 @@ fn rows<V: Vector, const L: usize, const TERMS: usize>(token: V::Token) -> RowFn
             });
             if TERMS > 3 { sums[0] + sums[1] } else { sums[0] }
         });
-        inlined!(let load = |from, left: usize| V::load_first(token, from, (left.min(rows) - 1) * input_step as usize + inputs));
+        // In place, the next call would have to wait for a store of part of a vector.
+        let is_full = is_padded && rows * input_step as usize == L;
+        inlined!(let load = |from, left: usize| match is_full && left >= rows {
+            true => V::load(token, from),
+            false => V::load_first(token, from, (left.min(rows) - 1) * input_step as usize + inputs),
+        });
         let mut x = load(from, left);
         while left >= rows + reach {
             let y = transformed(x);
@@ -135,7 +140,10 @@ fn rows<V: Vector, const L: usize, const TERMS: usize>(token: V::Token) -> RowFn
                 from = from.offset(rows as isize * input_step);
                 x = load(from, left);
             }
-            y.store_first(to, (count - 1) * output_step as usize + outputs);
+            match is_full && count == rows {
+                true => y.store(to),
+                false => y.store_first(to, (count - 1) * output_step as usize + outputs),
+            }
             if left == 0 {
                 return;
             }

@@ -9,15 +9,17 @@ impl Model {
         // A factor of 3 or 5 takes a pass of its own, of a small radix.
         let levels = u64::from(len.ilog2() + if len.is_power_of_two() { 0 } else { 2 });
         let run = slots as u64 * self.arithmetic(w.guessed_level * levels)
-            + 4 * w.call
+            + w.block_row
             + 2 * self.misses(slots);
         Cost { run, tables: w.row_tables + 3 * w.root * len as u64 }
     }
 
     /// Overlap-save: a transform for the kernel, and two for each block.
     pub fn blocks(self, transform: Cost, len: usize, blocks: usize) -> Cost {
-        // The product, the copy, and the two mirror steps of real samples.
-        let moving = Cost::run(3 * self.pointwise(len));
+        let (slots, w) = (len.div_ceil(self.lanes()), self.weights);
+        let moving = Cost::run(
+            w.sequence_slot * slots as u64 + w.sequence_block + 3 * self.misses(2 * slots),
+        );
         // Fresh memory for the tables and the buffers costs about as much as the twiddles.
         transform * (2 * blocks + 1)
             + moving * blocks
@@ -42,7 +44,7 @@ impl Model {
             w.guessed_level * levels.sum::<u64>() + w.guessed_narrow_level * narrow_levels,
         ) + w.block_slot;
         slots as u64 * each
-            + lines.min(slots) as u64 * 3 * w.call
+            + lines.min(slots) as u64 * w.block_row
             + w.block
             + 3 * self.misses(3 * slots)
     }

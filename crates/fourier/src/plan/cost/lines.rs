@@ -3,7 +3,7 @@
 use super::{Cost, Model, share};
 use crate::kernels::dense_column_block;
 use crate::plan::machine::{PAGE_BYTES, WAYS};
-use crate::plan::{ColumnsPlan, ColumnsRecipe, ManyRows, Recipe, grouped_terms};
+use crate::plan::{ColumnsPlan, ColumnsRecipe, ManyRows, Recipe, Spacing, grouped_terms};
 use crate::problem::Line;
 use crate::simd::SEGMENT_BYTES;
 
@@ -28,7 +28,7 @@ impl Model {
         self,
         line: Line,
         many: &ManyRows,
-        are_spaced: bool,
+        spacing: Spacing,
         folds: bool,
     ) -> (Cost, usize) {
         let (model, w) = (many.model(self), self.weights);
@@ -43,7 +43,7 @@ impl Model {
         };
         let fold = if folds { tiles.fold } else { 1 };
         // Packed rows that share a lane are moved as one.
-        let (joined, moves) = if are_spaced { (1, fold as u64) } else { (fold, 1) };
+        let (joined, moves) = if spacing == Spacing::Spaced { (1, fold as u64) } else { (fold, 1) };
         let moving = reals.map(|reals| {
             let reals = reals as usize * joined;
             let slots = reals.next_multiple_of(lanes) as u64 / 2;

@@ -5,7 +5,7 @@ use crate::base::{Direction, Kind, Symmetry};
 use crate::kernels::{Codelet, LARGEST_RADIX, Shape, longest_unrolled};
 use crate::plan::{
     ColumnsPlan, ColumnsRecipe, CyclicRecipe, Dense, FourStep, InterleavedRecipe, OneTile,
-    RowRecipe,
+    RowRecipe, Spacing,
 };
 use crate::problem::Line;
 use crate::simd::SEGMENT_BYTES;
@@ -199,6 +199,16 @@ impl Model {
             self.recipe(down) + Cost::run(self.moves(w.cyclic_slot * height as u64) + w.strip);
         let row = row + Cost::run(self.pointwise(width));
         strip * strips + row * height + Cost::run(self.misses(height * strips))
+    }
+
+    /// [`Model::row_of`], with any copy.
+    pub fn row_alone(self, line: Line, recipe: &RowRecipe, spacing: Spacing) -> Cost {
+        let vectors = line.extent().larger().div_ceil(self.lanes()) as u64;
+        self.row_of(line, recipe)
+            + Cost::run(
+                u64::from(spacing == Spacing::Copied)
+                    * (self.weights.copied_row + vectors * self.weights.copied_vector),
+            )
     }
 
     /// One line of any kind, given its own recipe or that of the complex transform that it is made of.
