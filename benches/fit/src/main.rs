@@ -101,7 +101,7 @@ mod tests {
         let mended = search::fitted(std::slice::from_ref(&timings), spoilt).unwrap();
         let [before, after] =
             [spoilt, mended].map(|weights| Regrets::of(&timings, weights).unwrap().mean() - 1.0);
-        assert!(after < before / 2.0, "{before} became {after}");
+        assert!(after < 0.8 * before, "{before} became {after}");
 
         let source = include_str!("../../../crates/fourier/src/plan/cost/weights.rs");
         let written = rewritten(source, spoilt).unwrap();

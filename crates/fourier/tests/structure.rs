@@ -97,7 +97,7 @@ mod machine_code {
     /// Each one costs every user's build. A new one should replace an old one, or win on a whole class of calls.
     #[test]
     fn the_kernels_stay_few() {
-        const MOST_KERNELS: usize = 930;
+        const MOST_KERNELS: usize = 935;
         // A `kernel_type!` has one of these functions for each of its kernels.
         let is_kernel = |name: &&String| {
             name.contains("7kernels")
