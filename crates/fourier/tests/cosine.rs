@@ -222,7 +222,7 @@ fn rows_are_independent_and_threads_change_no_bit() {
     ]) {
         let dct = DctNd::<f32>::along(&shape, &[(1, kind), (0, Kind::Dst2)]).unwrap();
         let (len, mut alone) =
-            (dct.len(), random_reals(dct.len() * 100_000_usize.div_ceil(dct.len()), 3));
+            (dct.len(), random_reals(dct.len() * 200_000_usize.div_ceil(dct.len()), 3));
         let mut shared = alone.clone();
         shared[len + 1] = f32::NAN;
         dct.forward(&mut alone).unwrap();

@@ -56,7 +56,7 @@ macro_rules! made {
 impl Case {
     /// A few are large enough for chunks and for threads.
     fn draw(rng: &mut Rng) -> Self {
-        let mut room = if rng.u8(..12) == 0 { 150_000 } else { 4000 };
+        let mut room = if rng.u8(..12) == 0 { 300_000 } else { 4000 };
         let mut lens = Vec::from_iter((0..rng.usize(2..6)).map(|_| {
             let most = rng.choice([4, 20, 70, 700, 40_000]).unwrap();
             let len = rng.usize(1..=most.min(room));
