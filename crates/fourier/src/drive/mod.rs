@@ -2,7 +2,7 @@
 //!
 //! A [`Program`] is a plan with its tables. `walk` follows its steps, and gives the lines of each to
 //! [`Columns`] or [`Rows`]. Rows go to tiles of many, or to [`RowDriver`]. Nothing here chooses an
-//! algorithm, only whether a call can skip the program by a [`Shortcut`].
+//! algorithm, only whether a call can skip the program by a [`Shortcut`], or its loops by `small`.
 
 mod columns;
 mod convolved;

@@ -82,8 +82,10 @@ pub struct Program<T: 'static> {
     /// One for each of the plan's line plans.
     pub(super) drivers: Vec<Driver<T>>,
     make: MakeDriver<T>,
-    /// For calls on a few small arrays, and the same as a kernel if it needs no scratch.
-    small: Option<(Arc<SmallArrays<T>>, Option<RowKernel<T>>)>,
+    /// For calls on a few small arrays.
+    small: Option<Arc<SmallArrays<T>>>,
+    /// The same as a kernel, if the stack has room for its scratch.
+    small_kernel: Option<RowKernel<T>>,
     scratch_len: usize,
     // Asking the plan for these would take as long as a short transform.
     packed_rows: Option<usize>,
@@ -139,14 +141,15 @@ impl<T: Precision> Program<T> {
                 None => make(lines)?,
             });
         }
-        let small = SmallArrays::new(&plan, &drivers).map(Arc::new).map(|small| {
-            let kernel = small.kernel(plan.problem().packed_reals().unwrap_or_default());
-            (small, kernel)
-        });
+        let small = SmallArrays::new(&plan, &drivers).map(Arc::new);
+        let small_kernel = small
+            .as_ref()
+            .and_then(|small| small.kernel(plan.problem().packed_reals().unwrap_or_default()));
         Ok(Arc::new(Self {
             scratch_len: scratch_len(plan.steps(), &drivers)
-                .max(small.as_ref().map_or(0, |(small, _)| small.scratch_len)),
+                .max(small.as_ref().map_or(0, |small| small.scratch_len)),
             small,
+            small_kernel,
             packed_rows: plan.packed_rows(),
             points: plan.problem().signal_len(),
             most_cached_arrays: plan.most_cached_arrays(
@@ -198,9 +201,9 @@ impl<T: Precision> Runnable<T> for Program<T> {
             return Shortcut::new(rows.whole_kernels(), direction, MOST_SMALL_POINTS / self.points)
                 .map(|own| own.padded());
         }
-        if let Some((_, kernel)) = &self.small {
+        if let Some(kernel) = &self.small_kernel {
             return Shortcut::new(
-                [Some((kernel.as_ref()?, MOST_SMALL_ARRAYS)), None],
+                [Some((kernel, MOST_SMALL_ARRAYS)), None],
                 direction,
                 MOST_SMALL_POINTS / self.points,
             );
@@ -222,7 +225,7 @@ impl<T: Precision> Runnable<T> for Program<T> {
     unsafe fn run(&self, call: &Call<T>, memory: Memory<'_, T>) -> Result<(), Error> {
         let is_small =
             call.count <= MOST_SMALL_ARRAYS && call.count * self.points <= MOST_SMALL_POINTS;
-        let small = self.small.as_ref().filter(|_| is_small).map(|(small, _)| small);
+        let small = self.small.as_ref().filter(|_| is_small);
         let scratch_len = small.map_or(self.scratch_len, |small| small.scratch_len);
         let run = |scratch: &mut [T], helpers| {
             let scratch = &mut scratch[..scratch_len];

@@ -31,6 +31,9 @@ pub struct Rows<T: 'static> {
     stack_kernel: Option<RowKernel<T>>,
 }
 
+type MakeRowDriver<T> =
+    fn(Line, &RowRecipe, &RowsPlan, Select<T>) -> Result<RowDriver<T>, NoMemory>;
+
 enum Batch<T: 'static> {
     InTiles(Box<Directed<RowTiles<T>>>),
     /// Rows that need no tile.
@@ -42,7 +45,7 @@ impl<T: Precision> Rows<T> {
         plan: &RowsPlan,
         select: Select<T>,
         schedule: Scheduler,
-        alone: fn(Line, &RowRecipe, &RowsPlan, Select<T>) -> Result<RowDriver<T>, NoMemory>,
+        alone: MakeRowDriver<T>,
     ) -> Result<Self, NoMemory> {
         let (&RowsPlan { line, isa, division, .. }, kernels) = (plan, select(plan.isa));
         let (mut many_rows, mut other_tiles) = (None, None);

@@ -10,7 +10,7 @@ use super::codelets::{
 use super::finish::{complex, real};
 use super::interleaved::{across, columns, down, prime, whole};
 use super::movers::neighbouring::{self, Panel};
-use super::movers::{copy, halfcomplex, squares, swaps, transposed};
+use super::movers::{copy, halfcomplex, squares, swaps, transposed, widening};
 use super::passes::bound::PassKernels;
 use super::passes::{self, PassFn, first, gathering, last, mirror};
 use super::pointwise::{partitions, products, taps};
@@ -93,8 +93,8 @@ kernels! {
     /// As for [`halfcomplex::move_bins`].
     [unsafe fn move_bins](packing: Packing, lines: &Lines<'_, T>, rows: *mut T, packs: bool) =
         if const { LEVEL == ALL } { halfcomplex::move_bins(packing, lines, rows, packs) } else { unreachable!("only a request has a packing") };
-    [fn widen](reals: &[T], numbers: &mut [Complex<T>]) = copy::widen::<V>(token, reals, numbers);
-    [fn real_parts](numbers: &[Complex<T>], reals: &mut [T]) = copy::real_parts::<V>(token, numbers, reals);
+    [fn widen](reals: &[T], numbers: &mut [Complex<T>]) = widening::widen::<V>(token, reals, numbers);
+    [fn real_parts](numbers: &[Complex<T>], reals: &mut [T]) = widening::real_parts::<V>(token, numbers, reals);
     [fn swap_band](band: swaps::Band<'_, T>) = swaps::swap::<V>(token, band);
     /// Transposes a square from each tile of a panel into the given slots of one tile, and twiddles it.
     [fn transpose_squares](from: Squares<'_, T>, to_slots: &Slots, to: &mut [T]) =

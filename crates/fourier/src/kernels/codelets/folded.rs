@@ -33,7 +33,8 @@ pub fn kernel<V: Vector, const L: usize>(
     macro_rules! of {
         ($token:ident, $symmetry:ident) => {
             with_radix!($token, N = vectors, in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
-                if N <= most_dense_vectors(V::SET, Symmetry::$symmetry) && N * L <= LONGEST_DENSE_ROW + 1 => rows::<V, L, N, { Symmetry::$symmetry as u8 }>($token))
+                if N <= most_dense_vectors(V::SET, Symmetry::$symmetry) && N * L <= LONGEST_DENSE_ROW + 1
+                    => rows::<V, L, N, { Symmetry::$symmetry as u8 }>($token))
         };
     }
     match symmetry {
@@ -74,7 +75,8 @@ fn rows<V: Vector, const L: usize, const N: usize, const SYMMETRY: u8>(
             };
             unroll!(k in 0..N => sums[0][0][k] = first * weights(0, k));
             if mirror % 2 == 0 {
-                let (last, set) = (if SYMMETRY == BOTH { pair(pairs) } else { real(if SYMMETRY == INPUTS { pairs } else { 2 * pairs }) }, sets(N, SYMMETRY) - 1);
+                let last = if SYMMETRY == BOTH { pair(pairs) } else { real(if SYMMETRY == INPUTS { pairs } else { 2 * pairs }) };
+                let set = sets(N, SYMMETRY) - 1;
                 unroll!(k in 0..N => sums[set][0][k] = last.mul_add(weights(pairs, k), sums[set][0][k]));
             }
             inlined!(let add = |set: usize, j: usize| {

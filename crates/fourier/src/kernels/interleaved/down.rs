@@ -97,7 +97,8 @@ pub fn in_row<V: Vector>(token: V::Token, radix: usize) -> DownFn<V::Real> {
             for strip in &(*pass).strips {
                 let (cosines, sines) = (cosines.add(strip.twiddles as usize), sines.add(strip.twiddles as usize));
                 let (inputs, outputs) = (Legs::new(from.add(strip.from as usize), strides[0]), Legs::new(to.add(strip.to as usize), strides[1]));
-                butterfly!(R, sign, inlined!(|j| Interleaved(if const { V::SET.has_masks() } { V::load_first(token, inputs.at(j), filled) } else { V::load(token, inputs.at(j)) })), inlined!(|k, y: Interleaved<V>| {
+                inlined!(let load = |j| if const { V::SET.has_masks() } { V::load_first(token, inputs.at(j), filled) } else { V::load(token, inputs.at(j)) });
+                butterfly!(R, sign, inlined!(|j| Interleaved(load(j))), inlined!(|k, y: Interleaved<V>| {
                     inlined!(let part = |table: *const V::Real| V::load(token, table.add((k - 1) * V::LANES)));
                     if k == 0 { y } else { y.twiddled(ComplexVector { re: part(cosines), im: part(sines) }) }.0.store(outputs.at(k));
                 }));

@@ -7,6 +7,7 @@
 //! | `squares` | In tiles already, between the halves of a four-step transform |
 //! | `swaps` | The rows of a square matrix, which it transposes in place |
 //! | `copy` | Anywhere: it takes them to packed rows and back |
+//! | `widening` | Reals, and are to be complex numbers |
 //! | `halfcomplex` | Anywhere, and keep their bins as reals |
 
 pub mod copy;
@@ -16,3 +17,4 @@ pub mod neighbouring;
 pub mod squares;
 pub mod swaps;
 pub mod transposed;
+pub mod widening;

@@ -10,8 +10,9 @@
 //! | `middle` | The tile | On its inputs | The tile |
 //! | `last` | The tile | On its inputs | The caller's lines |
 //!
-//! `gathering` is one more first pass, for rows of doubles. `others` has the butterflies of the named algorithms and the small steps around a convolution. `direct` is the sum
-//! for a prime that has no butterfly, and `mirror` and `turns` make real and cosine transforms of complex ones.
+//! `gathering` is one more first pass, for rows of doubles. `others` has the butterflies of the named algorithms and the
+//! small steps around a convolution. `direct` is the sum for a prime that has no butterfly, and `mirror` and
+//! `turns` make real and cosine transforms of complex ones.
 
 pub mod bound;
 mod direct;
