@@ -162,7 +162,7 @@ fn stored_names_still_choose_their_plans() {
     let stored: [(&[usize], &str); 5] = [
         (&[4], "butterflies[sse2]"),
         (&[4], "alone[four-step[sse2,dit[4],dit[]]]"),
-        (&[37], "alone[interleaved[sse2,,37]]"),
+        (&[37], "tiles[sse2,2,dit[sum37]]"),
         (&[512], "alone[interleaved[sse2,4x8x8,2]]"),
         (&[19, 24], "alone[one-tile[sse2,in-order[2x3],4]].panels[sse2,dit[sum19]]"),
     ];
