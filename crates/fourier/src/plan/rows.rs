@@ -95,7 +95,11 @@ impl RowsPlan {
                 let (cost, rows) = model.many_rows(line, many, spacing, true);
                 model.score(cost) * FOLDED_SLOTS as u64 / rows as u64
             };
-            if let Some(many) = tiles.into_iter().chain(grouped).min_by_key(each) {
+            let many = match (tiles, grouped) {
+                (Some(tiles), Some(grouped)) if each(&grouped) < each(&tiles) => Some(grouped),
+                (tiles, _) => tiles,
+            };
+            if let Some(many) = many {
                 plan.add(many, model);
             }
         }

@@ -62,12 +62,14 @@ impl Hankel {
                 h[..half].iter_mut().zip(chirp(len)).for_each(|(h, value)| *h = value)
             }
         }
-        let sign = if len.is_multiple_of(2) { T::one() } else { -T::one() };
+        let (is_rader, sign) = (
+            matches!(self, Self::Rader(_)),
+            if len.is_multiple_of(2) { T::one() } else { -T::one() },
+        );
+        let signs = if is_rader { [T::one(), -T::one()] } else { [sign; 2] };
         for t in half..h.len() {
-            h[t] = match self {
-                Self::Rader(_) => h[t - len / 2].conj(),
-                Self::Bluestein(_) => h[t.abs_diff(len)] * sign,
-            };
+            let Complex { re, im } = h[if is_rader { t - len / 2 } else { t.abs_diff(len) }];
+            h[t] = Complex::new(re * signs[0], im * signs[1]);
         }
     }
 

@@ -41,7 +41,7 @@ pub fn row_kernel<V: Vector, const L: usize>(
     macro_rules! looped {
         ($($count:literal)*) => {
             match vectors {
-                $($count if const { $count <= most_dense_vectors(V::SET, Symmetry::None) } && outputs >= L / 2 && terms >= 4 => rows::<V, L, $count, 0, 0>(token),)*
+                $($count if const { $count <= most_dense_vectors(V::SET, L, Symmetry::None) } && outputs >= L / 2 && terms >= 4 => rows::<V, L, $count, 0, 0>(token),)*
                 _ => no_butterfly(outputs),
             }
         };

@@ -12,7 +12,7 @@
 
 use num_traits::{one, zero};
 
-use super::matrix::{LONGEST_DENSE_ROW, Matrix, most_dense_vectors};
+use super::matrix::{Matrix, most_dense_vectors};
 use crate::base::Symmetry;
 use crate::kernels::Ends;
 use crate::kernels::butterflies::with_radix;
@@ -33,7 +33,7 @@ pub fn kernel<V: Vector, const L: usize>(
     macro_rules! of {
         ($token:ident, $symmetry:ident) => {
             with_radix!($token, N = vectors, in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
-                if N <= most_dense_vectors(V::SET, Symmetry::$symmetry) && N * L <= LONGEST_DENSE_ROW + 1
+                if N <= most_dense_vectors(V::SET, L, Symmetry::$symmetry)
                     => rows::<V, L, N, { Symmetry::$symmetry as u8 }>($token))
         };
     }

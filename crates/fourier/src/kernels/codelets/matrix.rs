@@ -29,15 +29,18 @@ pub struct MatrixShape {
 }
 
 /// The most vectors of sums, or of pairs of them for a complex line. Each keeps a register.
-pub const fn most_dense_vectors(isa: VectorSet, symmetry: Symmetry) -> usize {
-    match symmetry {
+pub const fn most_dense_vectors(isa: VectorSet, lanes: usize, symmetry: Symmetry) -> usize {
+    let fitting = match symmetry {
         Symmetry::None if isa.has_all_kernels() => 8,
         Symmetry::None => 4,
         _ if !isa.has_all_kernels() => 0,
         Symmetry::Both => 6,
         _ if isa.registers() >= 32 => 10,
         _ => 8,
-    }
+    };
+    let accurate =
+        (LONGEST_DENSE_ROW + 1) / lanes / if matches!(symmetry, Symmetry::None) { 2 } else { 1 };
+    if fitting < accurate { fitting } else { accurate }
 }
 
 impl MatrixShape {
@@ -77,10 +80,7 @@ impl MatrixShape {
             Symmetry::Inputs | Symmetry::Both => self.reals[1] >= lanes,
             Symmetry::Outputs => self.len >= lanes / 2,
         };
-        fills
-            && self.terms() <= LONGEST_DENSE_ROW.div_ceil(2)
-            && self.width(lanes) <= LONGEST_DENSE_ROW + 1
-            && self.width(lanes) <= most_dense_vectors(isa, self.symmetry) * lanes
+        fills && self.width(lanes) <= most_dense_vectors(isa, lanes, self.symmetry) * lanes
     }
 }
 

@@ -77,8 +77,9 @@ impl Codelet {
             Shape::Real => matches!(height, 2 | 4) || height == 8 && lanes > 8,
             Shape::Split => {
                 fills_square
-                    && (matches!(height, 8..=10 | 12) || height == 16 && isa.registers() >= 32)
-                    || lanes == 4 && matches!(height, 14 | 15)
+                    && (matches!(height, 8 | 12)
+                        || matches!(height, 9 | 10 | 16) && isa.registers() >= 32)
+                    || lanes == 4 && matches!(height, 10 | 14 | 15)
             }
             Shape::RealSplit => fills_square && matches!(height, 4 | 8),
         }

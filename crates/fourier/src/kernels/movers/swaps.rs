@@ -51,12 +51,14 @@ pub fn swap<V: Vector>(token: V::Token, band: Band<'_, V::Real>) {
             for start in (first..whole).step_by(block) {
                 for row in (first..end.min(whole)).step_by(lanes) {
                     // Each few rows of this block fetch as many of the next, and of its mirror image.
-                    for line in row..row + lanes {
-                        for offset in (0..BLOCK_BYTES).step_by(CACHE_LINE) {
-                            prefetch_far(at(line, start + block).wrapping_byte_add(offset));
-                            prefetch_far(
-                                at(start + block + line - first, first).wrapping_byte_add(offset),
-                            );
+                    let mut ahead =
+                        [at(row, start + block), at(start + block + row - first, first)];
+                    for _ in 0..core::hint::black_box(lanes) {
+                        for line in &mut ahead {
+                            (0..BLOCK_BYTES)
+                                .step_by(CACHE_LINE)
+                                .for_each(|offset| prefetch_far(line.wrapping_byte_add(offset)));
+                            *line = line.wrapping_add(2 * pitch);
                         }
                     }
                     for column in (start.max(row)..whole.min(start + block)).step_by(lanes) {
