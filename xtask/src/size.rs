@@ -8,8 +8,8 @@ use xshell::cmd;
 use crate::dependent::Dependent;
 use crate::workspace;
 
-/// The program's features, what they come to, and the most bytes that it may have. Each is 5% over the size that
-/// `docs/performance.md` gives.
+/// The program's features, what they come to, and the most bytes that it may have. `docs/performance.md` gives
+/// its sizes today.
 const BUDGETS: [(&str, &str, u64); 2] =
     [("double", "both precisions", 2_376_000), ("", "f32 alone", 1_562_000)];
 
