@@ -9,12 +9,12 @@ use super::norm::scale_for;
 use super::scratch::Scratch;
 use super::strided::{Prepared, Shared};
 use super::variants::{Usage, Variants};
-use crate::base::{Aligned, as_reals, as_reals_mut};
+use crate::base::{Aligned, Element, as_reals, as_reals_mut};
 use crate::drive::Shortcut;
 use crate::kernels::{Ends, Place};
 use crate::plan::{Approach, Machine};
-use crate::problem::{CheckedLayout, Geometry, Problem, check};
-use crate::{Buffers, Direction, Error, Float, Kind, Layout, Norm, Placement, Plan, StridedFft};
+use crate::problem::{CheckedLayout, Geometry, check};
+use crate::{Buffers, Direction, Error, Float, Kind, Layout, Norm, Plan, StridedFft};
 
 #[derive(Clone)]
 pub struct Transformer<T: Float> {
@@ -88,7 +88,7 @@ impl<T: Float> Transformer<T> {
                 shared,
             );
             // A shortcut knows nothing of where a layout starts.
-            way.shortcut = way.shortcut.filter(|_| is_packed);
+            way.shortcut = way.shortcut.map(|own| if is_packed { own } else { own.laid_out() });
             way
         };
         Ok(Self {
@@ -96,7 +96,7 @@ impl<T: Float> Transformer<T> {
                 way(forward, Direction::Forward, shared.clone()),
                 way(inverse, Direction::Inverse, shared),
             ],
-            has_padded_shortcuts: is_halved && variants.geometry.shape().len() == 1,
+            has_padded_shortcuts: is_halved && is_packed && variants.geometry.shape().len() == 1,
             variants: Arc::new(variants),
             norm,
             orthogonalize: None,
@@ -270,9 +270,11 @@ impl<T: Float> Transformer<T> {
         to: *mut T,
         count: usize,
     ) -> Result<(), Error> {
-        // SAFETY: those conditions are of a usual call, and a transform with layouts has no shortcut.
+        // SAFETY: those conditions are of a usual call, and with no layouts the buffers start with their arrays.
         unsafe {
-            match self.ways[direction as usize].try_shortcut(from, to, count) {
+            match self.variants.layouts.is_none()
+                && self.ways[direction as usize].try_shortcut(from, to, count)
+            {
                 true => Ok(()),
                 false => self.run_arrays(
                     direction,
@@ -296,7 +298,7 @@ impl<T: Float> Transformer<T> {
 
     pub fn real_overwriting(&self, spectrum: &mut [T], samples: &mut [T]) -> Result<(), Error> {
         // A transform that has a shortcut makes no copy of its input.
-        if self.ways[1].shortcut.is_some() {
+        if self.ways[1].shortcut.is_some() && self.variants.layouts.is_none() {
             return self.slices(Direction::Inverse, Some(spectrum), samples, None);
         }
         let lens = [spectrum.len() / 2, samples.len()];
@@ -397,10 +399,19 @@ impl<T: Float> Transformer<T> {
         if let Some(layouts) = &self.variants.layouts {
             places = first_elements(
                 direction.order(layouts.each_ref()),
-                program.plan().problem(),
+                usage,
+                direction.order(self.geometry().elements()),
                 places,
                 count,
             )?;
+            // SAFETY: these are now the first elements of a usual call's arrays.
+            if usage == Usage::Usual
+                && unsafe {
+                    self.ways[direction as usize].try_shortcut(places[0].re, places[1].re, count)
+                }
+            {
+                return Ok(());
+            }
         }
         // SAFETY: the problem was stated from these layouts, whose written elements `first_elements` found
         // distinct. Packed ones always are.
@@ -448,13 +459,15 @@ fn checked(
 }
 
 /// From the starts of the buffers to those of their arrays, if the layouts allow so many.
+#[inline(always)]
 fn first_elements<T>(
     layouts: [&CheckedLayout; 2],
-    problem: &Problem,
+    usage: Usage,
+    elements: [Element; 2],
     starts: [Place<T>; 2],
     count: usize,
 ) -> Result<[Place<T>; 2], Error> {
-    layouts[0].check_count(count, problem.placement == Placement::Overwritten)?;
+    layouts[0].check_count(count, usage == Usage::Overwriting)?;
     layouts[1].check_count(count, true)?;
     if count > 0 && starts[0].re == starts[1].re && layouts[0] != layouts[1] {
         return Err(Error::BadLayout {
@@ -463,7 +476,8 @@ fn first_elements<T>(
     }
     let [input, output] = starts;
     let offset = |side: usize| {
-        layouts[side].start() as isize * problem.direction.order(problem.forms)[side].unit_stride()
+        layouts[side].start() as isize
+            * if usage == Usage::Split { 1 } else { elements[side].reals() as isize }
     };
     Ok([input.moved(offset(0)), output.moved(offset(1))])
 }

@@ -206,7 +206,8 @@ impl<T: Precision> Runnable<T> for Program<T> {
                 [Some((kernel, MOST_SMALL_ARRAYS)), None],
                 direction,
                 MOST_SMALL_POINTS / self.points,
-            );
+            )
+            .map(|own| if problem.packed_reals().is_some() { own } else { own.laid_out() });
         }
         let reals = problem.packed_reals()?;
         let kernels = match &self.drivers[..] {

@@ -29,6 +29,8 @@ pub struct Rows<T: 'static> {
     row_driver: Option<Arc<RowDriver<T>>>,
     /// That driver wrapped as a kernel, if it needs no more scratch than the stack has.
     stack_kernel: Option<RowKernel<T>>,
+    /// For a call on a single row, if the plan has another way for that.
+    lone_kernel: Option<RowKernel<T>>,
 }
 
 type MakeRowDriver<T> =
@@ -75,18 +77,33 @@ impl<T: Precision> Rows<T> {
                 other_tiles = tiles.other.map(in_tiles).transpose()?;
             }
         }
-        let row_driver = plan
-            .one_row
-            .as_ref()
-            .map(|recipe| alone(line, recipe, plan, select).map(Arc::new))
-            .transpose()?;
-        let stack_kernel = row_driver.as_ref().and_then(|driver| shortcut::as_kernel(driver, line));
-        Ok(Self { kernels, line, division, many_rows, other_tiles, row_driver, stack_kernel })
+        let driver = |recipe: &Option<RowRecipe>| {
+            recipe
+                .as_ref()
+                .map(|recipe| alone(line, recipe, plan, select).map(Arc::new))
+                .transpose()
+        };
+        let (row_driver, lone_driver) = (driver(&plan.one_row)?, driver(&plan.lone_row)?);
+        let [stack_kernel, lone_kernel] =
+            [&row_driver, &lone_driver].map(|driver| shortcut::as_kernel(driver.as_ref()?, line));
+        Ok(Self {
+            kernels,
+            line,
+            division,
+            many_rows,
+            other_tiles,
+            row_driver,
+            stack_kernel,
+            lone_kernel,
+        })
     }
 
     /// The kernels that need no scratch: for few rows and for more, each with the most rows that it is used for.
     pub fn whole_kernels(&self) -> [Option<(&RowKernel<T>, usize)>; 2] {
         let alone = self.stack_kernel.as_ref().map(|kernel| (kernel, self.division.most_alone));
+        if let Some(kernel) = &self.lone_kernel {
+            return [Some((kernel, 1)), alone];
+        }
         match &self.many_rows {
             Some(Batch::InRegisters(kernel))
                 if alone.is_some() || self.division.most_alone == 0 =>

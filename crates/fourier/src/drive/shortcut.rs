@@ -53,6 +53,12 @@ impl<T: Copy> Shortcut<T> {
         })
     }
 
+    /// For arrays that are not packed, which the lengths of their buffers cannot count.
+    #[inline]
+    pub fn laid_out(self) -> Self {
+        Self { reals: [usize::MAX; 2], ..self }
+    }
+
     /// A copy for real rows in place, each 2·(n/2 + 1) reals after the last. `self` must be for real rows.
     #[inline(always)]
     pub fn padded(&self) -> Self {

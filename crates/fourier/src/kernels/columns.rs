@@ -42,10 +42,16 @@ impl Repeats {
     /// The input and the output of each.
     #[inline(always)]
     pub fn of<T>(self, from: *mut T, to: *mut T) -> impl Iterator<Item = [*mut T; 2]> {
-        let [input, output] = self.distances;
-        (0..self.count as isize).map(move |index| {
-            [from.wrapping_offset(index * input), to.wrapping_offset(index * output)]
-        })
+        (0..self.count).map(move |index| self.at(index, from, to))
+    }
+
+    /// Those of one.
+    #[inline(always)]
+    pub fn at<T>(self, index: usize, from: *mut T, to: *mut T) -> [*mut T; 2] {
+        [
+            from.wrapping_offset(index as isize * self.distances[0]),
+            to.wrapping_offset(index as isize * self.distances[1]),
+        ]
     }
 }
 
@@ -62,7 +68,7 @@ impl<T: Real> ColumnKernel<T> {
     /// The lines that it takes together, and the fewest that a call may have if there are more.
     pub fn widths(&self) -> [usize; 2] {
         match self {
-            Self::Butterflies(kernel) => [kernel.width(); 2],
+            Self::Butterflies(kernel) => kernel.widths(),
             Self::Dense(_) => [1; 2],
             Self::Panels(panels) => [panels.width, panels.passes.passes.lanes()],
         }
@@ -103,7 +109,7 @@ impl<T: Real> ColumnKernel<T> {
             Self::Butterflies(kernel) => {
                 assert!(
                     are(Form::Interleaved, kernel.radix)
-                        && from.count >= kernel.width()
+                        && from.count >= kernel.widths()[1]
                         && tile_len >= kernel.spare_len()
                 );
             }

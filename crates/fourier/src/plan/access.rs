@@ -11,7 +11,7 @@ use super::{
 use crate::base::sort_by_score;
 use crate::base::{CACHE_LINE, Form};
 
-use crate::kernels::{LARGEST_RADIX, LONGEST_DENSE_ROW};
+use crate::kernels::LONGEST_DENSE_ROW;
 use crate::problem::Line;
 use crate::simd::VectorSet;
 
@@ -63,15 +63,17 @@ impl Router<'_> {
         let (abreast, widest) = (loops[0], self.model.lanes());
         let (most, neighbours) = (lines.most_along(abreast), abreast.strides_in(buffers) == units);
         let lanes = self.model.on(self.model.machine.isa.min(VectorSet::Avx2)).lanes();
-        // Reals would need a mover, and a butterfly on interleaved numbers needs half as many columns.
+        // A panel for one width suits a smaller one only if both fit a single tile.
+        let count = if abreast.per_array && most > widest { usize::MAX } else { most };
+        let columns = Abreast { count, is_exact: !abreast.per_array, is_plain: plain == [true; 2] };
+        // Reals would need a mover.
         let are_channels = most <= MOST_CHANNELS
-            && (line.real.is_some() || most < lanes >> usize::from(line.len <= LARGEST_RADIX));
+            && (line.real.is_some()
+                || most < lanes
+                    && ColumnsPlan::for_butterflies(line, columns, self.approach, self.model)
+                        .is_none());
         let is_packed = strides == units && abreast.strides_in(buffers) == line.extent().both();
         if neighbours && !are_channels && !is_packed && packing.is_none() {
-            // A panel for one width suits a smaller one only if both fit a single tile.
-            let count = if abreast.per_array && most > widest { usize::MAX } else { most };
-            let columns =
-                Abreast { count, is_exact: !abreast.per_array, is_plain: plain == [true; 2] };
             (lines.plan, lines.access) =
                 (self.line_plan(line, Lie::Columns(columns)), Access::Columns(loops.remove(0)));
             loops.extend(loops.is_empty().then_some(Loop::ONCE));

@@ -12,6 +12,8 @@ use crate::simd::VectorSet;
 /// A run of this many bytes from each row is long enough for the processor to fetch ahead.
 const RUN_BYTES: usize = 1024;
 
+const SHORTEST_MASKED: usize = 4;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ColumnsPlan {
     pub line: Line,
@@ -51,23 +53,43 @@ pub struct Abreast {
     pub is_plain: bool,
 }
 
+impl Abreast {
+    /// Whether a butterfly can read and write such lines as they lie.
+    fn are_strips(self, line: Line) -> bool {
+        self.is_exact && self.is_plain && line.real.is_none() && line.len > 1
+    }
+}
+
 impl ColumnsPlan {
     pub(super) fn new(line: Line, abreast: Abreast, approach: Approach, model: Model) -> Self {
-        let planner = Self::strip_planner(line, abreast, approach, model);
-        match planner.filter(|planner| {
-            line.len <= LARGEST_RADIX
-                && planner.model.machine.isa.has_all_kernels()
-                && planner.fuses()
-        }) {
-            Some(planner) => Self {
-                line,
-                abreast,
-                isa: planner.model.machine.isa,
-                recipe: ColumnsRecipe::Butterfly,
-            },
+        match Self::for_butterflies(line, abreast, approach, model) {
+            Some(isa) => Self { line, abreast, isa, recipe: ColumnsRecipe::Butterfly },
             None => model
                 .cheapest(Self::all(line, abreast, approach, model), |plan| model.columns(plan)),
         }
+    }
+
+    /// The vectors that take such columns as one butterfly each, if any do.
+    pub(super) fn for_butterflies(
+        line: Line,
+        abreast: Abreast,
+        approach: Approach,
+        model: Model,
+    ) -> Option<VectorSet> {
+        // A mask can leave out any columns, but they do better in narrower vectors that they just fill, and the shortest
+        // do better as rows.
+        let suits = |own: &Model| match own.lanes() / 2 {
+            strip if own.machine.isa.has_masks() && line.len >= SHORTEST_MASKED => {
+                2 * abreast.count != strip
+            }
+            strip => strip <= abreast.count,
+        };
+        let isa = model.and_narrower().find(suits)?.machine.isa;
+        (abreast.are_strips(line)
+            && line.len <= LARGEST_RADIX
+            && isa.has_all_kernels()
+            && approach.planner(model).fuses())
+        .then_some(isa)
     }
 
     /// Each other way to take the same columns, from the likeliest.
@@ -93,9 +115,7 @@ impl ColumnsPlan {
             };
             all.push(Self::in_panels(recipe, line, abreast, narrow));
         }
-        let Some(planner) = Self::strip_planner(line, abreast, approach, model)
-            .filter(|planner| planner.model.lanes() <= abreast.count)
-        else {
+        let Some(planner) = Self::strip_planner(line, abreast, approach, model) else {
             return all;
         };
         // Lines that are a round number of bytes apart can use only some of a cache's sets.
@@ -138,11 +158,10 @@ impl ColumnsPlan {
         approach: Approach,
         model: Model,
     ) -> Option<Planner> {
-        let strip = |model: &Model| model.lanes() >> usize::from(line.len <= LARGEST_RADIX);
-        let filled = model.and_narrower().find(|model| strip(model) <= abreast.count)?;
-        let suits = abreast.is_exact && abreast.is_plain && line.real.is_none() && line.len > 1;
-        (suits && filled.machine.isa.has_all_kernels() == model.machine.isa.has_all_kernels())
-            .then(|| approach.planner(filled))
+        let filled = model.and_narrower().find(|model| model.lanes() <= abreast.count)?;
+        (abreast.are_strips(line)
+            && filled.machine.isa.has_all_kernels() == model.machine.isa.has_all_kernels())
+        .then(|| approach.planner(filled))
     }
 }
 

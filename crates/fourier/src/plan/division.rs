@@ -3,7 +3,7 @@
 /// A *tile* here is any way to take many rows at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Division {
-    /// The rows that go in tiles together, which is a power of two.
+    /// The rows that go in tiles together.
     pub(super) lanes: usize,
     /// In a call of up to so many rows, none goes in a tile.
     pub most_alone: usize,
@@ -30,9 +30,9 @@ impl Division {
     /// How many of `rows` go in tiles. The rest go one at a time.
     #[inline]
     pub fn rows_in_tiles(self, rows: usize) -> usize {
-        match rows & (self.lanes - 1) {
+        match rows {
             _ if rows <= self.most_alone => 0,
-            left if left < self.fewest => rows - left,
+            _ if self.fewest > 1 && rows % self.lanes < self.fewest => rows - rows % self.lanes,
             _ => rows,
         }
     }

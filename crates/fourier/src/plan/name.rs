@@ -74,7 +74,9 @@ fn rows(plan: &RowsPlan) -> String {
             format!("tiles[{},{fold},{}]", plan.isa, lanes(recipe))
         }
     };
-    let alone = |recipe| format!("alone[{}]", row(recipe));
+    let alone = |recipe| {
+        format!("alone[{}]", join([recipe].into_iter().chain(&plan.lone_row).map(row), ","))
+    };
     match (plan.many_rows.as_ref().map(tiles), plan.one_row.as_ref().map(alone)) {
         (None, None) => unreachable!("a plan has some way to take its rows"),
         (Some(only), None) | (None, Some(only)) => only,

@@ -128,9 +128,10 @@ impl<'f> Tree<'_, 'f> {
                 ManyRows::Tiles(tiles) => tree.recipe(&tiles.recipe),
             }?;
         }
-        plan.one_row
-            .as_ref()
-            .map_or(Ok(()), |recipe| self.node(format_args!("one row"))?.row(recipe))
+        for (name, recipe) in [("one row", &plan.one_row), ("a call on just one", &plan.lone_row)] {
+            recipe.iter().try_for_each(|recipe| self.node(format_args!("{name}"))?.row(recipe))?;
+        }
+        Ok(())
     }
 
     fn bluestein(&mut self, len: usize, padded: usize) -> Result<Tree<'_, 'f>, fmt::Error> {

@@ -6,7 +6,9 @@ use super::cost::{Cost, Model};
 use super::dense::can_group;
 use super::{Approach, Dense, Division, OneTile, Recipe, RowRecipe};
 use crate::base::sort_by_score;
-use crate::kernels::{LARGEST_RADIX, WIDEST_FOR_BUTTERFLY_ROWS, gathering_pays, has_butterfly};
+use crate::kernels::{
+    Codelet, LARGEST_RADIX, WIDEST_FOR_BUTTERFLY_ROWS, gathering_pays, has_butterfly, stages,
+};
 use crate::problem::Line;
 use crate::simd::VectorSet;
 
@@ -26,6 +28,9 @@ pub struct RowsPlan {
     /// Each is left out if no count of rows would choose it.
     pub many_rows: Option<ManyRows>,
     pub one_row: Option<RowRecipe>,
+    /// What takes its place in a call on a single row, if anything does. No other row's work then fills the waits
+    /// between the stages of a codelet.
+    pub lone_row: Option<RowRecipe>,
     /// For the steps on either side of that in a cosine transform, and for the mirror in a real one: the widest that
     /// they fill.
     pub turns_isa: VectorSet,
@@ -83,7 +88,14 @@ impl RowsPlan {
         let len = line.complex_len();
         let is_tiled =
             approach.tiles_short_rows && line.real.is_some() && line.len <= LARGEST_RADIX;
-        let mut plan = Self::alone(line, spacing, one_row(line, approach, model), model);
+        let recipe = one_row(line, approach, model);
+        let lone = (approach.rows.is_none_or(|rows| rows == 1) && !is_tiled)
+            .then(|| lone_row(line, &recipe, approach, model))
+            .flatten();
+        let mut plan = match (lone, approach.rows) {
+            (Some(lone), Some(_)) => Self::alone(line, spacing, lone, model),
+            (lone_row, _) => Self { lone_row, ..Self::alone(line, spacing, recipe, model) },
+        };
         let is_quick =
             plan.one_row.as_ref().is_some_and(RowRecipe::is_one_kernel) || len > LARGEST_RADIX;
         if is_tiled || !(approach.rows == Some(1) && is_quick) {
@@ -122,6 +134,7 @@ impl RowsPlan {
             many_rows: None,
             costs: [Cost::default(), model.row_alone(line, &one_row, spacing)],
             one_row: Some(one_row),
+            lone_row: None,
             turns_isa: model.for_turns(line).machine.isa,
             mirror_isa: model.widest_within((line.complex_len() - 1) / 2).machine.isa,
         }
@@ -256,7 +269,11 @@ impl RowsPlan {
             (
                 tiled,
                 plan.many_rows.clone().filter(|_| tiled > 0),
-                plan.one_row.clone().filter(|_| tiled < rows),
+                plan.lone_row
+                    .clone()
+                    .filter(|_| rows == 1)
+                    .or(plan.one_row.clone())
+                    .filter(|_| tiled < rows),
             )
         };
         rivals.retain(|rival| work(rival) != work(self));
@@ -295,6 +312,16 @@ fn one_row(line: Line, approach: Approach, model: Model) -> RowRecipe {
         .map(RowRecipe::Dense)
         .chain([whole, odd, complex].into_iter().flatten());
     model.cheapest(recipes, |recipe| model.row_of(line, recipe))
+}
+
+/// For a row by itself, a narrower codelet of one stage ends sooner than one that has only two vectors and several.
+fn lone_row(line: Line, usual: &RowRecipe, approach: Approach, model: Model) -> Option<RowRecipe> {
+    let &RowRecipe::Codelet(Codelet { isa, shape, height: 2 }, lanes) = usual else { return None };
+    let suits =
+        stages(2, lanes) > 1 && line.cosine.is_none() && shape.takes_reals() == line.real.is_some();
+    suits.then(|| {
+        approach.planner(model.on(isa)).codelets(usual.len(), shape.takes_reals()).nth(1)
+    })?
 }
 
 /// A short row as one butterfly, in each of the vectors that have a kernel for that.

@@ -142,6 +142,7 @@ impl CheckedLayout {
     }
 
     /// The arrays in both an input and an output of these lengths.
+    #[inline]
     pub fn common_count([input, output]: [&Self; 2], lens: [usize; 2]) -> Result<usize, Error> {
         match (input.arrays_in(lens[0])?, output.arrays_in(lens[1])?) {
             (Some(input_count), Some(output_count)) if input_count != output_count => {
@@ -152,6 +153,7 @@ impl CheckedLayout {
     }
 
     /// The arrays that are wholly inside a buffer of `len`, or `None` if any number are.
+    #[inline]
     fn arrays_in(&self, len: usize) -> Result<Option<usize>, Error> {
         let [first, last] = self.reach;
         Ok(match self.count {
@@ -172,6 +174,7 @@ impl CheckedLayout {
     }
 
     /// Refuses so many arrays if it has no place for them or, to be `written`, they might overlap.
+    #[inline]
     pub fn check_count(&self, count: usize, written: bool) -> Result<(), Error> {
         let reason = match self.count {
             Count::One if count > 1 => "it is for one array, unless it has `every`",
