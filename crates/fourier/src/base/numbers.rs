@@ -28,6 +28,38 @@ pub fn largest_prime_factor(n: usize) -> usize {
     each_prime_power(n >> n.trailing_zeros().saturating_sub(1)).last().map_or(1, |(prime, _)| prime)
 }
 
+/// The divisors of `n` from 2 to 16, ascending. With constants to divide by, they take only products to find.
+pub fn small_divisors(n: u32) -> impl Iterator<Item = usize> {
+    #[inline(never)]
+    fn as_bits(n: u32) -> u32 {
+        // Each mask has the multiples of one prime power, which all fail if it does.
+        let fails = |power: u32| {
+            if n.is_multiple_of(power) {
+                0
+            } else {
+                (1..=16 / power).fold(0, |bits, k| bits | 1 << (k * power))
+            }
+        };
+        0x1_fffc
+            & !(fails(2)
+                | fails(3)
+                | fails(4)
+                | fails(5)
+                | fails(7)
+                | fails(8)
+                | fails(9)
+                | fails(11)
+                | fails(13)
+                | fails(16))
+    }
+    let mut bits = as_bits(n);
+    core::iter::from_fn(move || {
+        let divisor = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        divisor
+    })
+}
+
 /// Every divisor of `n`, in no order.
 pub fn divisors(n: usize) -> Vec<usize> {
     let mut found = vec![1];
@@ -84,6 +116,9 @@ mod tests {
         assert_eq!(prime_powers(46_500), [(2, 2), (3, 1), (5, 3), (31, 1)]);
         assert_eq!(prime_powers(67 * 67), [(67, 2)]);
         assert_eq!(divisors(46_500).len(), 48);
+        for n in (1..2000).chain([720_720]) {
+            assert!(small_divisors(n as u32).eq((2..=16).filter(|d| n % d == 0)), "{n}");
+        }
     }
 
     #[test]

@@ -198,6 +198,17 @@ impl Roots {
     /// Those for `first`, and then each `step` more, which must all be below n.
     #[inline(never)]
     pub fn fill(&self, roots: &mut [Complex<f64>], first: usize, step: usize) {
+        // Any that are of a low order are known already.
+        let unlisted = self.n.ilog2().saturating_sub(MOST_LISTED.ilog2());
+        if self.all.is_empty()
+            && self.n.is_power_of_two()
+            && (first | step).trailing_zeros() >= unlisted
+        {
+            return roots
+                .iter_mut()
+                .enumerate()
+                .for_each(|(index, root)| *root = LISTED[(first + index * step) >> unlisted]);
+        }
         if !self.all.is_empty() {
             return roots.iter_mut().enumerate().for_each(|(index, root)| {
                 *root = self.all[(first + index * step) << self.spacing]

@@ -6,12 +6,11 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use super::{Cyclic, Data, Workspace, padded};
-use crate::base::numbers::generator_powers;
-use crate::base::{Aligned, Buffers, NoMemory, as_pairs, as_pairs_mut, try_list, try_reserve};
+use super::{Cyclic, Data, Factors, Matrix, Workspace, padded};
+use crate::base::{Aligned, Buffers, NoMemory, as_pairs, as_pairs_mut};
 use crate::kernels::{Ends, Precision};
 use crate::plan::CyclicRecipe;
-use crate::tables::Hankel;
+use crate::tables::{Chirp, Hankel, rader_terms};
 
 pub struct ConvolvedRow<T: 'static> {
     inner: Cyclic<T>,
@@ -22,93 +21,94 @@ pub struct ConvolvedRow<T: 'static> {
 enum Wrapping<T> {
     /// The powers of the generator.
     Permutation(Vec<u32>),
-    Chirp(Aligned<Complex<T>>),
+    Chirp(Chirp<T>),
     /// The same, between an odd number of reals and their bins.
-    RealChirp(Aligned<Complex<T>>),
+    RealChirp(Chirp<T>),
+}
+
+/// The first so many of a chirp's.
+fn factors<T>(chirp: &Chirp<T>, len: usize) -> Factors<'_, T> {
+    Factors { len, listed: &chirp.listed, runs: chirp.runs.as_ref() }
 }
 
 impl<T: Precision> ConvolvedRow<T> {
     pub fn new(hankel: Hankel, recipe: &CyclicRecipe, real: bool) -> Result<Self, NoMemory> {
-        let inner = Cyclic::new(hankel, recipe)?;
+        let (matrix, mut terms) = (Matrix::new(recipe)?, Aligned::zeros(recipe.len())?);
         let wrapping = match hankel {
-            Hankel::Rader(prime) => {
-                // The second half are the negatives of the first.
-                let mut powers =
-                    try_list(generator_powers(prime).take(prime / 2).map(|power| power as u32))?;
-                try_reserve(&mut powers, prime / 2)?;
-                (0..prime / 2).for_each(|index| powers.push(prime as u32 - powers[index]));
-                Wrapping::Permutation(powers)
-            }
+            Hankel::Rader(prime) => Wrapping::Permutation(rader_terms(prime, &mut terms)?),
             Hankel::Bluestein(len) => {
-                let mut factors = Aligned::<Complex<T>>::zeros(len)?;
-                hankel.fill(&mut factors);
-                factors.iter_mut().for_each(|factor| factor.im = -factor.im);
-                if real { Wrapping::RealChirp(factors) } else { Wrapping::Chirp(factors) }
+                let (chirp, conjugating) =
+                    (Chirp::new(len)?, Ends { inverse: true, ..Ends::plain() });
+                terms[..len].fill(T::one().into());
+                factors(&chirp, len).multiply(
+                    matrix.kernels,
+                    Buffers::InPlace(&mut terms),
+                    false,
+                    conjugating,
+                    &mut Workspace::alone(&mut []),
+                );
+                if real { Wrapping::RealChirp(chirp) } else { Wrapping::Chirp(chirp) }
             }
         };
-        Ok(Self { inner, wrapping })
+        hankel.lay_out(&mut terms);
+        Ok(Self { inner: Cyclic::new(matrix, terms)?, wrapping })
     }
 
     pub fn scratch_len(&self) -> usize {
-        self.inner.scratch_len() + padded(2 * self.inner.len())
+        self.inner.matrix.scratch_len(0) + padded(2 * self.inner.len())
     }
 
     pub fn run(&self, row: Data<'_, T>, ends: Ends<T>, work: Workspace<'_, T>) {
-        let (padded, mut work) = work.take_row(self.inner.len());
+        let (kernels, (padded, mut work)) =
+            (self.inner.matrix.kernels, work.take_row(self.inner.len()));
         match &self.wrapping {
             // An inverse is the conjugate of the transform of the conjugates, and the products do both.
             Wrapping::Chirp(chirp) => {
-                let mut row = row.into_pairs();
-                let inward = Buffers::OutOfPlace(row.input(), padded);
-                self.inner.multiply(inward, chirp, ends.inverse, Ends::plain(), &mut work);
-                self.convolve(padded, chirp.len(), Complex::default(), &mut work);
-                self.inner.multiply(
+                let (mut row, all) = (row.into_pairs(), factors(chirp, chirp.len));
+                all.multiply(
+                    kernels,
+                    Buffers::OutOfPlace(row.input(), padded),
+                    ends.inverse,
+                    Ends::plain(),
+                    &mut work,
+                );
+                self.convolve(padded, all.len, Complex::default(), &mut work);
+                all.multiply(
+                    kernels,
                     Buffers::OutOfPlace(padded, row.output()),
-                    chirp,
                     false,
                     ends,
                     &mut work,
                 );
-            }
-            // The real part of the transform of the bins alone, where each but the first stands for two.
-            Wrapping::RealChirp(chirp) if ends.inverse => {
-                let (half, two) = (&chirp[..=chirp.len() / 2], T::one() + T::one());
-                self.inner.multiply(
-                    Buffers::OutOfPlace(as_pairs(row.input()), padded),
-                    half,
-                    true,
-                    Ends::plain(),
-                    &mut work,
-                );
-                padded[0] = (row.input()[0] / two).into();
-                self.convolve(padded, half.len(), Complex::default(), &mut work);
-                self.inner.multiply(
-                    Buffers::InPlace(padded),
-                    chirp,
-                    false,
-                    ends.times(two),
-                    &mut work,
-                );
-                self.inner.kernels.real_parts(padded, &mut row.output[..chirp.len()]);
             }
             Wrapping::RealChirp(chirp) => {
-                self.inner.kernels.widen(&row.input()[..chirp.len()], padded);
-                self.inner.multiply(
-                    Buffers::InPlace(padded),
-                    chirp,
-                    false,
-                    Ends::plain(),
-                    &mut work,
-                );
-                self.convolve(padded, chirp.len(), Complex::default(), &mut work);
+                let [all, half] = [chirp.len, chirp.len / 2 + 1].map(|len| factors(chirp, len));
+                if ends.inverse {
+                    // The real part of the transform of the bins alone, where each but the first stands for two.
+                    let two = T::one() + T::one();
+                    half.multiply(
+                        kernels,
+                        Buffers::OutOfPlace(as_pairs(row.input()), padded),
+                        true,
+                        Ends::plain(),
+                        &mut work,
+                    );
+                    padded[0] = (row.input()[0] / two).into();
+                    self.convolve(padded, half.len, Complex::default(), &mut work);
+                    all.multiply(
+                        kernels,
+                        Buffers::InPlace(padded),
+                        false,
+                        ends.times(two),
+                        &mut work,
+                    );
+                    return kernels.real_parts(padded, &mut row.output[..all.len]);
+                }
+                kernels.widen(&row.input()[..all.len], padded);
+                all.multiply(kernels, Buffers::InPlace(padded), false, Ends::plain(), &mut work);
+                self.convolve(padded, all.len, Complex::default(), &mut work);
                 let bins = as_pairs_mut(row.output);
-                self.inner.multiply(
-                    Buffers::OutOfPlace(padded, bins),
-                    &chirp[..=chirp.len() / 2],
-                    false,
-                    ends,
-                    &mut work,
-                );
+                half.multiply(kernels, Buffers::OutOfPlace(padded, bins), false, ends, &mut work);
                 bins[0].im = T::zero();
             }
             Wrapping::Permutation(powers) => {

@@ -1,6 +1,19 @@
 //! The other threads that a parallel call may use.
 
+#[cfg(feature = "rayon")]
+use std::{
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
 use super::{POINTS_PER_PIECE, Store};
+
+/// About what it costs a thread to sleep and be woken.
+#[cfg(feature = "rayon")]
+const LONGEST_SPIN: Duration = Duration::from_micros(100);
+/// A helper that has finished takes a moment more to leave its scope.
+#[cfg(feature = "rayon")]
+const SPINS_TO_LEAVE: usize = 16;
 
 /// The caller's rayon pool. It is held as pointers, so that only a program that asks for threads links rayon.
 #[cfg_attr(not(feature = "rayon"), allow(dead_code, reason = "there is never one"))]
@@ -26,9 +39,21 @@ impl Pool {
     pub const CALLERS: Option<&Self> = Some(&Self {
         threads: fourier_threads::available,
         share: |count, help, own| {
+            let left = AtomicUsize::new(count);
             rayon::in_place_scope(|scope| {
-                (0..count).for_each(|_| scope.spawn(|_| help()));
+                for _ in 0..count {
+                    scope.spawn(|_| {
+                        help();
+                        left.fetch_sub(1, Relaxed);
+                    });
+                }
                 own();
+                // The scope would sleep until the last piece is done, and waking takes longer than most pieces.
+                let start = Instant::now();
+                while left.load(Relaxed) > 0 && start.elapsed() < LONGEST_SPIN {
+                    core::hint::spin_loop();
+                }
+                (0..SPINS_TO_LEAVE).for_each(|_| core::hint::spin_loop());
             })
         },
     });

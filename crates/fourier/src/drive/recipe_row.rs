@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 
 use super::transposing::TransposingRow;
-use super::{ConvolvedRow, Data, FourStepRow, Workspace, padded};
+use super::{ConvolvedRow, Data, FourStepRow, Matrix, Workspace, padded};
 use crate::base::{Buffers, NoMemory, Roots, as_reals, as_reals_mut};
 use crate::kernels::{
     self, Codelet, ComplexRow, Ends, Precision, RowKernel, Shape, Sink, Source, butterfly_rows,
@@ -67,9 +67,8 @@ impl<T: Precision> RecipeRow<T> {
             RowRecipe::FourStep(plan) => {
                 FourStepRow::new(plan, select).map(Box::new).map(Self::FourStep)
             }
-            RowRecipe::Transposing(recipe) => {
-                TransposingRow::new(recipe).map(Box::new).map(Self::Transposing)
-            }
+            RowRecipe::Transposing(recipe) => Matrix::new(recipe)
+                .map(|matrix| Self::Transposing(Box::new(TransposingRow(matrix)))),
             RowRecipe::Bluestein { len, padded, .. } => convolved(Hankel::Bluestein(*len), padded),
             RowRecipe::Rader { prime, inner } => convolved(Hankel::Rader(*prime), inner),
         }

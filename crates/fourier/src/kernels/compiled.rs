@@ -103,9 +103,8 @@ kernels! {
     /// As [`products::multiply`].
     [fn multiply](buffers: Buffers<'_, T>, factors: &[Complex<T>], conjugates_input: bool, ends: Ends<T>) =
         products::multiply::<V>(token, buffers, factors, conjugates_input, ends);
-    /// Multiplies each run of `fine.len()` elements by `fine`, and by its own one of `coarse`.
-    [fn twiddle](row: &mut [Complex<T>], fine: &[Complex<T>], coarse: &[Complex<T>]) =
-        products::twiddle::<V>(token, row, fine, coarse);
+    /// As [`products::twiddle`].
+    [fn twiddle](row: &mut [Complex<T>], factors: [&[Complex<T>]; 2], conjugates: bool) = products::twiddle::<V>(token, row, factors, conjugates);
     /// Takes the two halves of a row between a real transform and a complex one of half the length.
     [fn mirror](halves: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], direction: Direction) = mirror::along_row::<V>(token, halves, twiddles, direction);
 }

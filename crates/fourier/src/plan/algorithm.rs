@@ -160,8 +160,11 @@ impl Approach {
 
     /// The cheapest recipe for one row to all the lanes, by way of the complex transform that the line is made of.
     pub(super) fn one_row(self, line: Line, model: Model) -> RowRecipe {
+        // A prime that has no sum would leave all the lanes but one idle.
+        let len = line.complex_len();
+        let has_factors = len <= LARGEST_DIRECT || largest_prime_factor(len) < len;
         let factored =
-            (!self.algorithm.is_chirp()).then(|| self.planner(model).factored(line.complex_len()));
+            (!self.algorithm.is_chirp() && has_factors).then(|| self.planner(model).factored(len));
         // Nothing beats a codelet that fills the widest vectors.
         if let Some(recipe @ RowRecipe::Codelet(Codelet { isa, .. }, _)) = &factored
             && *isa == model.machine.isa
@@ -171,7 +174,7 @@ impl Approach {
         }
         let recipes = factored
             .into_iter()
-            .chain(self.dense(line.complex_len(), model))
+            .chain(self.dense(len, model))
             .chain(self.convolutions(line, model));
         model.cheapest(recipes, |recipe| model.row_of(line, recipe))
     }

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::lanes::{Planner, Style};
 use super::recipe::{Decimation, Factor, Product, Recipe};
-use crate::base::numbers::largest_prime_factor;
-use crate::kernels::{LARGEST_RADIX, has_butterfly, has_last_pass};
+use crate::base::numbers::{largest_prime_factor, small_divisors};
+use crate::kernels::{has_butterfly, has_last_pass};
 
 /// The radices of later passes. Any of 11 and 13 go first, since no last pass has them. The others are from the one
 /// that does the most for its instructions.
@@ -31,10 +31,8 @@ impl Planner {
         let (isa, prime) = (self.model.machine.isa, largest_prime_factor(height));
         let allowed = matches!(self.style, Style::Decompose { .. } | Style::Smooth)
             && has_butterfly(isa, prime);
-        (2..if allowed { LARGEST_RADIX + 1 } else { 0 }).filter(move |&first| {
-            has_butterfly(isa, first)
-                && height.is_multiple_of(first)
-                && (fewest_passes < 2 || first < height)
+        small_divisors(if allowed { height as u32 } else { 1 }).filter(move |&first| {
+            has_butterfly(isa, first) && (fewest_passes < 2 || first < height)
         })
     }
 

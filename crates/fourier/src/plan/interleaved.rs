@@ -2,7 +2,7 @@
 
 use super::lanes::{Planner, Style};
 use super::recipe::{InterleavedRecipe, Radices};
-use crate::base::numbers::largest_prime_factor;
+use crate::base::numbers::{largest_prime_factor, small_divisors};
 use crate::kernels::{LARGEST_RADIX, has_interleaved_butterfly, least_side, takes_real_matrix};
 use crate::simd::VectorSet;
 
@@ -29,10 +29,10 @@ impl Planner {
         let allowed =
             prime <= largest_direct && self.model.row_bytes(len) <= self.model.machine.l2_bytes / 4;
         let summed = prime > LARGEST_RADIX;
-        let widths = if summed { prime..=prime } else { 2..=LARGEST_RADIX };
-        widths
-            .filter(move |&width| allowed && (len as u32).is_multiple_of(width as u32))
-            .filter_map(move |width| {
+        let mut divisors = small_divisors(if allowed && !summed { len as u32 } else { 1 });
+        let mut whole = (allowed && summed).then_some(prime);
+        core::iter::from_fn(move || whole.take().or_else(|| divisors.next())).filter_map(
+            move |width| {
                 let height = len / width;
                 let side = if summed { width } else { width.min(height) };
                 let isa = self
@@ -60,7 +60,8 @@ impl Planner {
                     width,
                     real,
                 })
-            })
+            },
+        )
     }
 }
 
@@ -71,8 +72,8 @@ fn even_radices(len: u32, passes: u32, isa: VectorSet) -> Option<Radices> {
         0 => (len == 1).then(Radices::new),
         1 => has_butterfly(len).then(|| Radices::from_slice(&[len as u8])),
         _ => {
-            let divisors = (2..=LARGEST_RADIX as u32)
-                .filter(|&radix| len.is_multiple_of(radix) && has_butterfly(radix));
+            let divisors =
+                small_divisors(len).map(|radix| radix as u32).filter(|&radix| has_butterfly(radix));
             divisors.filter(|radix| radix.saturating_pow(passes) >= len).find_map(|radix| {
                 let mut radices = even_radices(len / radix, passes - 1, isa)?;
                 radices.push(radix as u8);

@@ -11,24 +11,70 @@ use alloc::vec::Vec;
 use num_complex::Complex;
 
 use super::product::{Digits, PassOrder};
-use super::{Builder, SlotMap};
+use super::{Builder, RowTwiddles, SlotMap};
 use crate::base::numbers::generator_powers;
-use crate::base::{Aligned, NoMemory, Real, Roots, rounded, try_list, widened};
+use crate::base::{
+    Aligned, NoMemory, Real, Roots, as_reals, as_reals_mut, nearest, try_list, try_reserve, widened,
+};
 use crate::kernels::{Operation, Passes, Prefetch, Site, baseline_passes};
 use crate::plan::{Product, for_spectrum};
 use crate::simd::VectorSet;
 
-/// exp(−πi·t²/n) for t = 0, 1, 2, ..., with t² reduced mod 2n in integers.
-fn chirp<T: Real>(n: usize) -> impl Iterator<Item = Complex<T>> {
-    let (roots, period) = (Roots::new(2 * n), 2 * n);
-    let reduce = move |sum: usize| if sum < period { sum } else { sum - period };
-    let next =
-        move |&(square, step): &(usize, usize)| Some((reduce(square + step), reduce(step + 2)));
-    core::iter::successors(Some((0, 1)), next).map(move |(square, _)| roots.get(square))
+/// A longer chirp is kept as runs, which spares a quarter of the memory for a twentieth more time.
+const LONGEST_LISTED_CHIRP: usize = 1 << 20;
+const CHIRP_RUN: usize = 1 << 12;
+
+/// Writes the start of 1/h, which is exp(πi·t²/n). Past half its length, each is an earlier one but for its sign.
+#[inline(never)]
+fn fill_chirp<T: Real>(roots: &Roots, chirp: &mut [Complex<T>]) {
+    let (period, mut square) = (roots.len(), 0);
+    let (len, sign) = (period / 2, if period.is_multiple_of(4) { T::one() } else { -T::one() });
+    for t in 0..chirp.len() {
+        chirp[t] = if 2 * t <= len { roots.get(square).conj() } else { chirp[len - t] * sign };
+        square += 2 * t + 1;
+        square -= if square < period { 0 } else { period };
+    }
 }
 
-/// A forward transform of one row.
-type InPlace<'a, T> = dyn Fn(&mut [Complex<T>]) -> Result<(), NoMemory> + 'a;
+/// The first n of Bluestein's 1/h.
+pub struct Chirp<T> {
+    pub len: usize,
+    /// All of them, or else the first run of w.
+    pub listed: Aligned<Complex<T>>,
+    /// What run k has besides that, since (kw + j)² = j² + (kw)² + 2kw·j.
+    pub runs: Option<RowTwiddles<T>>,
+}
+
+impl<T: Real> Chirp<T> {
+    pub fn new(len: usize) -> Result<Self, NoMemory> {
+        let (roots, is_long) = (Roots::new(2 * len), len > LONGEST_LISTED_CHIRP);
+        let mut listed = Aligned::zeros(if is_long { CHIRP_RUN } else { len })?;
+        fill_chirp(&roots, &mut listed);
+        let period = 2 * len as u64;
+        let exponents = |k: usize| {
+            let first = (k * CHIRP_RUN) as u64;
+            [first * first, 2 * first].map(|exponent| (period - exponent % period) as usize)
+        };
+        let runs = is_long
+            .then(|| RowTwiddles::of(&roots, len.div_ceil(CHIRP_RUN), CHIRP_RUN, &exponents));
+        Ok(Self { len, listed, runs: runs.transpose()? })
+    }
+}
+
+/// Writes the first p − 1 of Rader's h, and returns their exponents.
+#[inline(never)]
+pub fn rader_terms<T: Real>(prime: usize, h: &mut [Complex<T>]) -> Result<Vec<u32>, NoMemory> {
+    let (roots, half, mut powers) = (Roots::new(prime), prime / 2, Vec::new());
+    try_reserve(&mut powers, prime - 1)?;
+    powers.resize(prime - 1, 0);
+    // The second half of the exponents are the negatives of the first.
+    for (t, power) in generator_powers(prime).take(half).enumerate() {
+        let root = roots.get(power);
+        (powers[t], powers[half + t]) = (power as u32, (prime - power) as u32);
+        (h[t], h[half + t]) = (root, root.conj());
+    }
+    Ok(powers)
+}
 
 /// The sequence h, and the length of the transform that it stands for.
 #[derive(Clone, Copy, Debug)]
@@ -46,49 +92,23 @@ impl Hankel {
         }
     }
 
-    /// Writes the start of h. Past half its length, each is an earlier one but for its sign or that of its sine.
+    /// Takes the first [`len`](Self::len) of h, and then zeros. It leaves the row whose transform goes between two others
+    /// of that length.
     #[inline(never)]
-    pub fn fill<T: Real>(self, h: &mut [Complex<T>]) {
-        let (len, half) = (self.len(), h.len().min(self.len() / 2 + 1));
-        match self {
-            Self::Rader(prime) => {
-                let roots = Roots::new(prime);
-                h[..half]
-                    .iter_mut()
-                    .zip(generator_powers(prime))
-                    .for_each(|(h, power)| *h = roots.get(power));
-            }
-            Self::Bluestein(_) => {
-                h[..half].iter_mut().zip(chirp(len)).for_each(|(h, value)| *h = value)
-            }
-        }
-        let (is_rader, sign) = (
-            matches!(self, Self::Rader(_)),
-            if len.is_multiple_of(2) { T::one() } else { -T::one() },
-        );
-        let signs = if is_rader { [T::one(), -T::one()] } else { [sign; 2] };
-        for t in half..h.len() {
-            let Complex { re, im } = h[if is_rader { t - len / 2 } else { t.abs_diff(len) }];
-            h[t] = Complex::new(re * signs[0], im * signs[1]);
-        }
-    }
-
-    /// The factors that go between two transforms of length `padded`, by way of one such.
-    pub fn spectrum<T: Real>(
-        self,
-        padded: usize,
-        transform: &InPlace<'_, T>,
-    ) -> Result<Aligned<Complex<T>>, NoMemory> {
-        let mut spectrum = Aligned::zeros(padded)?;
-        self.fill(&mut spectrum[..padded.min(2 * self.len() - 1)]);
-        spectrum[1..].reverse();
-        transform(&mut spectrum)?;
-        // Dividing in f64, which holds any length exactly, rounds each factor on its own.
-        let divided = |part: T| widened(part) / padded as f64;
-        for factor in spectrum.iter_mut() {
-            *factor = rounded(Complex::new(divided(factor.re), divided(factor.im)));
-        }
-        Ok(spectrum)
+    pub fn lay_out<T: Real>(self, row: &mut [Complex<T>]) {
+        let (len, padded) = (self.len(), row.len());
+        // Dividing in f64, which holds any length exactly, rounds each term on its own.
+        as_reals_mut(&mut row[..len])
+            .iter_mut()
+            .for_each(|part| *part = nearest(widened(*part) / padded as f64));
+        // It then repeats, but for its sign.
+        let (first, rest) = row.split_at_mut(len);
+        let sign = if len.is_multiple_of(2) { T::one() } else { -T::one() };
+        as_reals_mut(rest)
+            .iter_mut()
+            .zip(as_reals(&first[..len - 1]))
+            .for_each(|(to, &part)| *to = part * sign);
+        row[1..].reverse();
     }
 }
 
@@ -104,10 +124,18 @@ pub struct LaneConvolution {
 }
 
 impl LaneConvolution {
-    fn new(hankel: Hankel, inner: &Product, builder: &mut Builder) -> Result<Self, NoMemory> {
+    /// Takes what [`Hankel::lay_out`] does.
+    fn new(
+        hankel: Hankel,
+        mut bins: Aligned<Complex<f64>>,
+        inner: &Product,
+        builder: &mut Builder,
+    ) -> Result<Self, NoMemory> {
         let mut digits =
             Digits::new(inner, &[PassOrder::MajorFirst, PassOrder::MajorLast], builder)?;
-        let (map, bins) = (digits.map()?, hankel.spectrum(inner.len(), &transform_in_one_lane)?);
+        let map = digits.map()?;
+        hankel.lay_out(&mut bins);
+        transform_in_one_lane(&mut bins)?;
         let mut by_slot = try_list((0..map.span).map(|_| Complex::default()))?;
         map.outputs.iter().zip(bins.iter()).for_each(|(&slot, &bin)| by_slot[slot as usize] = bin);
         let spectrum = builder.schedule.add_twiddles(by_slot.into_iter())?;
@@ -120,11 +148,12 @@ impl LaneConvolution {
         slots: &mut [u32],
         builder: &mut Builder,
     ) -> Result<Self, NoMemory> {
-        let prime = slots.len();
-        let this = Self::new(Hankel::Rader(prime), inner, builder)?;
+        let (prime, mut terms) = (slots.len(), Aligned::zeros(inner.len())?);
+        let powers = rader_terms(prime, &mut terms)?;
+        let this = Self::new(Hankel::Rader(prime), terms, inner, builder)?;
         slots[0] = this.map.span as u32;
-        for (power, &slot) in generator_powers(prime).zip(&this.map.inputs[..prime - 1]) {
-            slots[power] = slot;
+        for (&power, &slot) in powers.iter().zip(&this.map.inputs) {
+            slots[power as usize] = slot;
         }
         Ok(this)
     }
@@ -135,8 +164,11 @@ impl LaneConvolution {
         padded: &Product,
         builder: &mut Builder,
     ) -> Result<SlotMap, NoMemory> {
-        let this = Self::new(Hankel::Bluestein(len), padded, builder)?;
-        let first = builder.schedule.add_twiddles(chirp(len).take(len).map(|h| h.conj()))?;
+        let mut terms = Aligned::zeros(padded.len())?;
+        fill_chirp(&Roots::new(2 * len), &mut terms[..len]);
+        let first = builder.schedule.add_twiddles(terms[..len].iter().copied())?;
+        terms[..len].iter_mut().for_each(|term| *term = term.conj());
+        let this = Self::new(Hankel::Bluestein(len), terms, padded, builder)?;
         let slots = &this.map.inputs[..len];
         let sites = slots.iter().zip(first..).map(|(&slot, chirp)| Site::new(slot as usize, chirp));
         builder.schedule.add_pass(Operation::Multiply, 1, sites.clone())?;

@@ -18,20 +18,37 @@ pub struct RowTwiddles<T> {
 }
 
 impl<T: Real> RowTwiddles<T> {
-    /// Panics if the width is less than [`FINE_TWIDDLES`].
+    /// Those of a four-step transform. Panics if the width is less than [`FINE_TWIDDLES`].
     pub fn new(height: usize, width: usize) -> Result<Self, NoMemory> {
+        Self::of(&Roots::new(height * width), height, width, &|k| [0, k])
+    }
+
+    /// Any whose exponents go up evenly along each row. `exponents` gives a row's first, and its step.
+    pub fn of(
+        roots: &Roots,
+        height: usize,
+        width: usize,
+        exponents: &dyn Fn(usize) -> [usize; 2],
+    ) -> Result<Self, NoMemory> {
         assert!(width >= FINE_TWIDDLES);
-        let columns = (0..FINE_TWIDDLES).chain((0..width).step_by(FINE_TWIDDLES));
-        let (roots, per_row) = (Roots::new(height * width), columns.clone().count());
-        let exponents = (0..height).flat_map(|k| columns.clone().map(move |j| j * k));
+        let per_row = FINE_TWIDDLES + width.div_ceil(FINE_TWIDDLES);
         let mut factors = Aligned::zeros(height * per_row)?;
-        factors.iter_mut().zip(exponents).for_each(|(w, exponent)| *w = roots.get(exponent));
+        for (k, row) in factors.chunks_mut(per_row).enumerate() {
+            let [first, step] = exponents(k).map(|exponent| exponent as u64);
+            for (index, factor) in row.iter_mut().enumerate() {
+                let exponent = match index.checked_sub(FINE_TWIDDLES) {
+                    None => step * index as u64,
+                    Some(run) => first + step * (run * FINE_TWIDDLES) as u64,
+                };
+                *factor = roots.get((exponent % roots.len() as u64) as usize);
+            }
+        }
         Ok(Self { factors, per_row })
     }
 
     /// The fine factors, and the coarse.
-    pub fn of_row(&self, k: usize) -> (&[Complex<T>], &[Complex<T>]) {
-        self.factors[k * self.per_row..][..self.per_row].split_at(FINE_TWIDDLES)
+    pub fn of_row(&self, k: usize) -> [&[Complex<T>]; 2] {
+        self.factors[k * self.per_row..][..self.per_row].split_at(FINE_TWIDDLES).into()
     }
 }
 

@@ -5,7 +5,7 @@ use num_complex::Complex;
 use crate::base::{Aligned, CACHE_LINE, NoMemory, Real, Roots, rounded};
 
 use crate::plan::InterleavedRecipe;
-use crate::simd::strips;
+use crate::simd::{keep_branch, strips};
 
 /// Three tables, with a vector for each pass, each strip of a leg and each output but the first: the cosines as
 /// `Interleaved::twiddled` takes them, the sines, and the sines of an inverse.
@@ -20,7 +20,9 @@ pub fn interleaved_twiddles<T: Real>(recipe: &InterleavedRecipe) -> Result<Align
     // The passes have one twiddle fewer than the matrix has lines, for each strip.
     let each = (len / width - 1) * columns.div_ceil(lanes) * lanes;
     let (roots, mut twiddles) = (Roots::new(len), Aligned::zeros(3 * 2 * each)?);
-    let (pairs, mut next, mut subarrays) = (twiddles.as_chunks_mut().0, 0, 1);
+    let (forward, inverse) = twiddles.split_at_mut(4 * each);
+    let ((cosines, sines), mut next, mut subarrays) =
+        (forward.as_chunks_mut().0.split_at_mut(each), 0, 1);
     let [mut powers, mut step] = [[Complex::ZERO; CACHE_LINE / size_of::<Complex<f32>>()]; 2];
     let vector = &mut powers[..lanes.min(columns)];
     for radix in radices.iter().copied().map(usize::from) {
@@ -38,13 +40,12 @@ pub fn interleaved_twiddles<T: Real>(recipe: &InterleavedRecipe) -> Result<Align
                     } else {
                         vector.iter_mut().zip(&step).for_each(|(root, step)| *root *= step);
                     }
-                    for (at, Complex { re, im }) in
-                        (next..).zip(vector.iter().map(|&root| rounded::<T>(root)))
-                    {
+                    let tables = cosines[next..].iter_mut().zip(&mut sines[next..]);
+                    for (&root, (cosine, sine)) in vector.iter().zip(tables) {
                         // The compiler would otherwise vectorise this short loop, at great length.
-                        let at = core::hint::black_box(at);
-                        (pairs[at], pairs[each + at], pairs[2 * each + at]) =
-                            ([re; 2], [-im, im], [im, -im]);
+                        keep_branch();
+                        let Complex { re, im } = rounded::<T>(root);
+                        (*cosine, *sine) = ([re; 2], [-im, im]);
                     }
                     next += lanes;
                 }
@@ -52,5 +53,6 @@ pub fn interleaved_twiddles<T: Real>(recipe: &InterleavedRecipe) -> Result<Align
         }
         subarrays *= radix;
     }
+    inverse.iter_mut().zip(sines.as_flattened()).for_each(|(to, &sine)| *to = -sine);
     Ok(twiddles)
 }

@@ -17,8 +17,8 @@ mod split_radix;
 use alloc::vec::Vec;
 
 pub use codelet::codelet_tables;
-pub use convolution::Hankel;
 use convolution::LaneConvolution;
+pub use convolution::{Chirp, Hankel, rader_terms};
 pub use four_step::{RowTwiddles, finish_twiddles, square_twiddles};
 pub use interleaved::interleaved_twiddles;
 pub use orders::orders;

@@ -45,27 +45,36 @@ pub fn multiply<V: Vector>(
     );
 }
 
+/// Multiplies each run of `fine.len()` elements by `fine` and by its own one of `coarse`, or by the conjugates of those.
 /// Panics unless `fine` is whole vectors.
 pub fn twiddle<V: Vector>(
     token: V::Token,
     row: &mut [Complex<V::Real>],
-    fine: &[Complex<V::Real>],
-    coarse: &[Complex<V::Real>],
+    [fine, coarse]: [&[Complex<V::Real>]; 2],
+    conjugates: bool,
 ) {
     assert!(fine.len().is_multiple_of(V::LANES));
+    let sign = Ends::<V::Real> { inverse: conjugates, ..Ends::plain() }.sign();
     V::vectorize(
         token,
         #[inline(always)]
         move || {
-            for (run, &coarse) in row.chunks_exact_mut(fine.len()).zip(coarse) {
-                let coarse = ComplexVector::<V>::splat(token, coarse);
-                for (x, fine) in run.chunks_exact_mut(V::LANES).zip(fine.chunks_exact(V::LANES)) {
+            for (run, &coarse) in row.chunks_mut(fine.len()).zip(coarse) {
+                let mut vectors = run.chunks_exact_mut(V::LANES);
+                for (x, fine) in (&mut vectors).zip(fine.chunks_exact(V::LANES)) {
                     // SAFETY: each chunk is one vector.
                     unsafe {
-                        let fine = ComplexVector::load_interleaved(token, fine.as_ptr(), V::LANES);
+                        let factor = ComplexVector::<V>::splat(token, coarse)
+                            * ComplexVector::load_interleaved(token, fine.as_ptr(), V::LANES);
                         let value = ComplexVector::load_interleaved(token, x.as_ptr(), V::LANES);
-                        (value * (coarse * fine)).store_interleaved(x.as_mut_ptr(), V::LANES);
+                        (value * ComplexVector { im: factor.im * V::splat(token, sign), ..factor })
+                            .store_interleaved(x.as_mut_ptr(), V::LANES);
                     }
+                }
+                let left = vectors.into_remainder().len();
+                for index in run.len() - left..run.len() {
+                    let factor = coarse * fine[core::hint::black_box(index)];
+                    run[index] *= Complex::new(factor.re, factor.im * sign);
                 }
             }
         },
