@@ -312,18 +312,15 @@ impl<T: Float> Transformer<T> {
         let (reals, start) = (data.len(), data.as_mut_ptr());
         // SAFETY: the buffer is borrowed, and has so many reals.
         let takes = |shortcut: &Shortcut<T>| unsafe {
-            shortcut.try_one_padded(start, reals, self.ends(direction))
+            shortcut.try_padded(start, reals, self.ends(direction))
         };
-        if self.padded_shortcut(direction).is_some_and(takes) {
+        if self.has_padded_shortcuts
+            && self.ways[direction as usize].shortcut.as_ref().is_some_and(takes)
+        {
             Ok(())
         } else {
             self.run_padded(direction, data)
         }
-    }
-
-    #[inline(always)]
-    fn padded_shortcut(&self, direction: Direction) -> Option<&Shortcut<T>> {
-        self.ways[direction as usize].shortcut.as_ref().filter(|_| self.has_padded_shortcuts)
     }
 
     #[inline(never)]
@@ -341,20 +338,13 @@ impl<T: Float> Transformer<T> {
         let start = data.as_mut_ptr();
         // SAFETY: the buffer is so many packed spectra, and a padded problem keeps its samples within them.
         unsafe {
-            match self.padded_shortcut(direction) {
-                Some(shortcut)
-                    if shortcut.padded().try_arrays(start, start, count, self.ends(direction)) =>
-                {
-                    Ok(())
-                }
-                _ => self.run(
-                    self.program(direction, Usage::Padded)?,
-                    direction,
-                    [Place::new(start); 2],
-                    count,
-                    None,
-                ),
-            }
+            self.run(
+                self.program(direction, Usage::Padded)?,
+                direction,
+                [Place::new(start); 2],
+                count,
+                None,
+            )
         }
     }
 

@@ -76,6 +76,15 @@ pub fn try_list<X>(items: impl Iterator<Item = X>) -> Result<Vec<X>, NoMemory> {
     Ok(collected)
 }
 
+/// So many copies of an item.
+#[inline(never)]
+pub fn try_filled<X: Copy>(item: X, len: usize) -> Result<Vec<X>, NoMemory> {
+    let mut items = Vec::new();
+    try_reserve(&mut items, len)?;
+    items.resize(len, item);
+    Ok(items)
+}
+
 /// A buffer that starts on a cache line, so that no vector in it straddles two.
 #[derive(Debug, Default)]
 pub struct Aligned<X> {

@@ -23,7 +23,8 @@ pub use items::Items;
 pub use kind::Kind;
 pub use list::List;
 pub use memory::{
-    Aligned, CACHE_LINE, NoMemory, try_collect, try_extend, try_list, try_push, try_reserve,
+    Aligned, CACHE_LINE, NoMemory, try_collect, try_extend, try_filled, try_list, try_push,
+    try_reserve,
 };
 pub use real::{Real, nearest, widened};
 pub use recent::Recent;

@@ -76,11 +76,16 @@ pub fn smooth_lengths(least: usize, odd_primes: &[usize]) -> Vec<usize> {
     let limit = least.next_power_of_two();
     let mut lengths = vec![1_usize];
     for &prime in odd_primes {
-        let next = |&n: &usize| n.checked_mul(prime).filter(|&n| n <= limit);
-        lengths = lengths.iter().flat_map(|&n| core::iter::successors(Some(n), next)).collect();
+        // Each multiple joins the list, and so is multiplied in its turn.
+        let mut index = 0;
+        while let Some(&len) = lengths.get(index) {
+            lengths.extend(len.checked_mul(prime).filter(|&next| next <= limit));
+            index += 1;
+        }
     }
     for len in &mut lengths {
-        *len *= least.div_ceil(*len).next_power_of_two();
+        *len <<= len.leading_zeros() - least.max(*len).leading_zeros();
+        *len <<= u32::from(*len < least);
     }
     lengths.retain(|&len| len <= limit);
     super::sort_by_score(&mut lengths, &|&len| len as u64);

@@ -96,7 +96,10 @@ pub const fn root(k: usize, n: usize) -> Complex<f64> {
 /// Up to this order, a table of all the roots takes less time than their users would to fold each angle.
 const MOST_LISTED: usize = 256;
 
-/// Those of that order, which serve every power of two up to it.
+/// Where all will be asked for, it does so for as long as it fits the cache.
+const MOST_LISTED_FOR_ALL: usize = 1 << 14;
+
+/// Those of order [`MOST_LISTED`], which serve every power of two up to it.
 static LISTED: [Complex<f64>; MOST_LISTED] = {
     let (mut roots, mut k) = ([Complex::ZERO; MOST_LISTED], 0);
     while k < MOST_LISTED {
@@ -127,6 +130,15 @@ pub struct Roots {
 impl Roots {
     /// Panics if `n` is zero.
     pub fn new(n: usize) -> Self {
+        Self::listed_up_to(MOST_LISTED, n)
+    }
+
+    /// Likewise, for a user that will ask for about as many as there are.
+    pub fn for_all(n: usize) -> Self {
+        Self::listed_up_to(MOST_LISTED_FOR_ALL, n)
+    }
+
+    fn listed_up_to(most: usize, n: usize) -> Self {
         if n.is_power_of_two() && n <= MOST_LISTED {
             let (all, spacing) = (Cow::Borrowed(&LISTED[..]), (MOST_LISTED / n).ilog2());
             return Self {
@@ -140,22 +152,24 @@ impl Roots {
             };
         }
         let this = Self::by_points(n as u64);
-        if n > MOST_LISTED {
+        if n > most {
             return this;
         }
         // Each is the exact reflection of an earlier one, where there is one. Subtracting from zero leaves none negative.
-        let mut all: Vec<Complex<f64>> = Vec::with_capacity(n);
-        for k in 0..n {
-            all.push(match k {
-                _ if 2 * k > n => Complex::new(all[n - k].re, 0.0 - all[n - k].im),
-                _ if 4 * k > n && n.is_multiple_of(2) => {
-                    Complex::new(0.0 - all[n / 2 - k].re, all[n / 2 - k].im)
-                }
-                _ if 8 * k > n && n.is_multiple_of(4) => {
-                    Complex::new(0.0 - all[n / 4 - k].im, 0.0 - all[n / 4 - k].re)
-                }
-                _ => this.compute(k),
-            });
+        let (mut all, halvings) = (alloc::vec![Complex::ZERO; n], n.trailing_zeros().min(2));
+        this.fill(&mut all[..(n >> (halvings + 1)) + 1], 0, 1);
+        for halving in (0..halvings + 1).rev() {
+            let about = n >> halving;
+            let (known, rest) = all.split_at_mut(about / 2 + 1);
+            for (root, &Complex { re, im }) in
+                rest.iter_mut().zip(known[..about.div_ceil(2)].iter().rev())
+            {
+                *root = match halving {
+                    0 => Complex::new(re, 0.0 - im),
+                    1 => Complex::new(0.0 - re, im),
+                    _ => Complex::new(0.0 - im, 0.0 - re),
+                };
+            }
         }
         Self { all: all.into(), ..this }
     }
@@ -285,9 +299,10 @@ mod tests {
 
     #[test]
     fn stored_roots_agree_with_the_series() {
-        for n in (1..200).chain([4096, 46_500, 112_501]) {
-            let roots = Roots::new(n);
+        for n in (1..200).chain([1001, 1002, 4096, 46_500, 112_501]) {
+            let (roots, listed) = (Roots::new(n), Roots::for_all(n));
             for k in 0..n {
+                assert_eq!(listed.get::<f64>(k), roots.get(k), "root {k} of {n}");
                 let error = (roots.get::<f64>(k) - root(k, n)).l1_norm();
                 assert!(error <= f64::EPSILON, "root {k} of {n} is off by {error:e}");
                 let mut run = [Complex::ZERO; 2];

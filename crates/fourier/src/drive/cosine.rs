@@ -35,11 +35,11 @@ impl<T: Precision> Driver<T> {
             LinePlan::Blocks(line, isa) => {
                 let matrices = [Direction::Forward, Direction::Inverse]
                     .map(|way| column_matrix(line.going(way)));
-                Self::Blocks(cosine_blocks(
+                Self::Blocks(Arc::new(cosine_blocks(
                     kernels::select_cosines(isa),
                     matrices,
                     line.kind() == Some(Kind::Dct2),
-                ))
+                )))
             }
             _ => Self::with_kernels(plan, kernels::select_all)?,
         })

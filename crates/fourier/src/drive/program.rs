@@ -2,11 +2,13 @@
 
 #![allow(unsafe_code, reason = "a call's arrays come as addresses")]
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use num_complex::Complex;
 
+use super::shortcut::NOT_PACKED;
 use super::small::SmallArrays;
 use super::{Columns, Data, Pool, RowDriver, Rows, Shortcut, Store, Workspace, padded};
 use crate::base::{Direction, Error, NoMemory};
@@ -85,7 +87,7 @@ pub struct Program<T: 'static> {
     /// For calls on a few small arrays.
     small: Option<Arc<SmallArrays<T>>>,
     /// The same as a kernel, if the stack has room for its scratch.
-    small_kernel: Option<RowKernel<T>>,
+    small_kernel: Option<Box<RowKernel<T>>>,
     scratch_len: usize,
     // Asking the plan for these would take as long as a short transform.
     packed_rows: Option<usize>,
@@ -97,7 +99,7 @@ pub struct Program<T: 'static> {
 pub enum Driver<T: 'static> {
     Rows(Arc<Rows<T>>),
     Columns(Arc<Columns<T>>),
-    Blocks(RowKernel<T>),
+    Blocks(Arc<RowKernel<T>>),
 }
 
 impl<T: Precision> Driver<T> {
@@ -144,7 +146,7 @@ impl<T: Precision> Program<T> {
         let small = SmallArrays::new(&plan, &drivers).map(Arc::new);
         let small_kernel = small
             .as_ref()
-            .and_then(|small| small.kernel(plan.problem().packed_reals().unwrap_or_default()));
+            .and_then(|small| small.kernel(plan.problem().packed_reals().unwrap_or(NOT_PACKED)));
         Ok(Arc::new(Self {
             scratch_len: scratch_len(plan.steps(), &drivers)
                 .max(small.as_ref().map_or(0, |small| small.scratch_len)),
@@ -206,12 +208,11 @@ impl<T: Precision> Runnable<T> for Program<T> {
                 [Some((kernel, MOST_SMALL_ARRAYS)), None],
                 direction,
                 MOST_SMALL_POINTS / self.points,
-            )
-            .map(|own| if problem.packed_reals().is_some() { own } else { own.laid_out() });
+            );
         }
         let reals = problem.packed_reals()?;
         let kernels = match &self.drivers[..] {
-            [Driver::Blocks(kernel)] => [Some((kernel, usize::MAX)), None],
+            [Driver::Blocks(kernel)] => [Some((&**kernel, usize::MAX)), None],
             [Driver::Rows(rows)] if self.packed_rows == Some(1) => rows.whole_kernels(),
             _ => return None,
         };

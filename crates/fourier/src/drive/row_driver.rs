@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 
 use super::{CosineRow, Data, MirroredRow, RecipeRow, Workspace};
 use crate::base::NoMemory;
-use crate::kernels::{self, Ends, Precision};
+use crate::kernels::{self, Ends, Precision, RowKernel};
 use crate::plan::{RowRecipe, RowsPlan};
 use crate::problem::Line;
 
@@ -30,6 +30,12 @@ impl<T: Precision> RowDriver<T> {
             _ => MirroredRow::new(line.len, recipe, kernels::select(plan.mirror_isa))
                 .map(Self::Mirrored),
         }
+    }
+
+    /// The kernel that does all its work, if there is one.
+    #[inline]
+    pub fn kernel(&self) -> Option<&RowKernel<T>> {
+        if let Self::Direct(RecipeRow::Whole(kernel)) = self { Some(kernel) } else { None }
     }
 
     pub fn scratch_len(&self) -> usize {

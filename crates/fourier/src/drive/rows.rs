@@ -5,9 +5,7 @@ use alloc::sync::Arc;
 
 use num_complex::Complex;
 
-use super::{
-    Data, Directed, MirroredRow, RecipeRow, RowDriver, Scheduler, Workspace, padded, shortcut,
-};
+use super::{Data, Directed, MirroredRow, RowDriver, Scheduler, Workspace, padded, shortcut};
 use crate::base::{Buffers, Direction, NoMemory, as_pairs_mut};
 use crate::kernels::{
     Ends, Folded, Kernels, Precision, RowKernel, RowTiles, Schedule, Select, SelectSums, Tiling,
@@ -27,10 +25,10 @@ pub struct Rows<T: 'static> {
     /// For rows of several channels, or of split parts.
     other_tiles: Option<Box<Directed<RowTiles<T>>>>,
     row_driver: Option<Arc<RowDriver<T>>>,
-    /// That driver wrapped as a kernel, if it needs no more scratch than the stack has.
-    stack_kernel: Option<RowKernel<T>>,
+    /// That driver wrapped as a kernel, if it is not one, and needs no more scratch than the stack has.
+    stack_kernel: Option<Box<RowKernel<T>>>,
     /// For a call on a single row, if the plan has another way for that.
-    lone_kernel: Option<RowKernel<T>>,
+    lone_driver: Option<Arc<RowDriver<T>>>,
 }
 
 type MakeRowDriver<T> =
@@ -39,7 +37,7 @@ type MakeRowDriver<T> =
 enum Batch<T: 'static> {
     InTiles(Box<Directed<RowTiles<T>>>),
     /// Rows that need no tile.
-    InRegisters(RowKernel<T>),
+    InRegisters(Box<RowKernel<T>>),
 }
 
 impl<T: Precision> Rows<T> {
@@ -54,11 +52,13 @@ impl<T: Precision> Rows<T> {
         match &plan.many_rows {
             None => {}
             Some(ManyRows::Butterflies) => {
-                many_rows = Some(Batch::InRegisters(butterfly_rows(kernels, line.len)))
+                many_rows = Some(Batch::InRegisters(Box::new(butterfly_rows(kernels, line.len))))
             }
             Some(ManyRows::Grouped) => {
-                many_rows =
-                    Some(Batch::InRegisters(grouped_rows(kernels, groups(line, kernels.lanes())?)))
+                many_rows = Some(Batch::InRegisters(Box::new(grouped_rows(
+                    kernels,
+                    groups(line, kernels.lanes())?,
+                ))))
             }
             Some(ManyRows::Tiles(tiles)) => {
                 let in_tiles = |arrangement| {
@@ -84,8 +84,7 @@ impl<T: Precision> Rows<T> {
                 .transpose()
         };
         let (row_driver, lone_driver) = (driver(&plan.one_row)?, driver(&plan.lone_row)?);
-        let [stack_kernel, lone_kernel] =
-            [&row_driver, &lone_driver].map(|driver| shortcut::as_kernel(driver.as_ref()?, line));
+        let stack_kernel = row_driver.as_ref().and_then(|driver| shortcut::as_kernel(driver, line));
         Ok(Self {
             kernels,
             line,
@@ -94,14 +93,20 @@ impl<T: Precision> Rows<T> {
             other_tiles,
             row_driver,
             stack_kernel,
-            lone_kernel,
+            lone_driver,
         })
     }
 
     /// The kernels that need no scratch: for few rows and for more, each with the most rows that it is used for.
     pub fn whole_kernels(&self) -> [Option<(&RowKernel<T>, usize)>; 2] {
-        let alone = self.stack_kernel.as_ref().map(|kernel| (kernel, self.division.most_alone));
-        if let Some(kernel) = &self.lone_kernel {
+        let own = self
+            .row_driver
+            .as_deref()
+            .and_then(RowDriver::kernel)
+            .filter(|kernel| kernel.tile_len() == 0);
+        let alone =
+            own.or(self.stack_kernel.as_deref()).map(|kernel| (kernel, self.division.most_alone));
+        if let Some(kernel) = self.lone_driver.as_deref().and_then(RowDriver::kernel) {
             return [Some((kernel, 1)), alone];
         }
         match &self.many_rows {
@@ -116,10 +121,8 @@ impl<T: Precision> Rows<T> {
 
     /// As [`RowKernel::is_helped`], for the rows of a long batch.
     pub fn is_helped(&self) -> bool {
-        let Some(RowDriver::Direct(RecipeRow::Whole(kernel))) = self.row_driver.as_deref() else {
-            return false;
-        };
-        kernel.is_helped() && self.division.most_alone == usize::MAX
+        let kernel = self.row_driver.as_deref().and_then(RowDriver::kernel);
+        kernel.is_some_and(RowKernel::is_helped) && self.division.most_alone == usize::MAX
     }
 
     pub fn scratch_len(&self) -> usize {
@@ -166,11 +169,9 @@ impl<T: Precision> Rows<T> {
             self.run_in_tiles(rows.some(0, tiled), false, ends, work.reborrow());
         }
         let Some(driver) = self.row_driver.as_deref().filter(|_| tiled < count) else { return };
-        let run = |mut rows: Transfer<'_, T>, mut work: Workspace<'_, T>| match driver {
-            RowDriver::Direct(RecipeRow::Whole(kernel)) => {
-                kernel.run(&mut rows, ends, work.scratch, work.streaming)
-            }
-            _ => (0..rows.count()).for_each(|index| {
+        let run = |mut rows: Transfer<'_, T>, mut work: Workspace<'_, T>| match driver.kernel() {
+            Some(kernel) => kernel.run(&mut rows, ends, work.scratch, work.streaming),
+            None => (0..rows.count()).for_each(|index| {
                 let mut row = rows.some(index, 1);
                 let (separate_input, output) = row.as_slices().expect("the rows are plain");
                 driver.run(Data { separate_input, output }, ends, work.reborrow());

@@ -3,16 +3,20 @@
 
 #![allow(unsafe_code, reason = "a call's arrays come as addresses")]
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::slice::{from_raw_parts, from_raw_parts_mut};
 
-use super::{Data, RecipeRow, RowDriver, Workspace};
+use super::{Data, RowDriver, Workspace};
 use crate::base::Direction;
 use crate::kernels::{Context, Ends, Entry, Precision, RowFn, RowKernel, StackTile};
 use crate::problem::Line;
 
 /// The most scratch that a driver for one row is given on the stack, in bytes. It has to be cleared on each call.
 const STACK_SCRATCH: usize = 2048;
+
+/// The reals of an array that is not packed. No buffers have them, so their lengths never count such arrays.
+pub const NOT_PACKED: [usize; 2] = [usize::MAX; 2];
 
 /// For one direction. It is valid for as long as its program lives.
 #[derive(Clone, Copy)]
@@ -53,15 +57,14 @@ impl<T: Copy> Shortcut<T> {
         })
     }
 
-    /// For arrays that are not packed, which the lengths of their buffers cannot count.
+    /// The same, for arrays that are not packed.
     #[inline]
     pub fn laid_out(self) -> Self {
-        Self { reals: [usize::MAX; 2], ..self }
+        Self { reals: NOT_PACKED, ..self }
     }
 
     /// A copy for real rows in place, each 2·(n/2 + 1) reals after the last. `self` must be for real rows.
-    #[inline(always)]
-    pub fn padded(&self) -> Self {
+    pub(super) fn padded(&self) -> Self {
         let reals = [self.reals[0].max(self.reals[1]); 2];
         let mut this = Self { reals, ..*self };
         this.few.entry.context.distances = reals.map(|reals| reals as isize);
@@ -69,15 +72,28 @@ impl<T: Copy> Shortcut<T> {
         this
     }
 
-    /// Takes a real call in place if it is on one row, and returns whether it did.
+    /// Takes a real call in place if it is on a whole number of rows that is small enough, and returns whether it did.
     ///
     /// # Safety
     /// So many reals must be writable. It must be for rows, and not for arrays, and the ends must have its direction.
     #[inline(always)]
-    pub unsafe fn try_one_padded(&self, row: *mut T, reals: usize, ends: Ends<T>) -> bool {
+    pub unsafe fn try_padded(&self, rows: *mut T, reals: usize, ends: Ends<T>) -> bool {
+        let room = self.reals[usize::from(!ends.inverse)];
         // SAFETY: a kernel for rows works in place, in the room of their bins.
-        reals == self.reals[usize::from(!ends.inverse)]
-            && unsafe { self.try_one(row, row, self.reals, ends) }
+        unsafe {
+            if reals == room {
+                return self.try_one(rows, rows, self.reals, ends);
+            }
+            let count = quotient(reals, room);
+            let Some(&Entry { run, mut context }) =
+                self.entry_for(count).filter(|_| reals == count * room)
+            else {
+                return false;
+            };
+            context.distances = [room as isize; 2];
+            run.call(&context, rows, rows, count, ends);
+        }
+        true
     }
 
     /// Takes the call if its buffers have the reals of just one array, and returns whether it did.
@@ -110,9 +126,7 @@ impl<T: Copy> Shortcut<T> {
         // SAFETY: the buffers are found to be just so many arrays.
         unsafe {
             self.try_one(from, to, reals, ends) || {
-                // A short division is quicker, and a longer buffer fails the check.
-                let count =
-                    (reals[0] as u32).checked_div(self.reals[0] as u32).unwrap_or(0) as usize;
+                let count = quotient(reals[0], self.reals[0]);
                 reals[0] == count * self.reals[0]
                     && reals[1] == count * self.reals[1]
                     && self.try_arrays(from, to, count, ends)
@@ -132,34 +146,44 @@ impl<T: Copy> Shortcut<T> {
         count: usize,
         ends: Ends<T>,
     ) -> bool {
-        let taken = [&self.few, &self.many]
-            .into_iter()
-            .find(|choice| count.wrapping_sub(1) < choice.most_arrays);
         // SAFETY: the kernels need no scratch, and these are their rows.
-        taken
-            .map(|Choice { entry: Entry { run, context }, .. }| unsafe {
-                run.call(context, from, to, count, ends)
-            })
+        self.entry_for(count)
+            .map(|Entry { run, context }| unsafe { run.call(context, from, to, count, ends) })
             .is_some()
+    }
+
+    #[inline(always)]
+    fn entry_for(&self, count: usize) -> Option<&Entry<T>> {
+        [&self.few, &self.many]
+            .into_iter()
+            .find(|choice| count.wrapping_sub(1) < choice.most_arrays)
+            .map(|choice| &choice.entry)
     }
 }
 
-/// A driver for one row as a kernel that needs no scratch, if the stack has room for what it does need.
+/// A short division is quicker. It is wrong for a longer buffer, which then fails its check.
+#[inline(always)]
+fn quotient(reals: usize, each: usize) -> usize {
+    (reals as u32).checked_div(each as u32).unwrap_or(0) as usize
+}
+
+/// A driver for one row as a kernel that needs no scratch, if it is not a kernel already, and the stack has room for what
+/// it does need.
 pub(super) fn as_kernel<T: Precision>(
     driver: &Arc<RowDriver<T>>,
     line: Line,
-) -> Option<RowKernel<T>> {
-    if let RowDriver::Direct(RecipeRow::Whole(kernel)) = &**driver {
-        return (kernel.tile_len() == 0).then(|| kernel.clone());
+) -> Option<Box<RowKernel<T>>> {
+    if driver.kernel().is_some() {
+        return None;
     }
     let scratch_len = driver.scratch_len();
     let reals = line.extent().both().map(|reals| reals as usize);
     (scratch_len * size_of::<T>() <= STACK_SCRATCH).then(|| {
         let tables = Arc::new(OnStack { driver: driver.clone(), reals, scratch_len });
         // SAFETY: it makes slices of just those rows, and of scratch that was found to fit.
-        unsafe {
+        Box::new(unsafe {
             RowKernel::new([RowFn::calling(on_stack::<T>); 2], reals, tables, |tables, _| tables)
-        }
+        })
     })
 }
 

@@ -1,10 +1,12 @@
 //! Runs a small array from a flat list of calls, whose lines were worked out and checked when it was made.
 #![allow(unsafe_code, reason = "a call's arrays come as addresses")]
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::slice::from_raw_parts_mut;
 
+use super::walk::lines_of;
 use super::{Columns, Driver, Rows, Workspace, padded};
 use crate::base::Direction;
 use crate::kernels::{
@@ -52,15 +54,10 @@ impl<T: Precision> SmallArrays<T> {
         for SmallStep { lines, loops: [along, outer] } in steps {
             let elements = lines.line.sides();
             let mut sides = [0, 1].map(|side| {
-                let (buffer, packed) = (
-                    lines.buffers[side] as usize,
-                    Lines::rows(core::ptr::null(), lines.forms[side], elements[side].1, along.len),
-                );
-                (
-                    buffer,
-                    0,
-                    Lines { step: lines.strides[side], lane_step: along.strides[buffer], ..packed },
-                )
+                // SAFETY: a small step has no window.
+                (lines.buffers[side] as usize, 0, unsafe {
+                    lines_of(lines, side, &along, along.len, [Place::new(core::ptr::null()); 2])
+                })
             });
             let repeats = |along: Loop| Repeats {
                 count: along.len,
@@ -116,7 +113,7 @@ impl<T: Precision> SmallArrays<T> {
 
     /// As a kernel whose rows are whole arrays of so many reals, if the stack has room for its scratch and that need not
     /// be cleared.
-    pub fn kernel(self: &Arc<Self>, reals: [usize; 2]) -> Option<RowKernel<T>> {
+    pub fn kernel(self: &Arc<Self>, reals: [usize; 2]) -> Option<Box<RowKernel<T>>> {
         unsafe fn run<T: Precision>(
             context: &Context<T>,
             from: *const T,
@@ -140,7 +137,12 @@ impl<T: Precision> SmallArrays<T> {
         let makes_slices = self.calls.iter().any(|call| matches!(call.work, Work::Rows(_)));
         // SAFETY: it keeps to the arrays of its problem, as a shortcut's caller has them.
         (fits && !makes_slices).then(|| unsafe {
-            RowKernel::new([RowFn::calling(run::<T>); 2], reals, self.clone(), |this, _| this)
+            Box::new(RowKernel::new(
+                [RowFn::calling(run::<T>); 2],
+                reals,
+                self.clone(),
+                |this, _| this,
+            ))
         })
     }
 

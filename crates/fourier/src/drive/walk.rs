@@ -17,6 +17,28 @@ use crate::kernels::{BLOCK_SIDE, Ends, Lines, Place, Precision, Repeats, RowKern
 use crate::plan::{Access, AxisLines, Buffer, Chunks, Copies, Job, Loop, Step};
 use crate::simd::inlined;
 
+/// The lines that a step reads, which is side 0, or writes: so many along one of its loops, from `first`.
+///
+/// # Safety
+/// If it has a window, `weights` must be the place of that.
+#[inline(always)]
+pub(super) unsafe fn lines_of<T: Precision>(
+    lines: &AxisLines,
+    side: usize,
+    along: &Loop,
+    count: usize,
+    [first, weights]: [Place<T>; 2],
+) -> Lines<'static, T> {
+    let (element, len) = lines.line.sides()[side];
+    let len = if lines.packing.is_some() { lines.line.len } else { len };
+    let window = lines.window.filter(|_| element == Element::Real);
+    // SAFETY: this is the condition above.
+    let weights = window.map_or(&[][..], |len| unsafe { from_raw_parts(weights.re, len) });
+    let (form, step, lane_step) =
+        (lines.forms[side], lines.strides[side], along.strides_in(lines.buffers)[side]);
+    Lines { first, form, len: window.unwrap_or(len), step, count, lane_step, weights }
+}
+
 impl<T: Precision> Call<T> {
     /// The same, from that index of a loop on.
     #[inline]
@@ -27,7 +49,6 @@ impl<T: Precision> Call<T> {
         Self { places: [0, 1, 2].map(place), ..*self }
     }
 
-    /// Those that a step reads, which is side 0, or writes: so many along one of its loops.
     #[inline(always)]
     unsafe fn lines(
         &self,
@@ -36,21 +57,15 @@ impl<T: Precision> Call<T> {
         along: &Loop,
         count: usize,
     ) -> Lines<'static, T> {
-        let (buffer, (element, len)) = (lines.buffers[side] as usize, lines.line.sides()[side]);
-        let len = if lines.packing.is_some() { lines.line.len } else { len };
-        let window = lines.window.filter(|_| element == Element::Real);
         // SAFETY: a call on a problem with a window has its weights.
-        let weights = window.map_or(&[][..], |len| unsafe { from_raw_parts(self.window.re, len) });
-        let (form, step, lane_step) =
-            (lines.forms[side], lines.strides[side], along.strides[buffer]);
-        Lines {
-            first: self.places[buffer],
-            form,
-            len: window.unwrap_or(len),
-            step,
-            count,
-            lane_step,
-            weights,
+        unsafe {
+            lines_of(
+                lines,
+                side,
+                along,
+                count,
+                [self.places[lines.buffers[side] as usize], self.window],
+            )
         }
     }
 

@@ -1,7 +1,6 @@
 //! Chooses the transform that runs down the lanes of a tile.
 
 use alloc::{vec, vec::Vec};
-use core::iter::repeat_n;
 
 use super::Machine;
 use super::cost::{Model, shortlist};
@@ -40,6 +39,12 @@ pub fn for_spectrum(len: usize) -> Recipe {
     Planner { model, style: Style::Smooth }.recipe(len)
 }
 
+/// Appends a factor so many times. Each use of `extend` would add a kilobyte of machine code.
+#[inline(never)]
+fn repeat(chain: &mut Chain, factor: &Factor, count: u32) {
+    (0..count).for_each(|_| chain.push(factor.clone()));
+}
+
 impl Planner {
     pub fn with_style(self, style: Style) -> Self {
         Self { style, ..self }
@@ -58,8 +63,11 @@ impl Planner {
         let powers = each_prime_power(len);
         let (decimation, mut chains): (_, Vec<Chain>) = match self.style {
             Style::Stages(decimation) => {
-                let primes = powers.flat_map(|(prime, count)| repeat_n(prime, count as usize));
-                (decimation, vec![primes.map(Factor::Butterfly).collect()])
+                let mut chain = Chain::new();
+                powers.for_each(|(prime, count)| {
+                    repeat(&mut chain, &Factor::Butterfly(prime), count)
+                });
+                (decimation, vec![chain])
             }
             Style::FusedStages(decimation) => {
                 (decimation, vec![self.butterflies(2, len.ilog2(), decimation)])
@@ -98,7 +106,8 @@ impl Planner {
         if chains.len() < 2 {
             return recipe;
         }
-        let mut chain = chains.concat();
+        let mut chain = Chain::new();
+        chains.iter().flatten().for_each(|factor| repeat(&mut chain, factor, 1));
         // The largest butterfly goes first, where there are no twiddles.
         let size = |factor: &Factor| if let Factor::Butterfly(radix) = factor { *radix } else { 0 };
         let first = (0..chain.len()).max_by_key(|&index| size(&chain[index])).unwrap_or(0);
@@ -142,15 +151,16 @@ impl Planner {
     fn joined(self, factors: [usize; 2], powers: [(usize, u32); 2]) -> Option<Chain> {
         let stages = [0, 1].map(|side| factors[side].ilog(powers[side].0));
         let chains = (1..=(powers[0].1 / stages[0]).min(powers[1].1 / stages[1])).map(|count| {
-            let rest = |side: usize| {
-                self.butterflies(
-                    powers[side].0,
-                    powers[side].1 - count * stages[side],
+            let mut chain = Chain::new();
+            repeat(&mut chain, &Factor::Butterfly(factors[0] * factors[1]), count);
+            for ((prime, exponent), stages) in powers.into_iter().zip(stages) {
+                chain.append(&mut self.butterflies(
+                    prime,
+                    exponent - count * stages,
                     Decimation::Time,
-                )
-            };
-            let both = Factor::Butterfly(factors[0] * factors[1]);
-            repeat_n(both, count as usize).chain(rest(0)).chain(rest(1)).collect()
+                ));
+            }
+            chain
         });
         chains.min_by_key(|chain: &Chain| self.model.per_point(chain))
     }
@@ -158,20 +168,24 @@ impl Planner {
     fn prime_power(self, prime: usize, exponent: u32) -> Chain {
         if has_butterfly(self.model.machine.isa, prime) {
             return self.butterflies(prime, exponent, Decimation::Time);
-        } else if prime <= LARGEST_RADIX {
-            return vec![Factor::Direct(prime); exponent as usize];
         }
-        let Style::Decompose { largest_direct } = self.style else {
-            return vec![Factor::Direct(prime); exponent as usize];
+        let mut chain = Chain::new();
+        repeat(&mut chain, &self.without_butterfly(prime), exponent);
+        chain
+    }
+
+    /// The cheapest factor for a prime that has no butterfly.
+    fn without_butterfly(self, prime: usize) -> Factor {
+        let (Style::Decompose { largest_direct }, true) = (self.style, prime > LARGEST_RADIX)
+        else {
+            return Factor::Direct(prime);
         };
         let direct = (prime <= largest_direct).then_some(Factor::Direct(prime));
         let lengths = self.rader_lengths(prime, 1).into_iter();
         let rader = lengths
             .map(|len| Factor::Rader { prime, inner: self.with_style(Style::Smooth).product(len) });
-        let factor = self
-            .model
-            .cheapest(direct.into_iter().chain(rader), |factor| self.model.factor(factor, false));
-        vec![factor; exponent as usize]
+        self.model
+            .cheapest(direct.into_iter().chain(rader), |factor| self.model.factor(factor, false))
     }
 
     /// The cheapest way to share `exponent` stages of radix `prime` evenly among passes.
@@ -181,8 +195,11 @@ impl Planner {
         let fewest = exponent.div_ceil(most);
         let chains = (fewest..=exponent.min(fewest + 1)).map(|passes| {
             // The larger radices go first, where there are no twiddles.
-            let stages = |pass| exponent / passes + u32::from(pass < exponent % passes);
-            (0..passes).map(|pass| Factor::Butterfly(prime.pow(stages(pass)))).collect()
+            let (mut chain, stages) = (Chain::new(), exponent / passes.max(1));
+            let larger = exponent - stages * passes;
+            repeat(&mut chain, &Factor::Butterfly(prime.pow(stages + 1)), larger);
+            repeat(&mut chain, &Factor::Butterfly(prime.pow(stages)), passes - larger);
+            chain
         });
         chains.min_by_key(|chain: &Chain| self.model.per_point(chain)).unwrap_or_default()
     }

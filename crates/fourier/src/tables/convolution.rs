@@ -14,7 +14,7 @@ use super::product::{Digits, PassOrder};
 use super::{Builder, RowTwiddles, SlotMap};
 use crate::base::numbers::generator_powers;
 use crate::base::{
-    Aligned, NoMemory, Real, Roots, as_reals, as_reals_mut, nearest, try_list, try_reserve, widened,
+    Aligned, NoMemory, Real, Roots, as_reals, as_reals_mut, nearest, try_filled, try_list, widened,
 };
 use crate::kernels::{Operation, Passes, Prefetch, Site, baseline_passes};
 use crate::plan::{Product, for_spectrum};
@@ -64,9 +64,7 @@ impl<T: Real> Chirp<T> {
 /// Writes the first p − 1 of Rader's h, and returns their exponents.
 #[inline(never)]
 pub fn rader_terms<T: Real>(prime: usize, h: &mut [Complex<T>]) -> Result<Vec<u32>, NoMemory> {
-    let (roots, half, mut powers) = (Roots::new(prime), prime / 2, Vec::new());
-    try_reserve(&mut powers, prime - 1)?;
-    powers.resize(prime - 1, 0);
+    let (roots, half, mut powers) = (Roots::new(prime), prime / 2, try_filled(0, prime - 1)?);
     // The second half of the exponents are the negatives of the first.
     for (t, power) in generator_powers(prime).take(half).enumerate() {
         let root = roots.get(power);
@@ -136,9 +134,9 @@ impl LaneConvolution {
         let map = digits.map()?;
         hankel.lay_out(&mut bins);
         transform_in_one_lane(&mut bins)?;
-        let mut by_slot = try_list((0..map.span).map(|_| Complex::default()))?;
+        let mut by_slot = Aligned::zeros(map.span)?;
         map.outputs.iter().zip(bins.iter()).for_each(|(&slot, &bin)| by_slot[slot as usize] = bin);
-        let spectrum = builder.schedule.add_twiddles(by_slot.into_iter())?;
+        let spectrum = builder.schedule.add_listed_twiddles(&by_slot)?;
         Ok(Self { hankel, map, apart: digits.weigh_way_back(spectrum)?, digits, spectrum })
     }
 
@@ -166,7 +164,7 @@ impl LaneConvolution {
     ) -> Result<SlotMap, NoMemory> {
         let mut terms = Aligned::zeros(padded.len())?;
         fill_chirp(&Roots::new(2 * len), &mut terms[..len]);
-        let first = builder.schedule.add_twiddles(terms[..len].iter().copied())?;
+        let first = builder.schedule.add_listed_twiddles(&terms[..len])?;
         terms[..len].iter_mut().for_each(|term| *term = term.conj());
         let this = Self::new(Hankel::Bluestein(len), terms, padded, builder)?;
         let slots = &this.map.inputs[..len];

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use super::convolution::LaneConvolution;
 use super::{Builder, SlotMap};
 use crate::base::numbers::generator_powers;
-use crate::base::{NoMemory, Roots, try_extend, try_list, try_reserve};
+use crate::base::{NoMemory, Roots, try_filled, try_list, try_reserve};
 use crate::kernels::{Butterfly, Operation, Site};
 use crate::plan::{Decimation, Factor, Product};
 
@@ -73,7 +73,7 @@ impl Digits {
         for chain in product.chains.iter().rev() {
             let len: usize = chain.iter().map(Factor::len).product();
             let roots = (chain.len() > 1 || product.decimation == Decimation::Frequency)
-                .then(|| Roots::new(len));
+                .then(|| Roots::for_all(len));
             let mut later = 1;
             for factor in chain.iter().rev() {
                 let (way, map) = DigitTransform::new(factor, builder)?;
@@ -118,7 +118,7 @@ impl Digits {
                 continue;
             }
             // Input j·b + k·a mod ab is at (j, k), and output k is at (k mod a, k mod b).
-            let mut joint = try_list((0..a * b).map(|_| 0))?;
+            let mut joint = try_filled(0, a * b)?;
             for (j, major) in whole.inputs.iter().enumerate() {
                 for (k, minor) in inputs.iter().enumerate() {
                     let index = j * b + k * a;
@@ -276,11 +276,11 @@ impl Descent<'_> {
             .weights
             .filter(|_| order == PassOrder::MajorLast && depth + 1 == self.product.digits.len());
         let twiddled = digit.twiddle_sets(decimation, order).is_some() || weights.is_some();
-        let mut sites = Vec::new();
-        try_reserve(&mut sites, subarrays.len() * columns.len())?;
+        let mut sites = try_filled(Site::new(0, 0), subarrays.len() * columns.len())?;
+        let (mut unwritten, each) = (sites.iter_mut(), columns.len() / digit.later);
         for subarray in subarrays {
             // Only the digits in this one's own chain bear on its twiddles.
-            for (minor, columns) in columns.chunks(columns.len() / digit.later).enumerate() {
+            for (minor, columns) in columns.chunks(each).enumerate() {
                 let set = if Digit::twiddles_by_subarray(decimation, order) {
                     subarray.frequency
                 } else {
@@ -290,12 +290,9 @@ impl Descent<'_> {
                     Some(first) => first + (subarray.slot - subarray.origin) / scale + 1,
                     None => digit.twiddles[order as usize] + set * (radix - 1),
                 };
-                try_extend(
-                    &mut sites,
-                    columns.iter().map(|&column| {
-                        Site::new(subarray.slot + column as usize * scale, twiddles)
-                    }),
-                )?;
+                for (&column, site) in columns.iter().zip(&mut unwritten) {
+                    *site = Site::new(subarray.slot + column as usize * scale, twiddles);
+                }
             }
         }
         let family = if decimation == Decimation::Time { Butterfly::Dit } else { Butterfly::Dif };

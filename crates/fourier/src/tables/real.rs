@@ -15,7 +15,9 @@ use num_complex::Complex;
 
 use super::product::PassOrder;
 use super::{schedule, schedule_with};
-use crate::base::{Direction, NoMemory, Real, Roots, nearest, try_extend, try_list, try_push};
+use crate::base::{
+    Direction, NoMemory, Real, Roots, nearest, try_extend, try_filled, try_list, try_push,
+};
 use crate::kernels::{Operation, Schedule, Site};
 use crate::plan::Recipe;
 use crate::problem::Line;
@@ -54,18 +56,19 @@ pub fn line_schedule(line: Line, recipe: &Recipe, isa: VectorSet) -> Result<Sche
 
 fn even_forward(mut half: Schedule) -> Result<Schedule, NoMemory> {
     let (inputs, nyquist) = (copied(half.inputs())?, half.span() as u32);
-    let bins = try_list(half.outputs().iter().copied().chain([nyquist]))?;
+    let mut bins = copied(half.outputs())?;
+    try_push(&mut bins, nyquist)?;
     half.add_pass(Operation::Copy, (nyquist - bins[0]) as usize, sites(&bins[..1], 0))?;
     add_mirror(&mut half, &bins, |u| u)?;
     Ok(half.with_slots(inputs, bins))
 }
 
 fn even_inverse(half: &Schedule) -> Result<Schedule, NoMemory> {
-    let (dc, others) = half.inputs().split_at(1);
-    let nyquist = half.span() as u32;
-    let bins = try_list(dc.iter().chain(others.iter().rev()).copied().chain([nyquist]))?;
+    let (mut bins, nyquist) = (copied(half.inputs())?, half.span() as u32);
+    bins[1..].reverse();
+    try_push(&mut bins, nyquist)?;
     let mut real = with_twiddles_of(half)?;
-    add_real_part(&mut real, &[dc[0], nyquist], 1.0)?;
+    add_real_part(&mut real, &[bins[0], nyquist], 1.0)?;
     add_mirror(&mut real, &bins, |u| u.conj())?;
     add_sites(&mut real, half, core::iter::repeat(true))?;
     Ok(real.with_slots(bins, copied(half.outputs())?))
@@ -125,7 +128,7 @@ fn lower_slots(slots: &[u32], reversed: bool) -> Result<(Vec<u32>, Vec<u32>), No
 
 #[inline(never)]
 fn marked(schedule: &Schedule, slots: &[u32]) -> Result<Vec<bool>, NoMemory> {
-    let mut marks = try_list((0..schedule.span()).map(|_| false))?;
+    let mut marks = try_filled(false, schedule.span())?;
     slots.iter().for_each(|&slot| marks[slot as usize] = true);
     Ok(marks)
 }
@@ -150,7 +153,7 @@ fn sites(slots: &[u32], twiddle: usize) -> impl Iterator<Item = Site> {
 #[inline(never)]
 pub(super) fn with_twiddles_of(other: &Schedule) -> Result<Schedule, NoMemory> {
     let mut schedule = Schedule::default();
-    schedule.add_twiddles(other.twiddles().iter().copied())?;
+    schedule.add_listed_twiddles(other.twiddles())?;
     Ok(schedule)
 }
 
@@ -168,7 +171,7 @@ pub(super) fn add_sites(
 
 #[inline(never)]
 fn add_real_part(to: &mut Schedule, slots: &[u32], factor: f64) -> Result<(), NoMemory> {
-    let factor = to.add_twiddles([factor.into()].into_iter())?;
+    let factor = to.add_listed_twiddles(&[factor.into()])?;
     to.add_pass(Operation::RealPart, 1, sites(slots, factor))
 }
 
@@ -179,6 +182,11 @@ fn add_mirror(
 ) -> Result<(), NoMemory> {
     let half = bins.len() - 1;
     let first = to.add_twiddles(mirror_twiddles(2 * half).map(twiddle))?;
-    let pair = |k| [k, half - k].map(|bin| Site::new(bins[bin] as usize, first + k));
-    to.add_pass(Operation::Mirror, 1, (0..half / 2 + 1).flat_map(pair))
+    let site = |index: usize| {
+        Site::new(
+            bins[if index.is_multiple_of(2) { index / 2 } else { half - index / 2 }] as usize,
+            first + index / 2,
+        )
+    };
+    to.add_pass(Operation::Mirror, 1, (0..half / 2 * 2 + 2).map(site))
 }

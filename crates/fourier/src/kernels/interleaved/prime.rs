@@ -9,7 +9,7 @@ use num_complex::Complex;
 
 use super::place;
 use crate::base::numbers::generator_powers;
-use crate::base::{CACHE_LINE, NoMemory, Real, Roots, try_list};
+use crate::base::{CACHE_LINE, NoMemory, Real, Roots, try_filled};
 use crate::kernels::butterflies::PairSums;
 use crate::kernels::{Ends, Kernels, LARGEST_DIRECT};
 use crate::simd::{ComplexVector, Vector, inlined, kernel_type, unroll};
@@ -36,21 +36,20 @@ impl<T: Real> RowSum<T> {
     /// For `height` lines. One alone is read from the row itself, and not from a tile.
     pub fn new(kernels: &dyn Kernels<T>, prime: usize, height: usize) -> Result<Self, NoMemory> {
         assert!(prime <= LARGEST_DIRECT);
-        let powers = generator_powers(prime).take(prime + kernels.lanes());
-        let roots = Roots::new(prime);
-        let powers = try_list(powers)?;
-        let pairs = powers[..prime / 2].iter().map(|&power| [power, prime - power]);
+        let (roots, reach) = (Roots::new(prime), prime + kernels.lanes());
         let lanes = if height == 1 { 1 } else { kernels.lanes() / 2 };
-        let roots = try_list(powers.iter().map(|&power| roots.get::<T>(power)))?;
-        Ok(Self {
-            kernel: kernels.prime_sum(),
-            inputs: try_list(
-                pairs.clone().map(|pair| pair.map(|j| place(j, prime, lanes) as u32)),
-            )?,
-            outputs: try_list(pairs.map(|pair| pair.map(|k| (k * height) as u32)))?,
-            cosines: try_list(roots.iter().map(|root| root.re))?,
-            sines: try_list(roots.iter().map(|root| root.im))?,
-        })
+        let [mut inputs, mut outputs] =
+            [try_filled([0; 2], prime / 2)?, try_filled([0; 2], prime / 2)?];
+        let [mut cosines, mut sines] =
+            [try_filled(T::zero(), reach)?, try_filled(T::zero(), reach)?];
+        for (a, power) in generator_powers(prime).take(reach).enumerate() {
+            Complex { re: cosines[a], im: sines[a] } = roots.get(power);
+            if a < prime / 2 {
+                inputs[a] = [power, prime - power].map(|j| place(j, prime, lanes) as u32);
+                outputs[a] = [power, prime - power].map(|k| (k * height) as u32);
+            }
+        }
+        Ok(Self { kernel: kernels.prime_sum(), inputs, outputs, cosines, sines })
     }
 }
 

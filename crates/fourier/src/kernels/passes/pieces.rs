@@ -10,7 +10,7 @@ use core::ops::Range;
 use super::bound::Passes;
 use super::runs::Run;
 use super::schedule::Schedule;
-use crate::base::{NoMemory, Real, try_list};
+use crate::base::{NoMemory, Real, try_filled};
 use crate::kernels::{Place, Prefetch, Source};
 
 /// Some of a schedule's work, with the sole right to the slots that it touches.
@@ -32,7 +32,7 @@ pub struct Subarrays(Vec<Range<usize>>);
 impl Subarrays {
     /// `None` unless the first pass reads the data into distinct slots, and the others keep to separate subarrays.
     pub fn new(schedule: &Schedule) -> Result<Option<Self>, NoMemory> {
-        let mut taken = try_list(core::iter::repeat_n(false, schedule.span()))?;
+        let mut taken = try_filled(false, schedule.span())?;
         let distinct = schedule
             .inputs()
             .iter()

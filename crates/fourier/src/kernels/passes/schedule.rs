@@ -11,7 +11,7 @@ use core::ops::{Deref, Range};
 
 use num_complex::Complex;
 
-use crate::base::{NoMemory, Roots, try_extend, try_list, try_reserve};
+use crate::base::{NoMemory, Roots, try_extend, try_filled, try_list, try_reserve};
 use crate::kernels::{Butterfly, LARGEST_DIRECT, LARGEST_RADIX};
 
 /// More than the longest transform needs, and few enough that no sum of spans can wrap.
@@ -230,6 +230,12 @@ impl Schedule {
         Ok(first)
     }
 
+    /// Likewise, from a list.
+    #[inline(never)]
+    pub fn add_listed_twiddles(&mut self, twiddles: &[Complex<f64>]) -> Result<usize, NoMemory> {
+        self.add_twiddles(twiddles.iter().copied())
+    }
+
     /// Appends the roots whose exponents are j·k·`unit`: for each k below `sets`, those of each j from 1 up to the radix.
     /// They are in that order, unless each j is given its leg.
     pub fn add_twiddle_sets(
@@ -321,7 +327,7 @@ impl Schedule {
     pub fn repeated(&self, copies: usize) -> Result<Self, NoMemory> {
         let offsets = (0..copies).map(|copy| (copy * self.data_span) as u32);
         let mut all = Self::default();
-        all.add_twiddles(self.twiddles.iter().copied())?;
+        all.add_listed_twiddles(&self.twiddles)?;
         for pass in self.passes() {
             let shifted =
                 |by| pass.sites.iter().map(move |&site| Site { slot: site.slot + by, ..site });
@@ -371,7 +377,7 @@ impl Schedule {
             .filter(is_untwiddled)
             .filter(|pass| pass.sites.len() * pass.operation.legs() == self.len());
         let Some(pass) = first else { return Ok(None) };
-        let mut input_at = try_list(core::iter::repeat_n(usize::MAX, self.data_span))?;
+        let mut input_at = try_filled(usize::MAX, self.data_span)?;
         self.inputs.iter().enumerate().for_each(|(input, &slot)| input_at[slot as usize] = input);
         let legs = pass
             .sites

@@ -147,9 +147,10 @@ impl Model {
 
     /// With the widest vectors that have no more lanes than this, or else the narrowest.
     pub fn widest_within(self, lanes: usize) -> Self {
-        self.and_narrower()
-            .reduce(|wider, model| if wider.lanes() <= lanes { wider } else { model })
-            .unwrap_or(self)
+        let sets = self.machine.isa.and_narrower();
+        self.on(sets
+            .reduce(|wider, isa| if self.on(wider).lanes() <= lanes { wider } else { isa })
+            .unwrap_or(self.machine.isa))
     }
 
     /// What arithmetic that costs so much on the widest vectors costs on these.
