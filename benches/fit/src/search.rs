@@ -11,6 +11,8 @@ use crate::timings::Timings;
 
 /// A candidate that costs 1% more is about so many percent less likely.
 const STEEPNESS: f64 = 16.0;
+/// Of the square of a regret, so that one deep loss counts for more than several slight ones.
+const TAIL: f64 = 5.0;
 /// Of the variance of a problem's log(cost / time).
 const PROPORTION: f64 = 0.15;
 /// Of each squared log(weight / its start).
@@ -56,8 +58,9 @@ fn loss(logs: &[[f64; 2]]) -> f64 {
         [0, 1].map(|side| logs.iter().map(|pair| pair[side]).fold(f64::INFINITY, f64::min));
     let chances =
         logs.iter().map(|[cost, time]| ((STEEPNESS * (cheapest - cost)).exp(), time - fastest));
-    let (all, regret) = chances
-        .fold((0.0, 0.0), |(all, sum), (chance, regret)| (all + chance, sum + chance * regret));
+    let (all, regret) = chances.fold((0.0, 0.0), |(all, sum), (chance, regret)| {
+        (all + chance, sum + chance * regret * (1.0 + TAIL * regret))
+    });
     let (errors, count) = (logs.iter().map(|[cost, time]| cost - time), logs.len() as f64);
     let mean = errors.clone().sum::<f64>() / count;
     regret / all + PROPORTION * errors.map(|error| (error - mean).powi(2)).sum::<f64>() / count

@@ -205,14 +205,14 @@ impl<T: Precision> Runnable<T> for Program<T> {
         }
         if let Some(kernel) = &self.small_kernel {
             return Shortcut::new(
-                [Some((kernel, MOST_SMALL_ARRAYS)), None],
+                [Some((kernel, MOST_SMALL_ARRAYS)), None, None],
                 direction,
                 MOST_SMALL_POINTS / self.points,
             );
         }
         let reals = problem.packed_reals()?;
         let kernels = match &self.drivers[..] {
-            [Driver::Blocks(kernel)] => [Some((&**kernel, usize::MAX)), None],
+            [Driver::Blocks(kernel)] => [Some((&**kernel, usize::MAX)), None, None],
             [Driver::Rows(rows)] if self.packed_rows == Some(1) => rows.whole_kernels(),
             _ => return None,
         };

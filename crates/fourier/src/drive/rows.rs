@@ -5,6 +5,7 @@ use alloc::sync::Arc;
 
 use num_complex::Complex;
 
+use super::shortcut::Choices;
 use super::{Data, Directed, MirroredRow, RowDriver, Scheduler, Workspace, padded, shortcut};
 use crate::base::{Buffers, Direction, NoMemory, as_pairs_mut};
 use crate::kernels::{
@@ -97,26 +98,21 @@ impl<T: Precision> Rows<T> {
         })
     }
 
-    /// The kernels that need no scratch: for few rows and for more, each with the most rows that it is used for.
-    pub fn whole_kernels(&self) -> [Option<(&RowKernel<T>, usize)>; 2] {
-        let own = self
-            .row_driver
-            .as_deref()
-            .and_then(RowDriver::kernel)
-            .filter(|kernel| kernel.tile_len() == 0);
+    /// The kernels that need no scratch: for one row, for few and for more, each with the most rows that it is used for.
+    pub fn whole_kernels(&self) -> Choices<'_, T> {
+        let [lone, own] = [&self.lone_driver, &self.row_driver]
+            .map(|driver| driver.as_deref()?.kernel().filter(|kernel| kernel.tile_len() == 0));
         let alone =
             own.or(self.stack_kernel.as_deref()).map(|kernel| (kernel, self.division.most_alone));
-        if let Some(kernel) = self.lone_driver.as_deref().and_then(RowDriver::kernel) {
-            return [Some((kernel, 1)), alone];
-        }
-        match &self.many_rows {
+        let many = match &self.many_rows {
             Some(Batch::InRegisters(kernel))
                 if alone.is_some() || self.division.most_alone == 0 =>
             {
-                [alone, Some((kernel, usize::MAX))]
+                Some((&**kernel, usize::MAX))
             }
-            _ => [alone, None],
-        }
+            _ => None,
+        };
+        [lone.map(|kernel| (kernel, 1)), alone, many]
     }
 
     /// As [`RowKernel::is_helped`], for the rows of a long batch.

@@ -23,9 +23,12 @@ pub const NOT_PACKED: [usize; 2] = [usize::MAX; 2];
 pub struct Shortcut<T> {
     /// In one array of the input, and of the output.
     reals: [usize; 2],
-    few: Choice<T>,
-    many: Choice<T>,
+    /// The first is for one array, and each of the others is for more than the one before.
+    choices: [Choice<T>; 3],
 }
+
+/// Kernels for ever more arrays, each with the most that it is used for.
+pub(super) type Choices<'a, T> = [Option<(&'a RowKernel<T>, usize)>; 3];
 
 /// A kernel, and the most arrays that it is used for. `RecipeRow::new`, `RowDriver::new` or `Program::reusing` made it from
 /// the plan, so the printed plan names it.
@@ -36,25 +39,18 @@ struct Choice<T> {
 }
 
 impl<T: Copy> Shortcut<T> {
-    /// Takes the kernels for few arrays and for more. None is used for more than `most`.
-    pub(super) fn new(
-        [few, many]: [Option<(&RowKernel<T>, usize)>; 2],
-        direction: Direction,
-        most: usize,
-    ) -> Option<Self>
+    /// None is used for more than `most` arrays.
+    pub(super) fn new(kernels: Choices<'_, T>, direction: Direction, most: usize) -> Option<Self>
     where
         T: Precision,
     {
-        let few = few.filter(|&(_, most)| most > 0).or(many).filter(|_| most > 0)?;
-        let entry = |(kernel, own): (&RowKernel<T>, usize)| Choice {
-            entry: *kernel.entry(direction),
-            most_arrays: own.min(most),
-        };
-        Some(Self {
-            reals: direction.order(few.0.reals()),
-            few: entry(few),
-            many: entry(many.unwrap_or(few)),
-        })
+        let kernels = kernels.map(|kernel| kernel.filter(|&(_, own)| own.min(most) > 0));
+        let first = kernels[0].or(kernels[1]).or(kernels[2])?;
+        let choices = kernels.map(|kernel| {
+            let (kernel, own) = kernel.unwrap_or(first);
+            Choice { entry: *kernel.entry(direction), most_arrays: own.min(most) }
+        });
+        Some(Self { reals: direction.order(first.0.reals()), choices })
     }
 
     /// The same, for arrays that are not packed.
@@ -67,8 +63,9 @@ impl<T: Copy> Shortcut<T> {
     pub(super) fn padded(&self) -> Self {
         let reals = [self.reals[0].max(self.reals[1]); 2];
         let mut this = Self { reals, ..*self };
-        this.few.entry.context.distances = reals.map(|reals| reals as isize);
-        this.many.entry.context.distances = this.few.entry.context.distances;
+        this.choices
+            .iter_mut()
+            .for_each(|choice| choice.entry.context.distances = [reals[0] as isize; 2]);
         this
     }
 
@@ -105,8 +102,9 @@ impl<T: Copy> Shortcut<T> {
     unsafe fn try_one(&self, from: *const T, to: *mut T, reals: [usize; 2], ends: Ends<T>) -> bool {
         let is_one = reals[0] == self.reals[0] && reals[1] == self.reals[1];
         if is_one {
+            let Entry { run, context } = &self.choices[0].entry;
             // SAFETY: the kernel needs no scratch, and this is one of its rows.
-            unsafe { self.few.entry.run.call(&self.few.entry.context, from, to, 1, ends) };
+            unsafe { run.call(context, from, to, 1, ends) };
         }
         is_one
     }
@@ -154,8 +152,8 @@ impl<T: Copy> Shortcut<T> {
 
     #[inline(always)]
     fn entry_for(&self, count: usize) -> Option<&Entry<T>> {
-        [&self.few, &self.many]
-            .into_iter()
+        self.choices
+            .iter()
             .find(|choice| count.wrapping_sub(1) < choice.most_arrays)
             .map(|choice| &choice.entry)
     }

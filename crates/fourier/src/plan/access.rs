@@ -70,7 +70,7 @@ impl Router<'_> {
         let are_channels = most <= MOST_CHANNELS
             && (line.real.is_some()
                 || most < lanes
-                    && ColumnsPlan::for_butterflies(line, columns, self.approach, self.model)
+                    && ColumnsPlan::by_butterflies(line, columns, self.approach, self.model)
                         .is_none());
         let is_packed = strides == units && abreast.strides_in(buffers) == line.extent().both();
         if neighbours && !are_channels && !is_packed && packing.is_none() {

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::lanes::Planner;
+use super::machine::{PAGE_BYTES, WAYS};
 use super::{Approach, Model, Recipe};
 use crate::base::sort_by_score;
 use crate::kernels::{LARGEST_RADIX, LONGEST_DENSE_COLUMN};
@@ -62,20 +63,24 @@ impl Abreast {
 
 impl ColumnsPlan {
     pub(super) fn new(line: Line, abreast: Abreast, approach: Approach, model: Model) -> Self {
-        match Self::for_butterflies(line, abreast, approach, model) {
-            Some(isa) => Self { line, abreast, isa, recipe: ColumnsRecipe::Butterfly },
-            None => model
-                .cheapest(Self::all(line, abreast, approach, model), |plan| model.columns(plan)),
-        }
+        // Nothing beats one butterfly, unless its legs compete for the ways of the cache.
+        let is_crowded =
+            line.len > WAYS && model.row_bytes(abreast.count).is_multiple_of(PAGE_BYTES);
+        Self::by_butterflies(line, abreast, approach, model).filter(|_| !is_crowded).unwrap_or_else(
+            || {
+                model
+                    .cheapest(Self::all(line, abreast, approach, model), |plan| model.columns(plan))
+            },
+        )
     }
 
-    /// The vectors that take such columns as one butterfly each, if any do.
-    pub(super) fn for_butterflies(
+    /// As one butterfly each, if any vectors can take them so.
+    pub(super) fn by_butterflies(
         line: Line,
         abreast: Abreast,
         approach: Approach,
         model: Model,
-    ) -> Option<VectorSet> {
+    ) -> Option<Self> {
         // A mask can leave out any columns, but they do better in narrower vectors that they just fill, and the shortest
         // do better as rows.
         let suits = |own: &Model| match own.lanes() / 2 {
@@ -89,7 +94,7 @@ impl ColumnsPlan {
             && line.len <= LARGEST_RADIX
             && isa.has_all_kernels()
             && approach.planner(model).fuses())
-        .then_some(isa)
+        .then_some(Self { line, abreast, isa, recipe: ColumnsRecipe::Butterfly })
     }
 
     /// Each other way to take the same columns, from the likeliest.
@@ -100,9 +105,10 @@ impl ColumnsPlan {
         rivals
     }
 
-    /// Every way but by one butterfly.
+    /// Every way.
     fn all(line: Line, abreast: Abreast, approach: Approach, model: Model) -> Vec<Self> {
         let (narrow, mut all) = (Self::panel_model(abreast.count, model), Vec::new());
+        all.extend(Self::by_butterflies(line, abreast, approach, model));
         if line.cosine.is_some() && line.len <= LONGEST_DENSE_COLUMN {
             all.push(Self { line, abreast, isa: narrow.machine.isa, recipe: ColumnsRecipe::Dense });
         }

@@ -28,8 +28,8 @@ pub struct RowsPlan {
     /// Each is left out if no count of rows would choose it.
     pub many_rows: Option<ManyRows>,
     pub one_row: Option<RowRecipe>,
-    /// What takes its place in a call on a single row, if anything does. No other row's work then fills the waits
-    /// between the stages of a codelet.
+    /// What takes its place in a call on a single row, if anything does. No other rows then fill its lanes, or the
+    /// waits between its stages.
     pub lone_row: Option<RowRecipe>,
     /// For the steps on either side of that in a cosine transform, and for the mirror in a real one: the widest that
     /// they fill.
@@ -88,21 +88,31 @@ impl RowsPlan {
         let len = line.complex_len();
         let is_tiled =
             approach.tiles_short_rows && line.real.is_some() && line.len <= LARGEST_RADIX;
-        let recipe = one_row(line, approach, model);
-        let lone = (approach.rows.is_none_or(|rows| rows == 1) && !is_tiled)
-            .then(|| lone_row(line, &recipe, approach, model))
-            .flatten();
+        let (mut recipe, groups) = (
+            one_row(line, approach, model),
+            !is_tiled && approach.is_fastest() && can_group(line, model),
+        );
+        let mut lone = lone_row(line, &recipe, approach, model).filter(|_| !is_tiled);
+        // Complex rows that are too few to group still do better a few to a vector.
+        if let Some(widest) = butterflies(len, approach, model)
+            .next()
+            .filter(|widest| groups && line.real.is_none() && *widest != recipe)
+        {
+            lone = Some(core::mem::replace(&mut recipe, widest));
+        }
         let mut plan = match (lone, approach.rows) {
-            (Some(lone), Some(_)) => Self::alone(line, spacing, lone, model),
-            (lone_row, _) => Self { lone_row, ..Self::alone(line, spacing, recipe, model) },
+            (Some(lone), Some(1)) => Self::alone(line, spacing, lone, model),
+            (lone, rows) => Self {
+                lone_row: lone.filter(|_| rows.is_none()),
+                ..Self::alone(line, spacing, recipe, model)
+            },
         };
         let is_quick =
             plan.one_row.as_ref().is_some_and(RowRecipe::is_one_kernel) || len > LARGEST_RADIX;
         if is_tiled || !(approach.rows == Some(1) && is_quick) {
             let tiles = fits_tile(line, model)
                 .then(|| ManyRows::by(line, approach.many_rows(len, model), model));
-            let grouped = (!is_tiled && approach.is_fastest() && can_group(line, model))
-                .then_some(ManyRows::Grouped);
+            let grouped = groups.then_some(ManyRows::Grouped);
             let each = |many: &ManyRows| {
                 let (cost, rows) = model.many_rows(line, many, spacing, true);
                 model.score(cost) * FOLDED_SLOTS as u64 / rows as u64

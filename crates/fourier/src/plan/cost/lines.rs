@@ -104,8 +104,13 @@ impl Model {
         let strips = count.div_ceil(model.lanes());
         match recipe {
             ColumnsRecipe::Butterfly => {
+                let is_round = model.row_bytes(count).is_multiple_of(PAGE_BYTES);
+                let evicted = u64::from(is_round) * line.len.saturating_sub(WAYS) as u64;
                 Cost::run(
-                    model.interleaved_butterfly(line.len) + model.moves(len * w.leg / 2) + w.site,
+                    model.interleaved_butterfly(line.len)
+                        + model.moves(len * w.leg / 2)
+                        + w.site
+                        + evicted * w.butterfly_eviction,
                 ) * count.div_ceil(model.lanes() / 2)
             }
             ColumnsRecipe::Dense => {
