@@ -4,8 +4,9 @@ mod common;
 
 use common::{functions, supports};
 use fourier::internal::Isa;
-use fourier::{Fft, Float, planned};
+use fourier::{Complex, Fft, Float, RealFft, planned};
 use fourier_testkit::conformance::Sample;
+use fourier_testkit::{Deviation, error_bound, random_reals};
 
 fn check<T: Float>(lengths: impl IntoIterator<Item = usize>) {
     for len in lengths {
@@ -57,6 +58,26 @@ fn convolutions_of_millions_of_bytes() {
             sample.check(&isa.cap(|| planned::chirp2(len)).unwrap(), true);
         }
     }
+}
+
+/// Such a chirp is kept as runs, the last of which is part of one.
+#[test]
+fn chirps_of_over_a_million_points() {
+    let len = 1031 * 1033;
+    Sample::<f64>::new(len).check(&planned::chirp235(len).unwrap().parallel(), true);
+
+    // A prime whose own convolution would be awkward.
+    let (len, bound) = (1_048_703, error_bound::<f64>(1_048_703, true));
+    let (fft, samples) = (RealFft::<f64>::new(len).unwrap(), random_reals::<f64>(len, 1));
+    assert!(fft.plan().to_string().contains("Bluestein"), "{}", fft.plan());
+    let complex = |reals: &[f64]| Vec::from_iter(reals.iter().map(Complex::from));
+    let (mut expected, mut bins, mut back) =
+        (complex(&samples), vec![Complex::default(); len / 2 + 1], vec![0.0; len]);
+    planned::decompose(len).unwrap().forward(&mut expected).unwrap();
+    fft.forward_into(&samples, &mut bins).unwrap();
+    fft.inverse_into(&bins, &mut back).unwrap();
+    assert!(Deviation::between(&bins, &expected[..bins.len()]).relative() < bound);
+    assert!(Deviation::between(&complex(&back), &complex(&samples)).relative() < bound);
 }
 
 #[test]

@@ -197,9 +197,16 @@ fn a_short_row_with_a_codelet_takes_the_widest_vectors() {
     if Isa::best().to_string() != "avx512" {
         return common::skipped("this processor, or this build, has no AVX-512");
     }
-    for len in [16, 32, 64] {
-        assert_plan(Fft::for_rows(len, 1), &["codelet", "avx512"], &["avx2"]);
+    for (len, rows) in [(16, 2), (32, 1), (64, 1)] {
+        assert_plan(Fft::for_rows(len, rows), &["codelet", "avx512"], &["avx2"]);
     }
+    // A single row would wait for each of three stages there.
+    assert_plan(Fft::for_rows(16, 1), &["codelet 4 x 4 on avx2"], &["avx512"]);
+    assert_plan(
+        Fft::new(16),
+        &["codelet 2 x 8 on avx512", "a call on just one", "codelet 4 x 4 on avx2"],
+        &[],
+    );
 }
 
 #[test]

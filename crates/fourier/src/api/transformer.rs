@@ -394,12 +394,9 @@ impl<T: Float> Transformer<T> {
                 places,
                 count,
             )?;
+            let (way, [from, to]) = (&self.ways[direction as usize], places);
             // SAFETY: these are now the first elements of a usual call's arrays.
-            if usage == Usage::Usual
-                && unsafe {
-                    self.ways[direction as usize].try_shortcut(places[0].re, places[1].re, count)
-                }
-            {
+            if usage == Usage::Usual && unsafe { way.try_shortcut(from.re, to.re, count) } {
                 return Ok(());
             }
         }

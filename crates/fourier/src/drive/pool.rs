@@ -1,16 +1,13 @@
 //! The other threads that a parallel call may use.
 
 #[cfg(feature = "rayon")]
-use std::{
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-    time::{Duration, Instant},
-};
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{POINTS_PER_PIECE, Store};
 
-/// About what it costs a thread to sleep and be woken.
+/// So many take about as long as it does to sleep and be woken.
 #[cfg(feature = "rayon")]
-const LONGEST_SPIN: Duration = Duration::from_micros(100);
+const MOST_SPINS: usize = 4096;
 /// A helper that has finished takes a moment more to leave its scope.
 #[cfg(feature = "rayon")]
 const SPINS_TO_LEAVE: usize = 16;
@@ -39,21 +36,19 @@ impl Pool {
     pub const CALLERS: Option<&Self> = Some(&Self {
         threads: fourier_threads::available,
         share: |count, help, own| {
-            let left = AtomicUsize::new(count);
+            let at_work = AtomicUsize::new(0);
             rayon::in_place_scope(|scope| {
                 for _ in 0..count {
                     scope.spawn(|_| {
+                        at_work.fetch_add(1, Relaxed);
                         help();
-                        left.fetch_sub(1, Relaxed);
+                        at_work.fetch_sub(1, Relaxed);
                     });
                 }
                 own();
                 // The scope would sleep until the last piece is done, and waking takes longer than most pieces.
-                let start = Instant::now();
-                while left.load(Relaxed) > 0 && start.elapsed() < LONGEST_SPIN {
-                    core::hint::spin_loop();
-                }
-                (0..SPINS_TO_LEAVE).for_each(|_| core::hint::spin_loop());
+                let waits = (0..MOST_SPINS).take_while(|_| at_work.load(Relaxed) > 0);
+                waits.chain(0..SPINS_TO_LEAVE).for_each(|_| core::hint::spin_loop());
             })
         },
     });

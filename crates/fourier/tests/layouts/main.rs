@@ -36,6 +36,33 @@ fn any_layout_gives_the_right_answer_and_touches_nothing_else() {
     }
 }
 
+/// Columns that do not fill a vector are masked, and their repeats go out of order, a block at a time.
+#[test]
+fn narrow_columns_are_each_transformed_once() {
+    let rng = &mut Rng::with_seed(1);
+    for (height, width) in
+        [4, 7, 16].into_iter().flat_map(|height| (2..10).map(move |width| (height, width)))
+    {
+        for repeats in [1, 3, 131] {
+            let case = Case {
+                count: 2,
+                shape: vec![repeats, height, width],
+                axes: vec![1],
+                parallel: false,
+            };
+            complex::<f32>(rng, &case);
+            complex::<f64>(rng, &case);
+            let (fft, input) = (
+                FftNd::<f32>::along(&case.shape, &case.axes).unwrap(),
+                random_signal(repeats * height * width, 2),
+            );
+            let mut data = Guarded::new(&input, true);
+            fft.forward(&mut data).unwrap();
+            case.assert_spectrum(&data, &Spectra::along(&input, &case.shape, &case.axes));
+        }
+    }
+}
+
 #[derive(Debug)]
 struct Case {
     count: usize,

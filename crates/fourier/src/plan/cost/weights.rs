@@ -243,12 +243,12 @@ weights! {
     convolved_row = 4319,
     /// Moving each slot of the columns of one that is a matrix.
     cyclic_slot = 120,
-
-    // The problems that are timed do not bear on the weights from here on, which are estimates.
     /// Starting to copy a short row, and back.
     copied_row = 492,
     /// Each of its vectors.
     copied_vector = 98,
+
+    // The problems that are timed do not bear on the weights from here on, which are estimates.
 
     // Rough guesses, which pick the lengths that are worth planning.
     /// A slot's share of one radix-2 stage.
