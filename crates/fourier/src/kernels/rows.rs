@@ -169,7 +169,7 @@ impl<T: Real> RowKernel<T> {
             entries,
             reals,
             tile_len: 0,
-            is_helped: reals[0] * size_of::<T>() >= FETCHED_ROW,
+            is_helped: reals[0] >= FETCHED_ROW / size_of::<T>(),
             _tables: tables,
         }
     }

@@ -13,6 +13,7 @@ use crate::simd::VectorSet;
 /// A run of this many bytes from each row is long enough for the processor to fetch ahead.
 const RUN_BYTES: usize = 1024;
 
+/// Shorter columns that do not fill a vector do better as rows.
 const SHORTEST_MASKED: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,8 +82,7 @@ impl ColumnsPlan {
         approach: Approach,
         model: Model,
     ) -> Option<Self> {
-        // A mask can leave out any columns, but they do better in narrower vectors that they just fill, and the shortest
-        // do better as rows.
+        // A mask can leave out any columns, but they do better in narrower vectors that they just fill.
         let suits = |own: &Model| match own.lanes() / 2 {
             strip if own.machine.isa.has_masks() && line.len >= SHORTEST_MASKED => {
                 2 * abreast.count != strip

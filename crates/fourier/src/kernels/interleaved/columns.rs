@@ -23,9 +23,11 @@ pub fn kernel<V: Vector>(token: V::Token, radix: usize) -> ColumnsFn<V::Real> {
             let count = V::LANES.min(reals);
             for first in (0..reals.div_ceil(V::LANES)).map(|vector| vector * V::LANES) {
                 let (inputs, outputs) = (Legs::new(from.wrapping_add(first), from_stride), Legs::new(to.wrapping_add(first), to_stride));
-                // SAFETY: the vector is within each line.
+                // SAFETY: the vector, or its mask, is within each line.
                 unsafe {
-                    butterfly!(R, sign, inlined!(|j| Interleaved(if const { V::SET.has_masks() } { V::load_first(token, inputs.at(j), count) } else { V::load(token, inputs.at(j)) })), inlined!(|k, y: Interleaved<V>| if const { V::SET.has_masks() } { (y.0 * scale).store_first(outputs.at(k), count) } else { (y.0 * scale).store(outputs.at(k)) }));
+                    inlined!(let load = |j| if const { V::SET.has_masks() } { V::load_first(token, inputs.at(j), count) } else { V::load(token, inputs.at(j)) });
+                    inlined!(let store = |k, y: V| if const { V::SET.has_masks() } { y.store_first(outputs.at(k), count) } else { y.store(outputs.at(k)) });
+                    butterfly!(R, sign, inlined!(|j| Interleaved(load(j))), inlined!(|k, y: Interleaved<V>| store(k, y.0 * scale)));
                 }
             }
         }),

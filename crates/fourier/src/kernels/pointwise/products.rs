@@ -4,7 +4,7 @@ use num_complex::Complex;
 
 use crate::base::Buffers;
 use crate::kernels::{Ends, pointers};
-use crate::simd::{ComplexVector, Vector, inlined};
+use crate::simd::{ComplexVector, Vector, inlined, keep_branch};
 
 /// Takes as many elements of the buffers as there are factors. It conjugates the input if it `conjugates_input`, and
 /// the product if the ends are an inverse's, each by a sign.
@@ -73,7 +73,9 @@ pub fn twiddle<V: Vector>(
                 }
                 let left = vectors.into_remainder().len();
                 for index in run.len() - left..run.len() {
-                    let factor = coarse * fine[core::hint::black_box(index)];
+                    // The compiler would otherwise vectorise this short loop, at great length.
+                    keep_branch();
+                    let factor = coarse * fine[index];
                     run[index] *= Complex::new(factor.re, factor.im * sign);
                 }
             }
