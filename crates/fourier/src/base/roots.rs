@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use num_complex::Complex;
 
-use super::nearest;
+use super::{NoMemory, nearest, try_filled};
 use crate::base::Real;
 
 /// Fixed-point numbers have this many bits after the point.
@@ -130,15 +130,6 @@ pub struct Roots {
 impl Roots {
     /// Panics if `n` is zero.
     pub fn new(n: usize) -> Self {
-        Self::listed_up_to(MOST_LISTED, n)
-    }
-
-    /// Likewise, for a user that will ask for about as many as there are.
-    pub fn for_all(n: usize) -> Self {
-        Self::listed_up_to(MOST_LISTED_FOR_ALL, n)
-    }
-
-    fn listed_up_to(most: usize, n: usize) -> Self {
         if n.is_power_of_two() && n <= MOST_LISTED {
             let (all, spacing) = (Cow::Borrowed(&LISTED[..]), (MOST_LISTED / n).ilog2());
             return Self {
@@ -152,12 +143,25 @@ impl Roots {
             };
         }
         let this = Self::by_points(n as u64);
-        if n > most {
-            return this;
-        }
+        if n > MOST_LISTED { this } else { this.listed_in(alloc::vec![Complex::ZERO; n]) }
+    }
+
+    /// Likewise, for a user that will ask for about as many as there are.
+    pub fn for_all(n: usize) -> Result<Self, NoMemory> {
+        let this = Self::new(n);
+        Ok(if this.all.is_empty() && n <= MOST_LISTED_FOR_ALL {
+            this.listed_in(try_filled(Complex::ZERO, n)?)
+        } else {
+            this
+        })
+    }
+
+    #[inline(never)]
+    fn listed_in(self, mut all: Vec<Complex<f64>>) -> Self {
         // Each is the exact reflection of an earlier one, where there is one. Subtracting from zero leaves none negative.
-        let (mut all, halvings) = (alloc::vec![Complex::ZERO; n], n.trailing_zeros().min(2));
-        this.fill(&mut all[..(n >> (halvings + 1)) + 1], 0, 1);
+
+        let (n, halvings) = (all.len(), all.len().trailing_zeros().min(2));
+        self.fill(&mut all[..(n >> (halvings + 1)) + 1], 0, 1);
         for halving in (0..halvings + 1).rev() {
             let about = n >> halving;
             let (known, rest) = all.split_at_mut(about / 2 + 1);
@@ -171,7 +175,7 @@ impl Roots {
                 };
             }
         }
-        Self { all: all.into(), ..this }
+        Self { all: all.into(), ..self }
     }
 
     fn by_points(n: u64) -> Self {
@@ -300,7 +304,7 @@ mod tests {
     #[test]
     fn stored_roots_agree_with_the_series() {
         for n in (1..200).chain([1001, 1002, 4096, 46_500, 112_501]) {
-            let (roots, listed) = (Roots::new(n), Roots::for_all(n));
+            let (roots, listed) = (Roots::new(n), Roots::for_all(n).unwrap());
             for k in 0..n {
                 assert_eq!(listed.get::<f64>(k), roots.get(k), "root {k} of {n}");
                 let error = (roots.get::<f64>(k) - root(k, n)).l1_norm();

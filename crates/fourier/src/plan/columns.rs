@@ -85,7 +85,7 @@ impl ColumnsPlan {
         // A mask can leave out any columns, but they do better in narrower vectors that they just fill.
         let suits = |own: &Model| match own.lanes() / 2 {
             strip if own.machine.isa.has_masks() && line.len >= SHORTEST_MASKED => {
-                2 * abreast.count != strip
+                abreast.count != strip / 2
             }
             strip => strip <= abreast.count,
         };

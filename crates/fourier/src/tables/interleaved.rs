@@ -20,7 +20,7 @@ pub fn interleaved_twiddles<T: Real>(recipe: &InterleavedRecipe) -> Result<Align
     // The passes have one twiddle fewer than the matrix has lines, for each strip.
     let each = (len / width - 1) * columns.div_ceil(lanes) * lanes;
     let (roots, mut twiddles) = (
-        if size_of::<T>() == size_of::<f64>() { Roots::for_all(len) } else { Roots::new(len) },
+        if size_of::<T>() == size_of::<f64>() { Roots::for_all(len)? } else { Roots::new(len) },
         Aligned::zeros(3 * 2 * each)?,
     );
     let (forward, inverse) = twiddles.split_at_mut(4 * each);

@@ -64,7 +64,7 @@ fn schedule_with(recipe: &Recipe, isa: VectorSet, order: PassOrder) -> Result<Sc
         Builder { schedule: Schedule::default(), isa, cached_slots: recipe.cached_slots() };
     let map = match recipe {
         Recipe::Product(product) if product.in_order => {
-            return in_order::schedule(product, &Roots::for_all(product.len()));
+            return in_order::schedule(product, &Roots::for_all(product.len())?);
         }
         Recipe::Product(product) => {
             let digits = Digits::new(product, &[order], &mut builder)?;

@@ -73,7 +73,8 @@ impl Digits {
         for chain in product.chains.iter().rev() {
             let len: usize = chain.iter().map(Factor::len).product();
             let roots = (chain.len() > 1 || product.decimation == Decimation::Frequency)
-                .then(|| Roots::for_all(len));
+                .then(|| Roots::for_all(len))
+                .transpose()?;
             let mut later = 1;
             for factor in chain.iter().rev() {
                 let (way, map) = DigitTransform::new(factor, builder)?;
