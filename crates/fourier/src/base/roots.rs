@@ -159,7 +159,6 @@ impl Roots {
     #[inline(never)]
     fn listed_in(self, mut all: Vec<Complex<f64>>) -> Self {
         // Each is the exact reflection of an earlier one, where there is one. Subtracting from zero leaves none negative.
-
         let (n, halvings) = (all.len(), all.len().trailing_zeros().min(2));
         self.fill(&mut all[..(n >> (halvings + 1)) + 1], 0, 1);
         for halving in (0..halvings + 1).rev() {

@@ -99,6 +99,7 @@ impl<T: Precision> Rows<T> {
     }
 
     /// The kernels that need no scratch: for one row, for few and for more, each with the most rows that it is used for.
+    #[inline(never)]
     pub fn whole_kernels(&self) -> Choices<'_, T> {
         let [lone, own] = [&self.lone_driver, &self.row_driver]
             .map(|driver| driver.as_deref()?.kernel().filter(|kernel| kernel.tile_len() == 0));

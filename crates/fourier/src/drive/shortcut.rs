@@ -40,6 +40,7 @@ struct Choice<T> {
 
 impl<T: Copy> Shortcut<T> {
     /// None is used for more than `most` arrays.
+    #[inline(never)]
     pub(super) fn new(kernels: Choices<'_, T>, direction: Direction, most: usize) -> Option<Self>
     where
         T: Precision,

@@ -76,6 +76,7 @@ impl ColumnsPlan {
     }
 
     /// As one butterfly each, if any vectors can take them so.
+    #[inline(never)]
     pub(super) fn by_butterflies(
         line: Line,
         abreast: Abreast,

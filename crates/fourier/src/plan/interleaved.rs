@@ -66,6 +66,7 @@ impl Planner {
 }
 
 /// So many radices whose product is `len`, with the largest as small as it can be.
+#[inline(never)]
 fn even_radices(len: u32, passes: u32, isa: VectorSet) -> Option<Radices> {
     let has_butterfly = |radix: u32| has_interleaved_butterfly(isa, radix as usize);
     match passes {

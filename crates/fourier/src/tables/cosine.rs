@@ -235,7 +235,7 @@ pub fn cosine_schedule(line: Line, recipe: &Recipe, isa: VectorSet) -> Result<Sc
     }
     let [before, after] = turns(line);
     add_turns(&mut schedule, before, [(&slots, own), (inner.inputs(), inward)])?;
-    add_sites(&mut schedule, inner, core::iter::repeat(true))?;
+    add_sites(&mut schedule, inner, &[])?;
     add_turns(&mut schedule, after, [(inner.outputs(), outward), (&slots, own)])?;
     Ok(schedule.with_slots(try_list(slots.iter().copied())?, try_list(slots.iter().copied())?))
 }

@@ -70,7 +70,7 @@ fn even_inverse(half: &Schedule) -> Result<Schedule, NoMemory> {
     let mut real = with_twiddles_of(half)?;
     add_real_part(&mut real, &[bins[0], nyquist], 1.0)?;
     add_mirror(&mut real, &bins, |u| u.conj())?;
-    add_sites(&mut real, half, core::iter::repeat(true))?;
+    add_sites(&mut real, half, &[])?;
     Ok(real.with_slots(bins, copied(half.outputs())?))
 }
 
@@ -83,8 +83,9 @@ fn odd_forward(full: &Schedule) -> Result<Schedule, NoMemory> {
             pass.sites.iter().rev().map(|&site| spread(&mut needed, pass.legs(site))),
         )?;
     }
+    kept.reverse();
     let mut real = with_twiddles_of(full)?;
-    add_sites(&mut real, full, kept.into_iter().rev())?;
+    add_sites(&mut real, full, &kept)?;
     real.add_pass(Operation::Conjugate, 1, sites(&conjugated, 0))?;
     add_real_part(&mut real, &bins[..1], 1.0)?;
     Ok(real.with_slots(copied(full.inputs())?, bins))
@@ -106,12 +107,13 @@ fn odd_inverse(full: &Schedule) -> Result<Schedule, NoMemory> {
     real.add_pass(Operation::Conjugate, 1, sites(&conjugated, 0))?;
     // Every other bin stands for two.
     add_real_part(&mut real, &bins[..1], 0.5)?;
-    add_sites(&mut real, full, kept.into_iter())?;
+    add_sites(&mut real, full, &kept)?;
     Ok(real.with_slots(bins, copied(full.outputs())?))
 }
 
 /// For each bin k up to n/2 the lower of the slots of k and n − k, and then those of them that
 /// hold the bin's conjugate.
+#[inline(never)]
 fn lower_slots(slots: &[u32], reversed: bool) -> Result<(Vec<u32>, Vec<u32>), NoMemory> {
     let len = slots.len();
     let (mut lower, mut conjugated) = (Vec::new(), Vec::new());
@@ -157,14 +159,12 @@ pub(super) fn with_twiddles_of(other: &Schedule) -> Result<Schedule, NoMemory> {
     Ok(schedule)
 }
 
-/// Adds the passes of `from`, with the sites that `kept` says, in turn.
-pub(super) fn add_sites(
-    to: &mut Schedule,
-    from: &Schedule,
-    mut kept: impl Iterator<Item = bool>,
-) -> Result<(), NoMemory> {
+/// Adds the passes of `from`, but for any site whose turn in `kept` is false.
+#[inline(never)]
+pub(super) fn add_sites(to: &mut Schedule, from: &Schedule, kept: &[bool]) -> Result<(), NoMemory> {
+    let mut kept = kept.iter();
     from.passes().try_for_each(|pass| {
-        let sites = pass.sites.iter().copied().filter(|_| kept.next() == Some(true));
+        let sites = pass.sites.iter().copied().filter(|_| kept.next() != Some(&false));
         to.add_pass(pass.operation, pass.stride, sites)
     })
 }
@@ -175,6 +175,7 @@ fn add_real_part(to: &mut Schedule, slots: &[u32], factor: f64) -> Result<(), No
     to.add_pass(Operation::RealPart, 1, sites(slots, factor))
 }
 
+#[inline(never)]
 fn add_mirror(
     to: &mut Schedule,
     bins: &[u32],

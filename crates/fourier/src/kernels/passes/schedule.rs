@@ -273,6 +273,7 @@ impl Schedule {
     }
 
     /// Makes a pass of the sites from number `first` on.
+    #[inline(never)]
     fn check_pass(
         &mut self,
         operation: Operation,

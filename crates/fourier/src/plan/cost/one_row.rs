@@ -76,6 +76,7 @@ impl Model {
         }
     }
 
+    #[inline(never)]
     pub fn interleaved(self, recipe: &InterleavedRecipe) -> Cost {
         let (model, width, height, w) =
             (self.on(recipe.isa), recipe.width, recipe.height(), self.weights);
