@@ -103,7 +103,10 @@ impl Planner {
     pub fn reading(self, len: usize, must_read: bool) -> Recipe {
         let recipe = self.recipe(len);
         let Recipe::Product(product @ Product { chains, .. }) = &recipe else { return recipe };
-        if chains.len() < 2 {
+        // Twiddling the legs of Rader's algorithm would take a pass of its own, which costs more than a mover.
+        let has_rader =
+            chains.iter().flatten().any(|factor| matches!(factor, Factor::Rader { .. }));
+        if chains.len() < 2 || has_rader && !must_read {
             return recipe;
         }
         let mut chain = Chain::new();
