@@ -102,8 +102,9 @@ impl RowsPlan {
         }
         let mut plan = match (lone, approach.rows) {
             (Some(lone), Some(1)) => Self::alone(line, spacing, lone, model),
+            // Only a shortcut reaches it, and a transform that keeps no tables has none.
             (lone, rows) => Self {
-                lone_row: lone.filter(|_| rows.is_none()),
+                lone_row: lone.filter(|_| rows.is_none() && !model.counts_tables),
                 ..Self::alone(line, spacing, recipe, model)
             },
         };

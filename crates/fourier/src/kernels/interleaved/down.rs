@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use crate::base::{NoMemory, try_list};
+use crate::base::{NoMemory, try_filled};
 use crate::kernels::Prefetch;
 use crate::kernels::butterflies::{butterfly, has_interleaved_butterfly, with_radix};
 use crate::kernels::legs::Legs;
@@ -23,6 +23,7 @@ pub struct DownPass {
     filled: usize,
 }
 
+#[derive(Clone, Copy, Default)]
 struct Strip {
     from: u32,
     to: u32,
@@ -42,11 +43,7 @@ impl DownPass {
     ) -> Result<Self, NoMemory> {
         let (pitch, per_line, is_first) =
             (width.next_multiple_of(lanes), width.div_ceil(lanes), subarrays.len() == 1);
-        let mut all = try_list((0..subarrays.len() * below * per_line).map(|_| Strip {
-            from: 0,
-            to: 0,
-            twiddles: 0,
-        }))?;
+        let mut all = try_filled(Strip::default(), subarrays.len() * below * per_line)?;
         for (all, &subarray) in all.chunks_mut(below * per_line).zip(subarrays) {
             for (line, all) in all.chunks_mut(per_line).enumerate() {
                 for ((vector, strip), column) in
