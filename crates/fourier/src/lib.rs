@@ -68,11 +68,11 @@ mod simd;
 mod tables;
 
 pub use api::tiers::{adhoc, planned, preprocessed};
+pub use api::{Channels, Parts, Request, Sign, StridedFft};
 pub use api::{
     Dct, DctNd, Fft, FftNd, Float, Mdct, Norm, RealFft, RealFftNd, RealTransform, Scratch,
     Transform,
 };
-pub use api::{Parts, Request, Sign, StridedFft};
 pub use api::{
     complete_spectrum, fftfreq, fftshift, fftshift_along, ifftshift, ifftshift_along,
     next_fast_len, rfftfreq,

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "ndarray")]
 mod arrays;
+mod channels;
 mod dct;
 mod fft;
 mod fft_nd;
@@ -19,6 +20,7 @@ mod transform;
 mod transformer;
 mod variants;
 
+pub use channels::Channels;
 pub use dct::{Dct, DctNd};
 pub use fft::Fft;
 pub use fft_nd::FftNd;

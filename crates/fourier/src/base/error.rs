@@ -90,6 +90,14 @@ pub enum Error {
         /// The length of the second.
         second_len: usize,
     },
+    /// A slice does not hold a whole number of samples of its [`Channels`](crate::Channels).
+    #[non_exhaustive]
+    WrongChannels {
+        /// The elements in the slice.
+        len: usize,
+        /// The number of channels.
+        channels: usize,
+    },
     /// A filter was asked for with a `max_block` of 0.
     ZeroBlock,
     /// A block is longer than the filter was made for.
@@ -274,6 +282,9 @@ impl fmt::Display for Error {
                 "a cyclic convolution needs equal lengths, not {first_len} and {second_len}; pad \
                  the shorter with zeros"
             ),
+            Self::WrongChannels { len, channels } => {
+                write!(f, "{len} elements are not a whole number of samples of {channels} channels")
+            }
             Self::ZeroBlock => write!(f, "a filter's `max_block` must be at least 1, not 0"),
             Self::BlockTooLong { len, limit } => write!(
                 f,
