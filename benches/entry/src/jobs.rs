@@ -2,7 +2,7 @@
 
 use fourier::Float;
 use fourier::convolve::{self, Convolver, Mode};
-use fourier::internal::as_pairs_mut;
+use fourier::internal::{as_pairs, as_pairs_mut};
 use fourier_signal::{Resampler, Stft};
 use suites::BLOCK;
 
@@ -15,6 +15,7 @@ pub fn frames<T: Float>(window: &[T], hop: usize) -> Result<Plan<T>> {
 }
 
 pub fn resampler<T: Float>(from: usize, to: usize) -> Result<Plan<T>> {
+    #[allow(unused_mut, reason = "at the release it took `&mut self`")]
     let mut resampler = Resampler::new(from, to)?;
     apart(move |samples, output| resampler.apply_into(samples, output))
 }
@@ -22,6 +23,17 @@ pub fn resampler<T: Float>(from: usize, to: usize) -> Result<Plan<T>> {
 pub fn convolver<T: Float>(kernel: &[T], taps: &[usize], shape: &[usize]) -> Result<Plan<T>> {
     let convolver = Convolver::new(kernel, taps, shape, Mode::Valid)?;
     apart(move |signal, output| convolver.apply_into(signal, output))
+}
+
+/// The whole convolution of so many samples, each of so many reals.
+pub fn kept<T: Float>(kernel: &[T], samples: usize, parts: usize) -> Result<Plan<T>> {
+    let (taps, shape) = (&[kernel.len() / parts], &[samples]);
+    if parts == 1 {
+        let convolver = Convolver::new(kernel, taps, shape, Mode::Full)?;
+        return apart(move |signal, output| convolver.apply_into(signal, output));
+    }
+    let convolver = Convolver::new(as_pairs(kernel), taps, shape, Mode::Full)?;
+    apart(move |signal, output| convolver.apply_into(as_pairs(signal), as_pairs_mut(output)))
 }
 
 /// It is charged for its planning and its new `Vec`.

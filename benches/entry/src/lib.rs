@@ -41,6 +41,8 @@ pub struct Entry<T> {
     pub resampler: fn(usize, usize) -> Result<Plan<T>>,
     /// Takes a kernel, its shape and the signal's.
     pub convolver: fn(&[T], &[usize], &[usize]) -> Result<Plan<T>>,
+    /// Takes a kernel, the samples of a signal, and the reals in each.
+    pub kept: fn(&[T], usize, usize) -> Result<Plan<T>>,
     pub convolve: fn(&[T], &[T]) -> Result<Vec<T>>,
     pub filter: fn(&[T]) -> Result<Box<dyn Filter<T>>>,
     /// Takes whether it may use every thread.
@@ -64,6 +66,7 @@ const fn entry<T: fourier::Float + kl_divergence::Float>() -> Entry<T> {
         frames: jobs::frames,
         resampler: jobs::resampler,
         convolver: jobs::convolver,
+        kept: jobs::kept,
         convolve: jobs::convolve,
         filter: jobs::filter,
         measurer: divergences::measurer,

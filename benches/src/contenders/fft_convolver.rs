@@ -1,6 +1,6 @@
 //! fft-convolver, uniform or in two stages, at whichever block sizes suit what is timed.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use fft_convolver::{FFTConvolver, TwoStageFFTConvolver};
 use suites::{BLOCK, Pace, Statistic};
 
@@ -8,6 +8,7 @@ use crate::jobs::{Convolution, Precise, Stream};
 use crate::runner::{Runner, fastest};
 
 pub fn get_ready<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
+    ensure!(job.pace.parts() == 1, "it has no complex samples");
     let Pace::Blocks(statistic) = job.pace else {
         let taps = job.kernel.len().next_power_of_two();
         let bits = (taps / 16).max(32).ilog2()..=(4 * taps).max(4096).ilog2();
@@ -28,7 +29,9 @@ fn whole<T: Precise>(block: usize, job: &mut Convolution<T>) -> Result<Runner<Co
     let silence = vec![T::zero(); job.kernel.len() - 1];
     Ok(Box::new(move |job: &mut Convolution<T>| {
         convolver.reset();
-        convolver.set_response(&job.kernel)?;
+        if !job.pace.is_kept() {
+            convolver.set_response(&job.kernel)?;
+        }
         let (body, tail) = job.output.split_at_mut(job.signal.len());
         convolver.process(&job.signal, body)?;
         Ok(convolver.process(&silence, tail)?)

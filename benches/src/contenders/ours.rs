@@ -83,10 +83,15 @@ impl<T: Precise> Ours<T> {
     }
 
     pub fn convolution(&self, job: &Convolution<T>) -> Result<Runner<Convolution<T>>> {
-        let Entry { filter, convolve, .. } = *self.entry;
+        let Entry { filter, convolve, kept, .. } = *self.entry;
         Ok(match job.pace {
             Pace::Blocks(statistic) => {
                 Stream::runner(filter(&job.kernel).map_err(Error::from_boxed)?, statistic)
+            }
+            Pace::Kept { samples, .. } => {
+                runner(kept(&job.kernel, samples, job.pace.parts()), |job: &mut Convolution<T>| {
+                    (Some(&job.signal), &mut job.output)
+                })?
             }
             Pace::Whole(_) => Box::new(move |job: &mut Convolution<T>| {
                 job.output = convolve(&job.signal, &job.kernel).map_err(Error::from_boxed)?;

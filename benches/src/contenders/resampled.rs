@@ -4,7 +4,7 @@ use anyhow::Result;
 use fearless_simd::{Level, dispatch};
 use fourier::Direction;
 use fourier::internal::{Aligned, Data};
-use suites::Contender;
+use suites::{Contender, Kind};
 
 use super::lines::Line;
 use super::real_rows::{keeping, overwriting};
@@ -17,7 +17,7 @@ pub fn get_ready<T: Precise>(who: Contender, job: &Resampling<T>) -> Result<Runn
     let (rows, kept, scale) =
         (job.output.len() / to, before.min(after), T::narrowed(1.0 / from as f64));
     let mut forward = keeping(who, Line::real(from, Direction::Forward), rows)?;
-    let mut inverse = overwriting(who, &[to], Direction::Inverse)?;
+    let mut inverse = overwriting(who, Kind::Real, &[to], Direction::Inverse)?;
     // A row that starts out of line with the first is made apart, since FFTW's plan is for that one.
     let (mut spectra, mut bins, mut apart) =
         (Aligned::zeros(rows * before)?, Aligned::<T>::zeros(after)?, Aligned::zeros(to)?);

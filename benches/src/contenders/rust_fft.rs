@@ -32,7 +32,7 @@ pub fn get_ready<T: Precise>(
 }
 
 /// With `copies`, each row is copied and then transformed in place, while it is still in the cache.
-fn complex<T: Precise>(line: Line, copies: bool) -> Result<impl Rows<T>> {
+pub fn complex<T: Precise>(line: Line, copies: bool) -> Result<impl Rows<T>> {
     let way = if line.direction == Direction::Forward {
         FftDirection::Forward
     } else {

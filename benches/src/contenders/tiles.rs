@@ -6,7 +6,7 @@ use anyhow::Result;
 use fearless_simd::{Level, dispatch};
 use fourier::Direction;
 use fourier::internal::{Aligned, Geometry, as_pairs, as_pairs_mut};
-use suites::Contender;
+use suites::{Contender, Kind};
 
 use super::overlap_save::multiply;
 use super::real_rows::overwriting;
@@ -34,8 +34,8 @@ fn of<T: Precise>(
     let (geometry, [_, taps, valid], level) =
         (Geometry::real(&tile, None)?, &job.shapes, Level::new());
     let (mut forward, mut inverse) = (
-        overwriting(who, &tile, Direction::Forward)?,
-        overwriting(who, &tile, Direction::Inverse)?,
+        overwriting(who, Kind::Real, &tile, Direction::Forward)?,
+        overwriting(who, Kind::Real, &tile, Direction::Inverse)?,
     );
     let (mut block, reals) = (Aligned::<T>::zeros(geometry.len())?, 2 * geometry.spectrum_len());
     let (mut gains, mut bins) = (Aligned::zeros(reals)?, Aligned::zeros(reals)?);

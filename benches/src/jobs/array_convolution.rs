@@ -55,7 +55,7 @@ impl<T: Precise> ArrayConvolution<T> {
                     (vec![0.0; last + 1], vec![0.0; valid.iter().product()]);
                 Part(taps, 0).copy(kernel, taps, Part(shape, 0), &mut spread);
                 Part(shape, last).copy(
-                    &of_integers(signal, &spread)?,
+                    &of_integers(signal, &spread, 1)?,
                     &valid,
                     Part(&valid, 0),
                     &mut exact,

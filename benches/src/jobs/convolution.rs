@@ -1,4 +1,4 @@
-//! A real signal convolved with a kernel: whole, or as a stream of blocks.
+//! A signal convolved with a kernel: whole, or as a stream of blocks.
 
 use anyhow::{Result, ensure};
 use entry::Filter;
@@ -24,11 +24,11 @@ const FULL_SCALE: f64 = 32768.0;
 
 impl<T: Precise> Convolution<T> {
     pub fn new(pace: Pace, taps: usize) -> Result<Self> {
-        let samples = pace.samples();
-        let kept = if let Pace::Whole(_) = pace { samples + taps - 1 } else { samples };
-        Self::of(pace, [samples, taps], |signal, kernel| {
-            let mut sums = of_integers(signal, kernel)?;
-            sums.truncate(kept);
+        let (samples, parts) = (pace.samples(), pace.parts());
+        let kept = if let Pace::Blocks(_) = pace { samples } else { samples + taps - 1 };
+        Self::of(pace, [samples * parts, taps * parts], |signal, kernel| {
+            let mut sums = of_integers(signal, kernel, parts)?;
+            sums.truncate(kept * parts);
             Ok(sums)
         })
     }
@@ -49,28 +49,32 @@ impl<T: Precise> Convolution<T> {
         Ok(Self { pace, signal, kernel, output: vec![T::nan(); exact.len()], exact })
     }
 
-    /// Of the signal and the kernel. Panics unless the output has room for their whole convolution.
+    /// The samples of the signal and of the kernel. Panics unless the output has room for their whole convolution.
     pub fn lens(&self) -> [usize; 2] {
-        assert_eq!(self.output.len(), self.signal.len() + self.kernel.len() - 1);
-        [self.signal.len(), self.kernel.len()]
+        let parts = self.pace.parts();
+        assert_eq!(self.output.len(), self.signal.len() + self.kernel.len() - parts);
+        [self.signal.len(), self.kernel.len()].map(|len| len / parts)
     }
 }
 
 /// The sums are integers, so rounding a transform's result makes it exact, and shows if it was not.
-pub(super) fn of_integers(a: &[f64], b: &[f64]) -> Result<Vec<f64>> {
-    let len = a.len() + b.len() - 1;
+pub(super) fn of_integers(a: &[f64], b: &[f64], parts: usize) -> Result<Vec<f64>> {
+    let len = (a.len() + b.len()) / parts - 1;
     let fft = FftPlanner::new().plan_fft_forward(len.next_power_of_two());
     let [mut a, b] = [a, b].map(|values| {
-        let mut bins = Vec::from_iter(values.iter().map(Complex::from));
+        let mut bins =
+            Vec::from_iter(values.chunks(parts).map(|z| Complex::new(z[0], z[1..].iter().sum())));
         bins.resize(fft.len(), Complex::ZERO);
         fft.process(&mut bins);
         bins
     });
     a.iter_mut().zip(b).for_each(|(a, b)| *a = (*a * b).conj() / fft.len() as f64);
     fft.process(&mut a);
-    let rounded = a[..len].iter().map(|sum: &Complex<f64>| {
-        ensure!((sum.re - sum.re.round()).abs() < 0.1, "the reference convolution is not exact");
-        Ok(sum.re.round())
+    let sums =
+        a[..len].iter().flat_map(|sum: &Complex<f64>| [sum.re, -sum.im].into_iter().take(parts));
+    let rounded = sums.map(|sum| {
+        ensure!((sum - sum.round()).abs() < 0.1, "the reference convolution is not exact");
+        Ok(sum.round())
     });
     rounded.collect()
 }
@@ -89,7 +93,11 @@ impl<T: Precise> Job for Convolution<T> {
         let distance =
             norm(self.output.iter().zip(&self.exact).map(|(&y, exact)| y.into() - exact))
                 / unit_roundoff::<T>();
-        let gain: f64 = self.kernel.iter().map(|&tap| f64::abs(tap.into())).sum();
+        let gain: f64 = self
+            .kernel
+            .chunks(self.pace.parts())
+            .map(|tap| norm(tap.iter().map(|&part| part.into())))
+            .sum();
         let bound = 20.0 * norm(self.signal.iter().map(|&sample| sample.into())) * gain;
         Accuracy {
             error: distance / norm(self.exact.iter().copied()),
@@ -100,7 +108,7 @@ impl<T: Precise> Job for Convolution<T> {
     fn floor(&self) -> Result<Runner<Self>> {
         Ok(match self.pace {
             Pace::Blocks(statistic) => Stream::runner(Box::new(Wire), statistic),
-            Pace::Whole(_) => Box::new(|job: &mut Self| {
+            _ => Box::new(|job: &mut Self| {
                 job.output[..job.signal.len()].copy_from_slice(&job.signal);
                 Ok(())
             }),

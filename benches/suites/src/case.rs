@@ -40,6 +40,8 @@ pub enum Work {
 pub enum Pace {
     /// All of the linear convolution of so many samples in one call, which also brings the kernel.
     Whole(usize),
+    /// Likewise with a kernel that is known ahead, into an output that is there already.
+    Kept { samples: usize, is_complex: bool },
     /// A block at a time, with no delay. One block counts as a call.
     Blocks(Statistic),
 }
@@ -48,10 +50,19 @@ pub enum Pace {
 pub const BLOCK: usize = 64;
 
 impl Pace {
+    /// The reals in a sample.
+    pub fn parts(self) -> usize {
+        1 + usize::from(matches!(self, Self::Kept { is_complex: true, .. }))
+    }
+
+    pub fn is_kept(self) -> bool {
+        matches!(self, Self::Kept { .. })
+    }
+
     /// The length of the signal. A stream has enough blocks for a 99.9th percentile.
     pub fn samples(self) -> usize {
         match self {
-            Self::Whole(samples) => samples,
+            Self::Whole(samples) | Self::Kept { samples, .. } => samples,
             Self::Blocks(_) => 4096 * BLOCK,
         }
     }

@@ -45,7 +45,7 @@ impl Dealer {
     }
 
     /// Log-uniform numbers, one from each equal part of the range, from the least up.
-    fn rising(&mut self, range: Range<usize>) -> Vec<usize> {
+    pub fn rising(&mut self, range: Range<usize>) -> Vec<usize> {
         let share = |part: usize| (part as f64 + self.rng.f64()) / self.cases as f64;
         (0..self.cases).map(share).map(|share| log_quantile(range.clone(), share)).collect()
     }

@@ -20,7 +20,7 @@ const LONGEST: usize = 1 << 17;
 type Draw = fn(&mut Dealer) -> Vec<Case>;
 
 /// The name of each class, its cases in a full run, and how they are drawn.
-const CLASSES: [(&str, usize, Draw); 8] = [
+const CLASSES: [(&str, usize, Draw); 10] = [
     ("one row", 50, one_row),
     ("few rows", 50, few_rows),
     ("batches", 40, batches),
@@ -29,6 +29,8 @@ const CLASSES: [(&str, usize, Draw); 8] = [
     ("frames", 10, frames),
     ("resampling", 10, resampling),
     ("divergences", 30, divergences),
+    ("kept kernels", 18, kept_kernels),
+    ("images", 12, images),
 ];
 
 pub fn heats(options: &Options) -> Vec<Heat> {
@@ -38,6 +40,8 @@ pub fn heats(options: &Options) -> Vec<Heat> {
         let dealer = &mut Dealer { rng: rng.fork(), cases };
         let mut cases = draw(dealer);
         if options.interface == Interface::Python {
+            // The package keeps a kernel only in a filter.
+            cases.retain(|case| !matches!(case.work, Work::Convolution(pace) if pace.is_kept()));
             cases.iter_mut().for_each(|case| case.keywords = Keywords::drawn(case, dealer));
         }
         let distinct = (0..cases.len()).filter(|&at| !cases[..at].contains(&cases[at]));
@@ -204,6 +208,29 @@ fn convolutions(dealer: &mut Dealer) -> Vec<Case> {
         Case::new(Work::ArrayConvolution { sides }, &vec![taps; rank], 1)
     };
     (0..lengths.len()).map(case).collect()
+}
+
+/// A third are complex. A signal has from 4 to 64 times the taps, but at least 4,096 samples and at most `POINTS`.
+fn kept_kernels(dealer: &mut Dealer) -> Vec<Case> {
+    let (taps, are_complex) = (dealer.lengths(4..100_001), dealer.cards(&[false, false, true]));
+    let case = |(taps, is_complex): (usize, bool)| {
+        let samples = dealer.within((4 * taps).max(4096)..(64 * taps).clamp(1 << 16, POINTS));
+        Case::new(Work::Convolution(Pace::Kept { samples, is_complex }), &[taps], 1)
+    };
+    taps.into_iter().zip(are_complex).map(case).collect()
+}
+
+/// Odd kernels from 3×3 to 101×101, on sides of at least twice that. A quarter are volumes, with up to 21 taps a side.
+fn images(dealer: &mut Dealer) -> Vec<Case> {
+    let (taps, ranks) = (dealer.rising(3..102), dealer.cards(&[2, 2, 2, 3]));
+    let case = |(taps, rank): (usize, usize)| {
+        let (taps, least, most) =
+            if rank == 2 { (taps | 1, 64, 1100) } else { ((taps / 5 + 2) | 1, 16, 100) };
+        let sides = [0, 1, 2]
+            .map(|axis| if axis < rank { dealer.within((2 * taps).max(least)..most) } else { 1 });
+        Case::new(Work::ArrayConvolution { sides }, &vec![taps; rank], 1)
+    };
+    taps.into_iter().zip(ranks).map(case).collect()
 }
 
 fn frames(dealer: &mut Dealer) -> Vec<Case> {

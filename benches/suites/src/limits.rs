@@ -61,7 +61,7 @@ fn bytes_needed(case: &Case, heat: &Heat) -> f64 {
         }
         Work::Resampling { to } => (size + to as f64) * (100.0 * rows + 2000.0),
         // The reference's padded transforms, and then each peer's at two settings.
-        Work::Convolution(pace) => 600.0 * (pace.samples() as f64 + size),
+        Work::Convolution(pace) => 600.0 * (pace.samples() as f64 + size) * pace.parts() as f64,
         Work::ArrayConvolution { .. } => {
             600.0 * case.array().iter().map(|&side| side as f64).product::<f64>()
         }

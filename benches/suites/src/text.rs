@@ -58,6 +58,8 @@ impl fmt::Display for Case {
             (in_place, "in-place".into()),
             (offset > 0, "unaligned".into()),
             (self.columns, "columns".into()),
+            (matches!(self.work, Work::Convolution(pace) if pace.is_kept()), "kept".into()),
+            (matches!(self.work, Work::Convolution(pace) if pace.parts() == 2), "complex".into()),
         ];
         words.extend(options.into_iter().filter_map(|(has, word)| has.then_some(word)));
         words.extend(self.keywords.given().map(|(name, value)| format!("{name}={value}")));
@@ -123,7 +125,11 @@ impl FromStr for Case {
             Self::new(Work::Resampling { to }, &shape(size, 1..=1)?, 1)
         } else if work == "convolve" {
             let signal = shape(size, 1..=3)?;
-            convolution(&signal, &words.sides("taps", signal.len())?.ok_or_else(|| lacks("taps"))?)?
+            convolution(
+                &signal,
+                &words.sides("taps", signal.len())?.ok_or_else(|| lacks("taps"))?,
+                words,
+            )?
         } else {
             let names = TRANSFORMS.map(|(name, _)| name).into_iter().chain(MEASURES.map(|it| it.0));
             let names = Vec::from_iter(names.chain(["frames", "resample", "convolve"])).join(", ");
@@ -159,13 +165,16 @@ fn transform(kind: Kind, mut shape: Vec<usize>, words: &mut Words<'_>) -> Result
     Ok(Case::new(Work::Transform(call), &shape, 1))
 }
 
-fn convolution(signal: &[usize], taps: &[usize]) -> Result<Case, String> {
+fn convolution(signal: &[usize], taps: &[usize], words: &mut Words<'_>) -> Result<Case, String> {
     if signal.iter().zip(taps).any(|(side, taps)| taps > side) {
         return Err("the kernel must be no larger than the signal".into());
     }
     let mut sides = [1; 3];
     sides[..signal.len()].copy_from_slice(signal);
     let work = match signal {
+        &[samples] if words.has("kept") => {
+            Work::Convolution(Pace::Kept { samples, is_complex: words.has("complex") })
+        }
         &[samples] => Work::Convolution(Pace::Whole(samples)),
         _ => Work::ArrayConvolution { sides },
     };

@@ -1,5 +1,5 @@
-//! A whole convolution by the fastest of four ways: our overlap-save on its transforms, its own
-//! convolution by either algorithm, or its direct filter.
+//! A whole convolution by the fastest of five ways: our overlap-save on its transforms, its own
+//! convolution or its filter, by either algorithm.
 
 use std::ffi::c_int;
 use std::ptr::{null, null_mut};
@@ -26,14 +26,15 @@ type Filter<T> =
     unsafe extern "C" fn(*const T, *mut T, c_int, *mut u8, *const T, *mut T, *mut u8) -> c_int;
 
 pub fn convolution<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
-    let ways: [fn(&mut _) -> _; 4] = [
-        |job| overlap_save::get_ready(Contender::Ipp { parallel: false }, job),
-        |job| whole(BY_TRANSFORM, job),
-        |job| whole(DIRECT, job),
-        filter,
+    let (is_short, is_real) = (job.lens()[1] <= MOST_DIRECT_TAPS, job.pace.parts() == 1);
+    let ways: [(bool, fn(&mut _) -> _); 5] = [
+        (true, |job| overlap_save::get_ready(Contender::Ipp { parallel: false }, job)),
+        (is_real, |job| whole(BY_TRANSFORM, job)),
+        (is_real && is_short, |job| whole(DIRECT, job)),
+        (is_short, |job| filter(DIRECT, job)),
+        (job.pace.is_kept(), |job| filter(BY_TRANSFORM, job)),
     ];
-    let count = if job.kernel.len() <= MOST_DIRECT_TAPS { 4 } else { 2 };
-    fastest(job, ways.into_iter().take(count), |way, job| way(job))
+    fastest(job, ways.into_iter().filter_map(|(can, way)| can.then_some(way)), |way, job| way(job))
 }
 
 fn whole<T: Precise>(algorithm: c_int, job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
@@ -57,8 +58,17 @@ fn whole<T: Precise>(algorithm: c_int, job: &mut Convolution<T>) -> Result<Runne
 }
 
 /// Filters the signal, and then the silence after it.
-fn filter<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
-    let (lens, (number, suffix)) = (job.lens(), data_type::<T>());
+fn filter<T: Precise>(
+    algorithm: c_int,
+    job: &mut Convolution<T>,
+) -> Result<Runner<Convolution<T>>> {
+    let (lens, (number, suffix), mut is_known) = (job.lens(), data_type::<T>(), false);
+    // Each complex type follows its real one.
+    let (number, suffix) = if job.pace.parts() == 1 {
+        (number, suffix.into())
+    } else {
+        (number + 1, format!("{suffix}c"))
+    };
     let (samples, taps): (c_int, c_int) = (lens[0].try_into()?, lens[1].try_into()?);
     // SAFETY: these are the functions' types, and the first only writes two sizes.
     let ([mut tables, mut work], init, filter) = unsafe {
@@ -69,15 +79,19 @@ fn filter<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>
             function::<Filter<T>>(&format!("ippsFIRSR_{suffix}"))?,
         )
     };
-    let (silence, mut history) = (vec![T::zero(); lens[1]], vec![T::zero(); lens[1]]);
+    let (silence, mut history) =
+        (vec![T::zero(); job.kernel.len()], vec![T::zero(); job.kernel.len()]);
     Ok(Box::new(move |job: &mut Convolution<T>| {
         assert_eq!(job.lens(), lens);
         let (tables, work, history) =
             (tables.as_mut_ptr(), work.as_mut_ptr(), history.as_mut_ptr());
-        let (body, tail) = job.output.split_at_mut(lens[0]);
+        let (body, tail) = job.output.split_at_mut(job.signal.len());
         // SAFETY: the history and the tail are one less than the taps long, or more.
         unsafe {
-            check(init(job.kernel.as_ptr(), taps, DIRECT, tables))?;
+            if !is_known {
+                check(init(job.kernel.as_ptr(), taps, algorithm, tables))?;
+                is_known = job.pace.is_kept();
+            }
             check(filter(
                 job.signal.as_ptr(),
                 body.as_mut_ptr(),

@@ -33,7 +33,7 @@ impl Drop for Task {
 }
 
 pub fn convolution<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convolution<T>>> {
-    let direct = (job.kernel.len() <= MOST_DIRECT_TAPS).then_some(Some(DIRECT));
+    let direct = (job.lens()[1] <= MOST_DIRECT_TAPS).then_some(Some(DIRECT));
     fastest(job, [None, Some(BY_TRANSFORM)].into_iter().chain(direct), |mode, job| match mode {
         None => overlap_save::get_ready(Contender::Mkl { parallel: false }, job),
         Some(mode) => whole(mode, job),
@@ -41,18 +41,21 @@ pub fn convolution<T: Precise>(job: &mut Convolution<T>) -> Result<Runner<Convol
 }
 
 fn whole<T: Precise>(mode: c_int, job: &Convolution<T>) -> Result<Runner<Convolution<T>>> {
-    let (lens, outputs, mut handle) = (job.lens(), job.output.len().try_into()?, null_mut());
+    let (lens, outputs, mut handle) =
+        (job.lens(), (job.output.len() / job.pace.parts()).try_into()?, null_mut());
+    let letter = match (letter::<T>(), job.pace.parts()) {
+        (real, 1) => real,
+        ('s', _) => 'c',
+        _ => 'z',
+    };
     // SAFETY: these are the functions' types.
     let (task, execute) = unsafe {
         let (new, delete) = (
-            function::<New>(&format!("vsl{}ConvNewTask1D", letter::<T>()))?,
+            function::<New>(&format!("vsl{letter}ConvNewTask1D"))?,
             function("vslConvDeleteTask")?,
         );
         check(new(&mut handle, mode, lens[0].try_into()?, lens[1].try_into()?, outputs))?;
-        (
-            Task { handle, delete },
-            function::<Execute<T>>(&format!("vsl{}ConvExec1D", letter::<T>()))?,
-        )
+        (Task { handle, delete }, function::<Execute<T>>(&format!("vsl{letter}ConvExec1D"))?)
     };
     Ok(Box::new(move |job: &mut Convolution<T>| {
         assert_eq!(job.lens(), lens);

@@ -7,9 +7,9 @@ use core::iter::Sum;
 use num_traits::{FloatConst, FromPrimitive, NumAssign};
 
 use crate::base::{NoMemory, Real};
-use crate::drive::{Driver, Program, Runnable};
-use crate::kernels::{self, Kernels, SumKernels};
-use crate::plan::Plan;
+use crate::drive::{Driver, Program, Runnable, fused};
+use crate::kernels::{self, FusedBlock, Kernels, SumKernels};
+use crate::plan::{Model, Plan};
 use crate::simd::VectorSet;
 
 /// `f32` or `f64`. This one bound is enough for generic code that does arithmetic and transforms.
@@ -55,9 +55,12 @@ pub struct Internals<T: 'static> {
     pub(crate) prepare_any: Prepare<T>,
     /// [`kernels::select`].
     pub(crate) kernels: fn(VectorSet) -> &'static dyn Kernels<T>,
-    pub(crate) sums: kernels::SelectSums<T>,
+    pub(crate) sums: fn(VectorSet) -> &'static dyn SumKernels<T>,
+    /// [`fused::block`].
+    pub(crate) block: MakeBlock<T>,
 }
 
+type MakeBlock<T> = fn(Model, usize, bool, bool) -> Result<Arc<FusedBlock<T>>, NoMemory>;
 pub type Prepare<T> = fn(Plan) -> Result<Arc<dyn Runnable<T>>, NoMemory>;
 
 macro_rules! precision {
@@ -85,7 +88,16 @@ macro_rules! precision {
                 fn kernels(isa: VectorSet) -> &'static dyn Kernels<$real> {
                     kernels::select(isa)
                 }
-                Internals { prepare, prepare_any, kernels, sums }
+                #[inline(never)]
+                fn block(
+                    model: Model,
+                    slots: usize,
+                    is_real: bool,
+                    across: bool,
+                ) -> Result<Arc<FusedBlock<$real>>, NoMemory> {
+                    fused::block(model, slots, is_real, across)
+                }
+                Internals { prepare, prepare_any, kernels, sums, block }
             };
         }
     };

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::cuts::PerAxis;
 use super::{Mode, check_kernel};
 use crate::Error;
 use crate::problem::Geometry;
@@ -86,21 +87,42 @@ impl ConvolvedAxis {
         if self.is_paired { 1 } else { self.lens[1] }
     }
 
-    /// Along it, of element `at` of an output.
-    pub fn index(&self, at: usize) -> usize {
-        at / self.strides[2] % self.lens[2]
+    /// Whether one signal meets a kernel for each of its indices.
+    pub fn is_bank(&self) -> bool {
+        self.is_paired && self.lens[0] == 1
+    }
+
+    /// The least length of a block that gives all the outputs along it. It needs room only for what would wrap round
+    /// onto them.
+    pub fn whole(&self) -> usize {
+        let Self { lens: [len, taps, outputs], first, .. } = *self;
+        (len + taps - 1 - first).max(first + outputs).max(taps).max(len)
     }
 
     /// The index in the signal that the first tap meets for one output. It may be past the signal's end.
     pub fn place(&self, output: usize) -> usize {
-        if self.is_paired && self.lens[0] == 1 { 0 } else { self.first + output }
+        if self.is_bank() { 0 } else { self.first + output }
     }
+}
 
-    /// The taps that meet the signal for one output. Tap t meets the sample t before its place.
-    pub fn meeting(&self, output: usize) -> Range<usize> {
-        let place = self.place(output);
-        (place + 1).saturating_sub(self.lens[0])..self.taps().min(place + 1)
+/// The fewest axes that make the same convolution, of which one is not paired. Their strides count reals, where a sample
+/// has so many `parts`.
+pub fn simplified(axes: &[ConvolvedAxis], parts: usize) -> PerAxis<ConvolvedAxis> {
+    let mut fewest = PerAxis::<ConvolvedAxis>::new();
+    for axis in axes.iter().filter(|axis| axis.lens != [1; 3]) {
+        let mut axis =
+            ConvolvedAxis { strides: axis.strides.map(|stride| stride * parts), ..*axis };
+        if let Some(outer) = fewest.last().filter(|outer| outer.lens[1] == 1 && axis.lens[1] == 1) {
+            axis.lens = [0, 1, 2].map(|array| axis.lens[array] * outer.lens[array]);
+            fewest.pop();
+        }
+        fewest.push(axis);
     }
+    if fewest.iter().all(|axis| axis.is_paired) {
+        fewest
+            .push(ConvolvedAxis { strides: [parts; 3], ..ConvolvedAxis::of_sequences(1, 1, 0..1) });
+    }
+    fewest
 }
 
 /// The elements in the signal, the kernel and the output.

@@ -4,13 +4,12 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::array_blocks::{self, ArrayBlocks};
-use super::array_sums::Sums;
 use super::axis::{ConvolvedAxis, sizes};
-use super::{Mode, Sample, conjugate, non_finite, range};
+use super::way::{Call, Way};
+use super::{Mode, Sample, conjugate};
 use crate::Error;
 use crate::base::try_collect;
-use crate::drive::{Pool, Store, Workspace};
+use crate::drive::{Pool, Store};
 use crate::plan::Machine;
 use crate::problem::check;
 
@@ -21,7 +20,7 @@ pub enum Method {
     #[default]
     Auto,
     /// The defining sum. Each output's error is in proportion to its own terms, however large the others
-    /// are. It adds one rounding for each line of the kernel, and for each 1,024 taps of one.
+    /// are. It adds one rounding each time that the taps double past 1,024.
     Direct,
     /// Transforms of blocks, unless the kernel has one tap or the signal has one sample.
     Fft,
@@ -59,32 +58,10 @@ struct Convolution<S> {
     machine: Machine,
 }
 
-enum Way<S: Sample> {
-    Sums(Sums<S>),
-    /// If the kernel has a NaN or an infinity, the blocks have a zero for it.
-    Blocks {
-        blocks: ArrayBlocks<S>,
-        is_kernel_finite: bool,
-    },
-}
-
 impl<S: Sample> Convolution<S> {
     fn planned(self, pool: Option<&'static Pool>) -> Result<Convolver<S>, Error> {
         let Self { axes, kernel, method, machine } = &self;
-        let may_transform = *method != Method::Direct && axes.iter().any(|axis| axis.taps() > 1);
-        let blocks = may_transform.then(|| array_blocks::cheapest::<S>(axes, *machine));
-        let way = match blocks
-            .filter(|&(_, cost)| *method == Method::Fft || cost <= Sums::<S>::cost(axes))
-        {
-            Some((lens, _)) => {
-                let zeroed = (!range::is_finite(kernel)).then(|| non_finite::zeroed(kernel));
-                let zeroed = zeroed.transpose()?;
-                let taps = zeroed.as_ref().unwrap_or(kernel);
-                let blocks = ArrayBlocks::new(axes, &lens, taps, *machine)?;
-                Way::Blocks { blocks, is_kernel_finite: zeroed.is_none() }
-            }
-            None => Way::Sums(Sums::new(axes, kernel, machine.isa)?),
-        };
+        let way = Way::new(axes, kernel, *method, *machine, false)?;
         let output_shape = axes.iter().map(|axis| axis.lens[2]).collect();
         Ok(Convolver { job: self, way: Arc::new((way, Store::default())), output_shape, pool })
     }
@@ -199,40 +176,7 @@ impl<S: Sample> Convolver<S> {
         if outputs.len() != needed {
             return Err(Error::WrongLength { name: "outputs", len: outputs.len(), needed });
         }
-        if needed == 0 {
-            return Ok(());
-        }
-        let ((way, store), Convolution { axes, kernel, .. }) = (&*self.way, &self.job);
-        let [signal_len, _, output_len] = sizes(axes);
-        let helpers = self.pool.and_then(|pool| pool.helpers(needed, store));
-        let (scratch_len, mut is_confined) = match way {
-            Way::Sums(sums) => (sums.scratch_len(), true),
-            Way::Blocks { blocks, is_kernel_finite } => (blocks.scratch_len(), *is_kernel_finite),
-        };
-        // This tells whether it can be sure that no transform spread a NaN or an infinity of the signals.
-        let run = |signals: &[S], outputs: &mut [S], scratch: &mut [S::FourierPart]| {
-            let work = &mut Workspace { helpers, ..Workspace::alone(scratch) };
-            match way {
-                Way::Sums(sums) => {
-                    sums.run(signals, [signal_len, output_len], outputs, work);
-                    true
-                }
-                Way::Blocks { blocks, .. } => {
-                    blocks.run(signals, [signal_len, output_len], outputs, work)
-                }
-            }
-        };
-        store.lend(scratch_len, |scratch| is_confined &= run(signals, outputs, scratch))?;
-        if is_confined {
-            return Ok(());
-        }
-        store.lend(scratch_len.saturating_add(non_finite::room_len::<S>(axes)), |scratch| {
-            let (scratch, room) = scratch.split_at_mut(scratch_len);
-            non_finite::confine(axes, [signals, kernel], outputs, room, |signal, output| {
-                run(signal, output, scratch);
-            });
-        })?;
-        Ok(())
+        self.way.0.apply_into(&self.call(signals), outputs)
     }
 
     /// [`apply_into`](Self::apply_into) a new vector.
@@ -240,8 +184,17 @@ impl<S: Sample> Convolver<S> {
     /// # Errors
     /// As for that.
     pub fn apply(&self, signals: &[S]) -> Result<Vec<S>, Error> {
-        let mut outputs = try_collect((0..self.outputs_len(signals)?).map(|_| S::default()))?;
-        self.apply_into(signals, &mut outputs).map(|()| outputs)
+        self.way.0.apply(&self.call(signals), self.outputs_len(signals)?)
+    }
+
+    fn call<'a>(&'a self, signals: &'a [S]) -> Call<'a, S> {
+        Call {
+            axes: &self.job.axes,
+            kernel: &self.job.kernel,
+            signals,
+            store: &self.way.1,
+            pool: self.pool,
+        }
     }
 
     fn outputs_len(&self, signals: &[S]) -> Result<usize, Error> {
@@ -258,9 +211,9 @@ impl<S: Sample> fmt::Debug for Convolver<S> {
         fields.field("shape", &shape(0)).field("kernel_shape", &shape(1));
         match &self.way.0 {
             Way::Sums(_) => fields.field("method", &Method::Direct),
-            Way::Blocks { blocks, .. } => {
-                fields.field("method", &Method::Fft).field("block", &blocks.shape())
-            }
+            Way::Blocks { blocks, .. } => fields
+                .field("method", &Method::Fft)
+                .field("block", &Vec::from_iter(blocks.cuts.all.iter().map(|cut| cut.len))),
         };
         fields.finish_non_exhaustive()
     }

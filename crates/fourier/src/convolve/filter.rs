@@ -42,7 +42,7 @@ pub struct Filter<S: Sample> {
     /// What a head still reaches of earlier ticks, and then this tick so far.
     recent: Vec<S>,
     filled: usize,
-    /// For a head that cannot be padded: the samples so far, until they reach all its taps.
+    /// The samples so far, until they reach all the taps of a head.
     seen: usize,
     /// The largest real or imaginary part in any tick that has ended.
     loudest: S::FourierPart,
@@ -208,17 +208,7 @@ impl<S: Sample> Filter<S> {
         let (tick, filled) = (self.spare.len(), self.filled);
         let sum = |Kernel { head, voices, .. }: &mut Kernel<S>, output: &mut [S]| {
             let stream = &self.recent[self.recent.len() - tick + 1 + filled - head.len()..];
-            let reach = head.len() - 1;
-            head.apply(stream, output);
-            for (index, seen) in
-                (self.seen..reach).take(if head.can_pad() { 0 } else { output.len() }).enumerate()
-            {
-                head.apply_some(
-                    0..seen + 1,
-                    &stream[reach + index - seen..],
-                    &mut output[index..=index],
-                );
-            }
+            head.apply(stream, self.seen, output);
             for (stage, voice) in self.stages.iter().zip(voices) {
                 output
                     .iter_mut()

@@ -13,31 +13,36 @@
 //! direct sum has an infinity, a transform has NaN. A [`Filter`] cannot go back over its stream, so there it
 //! also spoils the rest of each block that is transformed with it.
 
-mod array_blocks;
-mod array_sums;
 mod axis;
 mod blocks;
 mod convolver;
-mod direct;
+mod cuts;
 mod filter;
 mod non_finite;
 mod prepared;
 mod range;
 mod sample;
+mod sides;
 mod spectral;
 mod stage;
+mod sums;
+mod taps;
+mod way;
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use blocks::Blocks;
+use axis::ConvolvedAxis;
 pub use convolver::{Convolver, Method};
 pub use filter::Filter;
 pub use prepared::{PreparedKernel, Preparer};
 pub use sample::Sample;
+use way::{Call, Way};
 
 use crate::Error;
 use crate::base::{Element, as_pairs_mut, try_collect};
+use crate::drive::Store;
+use crate::plan::Machine;
 use crate::problem::check;
 
 /// Which part of a linear convolution to return, as in `scipy.signal`.
@@ -79,14 +84,14 @@ pub fn linear<S: Sample>(a: &[S], b: &[S], mode: Mode) -> Result<Vec<S>, Error> 
     check_not_empty("a", a).and(check_not_empty("b", b))?;
     let (signal, kernel) = if a.len() < b.len() { (b, a) } else { (a, b) };
     check_kernel(kernel.len())?;
-    let window = mode.window(a.len(), b.len());
-    let direct_cost = direct::cost::<S>(kernel.len(), window.len());
-    match Blocks::cheaper_than::<S>(direct_cost, signal.len(), kernel.len(), &window) {
-        Some(blocks) => non_finite::confined([signal, kernel], window.clone(), |signal, kernel| {
-            blocks.convolve(signal, kernel, window.clone())
-        }),
-        None => direct::convolve(signal, kernel, window),
-    }
+    once(signal, kernel, mode.window(a.len(), b.len()))
+}
+
+/// That window of the full convolution, as a [`Convolver`] of one axis would give it.
+fn once<S: Sample>(signals: &[S], kernel: &[S], window: Range<usize>) -> Result<Vec<S>, Error> {
+    let axes = &[ConvolvedAxis::of_sequences(signals.len(), kernel.len(), window)];
+    let call = Call { axes, kernel, signals, store: &Store::default(), pool: None };
+    Way::new(axes, kernel, Method::Auto, Machine::current(), true)?.apply(&call, axes[0].lens[2])
 }
 
 /// Σ a\[j\]·b\[j − k\]\*, for k from 1 − `b.len()` up, as `scipy.signal.correlate`.
@@ -128,8 +133,13 @@ pub fn cyclic<S: Sample>(a: &[S], b: &[S]) -> Result<Vec<S>, Error> {
     if a.len() != b.len() {
         return Err(Error::UnequalOperands { first_len: a.len(), second_len: b.len() });
     }
-    // Every sum has every sample, so there is nothing to confine a NaN to.
-    Blocks { len: a.len(), overlap: 0 }.convolve(a, b, 0..a.len()).map(|(output, _)| output)
+    check::length(a.len())?;
+    let mut sums = once(a, b, 0..2 * a.len() - 1)?;
+    let (early, late) = sums.split_at_mut(a.len());
+    early.iter_mut().zip(late).for_each(|(sum, wrapped)| *sum += *wrapped);
+    sums.truncate(a.len());
+    sums.shrink_to_fit();
+    Ok(sums)
 }
 
 fn check_not_empty<S>(name: &'static str, operand: &[S]) -> Result<(), Error> {
@@ -140,14 +150,4 @@ fn check_not_empty<S>(name: &'static str, operand: &[S]) -> Result<(), Error> {
 fn check_kernel(len: usize) -> Result<(), Error> {
     let limit = check::MAX_LEN / 2;
     if len > limit { Err(Error::TooLong { len, limit }) } else { Ok(()) }
-}
-
-/// Fills `to` with the signal from `before` places ahead of `start` on, and with zeros beyond its ends.
-fn copy_padded<S: Sample>(signal: &[S], start: usize, before: usize, to: &mut [S]) {
-    let (leading, to) = to.split_at_mut(before.saturating_sub(start).min(to.len()));
-    let from = signal.get(start.saturating_sub(before)..).unwrap_or_default();
-    let (middle, trailing) = to.split_at_mut(from.len().min(to.len()));
-    leading.fill(S::default());
-    middle.copy_from_slice(&from[..middle.len()]);
-    trailing.fill(S::default());
 }

@@ -8,81 +8,26 @@
 //! box holds a bad number can be found one axis at a time, by sliding a window along a mask. That takes linear
 //! time, however many bad numbers there are.
 
-use alloc::vec::Vec;
-use core::ops::Range;
-
-use bytemuck::cast_slice_mut;
 use num_traits::Float as _;
 
 use super::axis::{ConvolvedAxis, sizes};
 use super::{Sample, range};
-use crate::Error;
-use crate::base::{Aligned, try_collect};
-
-/// Convolves two sequences by `convolve`, which also tells whether its outputs are known to be finite.
-pub fn confined<S: Sample>(
-    operands @ [signal, kernel]: [&[S]; 2],
-    window: Range<usize>,
-    convolve: impl Fn(&[S], &[S]) -> Result<(Vec<S>, bool), Error>,
-) -> Result<Vec<S>, Error> {
-    let (output, is_finite) = convolve(signal, kernel)?;
-    if is_finite || operands.into_iter().all(range::is_finite) {
-        return Ok(output);
-    }
-    drop(output);
-    let (mut output, _) = convolve(&zeroed(signal)?, &zeroed(kernel)?)?;
-    let axes = [ConvolvedAxis::of_sequences(signal.len(), kernel.len(), window)];
-    mark(&axes, operands, &mut output, &mut Aligned::zeros(mask_bytes(&axes))?);
-    Ok(output)
-}
-
-/// Mends the outputs of a convolution of arrays whose kernel was [`zeroed`]. `convolve` does it again for one
-/// signal, and `room` has [`room_len`] reals.
-pub fn confine<S: Sample>(
-    axes: &[ConvolvedAxis],
-    [signals, kernel]: [&[S]; 2],
-    outputs: &mut [S],
-    room: &mut [S::FourierPart],
-    mut convolve: impl FnMut(&[S], &mut [S]),
-) {
-    let [signal_len, _, output_len] = sizes(axes);
-    let (copy, masks) = room.split_at_mut(signal_len * S::FOURIER_PARTS.element.reals());
-    let (copy, masks) = ((S::FOURIER_PARTS.samples_mut)(copy), cast_slice_mut(masks));
-    for (signal, output) in signals.chunks(signal_len).zip(outputs.chunks_mut(output_len)) {
-        if !range::is_finite(signal) {
-            copy.iter_mut().zip(signal).for_each(|(to, from)| *to = finite_or_zero(from));
-            convolve(copy, output);
-        }
-        mark(axes, [signal, kernel], output, masks);
-    }
-}
-
-/// In reals: a copy of one signal, and the masks.
-pub fn room_len<S: Sample>(axes: &[ConvolvedAxis]) -> usize {
-    let masks = mask_bytes(axes).div_ceil(size_of::<S::FourierPart>());
-    masks.saturating_add(sizes(axes)[0] * S::FOURIER_PARTS.element.reals())
-}
-
-/// A copy with zeros for the bad numbers.
-pub fn zeroed<S: Sample>(operand: &[S]) -> Result<Vec<S>, Error> {
-    Ok(try_collect(operand.iter().map(finite_or_zero))?)
-}
 
 fn is_bad<S: Sample>(sample: &S) -> bool {
     !range::is_finite(core::slice::from_ref(sample))
 }
 
-fn finite_or_zero<S: Sample>(sample: &S) -> S {
+pub fn finite_or_zero<S: Sample>(sample: &S) -> S {
     if is_bad(sample) { S::default() } else { *sample }
 }
 
 /// For two masks, each with a byte for every element of the largest array.
-fn mask_bytes(axes: &[ConvolvedAxis]) -> usize {
+pub fn mask_bytes(axes: &[ConvolvedAxis]) -> usize {
     sizes(axes).into_iter().fold(0, usize::max).saturating_mul(2)
 }
 
 /// Sets to NaN each output whose sum has a bad number of the signal or of the kernel.
-fn mark<S: Sample>(
+pub fn mark<S: Sample>(
     axes: &[ConvolvedAxis],
     operands: [&[S]; 2],
     output: &mut [S],

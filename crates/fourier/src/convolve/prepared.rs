@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
-use super::direct::Head;
 use super::spectral::Spectral;
 use super::stage::Voice;
+use super::taps::Head;
 use super::{Sample, check_not_empty};
 use crate::Error;
 use crate::plan::Machine;
@@ -85,7 +85,7 @@ impl Preparer {
         let voices = self.stages().zip(transforms).map(|((taps, partition), fft)| {
             Voice::new(part(taps.clone()), taps.len().div_ceil(partition), fft, isa)
         });
-        let head = Head::new(part(0..self.head_len()), self.tick, isa)?;
+        let head = Head::new(part(0..self.head_len()), isa)?;
         Ok(Kernel { preparer: self, head, voices: voices.collect::<Result<_, _>>()? })
     }
 }

@@ -6,7 +6,7 @@ use core::ops::AddAssign;
 use num_complex::Complex;
 
 use crate::api::{Float, Internals};
-use crate::base::{Element, as_pairs_mut, as_reals, as_reals_mut};
+use crate::base::{Element, as_reals, as_reals_mut};
 
 /// What can be convolved: `f32`, `f64`, or a [`Complex`] of either.
 pub trait Sample: Copy + Default + Debug + AddAssign + Send + Sync + SealedSample {}
@@ -24,7 +24,6 @@ pub struct SampleParts<S, T> {
     pub(super) element: Element,
     pub(super) of: fn(&[S]) -> &[T],
     pub(super) of_mut: fn(&mut [S]) -> &mut [T],
-    pub(super) samples_mut: fn(&mut [T]) -> &mut [S],
 }
 
 /// The ways into the engine, in the samples' precision.
@@ -41,17 +40,13 @@ impl<T: Float> Sample for T {}
 impl<T: Float> SealedSample for T {
     type FourierPart = T;
     const FOURIER_PARTS: SampleParts<T, T> =
-        SampleParts { element: Element::Real, of: |x| x, of_mut: |x| x, samples_mut: |x| x };
+        SampleParts { element: Element::Real, of: |x| x, of_mut: |x| x };
 }
 
 impl<T: Float> Sample for Complex<T> {}
 
 impl<T: Float> SealedSample for Complex<T> {
     type FourierPart = T;
-    const FOURIER_PARTS: SampleParts<Self, T> = SampleParts {
-        element: Element::Complex,
-        of: as_reals,
-        of_mut: as_reals_mut,
-        samples_mut: as_pairs_mut,
-    };
+    const FOURIER_PARTS: SampleParts<Self, T> =
+        SampleParts { element: Element::Complex, of: as_reals, of_mut: as_reals_mut };
 }

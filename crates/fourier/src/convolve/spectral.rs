@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use num_complex::Complex;
 
 use super::Sample;
-use super::sample::{SampleParts, internals};
+use super::sample::internals;
 use crate::base::{Aligned, Element, as_reals, as_reals_mut, nearest};
 use crate::drive::{Data, Runnable};
 use crate::kernels::Ends;
@@ -33,7 +33,7 @@ impl<S: Sample> Spectral<S> {
         let problem = Problem::packed(&geometry, Direction::Forward);
         let plan = Plan::new(problem, Approach::for_rows(1), machine, size_of::<S::FourierPart>());
         let program = (internals::<S>().prepare)(plan)?;
-        let scratch = Aligned::zeros(program.filter_scratch_len())?;
+        let scratch = Aligned::zeros(program.scratch_len())?;
         Ok(Self {
             program,
             len,
@@ -54,18 +54,6 @@ impl<S: Sample> Spectral<S> {
     pub fn forward(&mut self, samples: &[S], bins: &mut [Complex<S::FourierPart>]) {
         let row = Data::new((S::FOURIER_PARTS.of)(samples), as_reals_mut(bins));
         self.program.run_row(row, Ends::plain(), &mut self.scratch);
-    }
-
-    /// Multiplies the spectrum of `samples`, or else of `block` itself, by `gains`.
-    pub fn filter(
-        &mut self,
-        samples: Option<&[S]>,
-        gains: &[Complex<S::FourierPart>],
-        block: &mut [S],
-    ) {
-        let SampleParts { of, of_mut, .. } = S::FOURIER_PARTS;
-        let row = Data { separate_input: samples.map(of), output: of_mut(block) };
-        self.program.filter_row(row, gains, self.scale, internals::<S>().sums, &mut self.scratch);
     }
 
     pub fn inverse(

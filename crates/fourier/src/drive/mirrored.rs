@@ -4,7 +4,7 @@ use num_complex::Complex;
 
 use super::{Data, RecipeRow, Workspace, padded};
 use crate::base::{Aligned, Buffers, Direction, NoMemory, as_pairs, as_pairs_mut};
-use crate::kernels::{Ends, Kernels, Precision, SelectSums, select};
+use crate::kernels::{Ends, Kernels, Precision, select};
 use crate::plan::RowRecipe;
 use crate::problem::{Extent, Line};
 use crate::tables::real::{correction, mirror_twiddles};
@@ -48,40 +48,6 @@ impl<T: Precision> MirroredRow<T> {
             (false, Direction::Forward) => self.odd_forward(row, ends, work),
             (false, Direction::Inverse) => self.odd_inverse(row, ends, work),
         }
-    }
-
-    /// Forward, a product with `gains`, and inverse, for an even length. The spectrum is never
-    /// stored, which saves two trips through it.
-    pub fn filter(
-        &self,
-        row: Data<'_, T>,
-        gains: &[Complex<T>],
-        scale: T,
-        sums: SelectSums<T>,
-        mut work: Workspace<'_, T>,
-    ) {
-        let (mut row, half, two) = (row.into_pairs(), self.len / 2, T::one() + T::one());
-        self.inner.run(row.reborrow().into(), Ends::plain(), work.reborrow());
-        work.streaming = false;
-        let (first, rest) = row.output().split_first_mut().expect("a row is never empty");
-        let dc = (first.re + first.im) * gains[0].re;
-        let nyquist = (first.re - first.im) * gains[half].re;
-        *first = Complex::new(dc + nyquist, dc - nyquist) * two;
-        let pairs = self.twiddles.len();
-        let (low, rest) = rest.split_at_mut(pairs);
-        let (middle, high) = rest.split_at_mut(rest.len() - pairs);
-        middle.iter_mut().for_each(|z| *z *= gains[half / 2].conj() * (two * two));
-        let halves = [Buffers::InPlace(low), Buffers::InPlace(high)];
-        sums(self.kernels.set()).filter(
-            halves,
-            &self.twiddles,
-            [&gains[1..], &gains[half - pairs..]],
-        );
-        self.inner.run(
-            Buffers::InPlace(row.output()).into(),
-            Ends::new(Direction::Inverse, scale),
-            work,
-        );
     }
 
     fn even_forward(&self, row: Data<'_, T>, ends: Ends<T>, mut work: Workspace<'_, T>) {

@@ -11,6 +11,7 @@ mod cyclic;
 mod data;
 mod factors;
 mod four_step;
+pub mod fused;
 mod matrix;
 mod mirrored;
 mod pool;

@@ -6,13 +6,11 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use num_complex::Complex;
-
 use super::shortcut::NOT_PACKED;
 use super::small::SmallArrays;
 use super::{Columns, Data, Pool, RowDriver, Rows, Shortcut, Store, Workspace, padded};
 use crate::base::{Direction, Error, NoMemory};
-use crate::kernels::{Ends, Place, Precision, RowKernel, Select, SelectSums, select};
+use crate::kernels::{Ends, Place, Precision, RowKernel, Select, select};
 use crate::plan::{Access, Job, LinePlan, MOST_SMALL_ARRAYS, MOST_SMALL_POINTS, Plan, Step};
 use crate::tables::real::line_schedule;
 
@@ -37,25 +35,8 @@ pub trait Runnable<T>: Send + Sync {
     /// the two places are the same. A real problem must be run in its own direction, and with its window.
     unsafe fn run(&self, call: &Call<T>, memory: Memory<'_, T>) -> Result<(), Error>;
 
-    /// One array, whose input it may overwrite. Panics unless the problem is packed, with no window, and the
-    /// buffers and the direction are its own.
-    fn run_array(&self, input: &mut [T], output: &mut [T], ends: Ends<T>, work: Workspace<'_, T>);
-
     /// One row, in either direction. Panics unless the plan is for packed rows.
     fn run_row(&self, row: Data<'_, T>, ends: Ends<T>, scratch: &mut [T]);
-
-    /// As [`Rows::filter`].
-    fn filter_row(
-        &self,
-        row: Data<'_, T>,
-        gains: &[Complex<T>],
-        scale: T,
-        sums: SelectSums<T>,
-        scratch: &mut [T],
-    );
-
-    /// The reals that [`Runnable::filter_row`] needs.
-    fn filter_scratch_len(&self) -> usize;
 }
 
 #[derive(Clone, Copy)]
@@ -275,35 +256,7 @@ impl<T: Precision> Runnable<T> for Program<T> {
         Ok(())
     }
 
-    fn run_array(&self, input: &mut [T], output: &mut [T], ends: Ends<T>, work: Workspace<'_, T>) {
-        let problem = self.plan.problem();
-        assert!(
-            problem.packed_reals() == Some(ends.direction().order([input.len(), output.len()]))
-        );
-        assert!(!problem.is_halved() || problem.direction == ends.direction());
-        let [input, output] = [input, output].map(|data| Place::new(data.as_mut_ptr()));
-        let call = Call { places: [input, output, output], count: 1, ends, window: output };
-        let work = Workspace { scratch: &mut work.scratch[..self.scratch_len], ..work };
-        // SAFETY: both are borrowed for writing, and were just found to be the problem's arrays.
-        unsafe { self.walk(self.plan.steps(), &call, work) }
-    }
-
     fn run_row(&self, row: Data<'_, T>, ends: Ends<T>, scratch: &mut [T]) {
         self.only_rows().run_row(row, ends, Workspace::alone(scratch));
-    }
-
-    fn filter_row(
-        &self,
-        row: Data<'_, T>,
-        gains: &[Complex<T>],
-        scale: T,
-        sums: SelectSums<T>,
-        scratch: &mut [T],
-    ) {
-        self.only_rows().filter(row, gains, scale, sums, Workspace::alone(scratch));
-    }
-
-    fn filter_scratch_len(&self) -> usize {
-        self.only_rows().filter_scratch_len()
     }
 }

@@ -3,14 +3,12 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 
-use num_complex::Complex;
-
 use super::shortcut::Choices;
-use super::{Data, Directed, MirroredRow, RowDriver, Scheduler, Workspace, padded, shortcut};
-use crate::base::{Buffers, Direction, NoMemory, as_pairs_mut};
+use super::{Data, Directed, RowDriver, Scheduler, Workspace, padded, shortcut};
+use crate::base::NoMemory;
 use crate::kernels::{
-    Ends, Folded, Kernels, Precision, RowKernel, RowTiles, Schedule, Select, SelectSums, Tiling,
-    Transfer, butterfly_rows, grouped_rows,
+    Ends, Folded, Kernels, Precision, RowKernel, RowTiles, Schedule, Select, Tiling, Transfer,
+    butterfly_rows, grouped_rows,
 };
 use crate::plan::{Arrangement, Division, ManyRows, RowRecipe, RowsPlan, TilesPlan};
 use crate::problem::Line;
@@ -211,38 +209,6 @@ impl<T: Precision> Rows<T> {
         work.share(padded(tiles.tile_len()), rows.bands(piece, 1), |rows, work| {
             tiles.run(rows, ends, work.scratch, work.streaming)
         });
-    }
-
-    /// The driver that filters a row without storing its spectrum, if there is one.
-    fn fused_filter(&self) -> Option<&MirroredRow<T>> {
-        match self.row_driver.as_deref() {
-            Some(RowDriver::Mirrored(driver)) if self.line.len.is_multiple_of(2) => Some(driver),
-            _ => None,
-        }
-    }
-
-    pub fn filter_scratch_len(&self) -> usize {
-        self.scratch_len() + self.fused_filter().map_or(padded(self.line.extent().output), |_| 0)
-    }
-
-    /// Transforms one row, multiplies its spectrum by `gains`, and transforms that back with `scale`.
-    pub fn filter(
-        &self,
-        row: Data<'_, T>,
-        gains: &[Complex<T>],
-        scale: T,
-        sums: SelectSums<T>,
-        mut work: Workspace<'_, T>,
-    ) {
-        if let Some(driver) = self.fused_filter() {
-            // The next block's samples follow these.
-            work.streaming = row.separate_input.is_some();
-            return driver.filter(row, gains, scale * correction(self.line), sums, work);
-        }
-        let (bins, mut work) = work.take(self.line.extent().output);
-        self.run_row(Data::new(row.input(), bins), Ends::plain(), work.reborrow());
-        self.kernels.multiply(Buffers::InPlace(as_pairs_mut(bins)), gains, false, Ends::plain());
-        self.run_row(Data::new(bins, row.output), Ends::new(Direction::Inverse, scale), work);
     }
 }
 

@@ -8,9 +8,10 @@ use super::codelets::{
     self, Shape, blocks, dense, dense_columns, folded, grouped, matrix::MatrixShape,
 };
 use super::finish::{complex, real};
+use super::fused::{ends, middle};
 use super::interleaved::{across, columns, down, prime, whole};
 use super::movers::neighbouring::{self, Panel};
-use super::movers::{copy, halfcomplex, squares, swaps, transposed, widening};
+use super::movers::{copy, halfcomplex, runs, squares, swaps, transposed, widening};
 use super::passes::bound::PassKernels;
 use super::passes::{self, PassFn, first, gathering, last, mirror};
 use super::pointwise::{partitions, products, taps};
@@ -121,12 +122,14 @@ kernels! {
 kernels! {
     /// Those that only convolutions need.
     SumKernels, |token|
-    /// Sums the signal against the taps, which are `step` apart in it, at each place of the output. If it `adds`,
-    /// what was there is one more term.
-    [fn correlate](signal: &[T], taps: &[T], step: usize, output: &mut [T], adds: bool) =
-        taps::correlate::<V>(token, signal, taps, step, output, adds);
-    /// [`Kernels::mirror`] forward, a product with these gains for the low end and the high, and that inverse.
-    [fn filter](halves: [Buffers<'_, T>; 2], twiddles: &[Complex<T>], gains: [&[Complex<T>]; 2]) = mirror::filter::<V>(token, halves, twiddles, gains);
+    /// # Safety
+    /// As for [`taps::sum`].
+    [unsafe fn sum_taps](sums: &taps::TapSums<'_, T>, from: *const T, to: *mut T) = taps::sum::<V>(token, sums, from, to);
+    /// # Safety
+    /// As for [`runs::copy`].
+    [unsafe fn copy_runs](from: Option<*const T>, to: *mut T, all: [usize; 3], width: usize) = runs::copy::<V>(token, from, to, all, width);
+    [fn block_ends](is_real: bool) -> [ends::EndFn<T>; 2] = ends::kernels::<V, L>(token, is_real);
+    [fn block_middles](across: bool) -> [middle::MiddleFn<T>; 3] = middle::kernels::<V, L>(token, across);
     /// Takes the spectrum of a stream's newest segment to that of the filtered segment.
     [fn sum_partitions](bins: &mut [Complex<T>], partitions: Partitions<'_, T>) =
         partitions::sum_partitions::<V>(token, bins, partitions);
@@ -200,9 +203,6 @@ pub fn select_cosines<T: Precision>(isa: VectorSet) -> &'static dyn CosineKernel
     visitor!(Cosines gives CosineKernels);
     T::visit_vector(isa, Cosines)
 }
-
-/// [`select_sums`], which is passed to whatever needs it, so that only a program that convolves links it.
-pub type SelectSums<T> = fn(VectorSet) -> &'static dyn SumKernels<T>;
 
 pub fn select_sums<T: Precision>(isa: VectorSet) -> &'static dyn SumKernels<T> {
     visitor!(Sums gives SumKernels);

@@ -9,6 +9,7 @@
 //! | `finish` | Twiddles a square of a tile, transposes it and does one butterfly, which ends a long row |
 //! | `interleaved` | One radix on data as the caller keeps it, for rows that the lanes do not divide |
 //! | `codelets` | Whole transforms of short rows, in registers |
+//! | `fused` | The convolution of a block: two ends of its own, the passes, and a product inside the finish |
 //! | `movers` | Carry lines from a [`Source`] into a tile, and from there to a [`Sink`] |
 //! | `butterflies` | The transforms of up to 16 points that the families are made of |
 //! | `pointwise` | The products and sums of convolutions and cosine transforms |
@@ -26,6 +27,7 @@ mod codelets;
 mod columns;
 mod compiled;
 mod finish;
+mod fused;
 mod interleaved;
 mod legs;
 mod movers;
@@ -51,8 +53,8 @@ pub use codelets::matrix::{LONGEST_DENSE_ROW, Matrix, MatrixShape, dense_rows};
 pub use codelets::{Codelet, Shape};
 pub use columns::{ColumnKernel, Panels, Repeats};
 pub use compiled::{
-    CosineKernels, Kernels, Precision, Select, SelectSums, SumKernels, baseline_passes, select,
-    select_all, select_cosines, select_sums,
+    CosineKernels, Kernels, Precision, Select, SumKernels, baseline_passes, select, select_all,
+    select_cosines, select_sums,
 };
 pub use finish::complex::{FINE_TWIDDLES, Lookup};
 pub use finish::real::RealTables;
@@ -72,11 +74,13 @@ pub use passes::bound::Passes;
 pub use passes::gathering::gathering_pays;
 pub use passes::last::has_last_pass;
 
+pub use fused::ends::{END_RADIX, Window};
+pub use fused::{BlockShape, BlockTables, FusedBlock, Trip};
 pub use passes::panel::PanelPasses;
 pub use passes::schedule::{Operation, Schedule, Site, Slots};
 pub use passes::tiles::{Folded, RowTiles, Tiling};
 pub use pointwise::partitions::Partitions;
-pub use pointwise::taps::MOST_TAPS;
+pub use pointwise::taps::{PATCH_ROWS, TERM_TAPS, TapSums, Term};
 pub use pointwise::turns::{Turn, TurnSeries, Turns};
 pub use prefetch::Prefetch;
 pub use rows::{Context, Entry, RowFn, RowKernel, SMALL_STACK, StackTile};

@@ -27,6 +27,11 @@ impl Machine {
         Self { isa, l1_bytes: 32 << 10, l2_bytes: 512 << 10 }
     }
 
+    /// A convolution of a longer signal than this fetches it ahead.
+    pub fn streaming_bytes(self) -> usize {
+        self.l2_bytes / 2
+    }
+
     /// Data of up to this size is taken to be in some cache, whichever core last had it.
     pub(super) fn cached_bytes(self) -> usize {
         4 * self.l2_bytes

@@ -11,6 +11,7 @@ mod columns;
 mod cost;
 mod dense;
 mod division;
+mod fused;
 mod in_order;
 mod interleaved;
 mod lanes;
@@ -30,10 +31,10 @@ use alloc::vec::Vec;
 
 pub use algorithm::{Algorithm, Approach, Tier};
 pub use columns::{Abreast, ColumnsPlan, ColumnsRecipe, PanelSize};
-use cost::Model;
-pub use cost::Weights;
+pub use cost::{Model, Weights};
 pub use dense::{Dense, grouped_terms};
 pub use division::Division;
+pub use fused::block_slots;
 pub use lanes::for_spectrum;
 pub use machine::Machine;
 pub use recipe::{

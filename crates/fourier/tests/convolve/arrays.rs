@@ -1,7 +1,6 @@
 //! `Convolver` and `correlate`.
 
 use fastrand::Rng;
-use fourier::convolve::{Convolver, Method};
 
 use super::common::seeds;
 use super::*;

@@ -1,6 +1,6 @@
 //! Convolutions against their defining sums.
 
-use fourier::convolve::{self, Filter, Mode, Sample};
+use fourier::convolve::{self, Convolver, Filter, Method, Mode, Sample};
 use fourier::internal::Isa;
 use fourier::{Complex, Error};
 use fourier_testkit::random_signal;
@@ -234,12 +234,21 @@ fn a_direct_sum_spoils_only_the_outputs_that_a_bad_number_is_in() {
                     (vec![S::narrowed(2.0.into()); a_len], vec![S::narrowed(1.0.into()); b_len]);
                 a[place] = bad;
                 let (full, shorter) = (sum(&a, &b), a_len.min(b_len));
-                let [whole, streamed] = both_ways(&b, &a);
+                let [_, streamed] = both_ways(&b, &a);
+                let direct = |mode| {
+                    Convolver::new(&b, &[b_len], &[a_len], mode)?
+                        .with_method(Method::Direct)?
+                        .apply(&a)
+                };
+                let swapped = Convolver::new(&a, &[a_len], &[b_len], Mode::Full)
+                    .unwrap()
+                    .with_method(Method::Direct)
+                    .unwrap();
                 for (output, first) in [
-                    (convolve::linear(&a, &b, Mode::Full).unwrap(), 0),
-                    (convolve::linear(&a, &b, Mode::Same).unwrap(), (b_len - 1) / 2),
-                    (convolve::linear(&a, &b, Mode::Valid).unwrap(), shorter - 1),
-                    (whole, 0),
+                    (direct(Mode::Full).unwrap(), 0),
+                    (direct(Mode::Same).unwrap(), (b_len - 1) / 2),
+                    (direct(Mode::Valid).unwrap(), shorter - 1),
+                    (swapped.apply(&b).unwrap(), 0),
                     (streamed, 0),
                 ] {
                     for (y, exact) in output.iter().map(|y| y.widened()).zip(&full[first..]) {

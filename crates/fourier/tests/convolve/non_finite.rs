@@ -1,7 +1,6 @@
 //! A NaN, an infinity or a huge number changes only the outputs whose sums it is in.
 
 use fastrand::Rng;
-use fourier::convolve::{Convolver, Method};
 
 use super::arrays::{Drawn, METHODS};
 use super::common::seeds;

@@ -14,6 +14,7 @@ pub mod copy;
 pub mod halfcomplex;
 pub mod lines;
 pub mod neighbouring;
+pub mod runs;
 pub mod squares;
 pub mod swaps;
 pub mod transposed;

@@ -43,15 +43,6 @@ pub fn in_tile<V: Vector>(token: V::Token) -> PassFn<V::Real> {
     )
 }
 
-/// What is done to each pair of bins along a row.
-#[derive(Clone, Copy)]
-enum Mirror<'a, T> {
-    Forward,
-    Inverse,
-    /// Forward, a product with these gains for the low end and the high, and inverse.
-    Filter([&'a [Complex<T>]; 2]),
-}
-
 /// Along a row: `low` from its start, with `high` from its end, as far as there are twiddles.
 pub fn along_row<V: Vector>(
     token: V::Token,
@@ -66,40 +57,20 @@ pub fn along_row<V: Vector>(
             // SAFETY: both halves were cut to the twiddles.
             inlined!(let all = |mirror| unsafe { Row { halves, twiddles, mirror }.run::<V>(token) });
             if direction == Direction::Forward {
-                all(Mirror::Forward)
+                all(Direction::Forward)
             } else {
-                all(Mirror::Inverse)
+                all(Direction::Inverse)
             }
         }),
     );
 }
 
-/// Likewise forward, a product with the gains, and inverse.
-pub fn filter<V: Vector>(
-    token: V::Token,
-    halves: [Buffers<'_, V::Real>; 2],
-    twiddles: &[Complex<V::Real>],
-    gains: [&[Complex<V::Real>]; 2],
-) {
-    let (halves, gains) = (
-        halves.map(|half| pointers(half, twiddles.len())),
-        gains.map(|gains| &gains[..twiddles.len()]),
-    );
-    // SAFETY: the halves and the gains were cut to the twiddles.
-    V::vectorize(
-        token,
-        inlined!(move || unsafe {
-            Row { halves, twiddles, mirror: Mirror::Filter(gains) }.run::<V>(token)
-        }),
-    );
-}
-
-/// Its halves and any gains must be as long as its twiddles. A run is one element or a whole
+/// Its halves must be as long as its twiddles. A run is one element or a whole
 /// vector, and must end within them.
 struct Row<'a, T> {
     halves: [(*const Complex<T>, *mut Complex<T>); 2],
     twiddles: &'a [Complex<T>],
-    mirror: Mirror<'a, T>,
+    mirror: Direction,
 }
 
 impl<T: crate::base::Real> Row<'_, T> {
@@ -142,12 +113,8 @@ impl<T: crate::base::Real> Row<'_, T> {
         });
         let (pair, u) = ([load(low, k), reversed(high)], load(self.twiddles.as_ptr(), k));
         match self.mirror {
-            Mirror::Forward => step(pair, u),
-            Mirror::Inverse => step(pair, u.conjugate()),
-            Mirror::Filter([low, high]) => {
-                let [a, b] = step(pair, u);
-                step([a * load(low.as_ptr(), k), b * reversed(high.as_ptr())], u.conjugate())
-            }
+            Direction::Forward => step(pair, u),
+            Direction::Inverse => step(pair, u.conjugate()),
         }
     }
 

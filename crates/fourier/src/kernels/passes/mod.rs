@@ -24,7 +24,7 @@ pub mod mirror;
 pub mod others;
 pub mod panel;
 pub mod pieces;
-mod runs;
+pub mod runs;
 pub mod schedule;
 pub mod tiles;
 mod turns;

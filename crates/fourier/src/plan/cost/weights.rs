@@ -253,20 +253,25 @@ weights! {
     // Rough guesses, which pick the lengths that are worth planning.
     /// A slot's share of one radix-2 stage.
     guessed_level = 144,
-    /// What that gains in vectors that a row does not fill.
-    guessed_narrow_level = 80,
+
     /// A point's share of a prime's convolution, for each of its bits.
     guessed_rader_level = 384,
-    /// The product, the copy and the two mirror steps of each slot of a block of a sequence.
-    sequence_slot = 768,
+
+    // Convolutions.
+    /// A slot's share of one radix-2 stage of a fused block, down and back.
+    block_level = 80,
+    /// Its share of the middle, across the lanes.
+    block_middle = 480,
     /// Starting on such a block.
-    sequence_block = 2880,
-    /// Starting on a row of a block.
-    block_row = 2880,
-    /// Copying and multiplying each slot of a block of an array.
-    block_slot = 768,
-    /// Starting on such a block.
-    block = 19200,
+    block = 8000,
+    /// Copying a sample that has no neighbours, to a box or from it.
+    block_sample = 40,
+    /// Starting to copy a run of neighbours.
+    block_run = 100,
+    /// Each vector of that.
+    block_vector = 60,
+    /// A multiply-add of a direct sum.
+    tap_product = 18,
 
     // Making tables.
     /// Making one twiddle.
