@@ -3,6 +3,7 @@
 mod czt;
 mod decibels;
 mod error;
+mod frames;
 mod hilbert;
 mod mel;
 mod range;
@@ -19,7 +20,7 @@ pub use fourier::{self, Channels, Complex, Float};
 pub use hilbert::{Hilbert, hilbert};
 pub use mel::{Mel, MelScale};
 pub use resample::{Resampler, resample};
-pub use stft::{Pad, Stft, StftStream};
+pub use stft::{InverseStftStream, Pad, Stft, StftStream};
 pub use welch::{Average, Detrend, Scaling, Welch, welch};
 
 /// The nearest number in the precision `T`.

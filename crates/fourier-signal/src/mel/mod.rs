@@ -7,10 +7,13 @@ mod spectrogram;
 
 use std::f64::consts::LN_10;
 use std::ops::Range;
+use std::sync::OnceLock;
 
+use fourier::Dct;
 use fourier_simd::Isa;
 
-use crate::range::excess;
+use crate::range::{excess, least_power};
+use crate::spare::Spare;
 use crate::{Error, Float, collected, nearest, room_for, rows, widened, zeros};
 
 const GROUP: usize = 8;
@@ -76,6 +79,11 @@ pub struct Mel<T: Float> {
     weights_fit: bool,
     /// The power to which a spectrogram raises each bin's magnitude.
     exponent: f64,
+    /// A frame that has a band as large as this has lost nothing to underflow.
+    least_band: T,
+    /// The transform of a cepstrum, which is planned when it is first used.
+    dct: OnceLock<Dct<T>>,
+    spare: Spare<T>,
     isa: Isa,
 }
 
@@ -183,8 +191,18 @@ impl<T: Float> Mel<T> {
             let bins = triangles.bins(first..bands.min(first + GROUP));
             groups.push(Group { weights: zeros(bins.len())?, bins });
         }
-        let (highest, weights_fit, exponent, isa) = (0.0, true, 2.0, Isa::best());
-        Ok(Self { triangles, groups, highest, weights_fit, exponent, isa }.weighed())
+        let unweighed = Self {
+            triangles,
+            groups,
+            highest: 0.0,
+            weights_fit: true,
+            exponent: 2.0,
+            least_band: T::zero(),
+            dct: OnceLock::new(),
+            spare: Spare::default(),
+            isa: Isa::best(),
+        };
+        Ok(unweighed.weighed())
     }
 
     /// The same bands, each with a peak of 1: librosa's `norm=None`, and torchaudio's default.
@@ -198,7 +216,12 @@ impl<T: Float> Mel<T> {
     /// `power`. At 1 they sum the magnitudes themselves.
     #[must_use]
     pub fn with_exponent(self, exponent: f64) -> Self {
-        Self { exponent, ..self }
+        let bins = (self.triangles.fft_len / 2 + 1) as f64;
+        let least =
+            least_power::<T>().powf(exponent.min(2.0) / 2.0) * (self.highest * bins).max(1.0);
+        // A negative exponent makes the most of the very squares that underflow.
+        let least_band = if exponent < 0.0 { T::infinity() } else { nearest(least) };
+        Self { exponent, least_band, ..self }
     }
 
     /// Fills in all that follows from the triangles.
@@ -212,7 +235,8 @@ impl<T: Float> Mel<T> {
         let heights = triangles.corners.windows(3).map(|band| triangles.height(band[2] - band[0]));
         self.weights_fit = heights.clone().all(|height| excess::<T>(height) == 0);
         self.highest = heights.fold(0.0, f64::max);
-        self
+        let exponent = self.exponent;
+        self.with_exponent(exponent)
     }
 
     /// The number of bands.
@@ -223,6 +247,27 @@ impl<T: Float> Mel<T> {
     /// The frequency in hertz of each band's peak.
     pub fn frequencies(&self) -> &[f64] {
         &self.triangles.corners[1..=self.bands()]
+    }
+
+    /// The bands as a matrix, with a row of `fft_len / 2 + 1` weights for each: `librosa.filters.mel`.
+    ///
+    /// ```
+    /// let weights = fourier_signal::Mel::<f32>::new(1000.0, 8, 1)?.with_unit_peaks().weights()?;
+    /// assert_eq!(weights, [0.0, 0.5, 1.0, 0.5, 0.0]);
+    /// # Ok::<(), fourier_signal::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If memory runs out.
+    pub fn weights(&self) -> Result<Vec<T>, Error> {
+        let (triangles, bins) = (&self.triangles, self.triangles.fft_len / 2 + 1);
+        let mut weights = zeros(self.bands().saturating_mul(bins))?;
+        for (band, row) in weights.chunks_mut(bins).enumerate() {
+            for bin in triangles.bins(band..band + 1) {
+                row[bin] = nearest(triangles.weight(band, bin));
+            }
+        }
+        Ok(weights)
     }
 
     /// Sums each row of `fft_len / 2 + 1` bins into a row of bands, and never allocates. The bins may be

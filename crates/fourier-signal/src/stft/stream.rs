@@ -5,6 +5,7 @@ use std::fmt;
 use fourier::Scratch;
 
 use super::{Pad, Stft};
+use crate::frames::Channel;
 use crate::{Complex, Error, Float, or_panic, zeros};
 
 /// Takes blocks of any size, and gives each frame as soon as it has all its samples. Once made it never
@@ -38,7 +39,7 @@ impl<T: Float> Stft<T> {
     /// A stream that gives the same frames as [`forward_into`](Self::forward_into), but for rounding.
     ///
     /// # Panics
-    /// If memory runs out. [`try_stream`](Self::try_stream) returns an error instead.
+    /// If there is more than one channel, or memory runs out. [`try_stream`](Self::try_stream) returns an error instead.
     #[track_caller]
     pub fn stream(&self) -> StftStream<T> {
         or_panic(self.try_stream())
@@ -47,8 +48,9 @@ impl<T: Float> Stft<T> {
     /// The same, for frames that may be too long for memory.
     ///
     /// # Errors
-    /// If there is no memory for the stream's buffers.
+    /// If there is more than one channel, or no memory for the stream's buffers.
     pub fn try_stream(&self) -> Result<StftStream<T>, Error> {
+        self.check_stream()?;
         Ok(StftStream {
             stft: self.clone(),
             recent: zeros(4 * self.fft_len())?,
@@ -56,8 +58,23 @@ impl<T: Float> Stft<T> {
             next: -(self.lead() as isize),
             padded: zeros(self.fft_len())?,
             bins: zeros(self.bins())?,
-            scratch: self.packed.make_scratch(),
+            scratch: self.fft.packed.make_scratch(),
         })
+    }
+
+    /// Refuses any channels but a plain signal.
+    pub(super) fn check_stream(&self) -> Result<(), Error> {
+        let (count, [step, _]) = (self.channels.count(), self.channels.steps(0));
+        Error::unless(count == 1, "the number of a stream's channels", count as f64, 1)?;
+        Error::unless(step == 1, "the step between a stream's samples", step as f64, 1)
+    }
+}
+
+/// A stream's scratch is only wrong if there was no memory for it.
+pub(super) fn scratch_error(error: fourier::Error) -> Error {
+    match error {
+        fourier::Error::WrongScratch { needed_bytes: bytes, .. } => Error::OutOfMemory { bytes },
+        other => other.into(),
     }
 }
 
@@ -113,26 +130,13 @@ impl<T: Float> StftStream<T> {
         end: usize,
         frame: &mut dyn FnMut(&[Complex<T>]),
     ) -> Result<(), Error> {
-        let (stft, recent) = (&self.stft, &self.recent[..self.filled]);
+        let (stft, recent) = (&self.stft, Channel::of(&self.recent[..self.filled]));
         while self.next <= end as isize - stft.fft_len() as isize {
-            let inside = usize::try_from(self.next)
-                .ok()
-                .and_then(|start| recent.get(start..start + stft.fft_len()));
-            if inside.is_none() {
-                stft.pad_frame(self.next, recent, &mut self.padded);
-            }
-            stft.packed
-                .forward_with_scratch(
-                    inside.unwrap_or(&self.padded),
-                    &mut self.bins,
-                    &mut self.scratch,
-                )
-                .map_err(|error| match error {
-                    fourier::Error::WrongScratch { needed_bytes: bytes, .. } => {
-                        Error::OutOfMemory { bytes }
-                    }
-                    other => other.into(),
-                })?;
+            let pad = stft.pad.unwrap_or(Pad::Zeros);
+            let (samples, _) = recent.frames(stft.framing(), (self.next, 1), pad, &mut self.padded);
+            let fft = &stft.fft.packed;
+            fft.forward_with_scratch(samples, &mut self.bins, &mut self.scratch)
+                .map_err(scratch_error)?;
             frame(&self.bins);
             self.next = self.next.saturating_add_unsigned(stft.hop);
         }

@@ -1,18 +1,23 @@
 //! Welch's estimate of a power spectrum: the average over overlapping frames.
-//!
-//! The frames are first taken as they are. If their average shows that a square overflowed or underflowed,
-//! they are taken again, each at a scale of its own.
 
+mod average;
+mod cross;
 mod detrend;
+mod reader;
+mod spectrogram;
 
+use std::ops::Range;
+
+use average::Product;
 pub use detrend::Detrend;
 use fourier::RealFft;
 use fourier_simd::Isa;
 
-use crate::range::{Shift, frame_exponent, least_power, peak, rescale, split};
-use crate::stft::{block_frames, check_frames, squared};
+use crate::frames::{FrameFft, Framing, Sample, Signal, check_frames};
+use crate::range::{Shift, rescale, split};
+use crate::spare::Spare;
 use crate::window::Shape;
-use crate::{Complex, Error, Float, collected, nearest, or_panic, widened, zeros};
+use crate::{Channels, Complex, Error, Float, collected, nearest, or_panic, widened, zeros};
 
 /// The unit of a spectrum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -59,16 +64,39 @@ pub fn welch<T: Float>(samples: &[T], sample_rate: f64, frame: usize) -> Result<
 /// [`welch`] with a kept plan, and with SciPy's other choices.
 #[derive(Clone, Debug)]
 pub struct Welch<T: Float> {
-    /// With a peak near 1, since its scale cancels.
-    window: Vec<T>,
-    fft: RealFft<T>,
-    fft_len: usize,
-    hop: usize,
+    /// Its window has a peak near 1, since the scale cancels.
+    fft: FrameFft<T>,
+    framing: Framing,
     sample_rate: f64,
+    gain: Gain,
     detrend: Detrend,
-    scaling: Scaling,
     average: Average,
-    isa: Isa,
+    channels: Channels,
+    spare: Spare<T>,
+}
+
+/// What divides the power: `fraction`·2^`exponent`.
+#[derive(Clone, Copy, Debug)]
+struct Gain {
+    fraction: f64,
+    exponent: i32,
+}
+
+impl Gain {
+    fn new<T: Float>(window: &[T], sample_rate: f64, scaling: Scaling) -> Self {
+        let weights = window.iter().copied().map(widened);
+        let [(a, a_exponent), (b, b_exponent)] = match scaling {
+            Scaling::Density => [sample_rate, weights.map(|weight| weight * weight).sum()],
+            Scaling::Spectrum => [weights.sum(); 2],
+        }
+        .map(split);
+        let (fraction, exponent) = split(a * b);
+        Self { fraction, exponent: exponent + a_exponent + b_exponent }
+    }
+
+    fn check(self) -> Result<(), Error> {
+        Error::unless(self.fraction > 0.0, "the gain of the window", self.fraction, "above 0")
+    }
 }
 
 impl<T: Float> Welch<T> {
@@ -79,20 +107,17 @@ impl<T: Float> Welch<T> {
     /// be made.
     pub fn new(window: &[T], hop: usize, sample_rate: f64) -> Result<Self, Error> {
         check_frames(window, hop, window.len()).and(Error::unless_rate(sample_rate))?;
-        let (isa, mut window) = (Isa::best(), collected(window.iter().copied())?);
-        rescale::<T>(isa, &mut window, 0);
-        let fft = RealFft::new(window.len())?.with_window(&window)?;
-        let (detrend, scaling, average) = Default::default();
+        let (len, mut window) = (window.len(), collected(window.iter().copied())?);
+        rescale::<T>(Isa::best(), &mut window, 0);
         Ok(Self {
-            fft_len: window.len(),
-            window,
-            fft,
-            hop,
+            gain: Gain::new(&window, sample_rate, Scaling::default()),
+            fft: FrameFft::new(RealFft::new(len)?, window.into(), len)?,
+            framing: Framing { len, hop },
             sample_rate,
-            detrend,
-            scaling,
-            average,
-            isa,
+            detrend: Detrend::default(),
+            average: Average::default(),
+            channels: Channels::ONE,
+            spare: Spare::default(),
         })
     }
 
@@ -101,8 +126,9 @@ impl<T: Float> Welch<T> {
     /// # Errors
     /// If the window is longer than `fft_len`, or the transform cannot be made.
     pub fn with_fft_len(self, fft_len: usize) -> Result<Self, Error> {
-        check_frames(&self.window, self.hop, fft_len)?;
-        Ok(Self { fft: RealFft::new(fft_len)?.with_window(&self.window)?, fft_len, ..self })
+        check_frames(&self.fft.window, self.framing.hop, fft_len)?;
+        let fft = FrameFft::new(RealFft::new(fft_len)?, self.fft.window, self.framing.len)?;
+        Ok(Self { fft, ..self })
     }
 
     /// The same with another trend taken from each frame.
@@ -114,7 +140,7 @@ impl<T: Float> Welch<T> {
     /// The same in another unit.
     #[must_use]
     pub fn with_scaling(self, scaling: Scaling) -> Self {
-        Self { scaling, ..self }
+        Self { gain: Gain::new(&self.fft.window, self.sample_rate, scaling), ..self }
     }
 
     /// The same with another average.
@@ -123,9 +149,36 @@ impl<T: Float> Welch<T> {
         Self { average, ..self }
     }
 
-    /// The bins in a spectrum.
+    /// The same for signals of several channels, which never affect one another. An output has all that is for one
+    /// channel, and then all for the next. Each channel of one signal is compared with the same channel of another.
+    ///
+    /// ```
+    /// use fourier_signal::{Channels, Welch};
+    ///
+    /// let welch = Welch::new(&[1.0; 2], 2, 1.0)?.with_channels(Channels::interleaved(2));
+    /// let mut spectra = [0.0; 2 * 2];
+    /// welch.estimate_into(&[1.0, 3.0, -1.0, -3.0], &mut spectra)?;
+    /// assert_eq!(spectra, [0.0, 2.0, 0.0, 18.0]);
+    /// # Ok::<(), fourier_signal::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_channels(self, channels: Channels) -> Self {
+        Self { channels, ..self }
+    }
+
+    /// The length of the transform, which is also the bins in a spectrum of complex samples.
+    pub fn fft_len(&self) -> usize {
+        self.fft.len
+    }
+
+    /// The frames that so many samples of one channel make.
+    pub fn frame_count(&self, samples: usize) -> usize {
+        self.framing.count(samples)
+    }
+
+    /// The bins in a spectrum of real samples.
     pub fn bins(&self) -> usize {
-        self.fft.spectrum_len()
+        self.fft.len / 2 + 1
     }
 
     /// The frequency of each, in hertz.
@@ -142,160 +195,92 @@ impl<T: Float> Welch<T> {
     /// # Errors
     /// If memory runs out.
     pub fn try_frequencies(&self) -> Result<Vec<f64>, Error> {
+        collected((0..self.bins()).map(|bin| self.hertz(bin as f64)))
+    }
+
+    /// The frequency in hertz of each bin of complex samples: those from 0 upwards, and then the negative ones.
+    ///
+    /// # Errors
+    /// If memory runs out.
+    pub fn complex_frequencies(&self) -> Result<Vec<f64>, Error> {
+        let len = self.fft.len;
+        let signed = |bin: usize| bin as f64 - if 2 * bin < len { 0.0 } else { len as f64 };
+        collected((0..len).map(|bin| self.hertz(signed(bin))))
+    }
+
+    fn hertz(&self, bin: f64) -> f64 {
         let (rate, exponent) = split(self.sample_rate);
-        let hertz = |bin: usize| Shift::by(exponent).of(bin as f64 * rate / self.fft_len as f64);
-        collected((0..self.bins()).map(hertz))
+        Shift::by(exponent).of(bin * rate / self.fft.len as f64)
     }
 
     /// Estimates the one-sided spectrum of the samples.
     ///
     /// # Errors
-    /// If they do not fill a frame, `spectrum` does not have the [`bins`](Self::bins), the window sums to 0
-    /// where the scaling divides by that, or memory runs out.
+    /// If they are not whole channels or do not fill a frame, `spectrum` does not have the [`bins`](Self::bins) for
+    /// each channel, the window sums to 0 where the scaling divides by that, or memory runs out.
     pub fn estimate_into(&self, samples: &[T], spectrum: &mut [T]) -> Result<(), Error> {
-        let (len, bins, (gain, gain_exponent)) = (self.window.len(), self.bins(), self.gain());
-        let room = samples
-            .len()
-            .checked_sub(len)
-            .ok_or(Error::TooFewSamples { len: samples.len(), needed: len })?;
-        Error::unless_len("spectrum", spectrum, bins)?;
-        Error::unless(gain > 0.0, "the gain of the window", gain, "above 0")?;
-        let count = room / self.hop + 1;
-        let average = |rescales| match self.average {
-            Average::Mean => self.means(samples, count, rescales),
-            // In this unit, twice the median fits the type if the result does.
-            Average::Median => self.medians(samples, count, rescales.then_some(gain_exponent + 2)),
-        };
-        let (mut averages, mut unit) = average(false)?;
-        if !(least_power::<T>()..=f64::MAX).contains(&peak::<f64>(self.isa, &averages))
-            && peak::<T>(self.isa, samples) != 0.0
-        {
-            (averages, unit) = average(true)?;
-        }
-        let shift = Shift::by(unit - gain_exponent);
-        for (bin, (power, average)) in spectrum.iter_mut().zip(averages).enumerate() {
-            // Every other bin also stands for its negative frequency.
-            let sides = if bin == 0 || 2 * bin == self.fft_len { 1.0 } else { 2.0 };
-            *power = nearest(shift.of(average / gain) * sides);
-        }
-        Ok(())
+        self.estimate(samples, spectrum)
     }
 
-    /// What divides the power, as a fraction and an exponent.
-    fn gain(&self) -> (f64, i32) {
-        let weights = self.window.iter().copied().map(widened);
-        let [(a, a_exponent), (b, b_exponent)] = match self.scaling {
-            Scaling::Density => [self.sample_rate, weights.map(|weight| weight * weight).sum()],
-            Scaling::Spectrum => [weights.sum(); 2],
-        }
-        .map(split);
-        let (gain, exponent) = split(a * b);
-        (gain, exponent + a_exponent + b_exponent)
-    }
-
-    /// Each bin's mean power in units of 2ᵉ, and e.
-    fn means(&self, samples: &[T], count: usize, rescales: bool) -> Result<(Vec<f64>, i32), Error> {
-        let (mut totals, mut highest) = (zeros::<f64>(self.bins())?, None);
-        self.each_block(samples, count, rescales, |_, power, unit| {
-            // The totals are in the unit of the loudest frame so far.
-            let highest = highest.get_or_insert(unit);
-            if unit > *highest {
-                Shift::by(*highest - unit).apply::<f64>(&mut totals);
-                *highest = unit;
-            } else if unit < *highest {
-                Shift::by(unit - *highest).apply::<T>(power);
-            }
-            self.isa.vectorize(
-                #[inline(always)]
-                || {
-                    for frame in power.chunks(totals.len()) {
-                        totals
-                            .iter_mut()
-                            .zip(frame)
-                            .for_each(|(total, &power)| *total += widened(power));
-                    }
-                },
-            );
-        })?;
-        totals.iter_mut().for_each(|total| *total /= count as f64);
-        Ok((totals, highest.unwrap_or(0)))
-    }
-
-    /// Likewise each bin's median. Given an e, it rescales the frames. One that then overflows or underflows
-    /// is still on the right side of the median.
-    fn medians(
+    /// Estimates both sides of the spectrum of complex samples, as SciPy's `return_onesided=False`. The first such
+    /// call plans the transform.
+    ///
+    /// ```
+    /// use fourier_signal::{Complex, Welch};
+    ///
+    /// let (welch, mut spectrum) = (Welch::<f64>::new(&[1.0; 4], 2, 1.0)?, [0.0; 4]);
+    /// welch.estimate_complex_into(&[0, 1, 2, 3].map(|j| Complex::I.powi(j)), &mut spectrum)?;
+    /// assert_eq!(spectrum, [0.0, 4.0, 0.0, 0.0]);
+    /// assert_eq!(welch.complex_frequencies()?, [0.0, 0.25, -0.5, -0.25]);
+    /// # Ok::<(), fourier_signal::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`estimate_into`](Self::estimate_into), with [`fft_len`](Self::fft_len) bins.
+    pub fn estimate_complex_into(
         &self,
-        samples: &[T],
-        count: usize,
-        common_unit: Option<i32>,
-    ) -> Result<(Vec<f64>, i32), Error> {
-        let mut by_bin = zeros::<T>(count.saturating_mul(self.bins()))?;
-        self.each_block(samples, count, common_unit.is_some(), |first, power, unit| {
-            if let Some(common_unit) = common_unit {
-                Shift::by(unit - common_unit).apply::<T>(power);
-            }
-            for (bin, powers) in by_bin.chunks_mut(count).enumerate() {
-                powers[first..]
-                    .iter_mut()
-                    .zip(power[bin..].iter().step_by(self.bins()))
-                    .for_each(|(to, &from)| *to = from);
-            }
-        })?;
-        // The median of so many exponential variables, over their mean.
-        let bias = 1.0
-            + (1..=(count - 1) / 2)
-                .map(|k| 1.0 / (2 * k + 1) as f64 - 1.0 / (2 * k) as f64)
-                .sum::<f64>();
-        let median = |powers: &mut [T]| {
-            if powers.iter().any(|power| power.is_nan()) {
-                return f64::NAN;
-            }
-            let (lower, &mut upper, _) = powers
-                .select_nth_unstable_by(count / 2, |&a, &b| widened(a).total_cmp(&widened(b)));
-            let lower = lower.iter().copied().reduce(T::max).filter(|_| count.is_multiple_of(2));
-            f64::midpoint(widened(lower.unwrap_or(upper)), widened(upper)) / bias
-        };
-        Ok((collected(by_bin.chunks_mut(count).map(median))?, common_unit.unwrap_or(0)))
-    }
-
-    /// Visits the power of a few frames at a time, in units of 2ᵉ, with the number of the first and with e.
-    /// That is 0 unless it rescales the frames, which it does one by one.
-    fn each_block(
-        &self,
-        samples: &[T],
-        count: usize,
-        rescales: bool,
-        mut visit: impl FnMut(usize, &mut [T], i32),
+        samples: &[Complex<T>],
+        spectrum: &mut [T],
     ) -> Result<(), Error> {
-        let at_once = if rescales { 1 } else { block_frames::<T>(self.bins()).min(count) };
-        let len = self.window.len();
-        let (mut frames, mut power) = (zeros(at_once * len)?, zeros(at_once * self.bins())?);
-        let mut bins = zeros::<Complex<T>>(power.len())?;
-        let mut scaled = zeros(if rescales { len } else { 0 })?;
-        for first in (0..count).step_by(at_once) {
-            let taken = at_once.min(count - first);
-            let (frames, bins) = (&mut frames[..taken * len], &mut bins[..taken * self.bins()]);
-            let (mut source, mut unit) = (&samples[first * self.hop..], 0);
-            if rescales {
-                scaled.copy_from_slice(&source[..len]);
-                unit = rescale::<T>(self.isa, &mut scaled, frame_exponent::<T>());
-                source = &scaled;
-            }
-            self.isa.vectorize(
-                #[inline(always)]
-                || {
-                    for (index, frame) in frames.chunks_mut(len).enumerate() {
-                        self.detrend.apply(&source[index * self.hop..][..len], frame);
-                    }
-                },
-            );
-            self.fft.forward_into(frames, bins)?;
-            if rescales {
-                unit += rescale::<T>(self.isa, bins, 0);
-            }
-            squared(self.isa, bins, &mut power);
-            visit(first, &mut power[..bins.len()], 2 * unit);
+        self.estimate(samples, spectrum)
+    }
+
+    fn estimate<S: Sample<T>>(&self, samples: &[S], spectrum: &mut [T]) -> Result<(), Error> {
+        let (signal, bins) = (Signal::new(samples, self.channels)?, S::bins(self.fft.len));
+        self.check("spectrum", signal.len, spectrum, bins).and(self.gain.check())?;
+        self.averages([signal], [Product::Power(0)], self.average, |channel, [power]| {
+            let scaled = self.scaler::<S>(power.unit);
+            let pairs = spectrum[channel * bins..].iter_mut().zip(&*power.values);
+            pairs.enumerate().for_each(|(bin, (to, &average))| *to = scaled(bin, average));
+        })
+    }
+
+    /// Refuses channels of `len` samples if they make no frame, and an output unless it has so many elements for each.
+    fn check<X>(
+        &self,
+        name: &'static str,
+        len: usize,
+        output: &[X],
+        each: usize,
+    ) -> Result<(), Error> {
+        if len < self.framing.len {
+            return Err(Error::TooFewSamples { len, needed: self.framing.len });
         }
-        Ok(())
+        Error::unless_len(name, output, each.saturating_mul(self.channels.count()))
+    }
+
+    /// The bins that also stand for their negative frequency.
+    fn doubled<S: Sample<T>>(&self) -> Range<usize> {
+        if S::PARTS == 1 { 1..self.fft.len.div_ceil(2) } else { 0..0 }
+    }
+
+    /// What makes a result of a bin's number and a product of bins in units of 2^`unit`.
+    fn scaler<S: Sample<T>>(&self, unit: i32) -> impl Fn(usize, f64) -> T + use<T, S> {
+        let (gain, doubled) = (self.gain, self.doubled::<S>());
+        let shift = Shift::by(unit - gain.exponent);
+        move |bin, product| {
+            let sides = if doubled.contains(&bin) { 2.0 } else { 1.0 };
+            nearest(shift.of(product / gain.fraction) * sides)
+        }
     }
 }
