@@ -27,10 +27,17 @@ fn frames<T: Float>(len: usize, x: T) -> Result<(), Error> {
     let mut bins = filled(Complex::default(), count)?;
     stft.forward_into(&samples, &mut bins)?;
     stft.power_into(&samples, &mut filled(x, count)?)?;
-    stft.inverse_into(&bins, &mut samples)
+    stft.inverse_into(&bins, &mut samples)?;
+    let mut samples = filled(Complex::from(x), len)?;
+    let mut bins = filled(Complex::default(), stft.frame_count(len) * len)?;
+    stft.forward_complex_into(&samples, &mut bins)?;
+    stft.inverse_complex_into(&bins, &mut samples)
 }
 
 fn stream<T: Float>(len: usize, x: T) -> Result<(), Error> {
+    let mut inverse = stft(len)?.inverse_stream()?;
+    inverse.push(&filled(Complex::from(x), len / 2 + 1)?, |_| {})?;
+    inverse.finish(|_| {})?;
     let mut live = stft(len)?.try_stream()?;
     live.push(&filled(x, len)?, |_| {}).and_then(|()| live.finish(|_| {}))
 }
@@ -40,6 +47,7 @@ fn bands<T: Float>(len: usize, x: T) -> Result<(), Error> {
     let mel = Mel::allowing_empty_bands(8000.0, len, count, 0.0..4000.0, MelScale::Htk)?;
     let mut output = filled(x, stft.frame_count(len) * count)?;
     mel.decibels_into(&stft, &filled(x, len)?, &mut output)?;
+    mel.cepstrum_into(&stft, &filled(x, len)?, count, &mut output)?;
     mel.with_unit_peaks().with_exponent(1.0).power_into(&stft, &filled(x, len)?, &mut output)
 }
 
@@ -49,6 +57,9 @@ fn spectra<T: Float>(len: usize, x: T) -> Result<(), Error> {
     let median = Welch::new(&window, len / 2, 1.0)?.with_fft_len(len)?;
     median.try_frequencies()?;
     let median = median.with_average(Average::Median).with_detrend(Detrend::Linear);
+    median.cross_into(&samples, &samples[1..], &mut filled(Complex::default(), median.bins())?)?;
+    median.coherence_into(&samples, &samples, &mut spectrum)?;
+    median.frames_complex_into(&filled(Complex::from(x), len)?, &mut filled(x, len)?)?;
     median.estimate_into(&samples, &mut spectrum)
 }
 

@@ -1,12 +1,15 @@
 //! The crate against its definitions, against SciPy and librosa, and against its promises.
 
 mod calls;
+mod cepstra;
 mod chirps;
 mod definitions;
+mod frames;
 mod libraries;
 mod memory;
 mod range;
 mod refusals;
+mod spectra;
 mod stack;
 
 use fastrand::Rng;

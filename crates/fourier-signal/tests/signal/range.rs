@@ -9,13 +9,13 @@ use fourier_testkit::random_reals;
 use super::{assert_near, frames_of, parts, wide};
 
 /// Times 2ⁿ.
-fn shifted<T: Float>(numbers: &[T], n: i32) -> Vec<T> {
+pub fn shifted<T: Float>(numbers: &[T], n: i32) -> Vec<T> {
     let shift = |x: f64| [n / 2, n - n / 2].iter().fold(x, |x, &n| x * f64::from(n).exp2());
     wide(numbers).into_iter().map(|x| T::from_f64(shift(x)).unwrap()).collect()
 }
 
 /// 2 to this is the largest power of two in the type.
-fn top<T: Float>() -> i32 {
+pub fn top<T: Float>() -> i32 {
     if size_of::<T>() == 4 { 127 } else { 1023 }
 }
 

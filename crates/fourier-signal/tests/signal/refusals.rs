@@ -3,7 +3,7 @@
 use fourier_signal::*;
 
 #[track_caller]
-fn says<X>(result: Result<X, Error>, words: &str) {
+pub fn says<X>(result: Result<X, Error>, words: &str) {
     let message = result.err().expect("it is refused").to_string();
     assert!(message.contains(words), "{message}");
 }
