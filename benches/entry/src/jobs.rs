@@ -15,7 +15,7 @@ pub fn frames<T: Float>(window: &[T], hop: usize) -> Result<Plan<T>> {
 }
 
 pub fn resampler<T: Float>(from: usize, to: usize) -> Result<Plan<T>> {
-    let mut resampler = Resampler::new(from, to)?;
+    let resampler = Resampler::new(from, to)?;
     apart(move |samples, output| resampler.apply_into(samples, output))
 }
 

@@ -38,6 +38,10 @@ pub enum Shape {
     Kaiser(f64),
     /// That of [`tukey`], with its `alpha`.
     Tukey(f64),
+    /// That of [`bartlett`].
+    Bartlett,
+    /// That of [`cosine`].
+    Cosine,
 }
 
 impl Shape {
@@ -73,6 +77,11 @@ impl Shape {
             Self::FlatTop => {
                 cosines(&[0.215_578_95, 0.416_631_58, 0.277_263_158, 0.083_578_947, 0.006_947_368])
             }
+            Self::Bartlett => sampled(len, period, |x| 2.0 * x),
+            Self::Cosine => {
+                let steps = period as f64;
+                sampled(len, period, |x| (PI * (x * steps + 0.5) / (steps + 1.0)).sin())
+            }
             Self::Kaiser(beta) => {
                 let (beta, peak) = (beta.abs(), scaled_bessel(beta.abs()));
                 sampled(len, period, |x| {
@@ -98,8 +107,11 @@ impl Shape {
 pub fn symmetric<T: Float>(len: usize, periodic: impl FnOnce(usize) -> Vec<T>) -> Vec<T> {
     match len {
         0 | 1 => periodic(len),
-        // One sample of any window is 1, whatever its ends are.
-        2 => vec![periodic(2)[0]; 2],
+        // One sample of any window is 1, whatever its ends are. Only the cosine's ends depend on its length.
+        2 => match periodic(4) {
+            four if four == cosine(4) => or_panic(Shape::Cosine.symmetric(2)),
+            four => vec![four[0]; 2],
+        },
         _ => {
             let period = periodic(len - 1);
             or_panic(collected((0..len).map(|j| *period.get(j).unwrap_or(&period[0]))))
@@ -169,6 +181,24 @@ pub fn kaiser<T: Float>(len: usize, beta: f64) -> Vec<T> {
 #[track_caller]
 pub fn tukey<T: Float>(len: usize, alpha: f64) -> Vec<T> {
     or_panic(Shape::Tukey(alpha).periodic(len))
+}
+
+/// Bartlett's window, a triangle that starts at 0.
+///
+/// # Panics
+/// If there is no memory for `len` weights. [`Shape::periodic`] returns an error instead.
+#[track_caller]
+pub fn bartlett<T: Float>(len: usize) -> Vec<T> {
+    or_panic(Shape::Bartlett.periodic(len))
+}
+
+/// Half a period of a sine. As in SciPy, it starts half a sample after the zero.
+///
+/// # Panics
+/// If there is no memory for `len` weights. [`Shape::periodic`] returns an error instead.
+#[track_caller]
+pub fn cosine<T: Float>(len: usize) -> Vec<T> {
+    or_panic(Shape::Cosine.periodic(len))
 }
 
 /// `curve` takes the distance from the nearer end, as a fraction of the period.

@@ -54,6 +54,8 @@ fn spectra<T: Float>(len: usize, x: T) -> Result<(), Error> {
 
 fn rows<T: Float>(len: usize, x: T) -> Result<(), Error> {
     let samples = filled(x, len)?;
+    let rates = Polyphase::with_taps(3, 2, &Shape::Cosine.symmetric(len.min(5000))?)?;
+    rates.stream()?.push(&rates.apply(&samples[..len.min(100)])?, |_| {})?;
     hilbert(&samples).and(resample(&samples, len + len / 2)).map(drop)
 }
 

@@ -5,7 +5,9 @@ mod chirps;
 mod definitions;
 mod libraries;
 mod memory;
+mod polyphase;
 mod range;
+mod rates;
 mod refusals;
 mod stack;
 
