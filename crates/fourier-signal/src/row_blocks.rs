@@ -88,8 +88,8 @@ impl<T: Float> RowBlocks<T> {
         let rows = each.saturating_mul(count);
         Error::unless_len("output", output, rows.saturating_mul(to))?;
 
-        let mut first = 0;
-        if self.gain == 0 && self.channels == Channels::planar(count) {
+        let ([step, channel_step], mut first) = (self.channels.steps(samples), 0);
+        if self.gain == 0 && step == 1 && (count == 1 || channel_step == samples) {
             self.spare.lend(rows.min(self.block) * work_len, |work| {
                 while first < rows {
                     let block = self.block.min(rows - first);

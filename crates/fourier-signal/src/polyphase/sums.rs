@@ -7,6 +7,7 @@
 //! gets the same bits as one call does. But a zero weight does spread a NaN, so an output that is not finite is made
 //! again from its own terms alone. That also recovers a sum that overflowed on the way.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use fourier_simd::Isa;
@@ -109,11 +110,13 @@ impl<T: Float> Block<'_, T> {
         // Whole periods go together.
         let whole = first.div_ceil(period);
         let shared = whole..whole + (end / period).saturating_sub(whole) / PERIODS * PERIODS;
+        // If the compiler knew these to be evenly spaced, it would add them up again for every row.
+        let offsets: [usize; PERIODS] = black_box(std::array::from_fn(|k| k * advance));
         for at in shared.clone().step_by(PERIODS) {
             for (band, &start) in starts.iter().enumerate() {
                 let mut runs = [window; PERIODS];
-                for (k, run) in runs.iter_mut().enumerate() {
-                    *run = &window[(at + k) * advance + start..][..rows];
+                for (run, offset) in runs.iter_mut().zip(offsets) {
+                    *run = &window[at * advance + start + offset..][..rows];
                 }
                 let sums = band_sums::<T, LANES, PERIODS, FMA>(
                     [&table[band * rows..][..rows]; PERIODS],
@@ -181,7 +184,7 @@ impl<T: Float> Block<'_, T> {
                 total = add(total, sum);
             }
             // Without this, the compiler would split the vectors above to suit the sum of their lanes.
-            let mut total = std::hint::black_box(total);
+            let mut total = black_box(total);
             for half in [8, 4, 2, 1] {
                 for lane in 0..if half < LANES { half } else { 0 } {
                     total[lane] += total[lane + half];
@@ -201,20 +204,32 @@ fn band_sums<T: Float, const LANES: usize, const N: usize, const FMA: bool>(
     bands: [&[[T; LANES]]; N],
     runs: [&[T]; N],
 ) -> [[T; LANES]; N] {
+    /// In a loop over `k`, the compiler would keep the sums in memory.
+    macro_rules! unrolled {
+        ($k:ident => $step:expr) => {
+            unrolled!($k => $step; 0 1 2 3 4 5 6 7)
+        };
+        ($k:ident => $step:expr; $($index:literal)*) => {
+            $(if $index < N { let $k = $index; $step; })*
+        };
+    }
+    const { assert!(N <= 8) };
+
     let (rows, mut totals) = (runs[0].len(), [[T::zero(); LANES]; N]);
     let (part, mut first) = (part_len(rows), 0);
     while first < rows {
-        let (end, mut sums) = (rows.min(first + part), [[T::zero(); LANES]; N]);
-        for row in first..end {
-            for k in 0..N {
-                sums[k] =
-                    multiply_add::<T, LANES, FMA>(bands[k][row], [runs[k][row]; LANES], sums[k]);
-            }
+        let (len, mut sums) = (part.min(rows - first), [[T::zero(); LANES]; N]);
+        let (mut bands, mut runs) = (bands, runs);
+        unrolled!(k => (bands[k], runs[k]) = (&bands[k][first..][..len], &runs[k][first..][..len]));
+        for row in 0..len {
+            unrolled!(k => {
+                sums[k] = multiply_add::<T, LANES, FMA>(bands[k][row], [runs[k][row]; LANES], sums[k]);
+            });
         }
-        for k in 0..N {
-            totals[k] = add(totals[k], sums[k]);
-        }
-        first = end;
+        unrolled!(k => totals[k] = add(totals[k], sums[k]));
+        // With the totals in memory, the compiler sees which lanes make a vector.
+        black_box(&mut totals);
+        first += len;
     }
     totals
 }
