@@ -14,12 +14,9 @@ use super::sides::Sides;
 use crate::base::{Aligned, nearest, try_reserve};
 use crate::drive::Workspace;
 use crate::drive::fused::{enter, leave, travel};
-use crate::kernels::{FusedBlock, Place, Prefetch, Trip, Window};
+use crate::kernels::{FusedBlock, Place, Prefetch, Trip, WIDEST, Window};
 use crate::plan::Model;
 use crate::{Error, Float};
-
-/// The most lanes in a vector.
-const WIDEST: usize = 16;
 
 pub struct Blocks<T: 'static> {
     pub cuts: Cuts<T>,
@@ -44,8 +41,11 @@ impl<T: Float> Blocks<T> {
         model: Model,
     ) -> Result<Self, Error> {
         let internals = T::FOURIER_INTERNALS;
-        let all =
-            axes.iter().zip(&sides.lens).map(|(axis, &len)| Cut::wrapping(axis, len)).collect();
+        let all = axes
+            .iter()
+            .zip(&sides.lens)
+            .map(|(axis, &len)| Cut::wrapping(axis, len, sides.unit))
+            .collect();
         let cuts = Cuts::new((internals.sums)(model.machine.isa), all, parts, true);
         let fused = (internals.block)(model, sides.slots, parts == 1, sides.across)?;
         let last = axes.len() - 1;
@@ -112,7 +112,11 @@ impl<T: Float> Blocks<T> {
         [
             tile,
             if self.cuts.members > 1 { tile } else { 0 },
-            if careful || self.line.is_none() { self.cuts.box_len } else { 0 },
+            if careful || self.line.is_none() {
+                self.cuts.box_len.next_multiple_of(WIDEST)
+            } else {
+                0
+            },
         ]
     }
 
@@ -166,7 +170,7 @@ impl<T: Float> Blocks<T> {
                         (block.zeros, samples)
                     }
                     None => {
-                        self.cuts.gather(block, signals, packed);
+                        self.gather(block, signals, packed);
                         (0, &*packed)
                     }
                 };
@@ -193,6 +197,12 @@ impl<T: Float> Blocks<T> {
             },
         );
         all_finite.into_inner()
+    }
+
+    /// The box is padded with zeros to whole vectors.
+    fn gather(&self, block: &Block, signals: &[T], packed: &mut [T]) {
+        packed.last_chunk_mut::<WIDEST>().into_iter().for_each(|last| last.fill(T::zero()));
+        self.cuts.gather(block, signals, packed);
     }
 
     fn response(&self, block: &Block) -> &[T] {
@@ -255,7 +265,7 @@ impl<T: Float> Blocks<T> {
                 .for_each(|(sample, factor)| range::scale(sample, factor));
         };
         for scales in [false, true] {
-            self.cuts.gather(block, signals, packed);
+            self.gather(block, signals, packed);
             packed
                 .iter_mut()
                 .for_each(|part| *part = if part.is_finite() { *part } else { T::zero() });

@@ -91,13 +91,18 @@ impl Cut {
         }
     }
 
-    /// For boxes of this length, in which a sum may wrap round.
-    pub fn wrapping(axis: &ConvolvedAxis, len: usize) -> Self {
+    /// For boxes of this length, in which a sum may wrap round. If there are several, each drops a whole number of `unit`s.
+    pub fn wrapping(axis: &ConvolvedAxis, len: usize, unit: usize) -> Self {
         match axis.taps() {
             2.. if len >= axis.whole() => {
                 Self { len, skipped: axis.first, ..Self::giving(axis, axis.lens[2]) }
             }
-            taps => Self::giving(axis, len + 1 - taps),
+            taps => {
+                let skipped = Some((taps + unit - 2) & !(unit - 1))
+                    .filter(|&skipped| skipped < len)
+                    .unwrap_or(taps - 1);
+                Self { len, skipped, ..Self::giving(axis, len - skipped) }
+            }
         }
     }
 

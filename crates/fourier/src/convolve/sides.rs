@@ -20,6 +20,8 @@ pub struct Sides {
     pub slots: usize,
     /// Whether the lanes are neighbouring samples. Otherwise they are indices of the last axis, which is not convolved.
     pub across: bool,
+    /// A line that is the whole box is cut at multiples of this, so that its blocks are whole vectors.
+    pub unit: usize,
     pub cost: u64,
 }
 
@@ -54,6 +56,7 @@ fn search(
     let useful = convolved.iter().map(|&axis| {
         axes[axis].whole().min(axes[axis].taps() / 8 * 9 + 8).min(2 * axes[axis].taps())
     });
+    let unit = if across && convolved.len() == 1 { lanes } else { 1 };
     let members: usize =
         axes.iter().filter(|axis| axis.is_bank()).map(|axis| axis.lens[1]).product();
 
@@ -84,8 +87,10 @@ fn search(
             lens[index] = wanted.min(axis.whole()).min(room / least(later));
             room /= lens[index];
         }
-        let blocks =
-            axes.iter().zip(&lens).map(|(axis, &len)| Cut::wrapping(axis, len).blocks() as u64);
+        let blocks = axes
+            .iter()
+            .zip(&lens)
+            .map(|(axis, &len)| Cut::wrapping(axis, len, unit).blocks() as u64);
         let (blocks, samples) =
             (blocks.fold(1, u64::saturating_mul), lens.iter().product::<usize>());
         let run = if across && line < last { 1 } else { lens[last] };
@@ -96,7 +101,7 @@ fn search(
         let cost = trips.saturating_mul((model.fused_block(slots, across) + copies) / 2);
         worse += 1;
         if best.as_ref().is_none_or(|best| cost < best.cost) {
-            (best, worse) = (Some(Sides { lens: lens.clone(), slots, across, cost }), 0);
+            (best, worse) = (Some(Sides { lens: lens.clone(), slots, across, unit, cost }), 0);
         }
         if worse == PATIENCE
             || convolved.iter().all(|&axis| lens[axis] == axes[axis].whole()) && worse > 0

@@ -5,7 +5,7 @@
 
 use super::axis::ConvolvedAxis;
 use super::cuts::{Block, Cut, Cuts, Outputs, PerAxis, each_index};
-use super::taps::{MOST_TAPS, TapAxis, Taps, add_product};
+use super::taps::{LONGEST_RUN, MOST_TAPS, TapAxis, Taps, add_product};
 use crate::drive::{Workspace, padded};
 use crate::kernels::{PATCH_ROWS, TERM_TAPS, TapSums};
 use crate::plan::Model;
@@ -183,11 +183,14 @@ impl<T: Float> Sums<T> {
             ends[1] += (reach.outputs - 1) * to_stride(cut);
             ends[2] += (reach.zeros + reach.samples - 1) * stride(cut);
         }
-        let each =
-            taps.terms.last().map_or(0, |last| last.first + usize::from(last.len) * self.parts);
+        let each = taps
+            .terms
+            .last()
+            .map_or(0, |last| last.first + usize::from(last.columns * last.rows) * self.parts);
         let sums = TapSums {
             terms: &taps.terms,
             layout,
+            step: cuts.element,
             weights: &taps.weights[block.kernel * each..][..each],
             is_complex: self.parts == 2,
             rows: self.rows.map(|rows| sides[rows]),
@@ -196,18 +199,26 @@ impl<T: Float> Sums<T> {
         };
         let (from, to) = (from.as_ptr(), to.at(first, ends[1]));
         sides.truncate(self.rows.unwrap_or(self.line));
+        let last: usize = sides.iter().map(|side| (side[0] - 1) * side[1]).sum();
         // SAFETY: the block's samples and outputs were just found to be within the two.
         each_index(&sides, [0; 2], &mut |[at, to_at]| unsafe {
-            if block.is_inside || self.rows.is_some() || sums.terms.len() < 2 * STRIP {
-                return cuts.kernels.sum_taps(&sums, from.add(at), to.add(to_at));
+            if block.is_inside || self.rows.is_some() || sums.terms.len() < STRIP {
+                let spare = sums.spare + last - at;
+                return cuts.kernels.sum_taps(
+                    &TapSums { spare, ..sums },
+                    from.add(at),
+                    to.add(to_at),
+                );
             }
             for start in (0..sums.width).step_by(STRIP * lanes) {
                 let (width, at) = ((sums.width - start).min(STRIP * lanes), at + start);
                 let before =
                     |real: usize| sums.terms.partition_point(|term| at + term.offsets[1] < real);
-                let terms =
-                    &sums.terms[before(block.zeros.saturating_sub(width + TERM_TAPS * lanes))
-                        ..before(ends[2])];
+                let terms = &sums.terms[before(
+                    block
+                        .zeros
+                        .saturating_sub(width + TERM_TAPS * lanes + LONGEST_RUN * cuts.element),
+                )..before(ends[2])];
                 cuts.kernels.sum_taps(
                     &TapSums { terms, width, ..sums },
                     from.add(at),

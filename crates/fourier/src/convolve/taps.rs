@@ -8,13 +8,15 @@ use alloc::vec::Vec;
 
 use super::sample::{SampleParts, internals};
 use super::{Sample, range};
-use crate::base::{try_push, try_reserve};
-use crate::kernels::{SumKernels, TERM_TAPS, TapSums, Term};
+use crate::base::{try_list, try_push, try_reserve};
+use crate::kernels::{MOST_RUNS, SumKernels, TERM_TAPS, TapSums, Term};
 use crate::simd::VectorSet;
 use crate::{Error, Float};
 
 /// The most taps that can be summed within the promised error.
 pub const MOST_TAPS: usize = 1024;
+/// The most that are summed in turn.
+pub const LONGEST_RUN: usize = 16;
 
 /// The taps along one axis: their number, the reals from each to the next in the kernel, and the reals between the
 /// samples that they meet in each of two layouts.
@@ -41,7 +43,7 @@ fn run_len(taps: usize, parts: usize) -> usize {
     let (taps, roundings) = (taps.min(MOST_TAPS), if parts == 1 { 16 } else { 11 });
     let fits =
         |&run: &usize| run + taps.div_ceil(run).next_power_of_two().ilog2() as usize <= roundings;
-    [16, 12, 8].into_iter().find(fits).unwrap_or(TERM_TAPS)
+    [LONGEST_RUN, 12, 8].into_iter().find(fits).unwrap_or(TERM_TAPS)
 }
 
 impl<T: Float> Taps<T> {
@@ -69,7 +71,14 @@ impl<T: Float> Taps<T> {
             strides: [lanes; 2],
         });
         let (bands, longest) = (rows.taps.div_ceil(TERM_TAPS), run_len(planes * plane, parts));
-        try_reserve(&mut this.terms, planes * bands * width)?;
+        let most_terms = planes
+            * bands
+            * (2 + width * rows.taps.div_ceil(bands)
+                / (longest + 1 - TERM_TAPS).max(rows.taps.div_ceil(bands)));
+        if most_terms >= MOST_RUNS {
+            return Err(Error::TooLong { len: planes * plane, limit: MOST_RUNS });
+        }
+        try_reserve(&mut this.terms, most_terms)?;
         try_reserve(&mut this.weights, starts.len() * planes * plane * parts)?;
         for (number, start) in starts.enumerate() {
             let mut run = 0;
@@ -86,42 +95,61 @@ impl<T: Float> Taps<T> {
                     (tap, left) = (tap - own * axis.step, left / axis.taps);
                     offsets = [0, 1].map(|layout| offsets[layout] + own * axis.strides[layout]);
                 }
-                for column in 0..width.min(plane - top * width) {
-                    let len = bottom - top - usize::from((bottom - 1) * width + column >= plane);
+                // In a line, the last row may be short.
+                let (mut column, end, tall) =
+                    (0, width.min(plane - top * width), plane - (bottom - 1) * width);
+                while column < end {
+                    let (len, end) = if column < tall {
+                        (bottom - top, end.min(tall))
+                    } else {
+                        (bottom - top - 1, end)
+                    };
+                    let starts_run = run + len > longest;
+                    run = if starts_run { 0 } else { run };
+                    let columns = (end - column).min((longest - run) / len);
                     if number == 0 {
-                        if let Some(before) = this.terms.last_mut().filter(|_| run + len > longest)
-                        {
-                            (before.ends_run, run) = (true, 0);
-                        }
+                        this.terms
+                            .last_mut()
+                            .into_iter()
+                            .for_each(|before| before.ends_run = starts_run);
                         let offsets =
                             [0, 1].map(|layout| offsets[layout] + column * line.strides[layout]);
-                        this.terms.push(Term {
-                            offsets,
-                            first: this.weights.len(),
-                            len: len as u8,
-                            ends_run: false,
-                        });
-                        run += len;
+                        let first = this.weights.len();
+                        try_push(
+                            &mut this.terms,
+                            Term {
+                                offsets,
+                                first,
+                                columns: columns as u8,
+                                rows: len as u8,
+                                ends_run: false,
+                            },
+                        )?;
                     }
-                    for row in 0..len {
-                        let at = tap - column * line.step - row * rows.step;
-                        this.push(at, &kernels[at..][..parts])?;
+                    for column in column..column + columns {
+                        for at in (0..len).map(|row| tap - column * line.step - row * rows.step) {
+                            this.weights.push(kernels[at]);
+                            if parts == 2 {
+                                this.weights.push(kernels[at + 1]);
+                            }
+                        }
                     }
+                    (column, run) = (column + columns, run + columns * len);
                 }
             }
         }
+        if !range::is_finite(kernels) {
+            this.weights
+                .iter_mut()
+                .filter(|part| !part.is_finite())
+                .for_each(|part| *part = T::one().copysign(*part));
+            let bad = (0..)
+                .step_by(parts)
+                .zip(kernels.chunks(parts))
+                .filter(|(_, tap)| !range::is_finite(tap));
+            this.bad = try_list(bad.map(|(at, tap)| (at, [tap[0], tap[parts - 1]])))?;
+        }
         Ok(this)
-    }
-
-    #[inline]
-    fn push(&mut self, at: usize, tap: &[T]) -> Result<(), Error> {
-        for &part in tap {
-            self.weights.push(if part.is_finite() { part } else { T::one().copysign(part) });
-        }
-        if !range::is_finite(tap) {
-            try_push(&mut self.bad, (at, [tap[0], tap[tap.len() - 1]]))?;
-        }
-        Ok(())
     }
 }
 
@@ -166,6 +194,7 @@ impl<S: Sample> Head<S> {
         let sums = TapSums {
             terms,
             layout: 0,
+            step: parts,
             weights,
             is_complex: parts == 2,
             rows: None,

@@ -75,12 +75,12 @@ pub use passes::gathering::gathering_pays;
 pub use passes::last::has_last_pass;
 
 pub use fused::ends::{END_RADIX, Window};
-pub use fused::{BlockShape, BlockTables, FusedBlock, Trip};
+pub use fused::{BlockShape, BlockTables, FusedBlock, Trip, WIDEST};
 pub use passes::panel::PanelPasses;
 pub use passes::schedule::{Operation, Schedule, Site, Slots};
 pub use passes::tiles::{Folded, RowTiles, Tiling};
 pub use pointwise::partitions::Partitions;
-pub use pointwise::taps::{PATCH_ROWS, TERM_TAPS, TapSums, Term};
+pub use pointwise::taps::{MOST_RUNS, PATCH_ROWS, TERM_TAPS, TapSums, Term};
 pub use pointwise::turns::{Turn, TurnSeries, Turns};
 pub use prefetch::Prefetch;
 pub use rows::{Context, Entry, RowFn, RowKernel, SMALL_STACK, StackTile};

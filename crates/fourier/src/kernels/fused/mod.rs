@@ -19,7 +19,7 @@ use core::ops::Range;
 
 use num_complex::Complex;
 
-use self::ends::{END_RADIX, EndFn, Vectors, Window};
+use self::ends::{END_RADIX, End, EndFn, Window};
 use self::middle::{Middle, MiddleFn};
 use super::passes::runs::Run;
 use super::passes::{Pass, PassFn};
@@ -77,6 +77,18 @@ pub enum Trip<'a, T> {
     Both(&'a [T]),
     /// They become the convolution of the two that have these bins.
     Back(&'a [T], &'a [T]),
+}
+
+/// The most lanes in a vector.
+pub const WIDEST: usize = 16;
+
+#[repr(align(64))]
+struct Vectors<X>(X);
+
+/// The ends reach two buffers from one address.
+fn exposed<T>(address: *mut T) -> *mut T {
+    address.expose_provenance();
+    address
 }
 
 impl<T: Real> Level<T> {
@@ -170,19 +182,8 @@ impl<T: Real> FusedBlock<T> {
     /// # Safety
     /// The window must be readable. The tile must be long enough, and nothing else may use the slots of those sites.
     pub unsafe fn first_pass(&self, from: &Window<T>, tile: *mut T, sites: Range<usize>) {
-        let mut vectors = Vectors::new(from, self.lanes);
-        // SAFETY: each part is within the window, and within one vector.
-        unsafe {
-            for (part, copy) in vectors.parts(&from.valid, self.lanes) {
-                if !part.is_empty() {
-                    copy.copy_from_nonoverlapping(
-                        from.start.re.add(part.start - from.valid.start),
-                        part.len(),
-                    );
-                }
-            }
-            self.end(0, &mut vectors, tile, &sites);
-        }
+        // SAFETY: these are its conditions.
+        unsafe { self.end(false, from, tile, sites) };
     }
 
     /// Runs some sites of the last pass, and tells whether their outputs are sure to be finite.
@@ -190,49 +191,88 @@ impl<T: Real> FusedBlock<T> {
     /// # Safety
     /// The window must be writable, and within the block. The tile must be long enough.
     pub unsafe fn last_pass(&self, tile: *const T, to: &Window<T>, sites: Range<usize>) -> bool {
-        let mut vectors = Vectors::new(to, self.lanes);
-        let per_slot = if self.shape.is_real { self.lanes } else { 2 * self.lanes };
-        let is_own = |real: usize| {
-            sites.len() == self.sites() || sites.contains(&(real / per_slot % self.sites()))
-        };
-        // SAFETY: as for `first_pass`. The last pass only reads the tile.
-        unsafe {
-            let is_finite = self.end(1, &mut vectors, tile.cast_mut(), &sites);
-            for (part, copy) in vectors.parts(&to.valid, self.lanes) {
-                if !part.is_empty() && is_own(part.start) {
-                    to.start
-                        .re
-                        .add(part.start - to.valid.start)
-                        .copy_from_nonoverlapping(copy, part.len());
-                }
-            }
-            is_finite
-        }
+        // SAFETY: these are its conditions, since the last pass only reads the tile.
+        unsafe { self.end(true, to, tile.cast_mut(), sites) }
     }
 
-    /// # Safety
-    /// As for an [`EndFn`].
+    /// A site that has a vector which is only partly in the window is then done again, on a copy.
     #[inline(always)]
     unsafe fn end(
         &self,
-        which: usize,
-        vectors: &mut Vectors<T>,
+        is_last: bool,
+        Window { start, valid }: &Window<T>,
         tile: *mut T,
-        sites: &Range<usize>,
+        sites: Range<usize>,
     ) -> bool {
-        assert!(sites.end <= self.sites());
-        let (sites, mut is_finite) = ([sites.start as u32, sites.end as u32], true);
-        // SAFETY: the constructor checked the twiddles.
-        unsafe {
-            self.ends[which].call(
-                vectors,
-                tile,
-                self.tables.last.as_ptr(),
-                sites,
-                self.sites(),
-                &mut is_finite,
-            )
+        let (lanes, all, kernel) = (self.lanes, self.sites(), self.ends[usize::from(is_last)]);
+        assert!(sites.start <= sites.end && sites.end <= all);
+        let site_step = if self.shape.is_real { lanes } else { 2 * lanes };
+        let steps = [
+            site_step,
+            all * site_step,
+            if self.shape.is_real { END_RADIX * all * lanes } else { lanes },
+        ];
+        let whole = (valid.start + lanes - 1) & !(lanes - 1)..valid.end & !(lanes - 1);
+        let (mut outside, mut is_finite) = (Vectors([T::zero(); WIDEST]), true);
+        let of_site = |site: usize| End {
+            slot: tile.wrapping_add(site * 2 * lanes),
+            stride: all,
+            twiddles: self.tables.last.as_ptr().wrapping_add(site * END_RADIX),
+            sites: 1,
+            whole: exposed(start.re.wrapping_add(whole.start - valid.start)),
+            len: whole.len() * size_of::<T>(),
+            outside: core::ptr::null_mut(),
+            offset: (site * site_step).wrapping_sub(whole.start).wrapping_mul(size_of::<T>()),
+            steps: steps.map(|step| step * size_of::<T>()),
         };
+        // SAFETY: the constructor checked the twiddles. Each copy is of a part of the window that is within one vector.
+        unsafe {
+            kernel.call(
+                &End {
+                    sites: sites.len(),
+                    outside: exposed(outside.0.as_mut_ptr()),
+                    ..of_site(sites.start)
+                },
+                &mut is_finite,
+            );
+            for edge in [valid.start, valid.end].into_iter().filter(|edge| edge & (lanes - 1) != 0)
+            {
+                let site = edge / site_step % all;
+                if !sites.contains(&site) {
+                    continue;
+                }
+                let mut copy = Vectors([T::zero(); 2 * END_RADIX * WIDEST]);
+                let (copy, bytes) = (exposed(copy.0.as_mut_ptr()), lanes * size_of::<T>());
+                let end = End {
+                    whole: copy,
+                    len: usize::MAX,
+                    offset: 0,
+                    steps: [0, 2 * bytes, bytes],
+                    ..of_site(site)
+                };
+                if is_last {
+                    kernel.call(&end, &mut is_finite);
+                }
+                for index in 0..2 * END_RADIX {
+                    let first = site * site_step + index / 2 * steps[1] + index % 2 * steps[2];
+                    let part = first.max(valid.start)..valid.end.min(first + lanes);
+                    if !part.is_empty() && (!is_last || part.len() < lanes) {
+                        let (own, copy) = (
+                            start.re.add(part.start - valid.start),
+                            copy.add(index * lanes + part.start - first),
+                        );
+                        if is_last {
+                            own.copy_from_nonoverlapping(copy, part.len())
+                        } else {
+                            copy.copy_from_nonoverlapping(own, part.len())
+                        }
+                    }
+                }
+                if !is_last {
+                    kernel.call(&end, &mut is_finite);
+                }
+            }
+        }
         is_finite
     }
 
