@@ -4,7 +4,7 @@
 //! digits. A power may also be far outside a double's range, so it keeps its exponent apart.
 
 use std::f64::consts::TAU;
-use std::ops::{Add, AddAssign, Mul, Neg};
+use std::ops::{Add, Mul, Neg};
 
 use super::double::Double;
 use crate::range::{Parts, Shift, exponent};
@@ -184,9 +184,26 @@ impl Mul for Unbounded {
     }
 }
 
-impl AddAssign for Unbounded {
-    fn add_assign(&mut self, other: Self) {
+impl Add for Unbounded {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
         let exponent = self.exponent.max(other.exponent);
-        *self = Self { value: self.rounded::<f64>(exponent) + other.rounded(exponent), exponent };
+        Self { value: self.rounded::<f64>(exponent) + other.rounded(exponent), exponent }
+    }
+}
+
+/// An [`Unbounded`] as plain numbers, which a lent buffer can hold.
+pub type Stored = [f64; 3];
+
+impl From<Stored> for Unbounded {
+    fn from([re, im, exponent]: Stored) -> Self {
+        Self { value: Complex { re, im }, exponent }
+    }
+}
+
+impl From<Unbounded> for Stored {
+    fn from(Unbounded { value, exponent }: Unbounded) -> Self {
+        [value.re, value.im, exponent]
     }
 }

@@ -1,21 +1,25 @@
 //! The chirp z-transform, by Bluestein's algorithm.
 //!
 //! As jk = (j² + k² − (k − j)²)/2, the sum of x[j]·a⁻ʲ·wʲᵏ is a convolution with the chirp w^(−t²/2), between
-//! two products with its reciprocal. Near the unit circle one convolution does, and any other spiral is cut
+//! two products with its reciprocal. Near the unit circle those are kept as [`factors`], and any other spiral is cut
 //! into [`tiles`].
 
 mod double;
+mod factors;
 mod logarithm;
 mod tiles;
 
 use std::ops::{Range, RangeInclusive};
 
 use double::Double;
-use fourier::{Fft, MAX_LEN, next_fast_len};
+use factors::{Factors, run_len, run_weights};
+use fourier::MAX_LEN;
+use fourier::convolve::{Convolver, Mode};
 use fourier_simd::Isa;
 use logarithm::Logarithm;
 
-use crate::range::{Shift, excess, inlined_peak, split, top_exponent};
+use crate::range::{Shift, split, top_exponent};
+use crate::spare::Spare;
 use crate::{Complex, Error, Float, nearest, rows, zeros};
 
 /// Σ x\[j\]·a⁻ʲ·wʲᵏ for each k below `len`, as `scipy.signal.czt`: the z-transform at the points a·w⁻ᵏ.
@@ -36,11 +40,11 @@ pub fn czt<T: Float>(
     w: Complex<f64>,
     a: Complex<f64>,
 ) -> Result<Vec<Complex<T>>, Error> {
-    let (mut czt, mut output) = (Czt::new(samples.len(), len, w, a)?, zeros(len)?);
+    let (czt, mut output) = (Czt::new(samples.len(), len, w, a)?, zeros(len)?);
     czt.apply_into(samples, &mut output).map(|()| output)
 }
 
-/// [`czt`] with a kept plan and buffer.
+/// [`czt`] with a kept plan and working memory. Threads can share it, and a repeated call allocates nothing.
 ///
 /// ```
 /// use fourier_signal::{Complex, Czt};
@@ -58,12 +62,13 @@ pub struct Czt<T: Float> {
     lens: [usize; 2],
     w: Logarithm,
     a: Logarithm,
-    fft: Fft<T>,
-    /// The spectrum of a tile's chirp.
-    response: Vec<Complex<T>>,
-    /// For the inputs and for the outputs, if there is one tile and these fit the type.
-    factors: Option<[Vec<Complex<T>>; 2]>,
-    padded: Vec<Complex<T>>,
+    /// Of a tile.
+    sides: [usize; 2],
+    /// Takes the inputs of a tile to its outputs.
+    chirp: Convolver<Complex<T>>,
+    /// If the spiral is near the unit circle, and these fit the type.
+    factors: Option<Factors<T>>,
+    spare: Spare<T>,
     isa: Isa,
 }
 
@@ -129,33 +134,41 @@ impl<T: Float> Czt<T> {
     }
 
     fn of(lens: [usize; 2], w: Logarithm, a: Logarithm) -> Result<Self, Error> {
-        let [inputs, outputs] = lens.map(|len| len.min(tiles::side(w)));
-        let fft = Fft::for_rows(next_fast_len(inputs + outputs - 1)?, 1)?;
-        let has_factors = [inputs, outputs] == lens
-            && a.doublings().abs() * (inputs as f64) < f64::from(top_exponent::<T>() - 8);
-        let mut factors = if has_factors { Some([zeros(inputs)?, zeros(outputs)?]) } else { None };
-        let (mut response, root, is_shifted) = (zeros(fft.len())?, w.halved(), !a.is_zero());
+        let has_factors = lens[0].max(lens[1]) <= tiles::side(w)
+            && a.doublings().abs() * (lens[0] as f64) < f64::from(top_exponent::<T>() - 8);
+        let sides @ [inputs, outputs] = if has_factors {
+            [run_len(lens), lens[1]]
+        } else {
+            lens.map(|len| len.min(tiles::side(w)))
+        };
+        let mut factors = None;
+        if has_factors {
+            let runs = run_weights(w, a, [lens[0].div_ceil(inputs), inputs, outputs])?;
+            factors = Some(Factors { before: zeros(inputs)?, after: zeros(outputs)?, runs });
+        }
+        let (mut kernel, root, is_shifted) =
+            (zeros(inputs + outputs - 1)?, w.halved(), !a.is_zero());
         let rounded = |z: Complex<f64>| Complex::new(nearest(z.re), nearest(z.im));
         for t in 0..inputs.max(outputs) {
             let logarithm = root.times((t as u64).pow(2));
             let chirp = logarithm.exp();
             let reciprocal = rounded(if w.doublings() == 0.0 { chirp.conj() } else { chirp.inv() });
             if t < outputs {
-                response[t] = reciprocal;
-                if let Some([_, after]) = &mut factors {
+                kernel[inputs - 1 + t] = reciprocal;
+                if let Some(Factors { after, .. }) = &mut factors {
                     after[t] = rounded(chirp);
                 }
             }
             if t < inputs {
-                response[if t == 0 { 0 } else { fft.len() - t }] = reciprocal;
-                if let Some([before, _]) = &mut factors {
+                kernel[inputs - 1 - t] = reciprocal;
+                if let Some(Factors { before, .. }) = &mut factors {
                     let shifted = || (logarithm + -a.times(t as u64)).exp();
                     before[t] = rounded(if is_shifted { shifted() } else { chirp });
                 }
             }
         }
-        fft.forward(&mut response)?;
-        Ok(Self { lens, w, a, padded: zeros(fft.len())?, fft, response, factors, isa: Isa::best() })
+        let chirp = Convolver::new(&kernel, &[kernel.len()], &[inputs], Mode::Valid)?;
+        Ok(Self { lens, w, a, sides, chirp, factors, spare: Spare::default(), isa: Isa::best() })
     }
 
     /// Takes each row of the samples to a row of `output`.
@@ -163,42 +176,22 @@ impl<T: Float> Czt<T> {
     /// # Errors
     /// If the two are not the same whole number of rows, or memory runs out.
     pub fn apply_into(
-        &mut self,
+        &self,
         samples: &[Complex<T>],
         output: &mut [Complex<T>],
     ) -> Result<(), Error> {
         let [inputs, outputs] = self.lens;
         rows(samples, inputs, output, outputs)?;
         for (samples, output) in samples.chunks(inputs).zip(output.chunks_mut(outputs)) {
-            if !self.at_once(samples, output)? {
+            if !self
+                .factors
+                .as_ref()
+                .map_or(Ok(false), |factors| self.by_factors(factors, samples, output))?
+            {
                 self.by_tiles(samples, output)?;
             }
         }
         Ok(())
-    }
-
-    /// Transforms a row with the kept factors, if there are any and its terms are of a size that is safe.
-    fn at_once(
-        &mut self,
-        samples: &[Complex<T>],
-        output: &mut [Complex<T>],
-    ) -> Result<bool, Error> {
-        let Self { factors: Some([before, after]), padded, fft, response, isa, .. } = self else {
-            return Ok(false);
-        };
-        isa.vectorize(
-            #[inline(always)]
-            || {
-                multiply(samples, before, padded);
-                let size = inlined_peak::<T>(&padded[..samples.len()]);
-                if !size.is_normal() || excess::<T>(size) != 0 {
-                    return Ok(false);
-                }
-                convolve(fft, response, padded, samples.len())?;
-                multiply(padded, after, output);
-                Ok(true)
-            },
-        )
     }
 }
 
@@ -212,24 +205,4 @@ fn checked(lens @ [inputs, outputs]: [usize; 2]) -> Result<[usize; 2], Error> {
         format_args!("at most {MAX_LEN}"),
     )?;
     Ok(lens)
-}
-
-/// Convolves the first `len` elements of `padded` with the chirp whose spectrum is `response`.
-#[inline(always)]
-fn convolve<T: Float>(
-    fft: &Fft<T>,
-    response: &[Complex<T>],
-    padded: &mut [Complex<T>],
-    len: usize,
-) -> Result<(), Error> {
-    padded[len..].fill(Complex::default());
-    fft.forward(padded)?;
-    padded.iter_mut().zip(response).for_each(|(z, &factor)| *z *= factor);
-    Ok(fft.inverse(padded)?)
-}
-
-/// As far as the shortest goes.
-#[inline(always)]
-fn multiply<T: Float>(a: &[Complex<T>], b: &[Complex<T>], products: &mut [Complex<T>]) {
-    products.iter_mut().zip(a).zip(b).for_each(|((product, &a), &b)| *product = a * b);
 }

@@ -12,22 +12,24 @@
 use std::f64::consts::LN_2;
 use std::ops::Range;
 
-use super::logarithm::{Logarithm, Unbounded};
-use super::{Czt, convolve};
+use super::Czt;
+use super::logarithm::{Logarithm, Stored, Unbounded};
+use crate::frames::{reals, take_as};
 use crate::range::{exponent, peak};
-use crate::{Complex, Error, Float, zeros};
+use crate::spare::room_for_all;
+use crate::{Complex, Error, Float};
 
 /// Terms that are so many halvings below another do not show in a double, even if there are 2²⁷ of them.
 const NEGLIGIBLE: i32 = 53 + 27 + 4;
 
 /// The most inputs, and the most outputs, in a tile.
 pub fn side(w: Logarithm) -> usize {
-    ((w.doublings().abs() * LN_2).sqrt().recip() as usize).max(1)
+    ((w.doublings().abs() * LN_2).sqrt().recip() as usize).clamp(1, fourier::MAX_LEN / 4)
 }
 
 impl<T: Float> Czt<T> {
     pub(super) fn by_tiles(
-        &mut self,
+        &self,
         samples: &[Complex<T>],
         output: &mut [Complex<T>],
     ) -> Result<(), Error> {
@@ -37,37 +39,58 @@ impl<T: Float> Czt<T> {
             output.fill(Complex::new(part, part));
             return Ok(());
         };
-        let (w, root, [inputs, outputs]) =
-            (self.w, self.w.halved(), self.lens.map(|len| len.min(side(self.w))));
-        let (mut terms, mut sums) = (zeros::<Unbounded>(inputs)?, zeros::<Unbounded>(outputs)?);
-        for (k, output) in (0_u64..).step_by(outputs).zip(output.chunks_mut(outputs)) {
-            let [ratio, last_ratio] =
-                [k, k + output.len() as u64 - 1].map(|k| w.times(k) + -self.a);
-            let needed = support.needed([ratio, last_ratio].map(Logarithm::doublings));
-            sums.fill(Unbounded::default());
-            for (j, samples) in
-                (needed.start as u64..).step_by(inputs).zip(samples[needed].chunks(inputs))
-            {
-                let terms = &mut terms[..samples.len()];
-                for (p, (term, &sample)) in (0..).zip(terms.iter_mut().zip(samples)) {
-                    let factor = ratio.times(j + p) + root.times(p * p);
-                    *term = Unbounded::from(sample) * factor.unbounded_exp();
+        let (w, root, [inputs, outputs]) = (self.w, self.w.halved(), self.sides);
+        self.spare.lend(
+            room_for_all([
+                reals::<T, Stored>(inputs),
+                reals::<T, Stored>(outputs),
+                2 * inputs,
+                2 * outputs,
+            ]),
+            |mut buffer| {
+                let [terms, sums] = self.sides.map(|len| take_as::<T, Stored>(&mut buffer, len));
+                let [scaled, values] =
+                    self.sides.map(|len| take_as::<T, Complex<T>>(&mut buffer, len));
+                for (k, output) in (0_u64..).step_by(outputs).zip(output.chunks_mut(outputs)) {
+                    let [ratio, last_ratio] =
+                        [k, k + output.len() as u64 - 1].map(|k| w.times(k) + -self.a);
+                    let needed = support.needed([ratio, last_ratio].map(Logarithm::doublings));
+                    sums.fill(Unbounded::default().into());
+                    for (j, samples) in
+                        (needed.start as u64..).step_by(inputs).zip(samples[needed].chunks(inputs))
+                    {
+                        let terms = &mut terms[..samples.len()];
+                        for (p, (term, &sample)) in (0..).zip(terms.iter_mut().zip(samples)) {
+                            let factor = ratio.times(j + p) + root.times(p * p);
+                            *term = (Unbounded::from(sample) * factor.unbounded_exp()).into();
+                        }
+                        let unit = terms
+                            .iter()
+                            .map(|&term| Unbounded::from(term).exponent)
+                            .fold(f64::NEG_INFINITY, f64::max);
+                        if unit == f64::NEG_INFINITY {
+                            continue;
+                        }
+                        scaled
+                            .iter_mut()
+                            .zip(&*terms)
+                            .for_each(|(to, &term)| *to = Unbounded::from(term).rounded(unit));
+                        scaled[terms.len()..].fill(Complex::default());
+                        self.chirp.apply_into(scaled, values)?;
+                        for (q, (sum, &value)) in (0..).zip(sums.iter_mut().zip(&*values)) {
+                            let mut factor = root.times(q * (2 * j + q)).unbounded_exp();
+                            factor.exponent += unit;
+                            *sum = (Unbounded::from(*sum) + Unbounded::from(value) * factor).into();
+                        }
+                    }
+                    output
+                        .iter_mut()
+                        .zip(&*sums)
+                        .for_each(|(to, &sum)| *to = Unbounded::from(sum).rounded(0.0));
                 }
-                let unit = terms.iter().map(|term| term.exponent).fold(f64::NEG_INFINITY, f64::max);
-                if unit == f64::NEG_INFINITY {
-                    continue;
-                }
-                self.padded.iter_mut().zip(&*terms).for_each(|(to, term)| *to = term.rounded(unit));
-                convolve(&self.fft, &self.response, &mut self.padded, terms.len())?;
-                for (q, (sum, &value)) in (0..).zip(sums.iter_mut().zip(&self.padded)) {
-                    let mut factor = root.times(q * (2 * j + q)).unbounded_exp();
-                    factor.exponent += unit;
-                    *sum += Unbounded::from(value) * factor;
-                }
-            }
-            output.iter_mut().zip(&sums).for_each(|(to, sum)| *to = sum.rounded(0.0));
-        }
-        Ok(())
+                Ok(())
+            },
+        )
     }
 
     /// `None` if the samples are all zeros, or one is not finite.

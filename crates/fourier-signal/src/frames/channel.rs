@@ -1,6 +1,7 @@
 //! Reading frames from one channel of a signal, and from beyond its ends.
 
 use super::Framing;
+use crate::steps::gather;
 use crate::{Channels, Error, Pad};
 
 /// A slice that is known to hold whole channels.
@@ -91,23 +92,18 @@ impl<'a, S: Copy + Default> Channel<'a, S> {
             let run;
             (run, to) = to.split_at_mut(to.len().min(most as usize));
             if (0..=last).contains(&at) {
-                self.gather(at as usize, run);
+                gather(&self.samples[at as usize * self.step..], self.step, run);
             } else if pad == Pad::Reflect {
-                self.gather(most as usize + 1 - run.len(), run);
+                gather(
+                    &self.samples[(most as usize + 1 - run.len()) * self.step..],
+                    self.step,
+                    run,
+                );
                 run.reverse();
             } else {
                 run.fill(S::default());
             }
             start += run.len() as isize;
-        }
-    }
-
-    fn gather(self, first: usize, to: &mut [S]) {
-        let from = &self.samples[first * self.step..];
-        if self.step == 1 {
-            to.copy_from_slice(&from[..to.len()]);
-        } else {
-            to.iter_mut().zip(from.chunks(self.step)).for_each(|(to, from)| *to = from[0]);
         }
     }
 }

@@ -140,8 +140,9 @@ impl<T: Float> Blocks<T> {
     ) -> bool {
         let (all_finite, lens) = (AtomicBool::new(true), self.scratch_lens(careful));
         let members = if careful { 1 } else { self.cuts.members };
-        let streams =
-            self.line.is_some() && size_of_val(signals) > self.model.machine.streaming_bytes();
+        let streams = self.line.is_some()
+            && (size_of::<T>() * self.fused.reals()..size_of_val(signals))
+                .contains(&self.model.machine.streaming_bytes());
         work.share_or_lend(
             self.scratch_len(careful),
             self.cuts.blocks(signals) / members,

@@ -210,7 +210,7 @@ impl<S: Sample> fmt::Debug for Convolver<S> {
         let mut fields = f.debug_struct("Convolver");
         fields.field("shape", &shape(0)).field("kernel_shape", &shape(1));
         match &self.way.0 {
-            Way::Sums(_) => fields.field("method", &Method::Direct),
+            Way::Line(_) | Way::Sums(_) => fields.field("method", &Method::Direct),
             Way::Blocks { blocks, .. } => fields
                 .field("method", &Method::Fft)
                 .field("block", &Vec::from_iter(blocks.cuts.all.iter().map(|cut| cut.len))),

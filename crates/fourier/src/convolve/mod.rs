@@ -18,6 +18,7 @@ mod blocks;
 mod convolver;
 mod cuts;
 mod filter;
+mod line;
 mod non_finite;
 mod prepared;
 mod range;

@@ -8,10 +8,10 @@ use num_traits::Float;
 
 use super::axis::ConvolvedAxis;
 use super::cuts::{Cut, PerAxis};
-use crate::plan::{Model, block_slots};
+use crate::plan::Model;
 
-/// The search ends when so many longer blocks in a row have been no cheaper.
-const PATIENCE: usize = 6;
+/// The search ends at blocks that are so many times the best, or that many eighths of the first that is all there is.
+const PATIENCE: [usize; 2] = [3, 10];
 /// An axis is taken whole if that is no more than this many times its share of the box.
 const WHOLE_IF_WITHIN: f64 = 1.4;
 
@@ -60,11 +60,12 @@ fn search(
     let members: usize =
         axes.iter().filter(|axis| axis.is_bank()).map(|axis| axis.lens[1]).product();
 
-    let (mut best, mut lens, mut worse) = (None::<Sides>, PerAxis::from_elem(1, axes.len()), 0);
+    let (mut best, mut lens, mut most) =
+        (None::<Sides>, PerAxis::from_elem(1, axes.len()), usize::MAX);
     if !across {
         lens[last] = lanes;
     }
-    for slots in block_slots(useful.fold(1, usize::saturating_mul).div_ceil(per_slot)) {
+    for slots in model.block_slots(useful.fold(1, usize::saturating_mul).div_ceil(per_slot)) {
         let mut room = slots * per_slot;
         for (done, &index) in convolved.iter().enumerate() {
             let (axis, later) = (&axes[index], &convolved[done + 1..]);
@@ -99,13 +100,13 @@ fn search(
         // A trip is half a block. A bank goes down once, and comes back for each of its kernels.
         let trips = blocks.saturating_add(blocks / members as u64 + u64::from(once));
         let cost = trips.saturating_mul((model.fused_block(slots, across) + copies) / 2);
-        worse += 1;
         if best.as_ref().is_none_or(|best| cost < best.cost) {
-            (best, worse) = (Some(Sides { lens: lens.clone(), slots, across, unit, cost }), 0);
+            best = Some(Sides { lens: lens.clone(), slots, across, unit, cost });
         }
-        if worse == PATIENCE
-            || convolved.iter().all(|&axis| lens[axis] == axes[axis].whole()) && worse > 0
-        {
+        if convolved.iter().all(|&axis| lens[axis] == axes[axis].whole()) {
+            most = most.min(slots / 8 * PATIENCE[1]);
+        }
+        if best.as_ref().is_some_and(|best| slots >= most.min(best.slots * PATIENCE[0])) {
             break;
         }
     }

@@ -5,20 +5,17 @@
 
 use super::axis::ConvolvedAxis;
 use super::cuts::{Block, Cut, Cuts, Outputs, PerAxis, each_index};
-use super::taps::{LONGEST_RUN, MOST_TAPS, TapAxis, Taps, add_product};
+use super::taps::{MOST_TAPS, TapAxis, Taps, add_product};
 use crate::drive::{Workspace, padded};
-use crate::kernels::{PATCH_ROWS, TERM_TAPS, TapSums};
+use crate::kernels::{PATCH_ROWS, TapSums};
 use crate::plan::Model;
 use crate::{Error, Float};
 
 /// The bytes of a block's outputs, where it may need a box, and of each of its rows.
-const BOX_BYTES: usize = 24 << 10;
-const ROW_BYTES: usize = 2 << 10;
-/// The bytes of a line that are summed at a time where they need none.
-const LINE_BYTES: usize = 64 << 10;
-/// Near an end, the outputs are taken so many vectors at a time, to leave out the terms that meet only zeros.
-const STRIP: usize = 4 * PATCH_ROWS;
-
+const BOX_BYTES: usize = 128 << 10;
+const ROW_BYTES: usize = 8 << 10;
+/// A shorter line is copied whole, if any of it must be.
+const SHORT_BYTES: usize = 1 << 10;
 pub struct Sums<T: 'static> {
     cuts: Cuts<T>,
     taps: Taps<T>,
@@ -30,11 +27,14 @@ pub struct Sums<T: 'static> {
     are_packed: [bool; 2],
     /// The reals of a box for the samples, and of one for the outputs.
     lens: [usize; 2],
-    lanes: usize,
 }
 
 /// The axes that are cut, and the reals at each of their indices. A few channels are one element.
-fn with_element(axes: &[ConvolvedAxis], parts: usize, lanes: usize) -> (&[ConvolvedAxis], usize) {
+pub fn with_element(
+    axes: &[ConvolvedAxis],
+    parts: usize,
+    lanes: usize,
+) -> (&[ConvolvedAxis], usize) {
     match axes {
         [.., line, last]
             if last.lens[1] == 1 && !line.is_paired && last.lens[0] * parts < 4 * lanes =>
@@ -59,7 +59,7 @@ impl<T: Float> Sums<T> {
             let copies =
                 if line.strides[2] == element { 0 } else { 2 * model.block_copy(outputs, element) };
             // Where no two taps share a load, it is the loads that take the time.
-            let loads = if taps == line.taps() { taps.min(lanes) / 2 } else { 0 };
+            let loads = if taps == line.taps() { (taps.min(lanes) / 4 + 2) / parts } else { 0 };
             model
                 .tap_products(vectors.saturating_mul(((taps + loads) * parts) as u64))
                 .saturating_add(copies)
@@ -79,23 +79,13 @@ impl<T: Float> Sums<T> {
         let is_short = axes[line].lens[2] * element < PATCH_ROWS * lanes;
         let rows = unpaired.next().filter(|&rows| axes[rows].taps() > 1 || is_short);
         let are_packed = [0, 2].map(|array| axes[line].strides[array] == element);
-        let is_alone = rows.is_none()
-            && axes[..line].iter().all(|axis| axis.taps() == 1)
-            && are_packed == [true; 2];
 
         let mut all = PerAxis::from_iter(axes.iter().map(|axis| Cut::giving(axis, 1)));
         let elements =
             |bytes: usize| (bytes / size_of::<T>() / element).next_multiple_of(lanes).max(lanes);
-        let most = elements(if is_alone {
-            LINE_BYTES
-        } else if rows.is_some() {
-            ROW_BYTES
-        } else {
-            BOX_BYTES
-        });
-        all[line] = line_cut(&axes[line], most, elements(ROW_BYTES / 2), lanes, is_alone);
+        all[line] = line_cut(&axes[line], elements(ROW_BYTES), elements(SHORT_BYTES), lanes);
         let mut room = (elements(BOX_BYTES) / all[line].kept).max(1);
-        for index in (0..line).rev().filter(|&axis| !is_alone && !axes[axis].is_paired) {
+        for index in (0..line).rev().filter(|&axis| !axes[axis].is_paired) {
             let most =
                 if rows == Some(index) { room.next_multiple_of(PATCH_ROWS) } else { room.max(1) };
             all[index] = Cut::giving(&axes[index], most.min(axes[index].lens[2]));
@@ -123,7 +113,7 @@ impl<T: Float> Sums<T> {
         )?;
         let lens =
             [cuts.box_len.saturating_add(lanes), if are_packed[1] { 0 } else { cuts.box_len }];
-        Ok(Self { cuts, taps, parts, line, rows, are_packed, lens, lanes })
+        Ok(Self { cuts, taps, parts, line, rows, are_packed, lens })
     }
 
     /// In reals.
@@ -173,15 +163,14 @@ impl<T: Float> Sums<T> {
         to: Outputs<'_, T>,
         first: usize,
     ) {
-        let (Self { cuts, taps, lanes, .. }, Block { reaches, .. }) = (self, block);
+        let (Self { cuts, taps, .. }, Block { reaches, .. }) = (self, block);
         let stride = |cut: &Cut| [cut.axis.strides[0], cut.stride][layout];
         let mut sides =
             cuts.sides(block, |cut, reach| [reach.outputs, stride(cut), to_stride(cut)]);
-        let mut ends = [cuts.element; 3];
+        let mut ends = [cuts.element; 2];
         for (cut, reach) in cuts.all.iter().zip(reaches) {
             ends[0] += (reach.len - 1) * stride(cut);
             ends[1] += (reach.outputs - 1) * to_stride(cut);
-            ends[2] += (reach.zeros + reach.samples - 1) * stride(cut);
         }
         let each = taps
             .terms
@@ -202,29 +191,11 @@ impl<T: Float> Sums<T> {
         let last: usize = sides.iter().map(|side| (side[0] - 1) * side[1]).sum();
         // SAFETY: the block's samples and outputs were just found to be within the two.
         each_index(&sides, [0; 2], &mut |[at, to_at]| unsafe {
-            if block.is_inside || self.rows.is_some() || sums.terms.len() < STRIP {
-                let spare = sums.spare + last - at;
-                return cuts.kernels.sum_taps(
-                    &TapSums { spare, ..sums },
-                    from.add(at),
-                    to.add(to_at),
-                );
-            }
-            for start in (0..sums.width).step_by(STRIP * lanes) {
-                let (width, at) = ((sums.width - start).min(STRIP * lanes), at + start);
-                let before =
-                    |real: usize| sums.terms.partition_point(|term| at + term.offsets[1] < real);
-                let terms = &sums.terms[before(
-                    block
-                        .zeros
-                        .saturating_sub(width + TERM_TAPS * lanes + LONGEST_RUN * cuts.element),
-                )..before(ends[2])];
-                cuts.kernels.sum_taps(
-                    &TapSums { terms, width, ..sums },
-                    from.add(at),
-                    to.add(to_at + start),
-                );
-            }
+            cuts.kernels.sum_taps(
+                &TapSums { spare: sums.spare + last - at, ..sums },
+                from.add(at),
+                to.add(to_at),
+            )
         });
     }
 
@@ -259,15 +230,13 @@ impl<T: Float> Sums<T> {
     }
 }
 
-/// A line of more than `short` outputs has blocks of their own for those near its ends. If it is `alone`, only they
-/// need a box.
-fn line_cut(axis: &ConvolvedAxis, most: usize, short: usize, lanes: usize, is_alone: bool) -> Cut {
-    let (outputs, reach, unit) =
-        (axis.lens[2], axis.taps() - 1, if is_alone { PATCH_ROWS * lanes } else { lanes });
-    let start = reach.saturating_sub(axis.first).next_multiple_of(unit);
+/// A line of more than `short` outputs has blocks of their own for those near its ends.
+fn line_cut(axis: &ConvolvedAxis, most: usize, short: usize, lanes: usize) -> Cut {
+    let (outputs, reach) = (axis.lens[2], axis.taps() - 1);
+    let start = reach.saturating_sub(axis.first).next_multiple_of(lanes);
     let end = match axis.lens[0].saturating_sub(axis.first) {
         inside if inside >= outputs => outputs,
-        inside => start + inside.saturating_sub(start) / unit * unit,
+        inside => start + inside.saturating_sub(start) / lanes * lanes,
     };
     if start >= end || outputs <= short && end - start < outputs {
         return Cut::giving(axis, outputs.min(most.max(reach)));
@@ -276,6 +245,6 @@ fn line_cut(axis: &ConvolvedAxis, most: usize, short: usize, lanes: usize, is_al
         .div_ceil((end - start).div_ceil(most))
         .next_multiple_of(lanes)
         .min(end - start);
-    let longest = start.max(outputs - end).max(if is_alone { 1 } else { kept });
+    let longest = start.max(outputs - end).max(kept);
     Cut { len: reach + longest, regular: start..end, ..Cut::giving(axis, kept) }
 }

@@ -6,17 +6,20 @@ use alloc::vec::Vec;
 use super::axis::{ConvolvedAxis, simplified, sizes};
 use super::blocks::Blocks;
 use super::cuts::Outputs;
-use super::sums::Sums;
+use super::line::Line;
+use super::sums::{Sums, with_element};
 use super::{Method, Sample, non_finite, range, sides};
 use crate::Error;
 use crate::base::{try_collect, try_reserve};
 use crate::drive::{Pool, Store, Workspace};
+use crate::kernels::PATCH_ROWS;
 use crate::plan::{Machine, Model};
 
 /// A direct sum that costs less than this is not worth the search for a transform.
 const COST_OF_SEARCHING: u64 = 40_000;
 
 pub enum Way<S: Sample> {
+    Line(Line<S::FourierPart>),
     Sums(Sums<S::FourierPart>),
     /// If the kernel has a NaN or an infinity, the blocks have a zero for it.
     Blocks {
@@ -55,7 +58,18 @@ impl<S: Sample> Way<S> {
         let searches = limit > if once { COST_OF_SEARCHING } else { 0 };
         let sides = searches.then(|| sides::cheapest(axes, parts, model, once)).flatten();
         let Some(sides) = sides.filter(|sides| sides.cost <= limit) else {
-            return Sums::new(axes, parts, kernel, model).map(Self::Sums);
+            // Many short lines are better as the rows of a patch.
+            return match with_element(axes, parts, model.lanes()) {
+                ([outer @ .., line], step)
+                    if outer.iter().all(|axis| {
+                        axis.lens[1] == 1 && line.lens[2] * step >= PATCH_ROWS * model.lanes()
+                    }) && !line.is_paired
+                        && range::is_finite(kernel) =>
+                {
+                    Line::new(line, step, parts, kernel, model).map(Self::Line)
+                }
+                _ => Sums::new(axes, parts, kernel, model).map(Self::Sums),
+            };
         };
         let peak = range::peak(machine.isa, kernel);
         let zeroed = (!num_traits::Float::is_finite(peak))
@@ -99,6 +113,9 @@ impl<S: Sample> Way<S> {
         let helpers = call.pool.and_then(|pool| pool.helpers(len, store));
         let mut is_whole = true;
         match self {
+            Self::Line(line) => store.lend(line.scratch_len(), |scratch| {
+                line.run(signals, outputs, &mut Workspace { helpers, ..Workspace::alone(scratch) })
+            })?,
             Self::Sums(sums) => store.lend(sums.scratch_len(), |scratch| {
                 sums.run(signals, outputs, &mut Workspace { helpers, ..Workspace::alone(scratch) })
             })?,

@@ -1,50 +1,72 @@
 //! Chooses the passes of a fused block.
+//!
+//! The ends of a block read 16 runs at once. If those are a multiple of a page apart, they crowd one set of the cache and
+//! take up to twice as long. So a long block has an odd number of groups of 8 or 16 slots.
 
 use super::Model;
 use crate::kernels::{BlockShape, END_RADIX, LARGEST_RADIX, has_butterfly};
 
-/// More slots than any memory holds, but few enough that a pass can count their reals in 32 bits.
-const MOST_SLOTS: usize = 1 << 26;
+/// The numbers of sites in the ends of a short block. There are four to an octave.
+const FEW_SITES: [usize; 20] =
+    [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 56, 64];
+/// More than any memory holds, but few enough that a pass can count its reals in 32 bits.
+const MOST_SITES: usize = 1 << 23;
 
-/// The slots that a block may have, from so many up. There are four to an octave.
-pub fn block_slots(least: usize) -> impl Iterator<Item = usize> {
-    let unit = |sites: usize| 1 << sites.ilog2().saturating_sub(2);
-    let sites = least.div_ceil(END_RADIX).max(1);
-    let all = core::iter::successors(Some(sites.next_multiple_of(unit(sites))), move |&sites| {
-        Some(sites + unit(sites))
-    });
-    all.map(|sites| sites.saturating_mul(END_RADIX)).take_while(|&slots| slots <= MOST_SLOTS)
+/// The least of `least` or more whose factors are 3, 5 and at most one 7.
+fn odd_above(least: usize) -> usize {
+    let powers = |first: usize, factor: usize| {
+        core::iter::successors(Some(first), move |&x| (x < least).then_some(x * factor))
+    };
+    let all = [1, 7]
+        .into_iter()
+        .flat_map(|seven| powers(seven, 5))
+        .filter_map(|rest| powers(rest, 3).last());
+    all.min().unwrap_or(least)
 }
 
 impl Model {
-    /// For one of the [`block_slots`].
-    pub fn block_shape(self, slots: usize, is_real: bool, across: bool) -> BlockShape {
+    fn has_block_pass(self, radix: usize) -> bool {
         let isa = self.machine.isa;
-        let most = if isa.registers() >= 32 { LARGEST_RADIX } else { 8 };
-        let suits = |radix: usize| radix <= most && has_butterfly(isa, radix);
-        let (mut radices, mut rest) = (smallvec::SmallVec::new(), slots / END_RADIX);
+        has_butterfly(isa, radix) && radix <= if isa.registers() >= 32 { LARGEST_RADIX } else { 9 }
+    }
+
+    /// The slots that a block may have, from so many up.
+    pub fn block_slots(self, least: usize) -> impl Iterator<Item = usize> {
+        let above = move |least: usize| {
+            let groups = [8, 16].into_iter().filter(|&group| self.has_block_pass(group));
+            let few = FEW_SITES.into_iter().find(|&sites| sites >= least);
+            few.or_else(|| {
+                groups.map(|group| group * odd_above(least.min(MOST_SITES).div_ceil(group))).min()
+            })
+        };
+        let all =
+            core::iter::successors(above(least.div_ceil(END_RADIX)), move |sites| above(sites + 1));
+        all.take_while(|&sites| sites < MOST_SITES).map(|sites| sites * END_RADIX)
+    }
+
+    /// For one of the [`block_slots`](Self::block_slots).
+    pub fn block_shape(self, slots: usize, is_real: bool, across: bool) -> BlockShape {
+        // From the last, which has no twiddles on the way back.
+        let (mut radices, mut rest) =
+            (smallvec::SmallVec::<[u8; 16]>::new(), (slots / END_RADIX) as u32);
         while rest > 1 {
-            let ends_with = |&last: &usize| {
-                suits(last) && rest.is_multiple_of(last) && rest > 2 * last && suits(rest / last)
+            let suits = |&radix: &u32| {
+                rest.is_multiple_of(radix)
+                    && self.has_block_pass(radix as usize)
+                    && (rest != 2 * radix || radix < 8)
             };
-            let radix = match [8, 16, 4, 2].into_iter().find(ends_with) {
-                _ if suits(rest) => rest,
-                Some(last) => rest / last,
-                // Any odd factor goes first. More than 8 legs that are far apart would crowd one set of the cache.
-                None => match rest >> rest.trailing_zeros() {
-                    1 => 8,
-                    odd if suits(2 * odd) && odd == 3 => 6,
-                    odd => odd,
-                },
-            };
-            radices.push(radix as u8);
+            let whole = Some(rest).filter(suits);
+            let radix = whole
+                .or_else(|| [16, 8, 4, 2, 9, 15, 7, 5, 3].into_iter().find(suits))
+                .unwrap_or(rest);
+            radices.insert(0, radix as u8);
             rest /= radix;
         }
         let cached = self.machine.l1_bytes / self.slot_bytes();
-        let (mut leaf, mut inner) =
+        let (mut leaf, mut outer) =
             (slots, [END_RADIX as u8].into_iter().chain(radices.iter().copied()));
         while leaf > cached {
-            leaf /= inner.next().map_or(leaf, usize::from);
+            leaf /= outer.next().map_or(leaf, usize::from);
         }
         BlockShape { is_real, across, radices, slots, leaf }
     }

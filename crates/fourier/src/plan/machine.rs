@@ -27,7 +27,7 @@ impl Machine {
         Self { isa, l1_bytes: 32 << 10, l2_bytes: 512 << 10 }
     }
 
-    /// A convolution of a longer signal than this fetches it ahead.
+    /// A convolution of a longer signal than this fetches it ahead, unless a block is as long.
     pub fn streaming_bytes(self) -> usize {
         self.l2_bytes / 2
     }

@@ -34,7 +34,7 @@ pub use columns::{Abreast, ColumnsPlan, ColumnsRecipe, PanelSize};
 pub use cost::{Model, Weights};
 pub use dense::{Dense, grouped_terms};
 pub use division::Division;
-pub use fused::block_slots;
+
 pub use lanes::for_spectrum;
 pub use machine::Machine;
 pub use recipe::{

@@ -155,8 +155,7 @@ impl<T: Real> FusedBlock<T> {
             [leaf, if leaf < slots { slots / leaf } else { 0 }].map(|count| count * 2 * lanes);
         assert!(
             !shape.across
-                || leaf.is_multiple_of(lanes / 2)
-                    && factors == [tables.fine.len(), tables.coarse.len()]
+                || leaf.is_multiple_of(8) && factors == [tables.fine.len(), tables.coarse.len()]
         );
         let (ends, middles) = (sums.block_ends(shape.is_real), sums.block_middles(shape.across));
         Ok(Self { shape, lanes, ends, middles, levels, tables })

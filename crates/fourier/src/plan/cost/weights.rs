@@ -258,12 +258,18 @@ weights! {
     guessed_rader_level = 384,
 
     // Convolutions.
-    /// A slot's share of one radix-2 stage of a fused block, down and back.
-    block_level = 80,
+    /// A slot's share of the first pass of a fused block and of the last.
+    block_ends = 480,
+    /// What they gain where their legs are whole pages apart.
+    block_crowding = 600,
     /// Its share of the middle, across the lanes.
-    block_middle = 480,
+    block_middle = 700,
+    /// What that gains where its twiddles are factored.
+    block_factors = 100,
+    /// The most that the caches add for each byte of a block, since it works a leaf at a time.
+    block_most_misses = 10,
     /// Starting on such a block.
-    block = 8000,
+    block = 6000,
     /// Copying a sample that has no neighbours, to a box or from it.
     block_sample = 40,
     /// Starting to copy a run of neighbours.
