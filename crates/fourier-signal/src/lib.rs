@@ -5,6 +5,7 @@ mod decibels;
 mod error;
 mod frames;
 mod hilbert;
+mod lanes;
 mod mel;
 mod polyphase;
 mod range;

@@ -1,8 +1,6 @@
 //! Mel bands: triangles whose corners are evenly spaced on a scale of pitch.
-//!
-//! Each band has only a few bins. A *group* of neighbouring bands keeps its weights for all the bins that
-//! any of them has, so that a bin adds to the whole group in one vector operation.
 
+mod groups;
 mod spectrogram;
 
 use std::f64::consts::LN_10;
@@ -12,13 +10,10 @@ use std::sync::OnceLock;
 use fourier::Dct;
 use fourier_simd::Isa;
 
+use self::groups::Groups;
 use crate::range::{excess, least_power};
 use crate::spare::Spare;
-use crate::{Error, Float, collected, nearest, room_for, rows, widened, zeros};
-
-const GROUP: usize = 8;
-/// The frames that are summed at once, so that no sum waits for its last term.
-const FRAMES: usize = 4;
+use crate::{Error, Float, collected, nearest, rows, widened, zeros};
 
 /// A scale of pitch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -72,7 +67,8 @@ impl MelScale {
 #[derive(Clone, Debug)]
 pub struct Mel<T: Float> {
     triangles: Triangles,
-    groups: Vec<Group<T>>,
+    /// Unless a frame is too short for them.
+    groups: Option<Groups<T>>,
     /// The height of the highest triangle.
     highest: f64,
     /// Whether the groups can hold the weights, which at an extreme sample rate are out of the type's range.
@@ -95,13 +91,6 @@ struct Triangles {
     /// The hertz from one bin to the next.
     spacing: f64,
     unit_peaks: bool,
-}
-
-#[derive(Clone, Debug)]
-struct Group<T> {
-    bins: Range<usize>,
-    /// For each of those.
-    weights: Vec<[T; GROUP]>,
 }
 
 impl<T: Float> Mel<T> {
@@ -186,11 +175,7 @@ impl<T: Float> Mel<T> {
         }
         let corners = collected((0..bands + 2).map(corner))?;
         let triangles = Triangles { fft_len, corners, spacing, unit_peaks: false };
-        let mut groups = room_for(bands.div_ceil(GROUP))?;
-        for first in (0..bands).step_by(GROUP) {
-            let bins = triangles.bins(first..bands.min(first + GROUP));
-            groups.push(Group { weights: zeros(bins.len())?, bins });
-        }
+        let groups = Groups::new(&triangles, Isa::best())?;
         let unweighed = Self {
             triangles,
             groups,
@@ -227,11 +212,7 @@ impl<T: Float> Mel<T> {
     /// Fills in all that follows from the triangles.
     fn weighed(mut self) -> Self {
         let triangles = &self.triangles;
-        for (group, first) in self.groups.iter_mut().zip((0..).step_by(GROUP)) {
-            for (weights, bin) in group.weights.iter_mut().zip(group.bins.clone()) {
-                *weights = std::array::from_fn(|band| nearest(triangles.weight(first + band, bin)));
-            }
-        }
+        self.groups.iter_mut().for_each(|groups| groups.weigh(triangles));
         let heights = triangles.corners.windows(3).map(|band| triangles.height(band[2] - band[0]));
         self.weights_fit = heights.clone().all(|height| excess::<T>(height) == 0);
         self.highest = heights.fold(0.0, f64::max);
@@ -281,40 +262,16 @@ impl<T: Float> Mel<T> {
     }
 
     fn sum(&self, power: &[T], output: &mut [T]) {
-        let (bins, bands) = (self.triangles.fft_len / 2 + 1, self.bands());
-        if !self.weights_fit {
-            for (power, output) in power.chunks(bins).zip(output.chunks_mut(bands)) {
-                for (band, sum) in output.iter_mut().enumerate() {
-                    *sum = nearest(self.triangles.sum(band, |bin| widened(power[bin])));
-                }
-            }
-            return;
+        if let Some(groups) = self.groups.as_ref().filter(|_| self.weights_fit) {
+            return groups.sum(power, output);
         }
-        // A group is a vector of the narrower kind, or two.
-        self.isa
-            .min(if size_of::<T>() == size_of::<f32>() { Isa::Avx2 } else { Isa::Avx512 })
-            .vectorize(
-                #[inline(always)]
-                || {
-                    for (power, output) in
-                        power.chunks(FRAMES * bins).zip(output.chunks_mut(FRAMES * bands))
-                    {
-                        for (group, first) in self.groups.iter().zip((0..).step_by(GROUP)) {
-                            // Where there are too few frames, the last is repeated.
-                            let frame = |index: usize| {
-                                &power[(index * bins).min(power.len() - bins)..][group.bins.clone()]
-                            };
-                            let sums = group.sums([frame(0), frame(1), frame(2), frame(3)]);
-                            for (sums, row) in sums.iter().zip(output.chunks_mut(bands)) {
-                                match row[first..].first_chunk_mut() {
-                                    Some(whole) => *whole = *sums,
-                                    None => row[first..].copy_from_slice(&sums[..bands - first]),
-                                }
-                            }
-                        }
-                    }
-                },
-            );
+        for (power, output) in
+            power.chunks(self.triangles.fft_len / 2 + 1).zip(output.chunks_mut(self.bands()))
+        {
+            for (band, sum) in output.iter_mut().enumerate() {
+                *sum = nearest(self.triangles.sum(band, |bin| widened(power[bin])));
+            }
+        }
     }
 }
 
@@ -340,19 +297,6 @@ impl Triangles {
     /// One band, in double precision and without the groups.
     fn sum(&self, band: usize, power: impl Fn(usize) -> f64) -> f64 {
         self.bins(band..band + 1).fold(0.0, |sum, bin| sum + self.weight(band, bin) * power(bin))
-    }
-}
-
-impl<T: Float> Group<T> {
-    #[inline(always)]
-    fn sums(&self, [a, b, c, d]: [&[T]; FRAMES]) -> [[T; GROUP]; FRAMES] {
-        let mut sums = [[T::zero(); GROUP]; FRAMES];
-        for ((((weights, &a), &b), &c), &d) in self.weights.iter().zip(a).zip(b).zip(c).zip(d) {
-            for (sums, power) in sums.iter_mut().zip([a, b, c, d]) {
-                sums.iter_mut().zip(weights).for_each(|(sum, &weight)| *sum += weight * power);
-            }
-        }
-        sums
     }
 }
 

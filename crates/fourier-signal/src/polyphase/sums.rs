@@ -13,6 +13,7 @@ use std::ops::Range;
 use fourier_simd::Isa;
 
 use super::bank::{Bands, Bank};
+use crate::lanes::multiply_add;
 use crate::range::{Shift, exponent, peak};
 use crate::steps::scatter;
 use crate::{Float, nearest, widened};
@@ -232,19 +233,6 @@ fn band_sums<T: Float, const LANES: usize, const N: usize, const FMA: bool>(
         first += len;
     }
     totals
-}
-
-#[inline(always)]
-fn multiply_add<T: Float, const LANES: usize, const FMA: bool>(
-    a: [T; LANES],
-    b: [T; LANES],
-    mut sum: [T; LANES],
-) -> [T; LANES] {
-    for lane in 0..LANES {
-        sum[lane] =
-            if FMA { a[lane].mul_add(b[lane], sum[lane]) } else { a[lane] * b[lane] + sum[lane] };
-    }
-    sum
 }
 
 #[inline(always)]

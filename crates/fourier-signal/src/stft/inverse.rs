@@ -40,9 +40,9 @@ impl<T: Float> Stft<T> {
         }
         let (count, end) = (frames.len() / row_len, self.lead() + len);
         let [step, channel_step] = self.channels.steps(len);
-        let meets_the_first = |start: usize| start.is_multiple_of(step) && start / step < len;
+
         Error::unless(
-            !(1..self.channels.count()).any(|channel| meets_the_first(channel * channel_step)),
+            self.channels.are_apart(len),
             "the step between channels",
             channel_step as f64,
             format_args!("one that keeps apart channels of {len} samples with a step of {step}"),

@@ -79,6 +79,14 @@ impl Channels {
         samples.ok_or(Error::WrongChannels { len, channels: self.count })
     }
 
+    /// Whether no two channels of so many samples have an element in common, so that they can be written.
+    pub fn are_apart(self, samples: usize) -> bool {
+        let Spacing::Steps([step, channel_step]) = self.spacing else { return true };
+        let meets_the_first =
+            |start: usize| start.is_multiple_of(step) && start / step.max(1) < samples;
+        !(1..self.count).any(|channel| meets_the_first(channel.saturating_mul(channel_step)))
+    }
+
     /// The elements from one sample to the next, and from one channel to the next, where each has so many samples.
     pub const fn steps(self, samples: usize) -> [usize; 2] {
         match self.spacing {

@@ -56,6 +56,7 @@ pub struct Internals<T: 'static> {
     /// [`kernels::select`].
     pub(crate) kernels: fn(VectorSet) -> &'static dyn Kernels<T>,
     pub(crate) sums: fn(VectorSet) -> &'static dyn SumKernels<T>,
+    pub(crate) weighing: kernels::SelectWeighing<T>,
     /// [`fused::block`].
     pub(crate) block: MakeBlock<T>,
 }
@@ -97,7 +98,11 @@ macro_rules! precision {
                 ) -> Result<Arc<FusedBlock<$real>>, NoMemory> {
                     fused::block(model, slots, is_real, across)
                 }
-                Internals { prepare, prepare_any, kernels, sums, block }
+                #[inline(never)]
+                fn weighing(isa: VectorSet, radix: usize) -> Option<kernels::PassFn<$real>> {
+                    kernels::select_weighing(isa, radix)
+                }
+                Internals { prepare, prepare_any, kernels, sums, weighing, block }
             };
         }
     };

@@ -177,7 +177,11 @@ impl<T: Float> Transformer<T> {
             .as_ref()
             .map(|both| both.each_ref().map(CheckedLayout::unchecked));
         let layouts = checked(&geometry, layouts.unwrap_or_default())?;
-        let shared = Shared { window: Aligned::of(weights)?, ..Shared::default() };
+        let shared = Shared {
+            window: Aligned::of(weights)?,
+            weighing: Some(T::FOURIER_INTERNALS.weighing),
+            ..Shared::default()
+        };
         self.sibling(Variants::new(geometry, layouts), Arc::new(shared))
     }
 

@@ -1,20 +1,13 @@
 //! A convolution of a stream, with no delay.
-//!
-//! The first taps are summed directly. The others go to stages of ever longer partitions, which
-//! work once a *tick*. A stage's taps start so late that it can spread each block's work over the
-//! ticks of the next, so no call is much slower than the mean.
 
 use alloc::vec::Vec;
 use core::fmt;
 
-use num_traits::{Float as _, one, zero};
-
-use super::prepared::Kernel;
-use super::stage::{Stage, Voice};
-use super::{PreparedKernel, Preparer, Sample, check_kernel, check_not_empty, range};
-use crate::Error;
-use crate::base::{nearest, try_collect};
+use super::stream::Stream;
+use super::{PreparedKernel, Preparer, Sample, check_kernel};
+use crate::base::try_filled;
 use crate::plan::Machine;
+use crate::{Channels, Error};
 
 /// Convolves a stream with a kernel, a block at a time, and adds no delay.
 ///
@@ -35,28 +28,12 @@ use crate::plan::Machine;
 #[derive(Clone)]
 pub struct Filter<S: Sample> {
     max_block: usize,
-    kernel: Kernel<S>,
-    /// The one that it is changing to or, if it is not, the last that it changed from.
-    other: Option<Kernel<S>>,
-    change: Option<Change>,
-    /// What a head still reaches of earlier ticks, and then this tick so far.
-    recent: Vec<S>,
-    filled: usize,
-    /// The samples so far, until they reach all the taps of a head.
-    seen: usize,
-    /// The largest real or imaginary part in any tick that has ended.
-    loudest: S::FourierPart,
-    stages: Vec<Stage<S>>,
-    /// Room for a tick of the other kernel's output.
-    spare: Vec<S>,
-}
-
-/// The samples until the other kernel is first heard, and then those that it fades in over.
-#[derive(Clone, Copy)]
-struct Change {
-    delay: usize,
-    fade: usize,
-    faded: usize,
+    preparer: Preparer,
+    channels: Channels,
+    /// One for each channel.
+    streams: Vec<Stream<S>>,
+    /// Room for some samples of a channel, if they are not neighbours.
+    copy: Vec<S>,
 }
 
 impl<S: Sample> Filter<S> {
@@ -66,38 +43,48 @@ impl<S: Sample> Filter<S> {
     /// If the kernel is empty or longer than half of [`MAX_LEN`](crate::MAX_LEN), `max_block` is 0,
     /// or memory runs out.
     pub fn new(kernel: &[S], max_block: usize) -> Result<Self, Error> {
-        check_not_empty("kernel", kernel).and(check_kernel(kernel.len()))?;
+        Self::for_channels(&[kernel], max_block, Channels::ONE)
+    }
+
+    /// A filter of several channels, which never affect one another. They share one kernel, or have one each. A block has
+    /// up to `max_block` samples of each, and what it gives is laid out as it is.
+    ///
+    /// ```
+    /// use fourier::Channels;
+    /// use fourier::convolve::Filter;
+    ///
+    /// // The left is delayed, and the right is doubled.
+    /// let mut effect = Filter::for_channels(&[&[0.0_f32, 1.0], &[2.0]], 64, Channels::interleaved(2))?;
+    /// let mut block = [1.0, 4.0, 2.0, 5.0];
+    /// effect.process_in_place(&mut block)?;
+    /// assert_eq!(block, [0.0, 8.0, 1.0, 10.0]);
+    /// # Ok::<(), fourier::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new), or if there is no channel, or there is neither one kernel nor one for each.
+    pub fn for_channels(
+        kernels: &[&[S]],
+        max_block: usize,
+        channels: Channels,
+    ) -> Result<Self, Error> {
+        let taps = kernels.iter().map(|kernel| kernel.len()).max().unwrap_or(0);
+        let tick = max_block.clamp(64, 256).next_power_of_two();
+        let preparer =
+            Preparer { taps, tick, channels: channels.count(), machine: Machine::current() };
+        check_kernel(taps).and(channels.samples(0))?;
         if max_block == 0 {
             return Err(Error::ZeroBlock);
         }
-        let tick = max_block.clamp(64, 256).next_power_of_two();
-        let preparer = Preparer { taps: kernel.len(), tick, machine: Machine::current() };
-        let mut transforms = preparer.transforms()?;
-        let kernel = preparer.cut(kernel, &mut transforms)?;
-        let stages = kernel
-            .voices
-            .iter()
-            .zip(transforms)
-            .map(|(voice, fft)| Stage::new(voice, fft, tick, preparer.machine.isa));
-        let zeros = |len| try_collect((0..len).map(|_| S::default()));
-        Ok(Self {
-            max_block,
-            stages: stages.collect::<Result<_, _>>()?,
-            kernel,
-            other: None,
-            change: None,
-            recent: zeros(preparer.head_len() - 1 + tick)?,
-            filled: 0,
-            seen: 0,
-            loudest: zero(),
-            spare: zeros(tick)?,
-        })
+        let streams = preparer.for_each(kernels, |kernel| Stream::new(kernel, preparer))?;
+        let copy = try_filled(S::default(), if channels.steps(tick)[0] == 1 { 0 } else { tick })?;
+        Ok(Self { max_block, preparer, channels, streams, copy })
     }
 
     /// Filters the next samples of the stream into as many of `filtered`.
     ///
     /// # Errors
-    /// If the two differ in length, or are longer than the filter was made for. The stream is then
+    /// If the two differ in length, are not whole channels, or are longer than the filter was made for. The stream is then
     /// as it was.
     pub fn process(&mut self, block: &[S], filtered: &mut [S]) -> Result<(), Error> {
         if block.len() != filtered.len() {
@@ -112,14 +99,14 @@ impl<S: Sample> Filter<S> {
     /// [`process`](Self::process), with the filtered samples in place of the block's own.
     ///
     /// # Errors
-    /// If the block is longer than the filter was made for. The stream is then as it was.
+    /// If the block is not whole channels, or is longer than the filter was made for. The stream is then as it was.
     pub fn process_in_place(&mut self, block: &mut [S]) -> Result<(), Error> {
         self.by_parts(None, block)
     }
 
     /// What makes the kernels that [`swap`](Self::swap) takes.
     pub fn preparer(&self) -> Preparer {
-        self.kernel.preparer
+        self.preparer
     }
 
     /// The samples from a [`swap`](Self::swap) to the start of its fade: the time that the new kernel takes
@@ -152,112 +139,52 @@ impl<S: Sample> Filter<S> {
     /// If the last change has not ended, or the kernel is empty or is for a filter of other lengths. Both are
     /// then as they were.
     pub fn swap(&mut self, kernel: &mut PreparedKernel<S>, fade: usize) -> Result<(), Error> {
-        if let Some(Change { delay, fade, faded }) = self.change {
-            return Err(Error::StillFading { samples_left: delay.saturating_add(fade - faded) });
+        if let Some(samples_left) = self.streams[0].samples_left() {
+            return Err(Error::StillFading { samples_left });
         }
-        let next = kernel.0.as_mut().filter(|next| next.preparer == self.kernel.preparer);
-        next.ok_or(Error::UnpreparedKernel)?.voices.iter_mut().for_each(Voice::wait);
-        core::mem::swap(&mut self.other, &mut kernel.0);
-        self.change = Some(Change { delay: self.swap_delay(), fade, faded: 0 });
-        self.end_change_if(self.swap_delay() == 0 && fade == 0);
+        if kernel.preparer != self.preparer || kernel.channels[0].is_none() {
+            return Err(Error::UnpreparedKernel);
+        }
+        let delay = self.swap_delay();
+        self.streams
+            .iter_mut()
+            .zip(&mut kernel.channels)
+            .for_each(|(stream, kernel)| stream.swap(kernel, delay, fade));
         Ok(())
     }
 
     /// Forgets the stream so far, without allocating. Any change of kernel ends at once.
     pub fn reset(&mut self) {
-        self.end_change_if(true);
-        self.recent.fill(S::default());
-        (self.filled, self.seen, self.loudest) = (0, 0, zero());
-        self.stages.iter_mut().for_each(Stage::reset);
-        self.kernel.voices.iter_mut().for_each(Voice::reset);
+        self.streams.iter_mut().for_each(Stream::reset);
     }
 
-    fn end_change_if(&mut self, is_due: bool) {
-        if let (Some(_), Some(next)) = (self.change.take_if(|_| is_due), &mut self.other) {
-            core::mem::swap(&mut self.kernel, next);
-        }
-    }
-
-    /// Each part is within one tick, and within the delay or the fade of any change.
     fn by_parts(&mut self, input: Option<&[S]>, output: &mut [S]) -> Result<(), Error> {
-        if output.len() > self.max_block {
-            return Err(Error::BlockTooLong { len: output.len(), limit: self.max_block });
+        let len = self.channels.samples(output.len())?;
+        if len > self.max_block {
+            return Err(Error::BlockTooLong { len, limit: self.max_block });
+        } else if !self.channels.are_apart(len) {
+            return Err(Error::BadLayout { reason: "two channels have an element in common" });
         }
-        let (tick, mut done) = (self.spare.len(), 0);
-        let reach = self.recent.len() - tick;
-        while done < output.len() {
-            let due = self.change.map_or(
-                tick,
-                |Change { delay, fade, faded }| if delay > 0 { delay } else { fade - faded },
+        let [step, channel_step] = self.channels.steps(len);
+        for (channel, stream) in self.streams.iter_mut().enumerate().filter(|_| len > 0) {
+            let (input, output) = (
+                input.map(|all| &all[channel * channel_step..]),
+                &mut output[channel * channel_step..],
             );
-            let part = done..output.len().min(done + due.min(tick - self.filled));
-            done = part.end;
-            self.recent[reach + self.filled..][..part.len()]
-                .copy_from_slice(&input.unwrap_or(output)[part.clone()]);
-            self.filter_part(&mut output[part.clone()]);
-            (self.filled, self.seen) =
-                (self.filled + part.len(), reach.min(self.seen + part.len()));
-            if self.filled == tick {
-                self.end_tick();
+            if step == 1 {
+                stream.filter(input.map(|input| &input[..len]), &mut output[..len]);
+                continue;
+            }
+            for first in (0..len).step_by(self.preparer.tick) {
+                let copy = &mut self.copy[..self.preparer.tick.min(len - first)];
+                (first..)
+                    .zip(&mut *copy)
+                    .for_each(|(at, to)| *to = input.unwrap_or(output)[at * step]);
+                stream.filter(None, copy);
+                (first..).zip(&*copy).for_each(|(at, &from)| output[at * step] = from);
             }
         }
         Ok(())
-    }
-
-    fn filter_part(&mut self, output: &mut [S]) {
-        let (tick, filled) = (self.spare.len(), self.filled);
-        let sum = |Kernel { head, voices, .. }: &mut Kernel<S>, output: &mut [S]| {
-            let stream = &self.recent[self.recent.len() - tick + 1 + filled - head.len()..];
-            head.apply(stream, self.seen, output);
-            for (stage, voice) in self.stages.iter().zip(voices) {
-                output
-                    .iter_mut()
-                    .zip(&stage.output(voice)[filled..])
-                    .for_each(|(sum, &x)| *sum += x);
-            }
-        };
-        sum(&mut self.kernel, output);
-        let (Some(Change { delay, fade, faded }), Some(next)) = (&mut self.change, &mut self.other)
-        else {
-            return;
-        };
-        if *delay > 0 {
-            *delay -= output.len();
-        } else {
-            let (incoming, parts) = (&mut self.spare[..output.len()], S::FOURIER_PARTS);
-            sum(next, incoming);
-            let pairs = (parts.of_mut)(output).iter_mut().zip((parts.of)(incoming));
-            for (index, (old, &new)) in pairs.enumerate() {
-                let share: S::FourierPart = nearest(
-                    (*faded + 1 + index / parts.element.reals()) as f64 / (*fade as f64 + 1.0),
-                );
-                *old = *old * (one::<S::FourierPart>() - share) + new * share;
-            }
-            *faded += output.len();
-        }
-        let is_due = (*delay, *faded) == (0, *fade);
-        self.end_change_if(is_due);
-    }
-
-    fn end_tick(&mut self) {
-        let tick = self.spare.len();
-        let samples = &self.recent[self.recent.len() - tick..];
-        if !self.stages.is_empty() && !range::is_within(samples, self.loudest) {
-            self.loudest = range::sizes(samples).fold(self.loudest, S::FourierPart::max);
-        }
-        let mut others = self
-            .other
-            .iter_mut()
-            .filter(|_| self.change.is_some())
-            .flat_map(|next| &mut next.voices);
-        for (stage, voice) in self.stages.iter_mut().zip(&mut self.kernel.voices) {
-            match others.next() {
-                Some(other) => stage.tick(samples, self.loudest, &mut [voice, other]),
-                None => stage.tick(samples, self.loudest, &mut [voice]),
-            }
-        }
-        self.recent.copy_within(tick.., 0);
-        self.filled = 0;
     }
 }
 
@@ -267,6 +194,7 @@ impl<S: Sample> fmt::Debug for Filter<S> {
         fields
             .field("taps", &self.preparer().taps)
             .field("max_block", &self.max_block)
+            .field("channels", &self.channels)
             .finish_non_exhaustive()
     }
 }

@@ -26,6 +26,7 @@ mod sample;
 mod sides;
 mod spectral;
 mod stage;
+mod stream;
 mod sums;
 mod taps;
 mod way;

@@ -9,6 +9,7 @@ use super::stage::Voice;
 use super::taps::Head;
 use super::{Sample, check_not_empty};
 use crate::Error;
+use crate::base::try_reserve;
 use crate::plan::Machine;
 
 /// Each stage's partitions are this many times the last's.
@@ -23,16 +24,20 @@ const MOST_TICKS: usize = 64;
 pub struct Preparer {
     pub(super) taps: usize,
     pub(super) tick: usize,
+    pub(super) channels: usize,
     pub(super) machine: Machine,
 }
 
 /// A kernel that a filter can change to without allocating.
 #[derive(Clone)]
-pub struct PreparedKernel<S: Sample>(pub(super) Option<Kernel<S>>);
+pub struct PreparedKernel<S: Sample> {
+    pub(super) preparer: Preparer,
+    /// All of them are there, or none.
+    pub(super) channels: Vec<Option<Kernel<S>>>,
+}
 
 #[derive(Clone)]
 pub struct Kernel<S: Sample> {
-    pub preparer: Preparer,
     pub head: Head<S>,
     /// One for each stage.
     pub voices: Vec<Voice<S>>,
@@ -62,11 +67,44 @@ impl Preparer {
     /// # Errors
     /// If the kernel is empty or longer than that filter's first, or memory runs out.
     pub fn prepare<S: Sample>(self, kernel: &[S]) -> Result<PreparedKernel<S>, Error> {
-        check_not_empty("kernel", kernel)?;
-        if kernel.len() > self.taps {
-            return Err(Error::KernelTooLong { len: kernel.len(), limit: self.taps });
+        self.prepare_each(&[kernel])
+    }
+
+    /// Likewise with one kernel for all the filter's channels, or one for each.
+    ///
+    /// # Errors
+    /// As for [`prepare`](Self::prepare), or if there is another number of kernels.
+    pub fn prepare_each<S: Sample>(self, kernels: &[&[S]]) -> Result<PreparedKernel<S>, Error> {
+        let channels =
+            self.for_each(kernels, |kernel| self.cut(kernel, &mut self.transforms()?).map(Some))?;
+        Ok(PreparedKernel { preparer: self, channels })
+    }
+
+    /// Checks the kernels, and then makes something of each channel's.
+    pub(super) fn for_each<S, X>(
+        self,
+        kernels: &[&[S]],
+        make: impl Fn(&[S]) -> Result<X, Error>,
+    ) -> Result<Vec<X>, Error> {
+        if kernels.len() != 1 && kernels.len() != self.channels {
+            return Err(Error::WrongLength {
+                name: "kernels",
+                len: kernels.len(),
+                needed: self.channels,
+            });
         }
-        Ok(PreparedKernel(Some(self.cut(kernel, &mut self.transforms()?)?)))
+        for kernel in kernels {
+            check_not_empty("kernel", kernel)?;
+            if kernel.len() > self.taps {
+                return Err(Error::KernelTooLong { len: kernel.len(), limit: self.taps });
+            }
+        }
+        let mut all = Vec::new();
+        try_reserve(&mut all, self.channels)?;
+        for kernel in kernels.iter().cycle().take(self.channels) {
+            all.push(make(kernel)?);
+        }
+        Ok(all)
     }
 
     /// One for each stage.
@@ -86,14 +124,14 @@ impl Preparer {
             Voice::new(part(taps.clone()), taps.len().div_ceil(partition), fft, isa)
         });
         let head = Head::new(part(0..self.head_len()), isa)?;
-        Ok(Kernel { preparer: self, head, voices: voices.collect::<Result<_, _>>()? })
+        Ok(Kernel { head, voices: voices.collect::<Result<_, _>>()? })
     }
 }
 
 impl<S: Sample> fmt::Debug for PreparedKernel<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("PreparedKernel")
-            .field(&self.0.as_ref().map(|kernel| kernel.preparer))
+            .field(&self.channels[0].as_ref().map(|_| self.preparer))
             .finish()
     }
 }

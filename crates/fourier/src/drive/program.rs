@@ -10,7 +10,7 @@ use super::shortcut::NOT_PACKED;
 use super::small::SmallArrays;
 use super::{Columns, Data, Pool, RowDriver, Rows, Shortcut, Store, Workspace, padded};
 use crate::base::{Direction, Error, NoMemory};
-use crate::kernels::{Ends, Place, Precision, RowKernel, Select, select};
+use crate::kernels::{Ends, Place, Precision, RowKernel, Select, SelectWeighing, select};
 use crate::plan::{Access, Job, LinePlan, MOST_SMALL_ARRAYS, MOST_SMALL_POINTS, Plan, Step};
 use crate::tables::real::line_schedule;
 
@@ -48,6 +48,7 @@ pub struct Call<T> {
     pub ends: Ends<T>,
     /// Of the weights, if the problem has a window.
     pub window: Place<T>,
+    pub weighing: Option<SelectWeighing<T>>,
 }
 
 /// Where a call's scratch comes from.

@@ -120,6 +120,11 @@ impl<T: Precision> Rows<T> {
         kernel.is_some_and(RowKernel::is_helped) && self.division.most_alone == usize::MAX
     }
 
+    /// The kernel that does the whole of a call on so many rows, one at a time, if there is one.
+    pub fn kernel_for(&self, count: usize) -> Option<&RowKernel<T>> {
+        self.row_driver.as_deref()?.kernel().filter(|_| self.division.rows_in_tiles(count) == 0)
+    }
+
     pub fn scratch_len(&self) -> usize {
         let tiles = match &self.many_rows {
             Some(Batch::InTiles(tiles)) => Some(tiles),

@@ -13,7 +13,9 @@ use core::slice::{from_raw_parts, from_raw_parts_mut};
 use super::program::Driver;
 use super::{Call, Columns, Data, Program, Rows, Workspace};
 use crate::base::{Element, Form};
-use crate::kernels::{BLOCK_SIDE, Ends, Lines, Place, Precision, Repeats, RowKernel, Transfer};
+use crate::kernels::{
+    BLOCK_SIDE, Ends, Lines, Place, Precision, Repeats, RowKernel, SelectWeighing, Transfer,
+};
 use crate::plan::{Access, AxisLines, Buffer, Chunks, Copies, Job, Loop, Step};
 use crate::simd::inlined;
 
@@ -139,7 +141,7 @@ impl<T: Precision> Program<T> {
         lines: &AxisLines,
         along: &Loop,
         call: &Call<T>,
-        work: Workspace<'_, T>,
+        mut work: Workspace<'_, T>,
     ) {
         let direction = lines.packing.and(lines.line.real).unwrap_or(call.ends.direction());
         let ends = Ends::new(direction, if lines.scales { call.ends.scale } else { T::one() });
@@ -153,6 +155,17 @@ impl<T: Precision> Program<T> {
                 (Driver::Rows(driver), Access::Tiles(copies)) => {
                     in_tiles(driver, lines, copies, along, &Call { ends, ..*call }, work)
                 }
+                (Driver::Rows(driver), Access::Copies(copies))
+                    if call.weighing.is_some_and(|select| {
+                        as_weighed(
+                            driver,
+                            select,
+                            lines,
+                            [&copies.abreast, along],
+                            &Call { ends, ..*call },
+                            work.reborrow(),
+                        )
+                    }) => {}
                 (Driver::Rows(driver), Access::Copies(copies)) => by_copies(
                     driver,
                     lines,
@@ -204,6 +217,24 @@ impl<T: Precision> Rows<T> {
             );
         }
     }
+}
+
+/// Takes windowed rows with no copy, if their kernel can weigh them, and returns whether it did. The bits are the same.
+unsafe fn as_weighed<T: Precision>(
+    driver: &Rows<T>,
+    select: SelectWeighing<T>,
+    lines: &AxisLines,
+    loops: [&Loop; 2],
+    call: &Call<T>,
+    work: Workspace<'_, T>,
+) -> bool {
+    let count = loops[0].len_for(call.count);
+    let is_alone = work.helpers.is_none() && loops[1].len_for(call.count) == 1;
+    driver.kernel_for(count).filter(|_| is_alone).is_some_and(|kernel| {
+        // SAFETY: these are all the step's lines.
+        let rows = &mut unsafe { call.transfer(lines, loops[0], count) };
+        kernel.try_weighed(select, rows, call.ends, work.scratch, work.streaming)
+    })
 }
 
 unsafe fn as_blocks<T: Precision>(

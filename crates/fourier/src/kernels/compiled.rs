@@ -204,6 +204,22 @@ pub fn select_cosines<T: Precision>(isa: VectorSet) -> &'static dyn CosineKernel
     T::visit_vector(isa, Cosines)
 }
 
+/// A [`SelectWeighing`](super::SelectWeighing).
+#[inline(never)]
+pub fn select_weighing<T: Precision>(isa: VectorSet, radix: usize) -> Option<PassFn<T>> {
+    struct OfRadix(usize);
+    impl<T: Real> VectorVisitor<T> for OfRadix {
+        type Output = Option<PassFn<T>>;
+        fn visit<V: Vector<Real = T> + 'static, const L: usize>(
+            self,
+            token: V::Token,
+        ) -> Self::Output {
+            first::of_weighed::<V>(token, self.0)
+        }
+    }
+    T::visit_vector(isa, OfRadix(radix))
+}
+
 pub fn select_sums<T: Precision>(isa: VectorSet) -> &'static dyn SumKernels<T> {
     visitor!(Sums gives SumKernels);
     T::visit_vector(isa, Sums)

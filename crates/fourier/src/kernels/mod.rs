@@ -54,7 +54,7 @@ pub use codelets::{Codelet, Shape};
 pub use columns::{ColumnKernel, Panels, Repeats};
 pub use compiled::{
     CosineKernels, Kernels, Precision, Select, SumKernels, baseline_passes, select, select_all,
-    select_cosines, select_sums,
+    select_cosines, select_sums, select_weighing,
 };
 pub use finish::complex::{FINE_TWIDDLES, Lookup};
 pub use finish::real::RealTables;
@@ -70,7 +70,8 @@ pub use movers::lines::{Lines, Place, Sink, Source, Transfer};
 pub use movers::squares::Squares;
 pub use movers::swaps::bands as square_bands;
 pub use movers::transposed::Order;
-pub use passes::bound::Passes;
+pub use passes::PassFn;
+pub use passes::bound::{Passes, SelectWeighing};
 pub use passes::gathering::gathering_pays;
 pub use passes::last::has_last_pass;
 

@@ -3,9 +3,10 @@
 use alloc::sync::Arc;
 use core::mem::MaybeUninit;
 
-use super::{Ends, Prefetch, Transfer};
+use super::passes::bound::Weighing;
+use super::{Ends, Prefetch, SelectWeighing, Transfer};
 use crate::base::{CACHE_LINE, Direction, Real};
-use crate::simd::{kernel_type, prefetch_far};
+use crate::simd::{VectorSet, kernel_type, prefetch_far};
 
 /// With the rest of the frame this stays within a page, beyond which each call probes the stack.
 pub const SMALL_STACK: usize = 4096 - 4 * CACHE_LINE;
@@ -40,6 +41,8 @@ pub struct Context<T> {
     tile: *mut T,
     /// Whether the rows are too many for the caches.
     streaming: bool,
+    /// For a real row that is weighed on its way in.
+    pub(super) weighing: Option<Weighing<T>>,
 }
 
 // SAFETY: the tables are only read, and a context that is kept has no tile.
@@ -143,6 +146,8 @@ pub struct RowKernel<T> {
     tile_len: usize,
     /// Whether the rows of a long batch are fetched for it.
     is_helped: bool,
+    /// The vectors and the radix of its first pass, if that can be traded for one that weighs.
+    pub(super) first_pass: Option<(VectorSet, usize)>,
     _tables: Arc<dyn Send + Sync>,
 }
 
@@ -161,8 +166,13 @@ impl<T: Real> RowKernel<T> {
         let entries = [Direction::Forward, Direction::Inverse].map(|way| {
             let tables = part(&tables, way).cast();
             let distances = way.order(reals).map(|len| len as isize);
-            let context =
-                Context { tables, distances, tile: core::ptr::null_mut(), streaming: false };
+            let context = Context {
+                tables,
+                distances,
+                tile: core::ptr::null_mut(),
+                streaming: false,
+                weighing: None,
+            };
             Entry { run: kernels[way as usize], context }
         });
         Self {
@@ -170,6 +180,7 @@ impl<T: Real> RowKernel<T> {
             reals,
             tile_len: 0,
             is_helped: reals[0] >= FETCHED_ROW / size_of::<T>(),
+            first_pass: None,
             _tables: tables,
         }
     }
@@ -239,6 +250,37 @@ impl<T: Real> RowKernel<T> {
             // SAFETY: it is one of the rows.
             unsafe { run.call(context, from, to, 1, ends) };
         }
+    }
+
+    /// Takes a forward call on real rows with a weight for each sample, if it can, and returns whether it did.
+    #[inline]
+    pub fn try_weighed(
+        &self,
+        select: SelectWeighing<T>,
+        rows: &mut Transfer<'_, T>,
+        ends: Ends<T>,
+        tile: &mut [T],
+        streaming: bool,
+    ) -> bool {
+        let (from, to) = (&**rows.source(), &**rows.sink());
+        let suits = !ends.inverse
+            && from.are_rows()
+            && to.is_plain()
+            && to.are_rows()
+            && from.first.re != to.first.re
+            && (from.weights.len(), from.reals(), to.reals())
+                == (self.reals[0], self.reals[0], self.reals[1]);
+        let Some(kernel) =
+            self.first_pass.filter(|_| suits).and_then(|(isa, radix)| select(isa, radix))
+        else {
+            return false;
+        };
+        let Entry { run, context } = self.lent(ends, tile, streaming);
+        let weighing = Some(Weighing { kernel, weights: from.weights.as_ptr() });
+        let context = &Context { distances: [from.lane_step, to.lane_step], weighing, ..context };
+        // SAFETY: the rows, the weights and the tile were just checked.
+        unsafe { run.call(context, from.first.re, to.first.re, rows.count(), ends) };
+        true
     }
 
     #[inline(always)]

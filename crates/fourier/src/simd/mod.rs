@@ -29,7 +29,7 @@ pub use lane_count::{LaneCount, Lanes};
 pub use loops::{each_strip_with, strips, strips_of};
 pub(crate) use loops::{inlined, step, unroll};
 pub use set::VectorSet;
-pub use transpose::{load_transposed, store_transposed, transposed};
+pub use transpose::{load_transposed, store_transposed, transposed, transposed_halves};
 pub use vector::{Vector, spill_aligned};
 pub use visit::{VectorVisitor, VisitVector};
 

@@ -47,6 +47,17 @@ pub fn transposed<V: Vector, const L: usize>(mut square: [V; L]) -> [V; L] {
     square
 }
 
+/// The transposes of two squares of 8, which are the halves of vectors of 16.
+#[inline(always)]
+pub fn transposed_halves<V: Vector>(squares: [V; 8]) -> [V; 8] {
+    let mut both = [squares[0]; 16];
+    unroll!(row in 0..8 => both[row] = squares[row]);
+    lower_rounds(&mut both);
+    let mut squares = squares;
+    unroll!(row in 0..8 => squares[row] = both[row]);
+    squares
+}
+
 #[inline(always)]
 fn lower_rounds<V: Vector, const L: usize>(square: &mut [V; L]) {
     round::<V, L, 4>(square);

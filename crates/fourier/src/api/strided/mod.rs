@@ -22,7 +22,7 @@ use stages::Stages;
 use super::norm::scale_for;
 use crate::base::{Aligned, Form};
 use crate::drive::{Call, Memory, Pool, Shortcut, Store};
-use crate::kernels::{Ends, Place};
+use crate::kernels::{Ends, Place, SelectWeighing};
 use crate::plan::Approach;
 use crate::problem::{Problem, SPECTRUM};
 use crate::{Error, Float, Norm, Placement, Plan};
@@ -71,6 +71,7 @@ pub struct StridedFft<T: Float> {
 pub struct Shared<T> {
     /// As long as the signal if the problem has a window, and otherwise empty.
     pub window: Aligned<T>,
+    pub weighing: Option<SelectWeighing<T>>,
     pub store: Store,
 }
 
@@ -256,7 +257,13 @@ impl<T: Float> StridedFft<T> {
             return Ok(());
         }
         let window = Place::new(self.shared.window.as_ptr());
-        let call = Call { places: [input, output, output], count, ends: self.ends, window };
+        let call = Call {
+            places: [input, output, output],
+            count,
+            ends: self.ends,
+            window,
+            weighing: self.shared.weighing,
+        };
         let memory =
             scratch.map_or(Memory::Stored { store: &self.shared.store, pool }, Memory::Callers);
         // SAFETY: these are its conditions, and `of` found the window to be the problem's.

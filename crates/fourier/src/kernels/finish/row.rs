@@ -303,6 +303,7 @@ pub fn real_row<T: Real>(
     );
     let (rate, len, tile_len) =
         (fetching_rate(kernels, &down), height * 2 * lanes, (height + 1) * 2 * lanes);
+    let first_pass = down.passes().next().map(|pass| (kernels.set(), pass.operation.legs()));
     let row = RealRow {
         down: Passes::on_lines(down, kernels, Form::Real, false)?,
         steps: kernels.real_finish(),
@@ -312,7 +313,9 @@ pub fn real_row<T: Real>(
     assert!(row.down.reading().is_some());
     let run = with_stack::<T, RealRow<T>>(tile_len);
     // SAFETY: the passes and the tables were just checked, and the tile is on the stack only if it fits.
-    let kernel = unsafe { RowKernel::new([run; 2], [len, len + 2], Arc::new(row), |row, _| row) };
+    let mut kernel =
+        unsafe { RowKernel::new([run; 2], [len, len + 2], Arc::new(row), |row, _| row) };
+    kernel.first_pass = first_pass;
     Ok(kernel.with_tile(StackTile::<LARGE_STACK>::excess::<T>(tile_len)))
 }
 
@@ -333,7 +336,10 @@ impl<T: Real> ThroughTile<T> for RealRow<T> {
         // can keep those there until its first pass.
         unsafe {
             if !ends.inverse {
-                down.read(None, from, step, tile, ahead);
+                match context.weighing {
+                    Some(weighing) => down.read_weighed(weighing, from, tile, ahead),
+                    None => down.read(None, from, step, tile, ahead),
+                }
                 down.run_some(1..last + 1, tile, ahead);
                 return steps[0].call(tables, tile, to, to, ends.scale, ahead);
             }

@@ -194,7 +194,7 @@ impl<T: Real> FusedBlock<T> {
         unsafe { self.end(true, to, tile.cast_mut(), sites) }
     }
 
-    /// A site that has a vector which is only partly in the window is then done again, on a copy.
+    /// A site that has a vector which is only partly in the window is done by itself, on a copy.
     #[inline(always)]
     unsafe fn end(
         &self,
@@ -226,20 +226,25 @@ impl<T: Real> FusedBlock<T> {
         };
         // SAFETY: the constructor checked the twiddles. Each copy is of a part of the window that is within one vector.
         unsafe {
-            kernel.call(
-                &End {
-                    sites: sites.len(),
-                    outside: exposed(outside.0.as_mut_ptr()),
-                    ..of_site(sites.start)
-                },
-                &mut is_finite,
-            );
-            for edge in [valid.start, valid.end].into_iter().filter(|edge| edge & (lanes - 1) != 0)
-            {
-                let site = edge / site_step % all;
-                if !sites.contains(&site) {
+            let mut odd = [valid.start, valid.end]
+                .map(|edge| if edge & (lanes - 1) == 0 { all } else { edge / site_step % all });
+            odd.sort_unstable();
+            let mut next = sites.start;
+            for site in odd.into_iter().chain([all]) {
+                if next < site.min(sites.end) {
+                    let end = End {
+                        sites: site.min(sites.end) - next,
+                        outside: exposed(outside.0.as_mut_ptr()),
+                        ..of_site(next)
+                    };
+                    kernel.call(&end, &mut is_finite);
+                }
+                if site >= sites.end {
+                    break;
+                } else if site < next {
                     continue;
                 }
+                next = site + 1;
                 let mut copy = Vectors([T::zero(); 2 * END_RADIX * WIDEST]);
                 let (copy, bytes) = (exposed(copy.0.as_mut_ptr()), lanes * size_of::<T>());
                 let end = End {
@@ -255,7 +260,7 @@ impl<T: Real> FusedBlock<T> {
                 for index in 0..2 * END_RADIX {
                     let first = site * site_step + index / 2 * steps[1] + index % 2 * steps[2];
                     let part = first.max(valid.start)..valid.end.min(first + lanes);
-                    if !part.is_empty() && (!is_last || part.len() < lanes) {
+                    if !part.is_empty() {
                         let (own, copy) = (
                             start.re.add(part.start - valid.start),
                             copy.add(index * lanes + part.start - first),

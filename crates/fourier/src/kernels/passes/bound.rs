@@ -21,6 +21,17 @@ pub trait PassKernels<T>: Sync {
     fn pass(&self, operation: Operation) -> PassFn<T>;
 }
 
+/// Finds the first pass that weighs its inputs, if these vectors have one of that radix. It is passed along with a window,
+/// so that only a program which has one links them.
+pub type SelectWeighing<T> = fn(VectorSet, usize) -> Option<PassFn<T>>;
+
+/// Such a pass, and its weights.
+#[derive(Clone, Copy)]
+pub struct Weighing<T> {
+    pub kernel: PassFn<T>,
+    pub weights: *const T,
+}
+
 pub struct Passes<T> {
     /// Each points into the three tables, which never move once that is so.
     passes: Vec<(PassFn<T>, Pass<T>)>,
@@ -219,6 +230,31 @@ impl<T: Real> Passes<T> {
                 ),
                 None => kernel.call(pass, from, step, tile, ahead),
             }
+        }
+    }
+
+    /// Likewise for the whole of it, by a kernel that weighs the inputs.
+    ///
+    /// # Safety
+    /// As for [`Passes::read`]. The kernel must be for its radix, and there must be a weight for each input.
+    #[inline(always)]
+    pub(in crate::kernels) unsafe fn read_weighed(
+        &self,
+        Weighing { kernel, weights }: Weighing<T>,
+        from: *const T,
+        tile: *mut T,
+        ahead: &mut Prefetch,
+    ) {
+        // SAFETY: these are the conditions above.
+        unsafe {
+            let (_, pass) = self.reading.as_ref().unwrap_unchecked();
+            kernel.call(
+                &Pass { twiddles: weights.cast(), ..*pass },
+                from,
+                self.slot_len as isize,
+                tile,
+                ahead,
+            );
         }
     }
 

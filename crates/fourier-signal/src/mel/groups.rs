@@ -1,0 +1,142 @@
+//! The sums of the bands, on vectors.
+//!
+//! Each band has only a few bins. A vector has a *segment* of 16 bytes for each of a *group* of neighbouring bands. A
+//! few neighbouring bins go to every segment at once, and meet each band's weights there. A band is then the sum of its
+//! segment. Narrow groups waste fewer products on zeros than a band to each lane would.
+
+use std::hint::black_box;
+
+use fourier_simd::Isa;
+
+use super::Triangles;
+use crate::lanes::multiply_add;
+use crate::{Error, Float, nearest, room_for, zeros};
+
+const SEGMENT_BYTES: usize = 16;
+/// The frames that are summed at once, so that no sum waits for its last term.
+const FRAMES: usize = 4;
+/// The bands whose segments are kept until they are added up.
+const BANDS_AT_ONCE: usize = 64;
+
+#[derive(Clone, Debug)]
+pub struct Groups<T> {
+    /// The first bin of each, and the number of its vectors of weights.
+    spans: Vec<[usize; 2]>,
+    weights: Vec<T>,
+    /// In a frame.
+    bins: usize,
+    bands: usize,
+    isa: Isa,
+}
+
+impl<T: Float> Groups<T> {
+    /// With no weights yet. `None` if a frame is too short.
+    pub(super) fn new(triangles: &Triangles, isa: Isa) -> Result<Option<Self>, Error> {
+        let (bins, bands) = (triangles.fft_len / 2 + 1, triangles.corners.len() - 2);
+        let (segment, group) = (SEGMENT_BYTES / size_of::<T>(), isa.vector_bytes() / SEGMENT_BYTES);
+        let mut spans = room_for(bands.div_ceil(group))?;
+        for first in (0..bands).step_by(group) {
+            let own = triangles.bins(first..bands.min(first + group));
+            let Some(last) = bins.checked_sub(own.len().next_multiple_of(segment)) else {
+                return Ok(None);
+            };
+            spans.push([own.start.min(last), own.len().div_ceil(segment)]);
+        }
+        let weights =
+            zeros(spans.iter().map(|span| span[1]).sum::<usize>().saturating_mul(group * segment))?;
+        Ok(Some(Self { spans, weights, bins, bands, isa }))
+    }
+
+    pub(super) fn weigh(&mut self, triangles: &Triangles) {
+        let (segment, group) =
+            (SEGMENT_BYTES / size_of::<T>(), self.isa.vector_bytes() / SEGMENT_BYTES);
+        let places = (0..)
+            .step_by(group)
+            .zip(&self.spans)
+            .flat_map(|(band, &[bin, len])| (0..len).map(move |step| (band, bin + step * segment)));
+        for (vector, (band, bin)) in self.weights.chunks_mut(group * segment).zip(places) {
+            for (lane, weight) in vector.iter_mut().enumerate() {
+                *weight = nearest(triangles.weight(band + lane / segment, bin + lane % segment));
+            }
+        }
+    }
+
+    /// Takes whole frames to their bands.
+    pub fn sum(&self, power: &[T], output: &mut [T]) {
+        const FMA: bool = Isa::Baseline.has_fma();
+        match (self.isa, size_of::<T>()) {
+            (Isa::Avx512, 4) => self.sum_with::<16, 4, true>(Isa::Avx512, power, output),
+            (Isa::Avx512, _) => self.sum_with::<8, 2, true>(Isa::Avx512, power, output),
+            (Isa::Avx2, 4) => self.sum_with::<8, 4, true>(Isa::Avx2, power, output),
+            (Isa::Avx2, _) => self.sum_with::<4, 2, true>(Isa::Avx2, power, output),
+            (_, 4) => self.sum_with::<4, 4, FMA>(Isa::Baseline, power, output),
+            _ => self.sum_with::<2, 2, FMA>(Isa::Baseline, power, output),
+        }
+    }
+
+    #[inline(always)]
+    fn sum_with<const LANES: usize, const SEGMENT: usize, const FMA: bool>(
+        &self,
+        isa: Isa,
+        power: &[T],
+        output: &mut [T],
+    ) {
+        let Self { bins, bands, .. } = *self;
+        isa.vectorize(
+            #[inline(always)]
+            || {
+                let mut segments = [[[T::zero(); SEGMENT]; BANDS_AT_ONCE]; FRAMES];
+                for (power, output) in
+                    power.chunks(FRAMES * bins).zip(output.chunks_mut(FRAMES * bands))
+                {
+                    // Where there are too few frames, the last is repeated.
+                    let frames: [&[T]; FRAMES] = std::array::from_fn(|index| {
+                        &power[(index * bins).min(power.len() - bins)..][..bins]
+                    });
+                    let mut weights = self.weights.as_chunks::<LANES>().0;
+                    for (chunk, spans) in
+                        self.spans.chunks(BANDS_AT_ONCE * SEGMENT / LANES).enumerate()
+                    {
+                        for (group, &[first, len]) in spans.iter().enumerate() {
+                            let own;
+                            (own, weights) = weights.split_at(len);
+                            let run = |frame: usize| {
+                                frames[frame][first..][..len * SEGMENT].as_chunks::<SEGMENT>().0
+                            };
+                            let mut sums = [[T::zero(); LANES]; FRAMES];
+                            for ((((weights, a), b), c), d) in
+                                own.iter().zip(run(0)).zip(run(1)).zip(run(2)).zip(run(3))
+                            {
+                                let add = |sum, bins: &[T; SEGMENT]| {
+                                    multiply_add::<T, LANES, FMA>(
+                                        *weights,
+                                        std::array::from_fn(|lane| bins[lane % SEGMENT]),
+                                        sum,
+                                    )
+                                };
+                                sums = [
+                                    add(sums[0], a),
+                                    add(sums[1], b),
+                                    add(sums[2], c),
+                                    add(sums[3], d),
+                                ];
+                            }
+                            for (segments, sums) in segments.iter_mut().zip(sums) {
+                                segments.as_flattened_mut().as_chunks_mut().0[group] = sums;
+                            }
+                        }
+                        // The compiler would otherwise split the vectors above to suit the sums below.
+                        for (row, segments) in output.chunks_mut(bands).zip(black_box(&segments)) {
+                            for (band, segment) in
+                                row[chunk * BANDS_AT_ONCE..].iter_mut().zip(segments)
+                            {
+                                *band =
+                                    segment[1..].iter().fold(segment[0], |sum, &part| sum + part);
+                            }
+                        }
+                    }
+                }
+            },
+        );
+    }
+}
