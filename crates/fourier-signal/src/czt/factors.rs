@@ -6,14 +6,14 @@
 
 use super::Czt;
 use super::logarithm::Logarithm;
-use crate::frames::take_as;
+use crate::frames::{reals, take_as};
 use crate::range::{excess, inlined_peak};
 use crate::spare::room_for_all;
 use crate::{Complex, Error, Float, collected, nearest, widened};
 
 /// A run with its outputs is so many times as long as they are, and no shorter than that.
 const RUN_TIMES: usize = 8;
-const SHORTEST_RUN: usize = 1 << 10;
+const SHORTEST_RUN: usize = 1 << 11;
 
 /// The inputs in a run.
 pub fn run_len([inputs, outputs]: [usize; 2]) -> usize {
@@ -53,34 +53,42 @@ impl<T: Float> Czt<T> {
         samples: &[Complex<T>],
         output: &mut [Complex<T>],
     ) -> Result<bool, Error> {
-        let (outputs, wide) = (output.len(), if fine.is_empty() { 0 } else { output.len() });
-        let reals = 16 / size_of::<T>() * wide;
-        self.spare.lend(room_for_all([2 * before.len(), reals, reals]), |mut buffer| {
-            let terms = take_as::<T, Complex<T>>(&mut buffer, before.len());
+        let (room, wide) =
+            (self.chirp.room(self.sides), if fine.is_empty() { 0 } else { output.len() });
+        let sums = reals::<T, Complex<f64>>(wide);
+        self.spare.lend(room_for_all([2 * room, sums, sums]), |mut buffer| {
+            let terms = take_as::<T, Complex<T>>(&mut buffer, room);
             let [group, total] = [(); 2].map(|()| take_as::<T, Complex<f64>>(&mut buffer, wide));
             self.isa.vectorize(
                 #[inline(always)]
                 || {
+                    if fine.is_empty() {
+                        let is_safe = is_safe::<T>(weigh(samples, before, terms));
+                        if is_safe {
+                            multiply(
+                                self.chirp.apply(terms, samples.len(), self.sides)?,
+                                after,
+                                output,
+                            );
+                        }
+                        return Ok(is_safe);
+                    }
+                    let mut peak = 0.0_f64;
                     total.fill(Complex::ZERO);
-                    let (mut peak, each) = (0.0_f64, fine.len() / outputs);
-                    for (number, samples) in samples.chunks(before.len() * each.max(1)).enumerate()
+                    for (samples, weights) in
+                        samples.chunks(fine.len() / wide * before.len()).zip(coarse.chunks(wide))
                     {
                         group.fill(Complex::ZERO);
-                        for (index, run) in samples.chunks(before.len()).enumerate() {
-                            terms
-                                .iter_mut()
-                                .zip(run)
-                                .zip(before)
-                                .for_each(|((term, &x), &factor)| *term = x * factor);
-                            terms[run.len()..].fill(Complex::default());
-                            let size = inlined_peak::<T>(bytemuck::cast_slice::<_, T>(terms));
+                        for (run, weights) in samples.chunks(before.len()).zip(fine.chunks(wide)) {
+                            let size = weigh(run, before, terms);
                             if !size.is_finite() || excess::<T>(size) > 0 {
                                 return Ok(false);
                             }
                             peak = peak.max(size);
-                            self.chirp.apply_into(terms, output)?;
-                            for ((sum, &y), &weight) in
-                                group.iter_mut().zip(&*output).zip(&fine[index * wide..])
+                            for ((sum, y), &weight) in group
+                                .iter_mut()
+                                .zip(self.chirp.apply(terms, run.len(), self.sides)?)
+                                .zip(weights)
                             {
                                 *sum += Complex::new(widened(y.re), widened(y.im)) * weight;
                             }
@@ -88,17 +96,36 @@ impl<T: Float> Czt<T> {
                         total
                             .iter_mut()
                             .zip(&*group)
-                            .zip(&coarse[number * wide..])
+                            .zip(weights)
                             .for_each(|((sum, &y), &weight)| *sum += y * weight);
                     }
-                    output
-                        .iter_mut()
-                        .zip(&*total)
-                        .for_each(|(y, sum)| *y = Complex::new(nearest(sum.re), nearest(sum.im)));
-                    output.iter_mut().zip(after).for_each(|(y, &factor)| *y *= factor);
-                    Ok(peak.is_normal() && excess::<T>(peak) == 0)
+                    for ((y, sum), &factor) in output.iter_mut().zip(&*total).zip(after) {
+                        *y = Complex::<T>::new(nearest(sum.re), nearest(sum.im)) * factor;
+                    }
+                    Ok(is_safe::<T>(peak))
                 },
             )
         })
     }
+}
+
+fn is_safe<T: Float>(peak: f64) -> bool {
+    peak.is_normal() && excess::<T>(peak) == 0
+}
+
+/// Returns the peak of the terms.
+#[inline(always)]
+fn weigh<T: Float>(
+    samples: &[Complex<T>],
+    factors: &[Complex<T>],
+    terms: &mut [Complex<T>],
+) -> f64 {
+    multiply(samples, factors, terms);
+    inlined_peak::<T>(bytemuck::cast_slice::<_, T>(&terms[..samples.len()]))
+}
+
+/// As far as the shortest goes.
+#[inline(always)]
+fn multiply<T: Float>(a: &[Complex<T>], b: &[Complex<T>], products: &mut [Complex<T>]) {
+    products.iter_mut().zip(a).zip(b).for_each(|((product, &a), &b)| *product = a * b);
 }

@@ -4,6 +4,7 @@
 //! two products with its reciprocal. Near the unit circle those are kept as [`factors`], and any other spiral is cut
 //! into [`tiles`].
 
+mod chirp;
 mod double;
 mod factors;
 mod logarithm;
@@ -11,10 +12,11 @@ mod tiles;
 
 use std::ops::{Range, RangeInclusive};
 
+use chirp::Chirp;
 use double::Double;
 use factors::{Factors, run_len, run_weights};
 use fourier::MAX_LEN;
-use fourier::convolve::{Convolver, Mode};
+
 use fourier_simd::Isa;
 use logarithm::Logarithm;
 
@@ -64,8 +66,7 @@ pub struct Czt<T: Float> {
     a: Logarithm,
     /// Of a tile.
     sides: [usize; 2],
-    /// Takes the inputs of a tile to its outputs.
-    chirp: Convolver<Complex<T>>,
+    chirp: Chirp<T>,
     /// If the spiral is near the unit circle, and these fit the type.
     factors: Option<Factors<T>>,
     spare: Spare<T>,
@@ -167,7 +168,7 @@ impl<T: Float> Czt<T> {
                 }
             }
         }
-        let chirp = Convolver::new(&kernel, &[kernel.len()], &[inputs], Mode::Valid)?;
+        let chirp = Chirp::new(&kernel, inputs)?;
         Ok(Self { lens, w, a, sides, chirp, factors, spare: Spare::default(), isa: Isa::best() })
     }
 

@@ -44,13 +44,11 @@ impl<T: Float> Czt<T> {
             room_for_all([
                 reals::<T, Stored>(inputs),
                 reals::<T, Stored>(outputs),
-                2 * inputs,
-                2 * outputs,
+                2 * self.chirp.room(self.sides),
             ]),
             |mut buffer| {
                 let [terms, sums] = self.sides.map(|len| take_as::<T, Stored>(&mut buffer, len));
-                let [scaled, values] =
-                    self.sides.map(|len| take_as::<T, Complex<T>>(&mut buffer, len));
+                let scaled = take_as::<T, Complex<T>>(&mut buffer, self.chirp.room(self.sides));
                 for (k, output) in (0_u64..).step_by(outputs).zip(output.chunks_mut(outputs)) {
                     let [ratio, last_ratio] =
                         [k, k + output.len() as u64 - 1].map(|k| w.times(k) + -self.a);
@@ -75,9 +73,8 @@ impl<T: Float> Czt<T> {
                             .iter_mut()
                             .zip(&*terms)
                             .for_each(|(to, &term)| *to = Unbounded::from(term).rounded(unit));
-                        scaled[terms.len()..].fill(Complex::default());
-                        self.chirp.apply_into(scaled, values)?;
-                        for (q, (sum, &value)) in (0..).zip(sums.iter_mut().zip(&*values)) {
+                        let values = self.chirp.apply(scaled, terms.len(), self.sides)?;
+                        for (q, (sum, &value)) in (0..).zip(sums.iter_mut().zip(values)) {
                             let mut factor = root.times(q * (2 * j + q)).unbounded_exp();
                             factor.exponent += unit;
                             *sum = (Unbounded::from(*sum) + Unbounded::from(value) * factor).into();

@@ -9,20 +9,20 @@ use std::hint::black_box;
 use fourier_simd::Isa;
 
 use super::Triangles;
-use crate::lanes::multiply_add;
-use crate::{Error, Float, nearest, room_for, zeros};
+use crate::lanes::{Table, multiply_add};
+use crate::{Error, Float, nearest, room_for};
 
 const SEGMENT_BYTES: usize = 16;
 /// The frames that are summed at once, so that no sum waits for its last term.
 const FRAMES: usize = 4;
 /// The bands whose segments are kept until they are added up.
-const BANDS_AT_ONCE: usize = 64;
+const BANDS_AT_ONCE: usize = 128;
 
 #[derive(Clone, Debug)]
 pub struct Groups<T> {
     /// The first bin of each, and the number of its vectors of weights.
     spans: Vec<[usize; 2]>,
-    weights: Vec<T>,
+    weights: Table<T>,
     /// In a frame.
     bins: usize,
     bands: usize,
@@ -42,8 +42,10 @@ impl<T: Float> Groups<T> {
             };
             spans.push([own.start.min(last), own.len().div_ceil(segment)]);
         }
-        let weights =
-            zeros(spans.iter().map(|span| span[1]).sum::<usize>().saturating_mul(group * segment))?;
+        let weights = Table::zeros(
+            spans.iter().map(|span| span[1]).sum::<usize>().saturating_mul(group * segment),
+            group * segment,
+        )?;
         Ok(Some(Self { spans, weights, bins, bands, isa }))
     }
 
@@ -54,7 +56,8 @@ impl<T: Float> Groups<T> {
             .step_by(group)
             .zip(&self.spans)
             .flat_map(|(band, &[bin, len])| (0..len).map(move |step| (band, bin + step * segment)));
-        for (vector, (band, bin)) in self.weights.chunks_mut(group * segment).zip(places) {
+        for (vector, (band, bin)) in self.weights.all_mut().chunks_mut(group * segment).zip(places)
+        {
             for (lane, weight) in vector.iter_mut().enumerate() {
                 *weight = nearest(triangles.weight(band + lane / segment, bin + lane % segment));
             }
@@ -85,21 +88,25 @@ impl<T: Float> Groups<T> {
         isa.vectorize(
             #[inline(always)]
             || {
-                let mut segments = [[[T::zero(); SEGMENT]; BANDS_AT_ONCE]; FRAMES];
-                for (power, output) in
-                    power.chunks(FRAMES * bins).zip(output.chunks_mut(FRAMES * bands))
-                {
+                let (mut segments, group) =
+                    ([[T::zero(); SEGMENT]; FRAMES * BANDS_AT_ONCE], LANES / SEGMENT);
+                let (mut power, mut output) = (power, output);
+                while !output.is_empty() {
                     // Where there are too few frames, the last is repeated.
                     let frames: [&[T]; FRAMES] = std::array::from_fn(|index| {
                         &power[(index * bins).min(power.len() - bins)..][..bins]
                     });
-                    let mut weights = self.weights.as_chunks::<LANES>().0;
-                    for (chunk, spans) in
-                        self.spans.chunks(BANDS_AT_ONCE * SEGMENT / LANES).enumerate()
+                    let rows;
+                    (rows, output) = output.split_at_mut(output.len().min(FRAMES * bands));
+                    power = power.get(FRAMES * bins..).unwrap_or_default();
+                    // From the last, since a group that is not full spills into the next frame's first.
+                    let mut weights = self.weights.all().as_chunks::<LANES>().0;
+                    for (chunk, spans) in self.spans.chunks(BANDS_AT_ONCE / group).enumerate().rev()
                     {
-                        for (group, &[first, len]) in spans.iter().enumerate() {
+                        let pitch = BANDS_AT_ONCE.min(bands - chunk * BANDS_AT_ONCE);
+                        for (index, &[first, len]) in spans.iter().enumerate().rev() {
                             let own;
-                            (own, weights) = weights.split_at(len);
+                            (weights, own) = weights.split_at(weights.len() - len);
                             let run = |frame: usize| {
                                 frames[frame][first..][..len * SEGMENT].as_chunks::<SEGMENT>().0
                             };
@@ -121,14 +128,24 @@ impl<T: Float> Groups<T> {
                                     add(sums[3], d),
                                 ];
                             }
-                            for (segments, sums) in segments.iter_mut().zip(sums) {
-                                segments.as_flattened_mut().as_chunks_mut().0[group] = sums;
+                            for (frame, sums) in sums.iter().enumerate() {
+                                segments[frame * pitch + index * group..][..group]
+                                    .as_flattened_mut()
+                                    .copy_from_slice(sums);
                             }
                         }
                         // The compiler would otherwise split the vectors above to suit the sums below.
-                        for (row, segments) in output.chunks_mut(bands).zip(black_box(&segments)) {
-                            for (band, segment) in
-                                row[chunk * BANDS_AT_ONCE..].iter_mut().zip(segments)
+                        let segments = black_box(&segments);
+                        let (runs, len) = if pitch == bands {
+                            (1, rows.len())
+                        } else {
+                            (rows.len() / bands, pitch)
+                        };
+                        for run in 0..runs {
+                            for (band, segment) in rows[run * bands + chunk * BANDS_AT_ONCE..]
+                                [..len]
+                                .iter_mut()
+                                .zip(&segments[run * pitch..])
                             {
                                 *band =
                                     segment[1..].iter().fold(segment[0], |sum, &part| sum + part);

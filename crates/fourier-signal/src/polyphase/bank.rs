@@ -11,12 +11,12 @@
 //! here is counted from the start of a block or of its window, so none grows with the signal.
 
 use std::fmt;
-use std::ops::Range;
 
 use fourier_simd::Isa;
 
 use super::gcd;
 use super::sums::PERIODS;
+use crate::lanes::Table;
 use crate::steps::scatter;
 use crate::{Error, Float, nearest, zeros};
 
@@ -28,29 +28,6 @@ const DOT_OVERHEAD: usize = 12;
 const LONG_PERIOD: usize = 8;
 /// About how many samples or outputs a block has, unless a few periods are more.
 const BLOCK_SAMPLES: usize = 4096;
-
-/// Rows of weights, the first of which is aligned for a vector.
-pub struct Table<T> {
-    weights: Vec<T>,
-    used: Range<usize>,
-}
-
-impl<T: Float> Table<T> {
-    fn zeros(len: usize, lanes: usize) -> Result<Self, Error> {
-        let weights: Vec<T> = zeros(len.saturating_add(lanes))?;
-        let start = weights.as_ptr().addr().wrapping_neg() / size_of::<T>() % lanes;
-        Ok(Self { weights, used: start..start + len })
-    }
-
-    #[inline(always)]
-    pub fn all(&self) -> &[T] {
-        &self.weights[self.used.clone()]
-    }
-
-    fn all_mut(&mut self) -> &mut [T] {
-        &mut self.weights[self.used.clone()]
-    }
-}
 
 /// The bands of one period.
 pub struct Bands<T> {

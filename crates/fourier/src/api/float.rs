@@ -56,6 +56,7 @@ pub struct Internals<T: 'static> {
     /// [`kernels::select`].
     pub(crate) kernels: fn(VectorSet) -> &'static dyn Kernels<T>,
     pub(crate) sums: fn(VectorSet) -> &'static dyn SumKernels<T>,
+    pub(crate) cosines: fn(VectorSet) -> &'static dyn kernels::CosineKernels<T>,
     pub(crate) weighing: kernels::SelectWeighing<T>,
     /// [`fused::block`].
     pub(crate) block: MakeBlock<T>,
@@ -102,7 +103,11 @@ macro_rules! precision {
                 fn weighing(isa: VectorSet, radix: usize) -> Option<kernels::PassFn<$real>> {
                     kernels::select_weighing(isa, radix)
                 }
-                Internals { prepare, prepare_any, kernels, sums, weighing, block }
+                #[inline(never)]
+                fn cosines(isa: VectorSet) -> &'static dyn kernels::CosineKernels<$real> {
+                    kernels::select_cosines(isa)
+                }
+                Internals { prepare, prepare_any, kernels, sums, cosines, weighing, block }
             };
         }
     };

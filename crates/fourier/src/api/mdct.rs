@@ -10,8 +10,9 @@ use super::Scratch;
 use crate::base::{Aligned, nearest};
 use crate::drive::padded;
 
+use crate::kernels::CosineKernels;
+use crate::plan::{Machine, Model};
 use crate::problem::check;
-use crate::simd::VectorSet;
 use crate::{Dct, Direction, Error, Float, Kind, Norm};
 
 /// The coefficients that are folded and transformed at a time, while they are in the cache.
@@ -36,9 +37,10 @@ const BYTES_AT_ONCE: usize = 16 << 10;
 #[derive(Clone)]
 pub struct Mdct<T: Float> {
     dct: Dct<T>,
-    /// For the folds. On wider vectors, the compiler would leave short ones to its scalar loops.
-    isa: VectorSet,
-    /// For each direction, with its signs and its scale, in the order that they are used.
+    kernels: &'static dyn CosineKernels<T>,
+    /// The coefficients in as many rows as are taken at a time.
+    at_once: usize,
+    /// For each direction, with its signs and its scale.
     weights: Arc<[Aligned<T>; 2]>,
 }
 
@@ -58,9 +60,12 @@ impl<T: Float> Mdct<T> {
             });
         }
         let dct = Dct::new(len, Kind::Dct4)?.with_norm(Norm::None);
+        let isa = Model::new(Machine::current(), size_of::<T>()).widest_within(len / 2).machine.isa;
+        let at_once = len * (BYTES_AT_ONCE / size_of::<T>() / len).max(1).next_power_of_two();
         Ok(Self {
             dct,
-            isa: VectorSet::best().min(VectorSet::Avx2),
+            kernels: (T::FOURIER_INTERNALS.cosines)(isa),
+            at_once,
             weights: weights(len, |_| T::one(), 1.0)?,
         })
     }
@@ -123,13 +128,8 @@ impl<T: Float> Mdct<T> {
         self.run(direction, input, output, &mut scratch.0)
     }
 
-    /// The coefficients in as many rows as are taken at a time.
-    fn at_once(&self) -> usize {
-        self.len() * (BYTES_AT_ONCE / size_of::<T>() / self.len()).max(1).next_power_of_two()
-    }
-
     fn scratch_len(&self) -> usize {
-        padded(self.at_once()) + self.dct.0.scratch_len()
+        padded(self.at_once) + self.dct.0.scratch_len()
     }
 
     fn run_stored(&self, direction: Direction, input: &[T], output: &mut [T]) -> Result<(), Error> {
@@ -148,71 +148,33 @@ impl<T: Float> Mdct<T> {
         scratch: &mut [T],
     ) -> Result<(), Error> {
         let [samples, len] = direction.order([input.len(), output.len()]);
-        let at_once = self.at_once();
-        if check::whole_rows(samples, 2 * self.len())? * self.len() != len {
+        let at_once = self.at_once;
+        if [samples, len] != [2 * self.len(), self.len()]
+            && check::whole_rows(samples, 2 * self.len())? * self.len() != len
+        {
             return Err(Error::WrongLength { name: "coefficients", len, needed: samples / 2 });
         }
         let (folded, scratch) = scratch.split_at_mut(padded(at_once));
-        let [reads, writes] = direction.order([2 * at_once, at_once]);
-        input.chunks(reads).zip(output.chunks_mut(writes)).try_for_each(|(input, output)| {
-            let folded = &mut folded[..input.len().min(output.len())];
-            let scratch = Some(&mut *scratch);
-            if direction == Direction::Forward {
-                self.isa.vectorize(
-                    #[inline(always)]
-                    || self.fold(input, folded),
-                );
-                return self.dct.0.slices(direction, Some(folded), output, scratch);
-            }
-            self.dct.0.slices(direction, Some(input), folded, scratch)?;
-            self.isa.vectorize(
-                #[inline(always)]
-                || self.unfold(folded, output),
+        let ([reads, writes], (mut input, mut output)) =
+            (direction.order([2 * at_once, at_once]), (input, output));
+        while !input.is_empty() {
+            let (from, to);
+            ((from, input), (to, output)) = (
+                input.split_at(reads.min(input.len())),
+                output.split_at_mut(writes.min(output.len())),
             );
-            Ok(())
-        })
-    }
-
-    #[inline(always)]
-    fn fold(&self, frames: &[T], rows: &mut [T]) {
-        let (len, [wc, wd, wb, wa]) = (self.len(), quarters(&self.weights[0]));
-        for (frame, row) in frames.chunks(2 * len).zip(rows.chunks_mut(len)) {
-            let ([a, b, c, d], (p, q)) = (quarters(frame), row.split_at_mut(len / 2));
-            for (half, [back, back_weights, forth, weights]) in
-                [(p, [c, wc, d, wd]), (q, [b, wb, a, wa])]
-            {
-                let terms = back.iter().rev().zip(back_weights).zip(forth.iter().zip(weights));
-                for (y, ((&u, &v), (&x, &w))) in half.iter_mut().zip(terms) {
-                    *y = u * v + x * w;
-                }
+            let (folded, weights) =
+                (&mut folded[..from.len().min(to.len())], &self.weights[direction as usize]);
+            if direction == Direction::Forward {
+                self.kernels.fold(weights, false, from, folded);
+                self.dct.0.slices(direction, Some(folded), to, Some(scratch))?;
+            } else {
+                self.dct.0.slices(direction, Some(from), folded, Some(scratch))?;
+                self.kernels.fold(weights, true, folded, to);
             }
         }
+        Ok(())
     }
-
-    #[inline(always)]
-    fn unfold(&self, rows: &[T], frames: &mut [T]) {
-        let (len, [wa, wb, wc, wd]) = (self.len(), quarters(&self.weights[1]));
-        for (row, frame) in rows.chunks(len).zip(frames.chunks_mut(2 * len)) {
-            let ((p, q), (early, late)) = (row.split_at(len / 2), frame.split_at_mut(len));
-            let ((a, b), (c, d)) = (early.split_at_mut(len / 2), late.split_at_mut(len / 2));
-            for (half, (forth, weights), (back, back_weights)) in
-                [(q, (a, wa), (b, wb)), (p, (d, wd), (c, wc))]
-            {
-                for (y, (&x, &w)) in forth.iter_mut().zip(half.iter().zip(weights)) {
-                    *y = x * w;
-                }
-                for (y, (&x, &w)) in back.iter_mut().zip(half.iter().rev().zip(back_weights)) {
-                    *y = x * w;
-                }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn quarters<T>(frame: &[T]) -> [&[T]; 4] {
-    let len = frame.len() / 4;
-    [&frame[..len], &frame[len..2 * len], &frame[2 * len..3 * len], &frame[3 * len..4 * len]]
 }
 
 /// The inverse is times `gain` over the length. Both directions also undo the DCT's factor of 2.
@@ -223,17 +185,9 @@ fn weights<T: Float>(
 ) -> Result<Arc<[Aligned<T>; 2]>, Error> {
     let (mut forward, mut inverse) = (Aligned::zeros(2 * len)?, Aligned::zeros(2 * len)?);
     let (quarter, [half, scale]) = (len / 2, [0.5, 0.5 * gain / len as f64].map(nearest::<T>));
-    for j in 0..quarter {
-        let folded = [
-            -window(3 * quarter - 1 - j),
-            -window(3 * quarter + j),
-            -window(len - 1 - j),
-            window(j),
-        ];
-        for (index, weight) in (j..).step_by(quarter).zip(folded) {
-            forward[index] = weight * half;
-            inverse[index] = window(index) * if index < quarter { scale } else { -scale };
-        }
+    for j in 0..2 * len {
+        let weight = if j < quarter { window(j) } else { -window(j) };
+        (forward[j], inverse[j]) = (weight * half, weight * scale);
     }
     Ok(Arc::new([forward, inverse]))
 }

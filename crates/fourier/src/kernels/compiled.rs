@@ -14,7 +14,7 @@ use super::movers::neighbouring::{self, Panel};
 use super::movers::{copy, halfcomplex, runs, squares, swaps, transposed, widening};
 use super::passes::bound::PassKernels;
 use super::passes::{self, PassFn, first, gathering, last, mirror};
-use super::pointwise::{partitions, products, taps};
+use super::pointwise::{folds, partitions, products, taps};
 use super::{Ends, Lines, Lookup, Operation, Order, Partitions, RowFn, Slots, Squares, Turns};
 use crate::base::{Buffers, Direction, Packing, Real, Symmetry};
 use crate::simd::{Vector, VectorSet, VectorVisitor, VisitVector};
@@ -117,6 +117,8 @@ kernels! {
     [fn block](is_type_two: bool) -> RowFn<T> = blocks::kernel::<V, L>(token, is_type_two);
     /// Takes a row to the Fourier transform inside its cosine transform, or from that.
     [fn turn](turns: &Turns<T>, from: &[T], to: &mut [T], scale: T) = turns.run::<V>(token, from, to, scale);
+    /// As [`folds::fold`].
+    [fn fold](weights: &[T], inverse: bool, input: &[T], output: &mut [T]) = folds::fold::<V>(token, weights, inverse, input, output);
 }
 
 kernels! {
