@@ -47,8 +47,8 @@ fn visit_in<T: Precise, V: Visitor>(case: &Case, visitor: V) -> Result<V::Output
         }
         Work::Resampling { to } => visitor
             .visit(Resampling::<T>::new([case.size(), to], rows)?, contenders::for_resampling),
-        Work::Frames { hop } => {
-            visitor.visit(Frames::<T>::new(case.size(), hop, rows)?, contenders::for_frames)
+        Work::Frames { hop, power } => {
+            visitor.visit(Frames::<T>::new(case.size(), hop, rows, power)?, contenders::for_frames)
         }
         Work::ArrayConvolution { .. } => visitor.visit(
             ArrayConvolution::<T>::new(&case.array(), shape)?,

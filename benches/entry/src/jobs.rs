@@ -9,8 +9,11 @@ use suites::BLOCK;
 use crate::transforms::apart;
 use crate::{Plan, Result};
 
-pub fn frames<T: Float>(window: &[T], hop: usize) -> Result<Plan<T>> {
+pub fn frames<T: Float>(window: &[T], hop: usize, power: bool) -> Result<Plan<T>> {
     let stft = Stft::new(window, hop)?;
+    if power {
+        return apart(move |samples, frames| stft.power_into(samples, frames));
+    }
     apart(move |samples, frames| stft.forward_into(samples, as_pairs_mut(frames)))
 }
 

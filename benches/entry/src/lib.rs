@@ -35,8 +35,8 @@ pub enum Purpose {
 pub struct Entry<T> {
     /// Takes a shape and its rows.
     pub transform: fn(Call, &[usize], usize, Purpose) -> Result<Plan<T>>,
-    /// Takes a window and a hop.
-    pub frames: fn(&[T], usize) -> Result<Plan<T>>,
+    /// Takes a window, a hop and whether to give the power.
+    pub frames: fn(&[T], usize, bool) -> Result<Plan<T>>,
     /// Takes the lengths of a row before and after.
     pub resampler: fn(usize, usize) -> Result<Plan<T>>,
     /// Takes a kernel, its shape and the signal's.

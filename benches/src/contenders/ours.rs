@@ -65,7 +65,7 @@ impl<T: Precise> Ours<T> {
     }
 
     pub fn frames(&self, job: &Frames<T>) -> Result<Runner<Frames<T>>> {
-        let plan = (self.entry.frames)(&job.window, job.hop);
+        let plan = (self.entry.frames)(&job.window, job.hop, job.power);
         runner(plan, |job| (Some(&job.samples), &mut job.output))
     }
 

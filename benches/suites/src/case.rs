@@ -22,6 +22,8 @@ pub enum Work {
     /// A short-time transform, whose rows are frames that start so many samples apart.
     Frames {
         hop: usize,
+        /// Whether it gives the squared magnitudes, and not the bins.
+        power: bool,
     },
     /// Each row is taken to so many samples, by the Fourier method.
     Resampling {
@@ -188,7 +190,7 @@ impl Case {
             Work::Transform(Call::REAL) if self.shape.len() > 1 => return format!("real {sides}"),
             Work::Transform(_) | Work::FirstResult(_) => return sides,
             Work::Resampling { to } => return format!("{sides} to {to}"),
-            Work::Frames { hop } => return format!("{sides}, hop {hop}"),
+            Work::Frames { hop, .. } => return format!("{sides}, hop {hop}"),
             Work::Convolution(_) | Work::ArrayConvolution { .. } => return format!("{sides} taps"),
             Work::Divergence(measure) => measure,
         };

@@ -136,7 +136,8 @@ fn cosine(types: usize) -> Vec<Heat> {
 /// The frames of Whisper, of many other speech models, and of librosa.
 fn stft() -> Vec<Heat> {
     let frames = [(400, 160, 3000), (512, 128, 1000), (2048, 512, 300)];
-    let cases = frames.map(|(len, hop, rows)| Case::new(Work::Frames { hop }, &[len], rows));
+    let cases =
+        frames.map(|(len, hop, rows)| Case::new(Work::Frames { hop, power: false }, &[len], rows));
     Heat::new("stft", &cases, &[&[OURS][..], &REAL_PEERS].concat()).in_both_precisions()
 }
 

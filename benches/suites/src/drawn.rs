@@ -40,7 +40,12 @@ pub fn heats(options: &Options) -> Vec<Heat> {
         let dealer = &mut Dealer { rng: rng.fork(), cases };
         let mut cases = draw(dealer);
         if options.interface == Interface::Python {
-            // The package keeps a kernel only in a filter.
+            // The package gives no power of frames, and keeps a kernel only in a filter.
+            for case in &mut cases {
+                if let Work::Frames { power, .. } = &mut case.work {
+                    *power = false;
+                }
+            }
             cases.retain(|case| !matches!(case.work, Work::Convolution(pace) if pace.is_kept()));
             cases.iter_mut().for_each(|case| case.keywords = Keywords::drawn(case, dealer));
         }
@@ -235,11 +240,15 @@ fn images(dealer: &mut Dealer) -> Vec<Case> {
 
 fn frames(dealer: &mut Dealer) -> Vec<Case> {
     let lengths = dealer.lengths(32..1 << 13);
-    let case = |len: usize| {
+    let case = |(index, len): (usize, usize)| {
         let hop = [len / 4, len / 2, dealer.within(len / 8..len + 1)][dealer.rng.usize(..3)];
-        Case::new(Work::Frames { hop }, &[len], dealer.within(4..POINTS / len + 1))
+        Case::new(
+            Work::Frames { hop, power: index % 2 == 1 },
+            &[len],
+            dealer.within(4..POINTS / len + 1),
+        )
     };
-    lengths.into_iter().map(case).collect()
+    lengths.into_iter().enumerate().map(case).collect()
 }
 
 /// To between a third and three times the samples, in one row or in two.

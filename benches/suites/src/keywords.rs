@@ -47,6 +47,7 @@ fn suits(case: &Case, name: &str, value: &str) -> bool {
     match (name, value, case.work) {
         ("norm" | "n", ..) => call.is_some(),
         ("axis", _, Work::Transform(_) | Work::Resampling { .. }) => case.rows > 1,
+        (.., Work::Frames { power: true, .. }) => false,
         (.., Work::Convolution(pace)) if pace.is_kept() => false,
         ("mode", _, Work::Convolution(_)) => true,
         ("dtype", "real", _) => is_complex,

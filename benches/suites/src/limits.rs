@@ -74,7 +74,7 @@ fn bytes_needed(case: &Case, heat: &Heat) -> f64 {
 /// How many times its points a transform's data reaches over.
 fn spread(case: &Case) -> f64 {
     let between = match case.work {
-        Work::Frames { hop } => hop.saturating_sub(case.size()),
+        Work::Frames { hop, .. } => hop.saturating_sub(case.size()),
         _ => case.call().map_or(0, |call| call.padding),
     };
     1.0 + between as f64 / case.shape[case.shape.len() - 1] as f64

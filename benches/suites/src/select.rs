@@ -155,7 +155,14 @@ mod tests {
         let [rust, c, python] = [Interface::Rust, Interface::C, Interface::Python].map(cases);
         assert!(rust.iter().filter(|case| case.call().is_some()).eq(&c));
         let plain = |case: &Case| Case { keywords: Default::default(), ..case.clone() };
-        assert!(python != rust && python.iter().map(plain).eq(rust));
+        let in_python = rust.iter().filter_map(|case| match case.work {
+            Work::Convolution(pace) if pace.is_kept() => None,
+            Work::Frames { hop, .. } => {
+                Some(Case { work: Work::Frames { hop, power: false }, ..case.clone() })
+            }
+            _ => Some(case.clone()),
+        });
+        assert!(python != rust && python.iter().map(plain).eq(in_python));
     }
 
     #[test]

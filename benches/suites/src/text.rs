@@ -40,7 +40,7 @@ impl fmt::Display for Case {
             Work::Transform(call) | Work::FirstResult(call) => {
                 format!("{} {size}", name(&TRANSFORMS, call.kind))
             }
-            Work::Frames { hop } => format!("frames {size} hop={hop}"),
+            Work::Frames { hop, .. } => format!("frames {size} hop={hop}"),
             Work::Resampling { to } => format!("resample {size} to={to}"),
             Work::Convolution(pace) => format!("convolve {} taps={size}", pace.samples()),
             Work::ArrayConvolution { .. } => {
@@ -58,6 +58,7 @@ impl fmt::Display for Case {
             (in_place, "in-place".into()),
             (offset > 0, "unaligned".into()),
             (self.columns, "columns".into()),
+            (matches!(self.work, Work::Frames { power: true, .. }), "power".into()),
             (matches!(self.work, Work::Convolution(pace) if pace.is_kept()), "kept".into()),
             (matches!(self.work, Work::Convolution(pace) if pace.parts() == 2), "complex".into()),
         ];
@@ -119,7 +120,7 @@ impl FromStr for Case {
             Self { columns, ..Self::new(Work::Divergence(measure), &shape(size, 1..=1)?, 1) }
         } else if work == "frames" {
             let hop = words.number("hop")?.ok_or_else(|| lacks("hop"))?;
-            Self::new(Work::Frames { hop }, &shape(size, 1..=1)?, 1)
+            Self::new(Work::Frames { hop, power: words.has("power") }, &shape(size, 1..=1)?, 1)
         } else if work == "resample" {
             let to = words.number("to")?.ok_or_else(|| lacks("to"))?;
             Self::new(Work::Resampling { to }, &shape(size, 1..=1)?, 1)

@@ -67,7 +67,7 @@ pub fn zoom(
 ) -> PyResult<()> {
     let (from, to) = (row_len(x), row_len(out));
     apply(x, out, |x, out| {
-        let mut czt = if endpoint {
+        let czt = if endpoint {
             Czt::<f64>::zoom_inclusive(from, to, start..=end, rate)?
         } else {
             Czt::zoom(from, to, start..end, rate)?

@@ -395,3 +395,38 @@ fn even_adhoc_work_stays_on_the_thread_that_brings_scratch() {
         assert_eq!(allocations(alone.clone().parallel()), allocations(alone));
     });
 }
+
+#[test]
+fn a_convolution_of_many_axes_takes_little_memory_and_none_when_it_is_repeated() {
+    let (ones, mut output) = (vec![1.0_f32; 1 << 12], vec![0.0; 3_usize.pow(12)]);
+    let mut convolver = None;
+    let first = usage(|| {
+        let kept = convolver.insert(Convolver::new(&ones, &[2; 12], &[2; 12], Mode::Full).unwrap());
+        kept.apply_into(&ones, &mut output).unwrap();
+    });
+    assert!(first.peak_bytes < 5 * size_of_val(&output[..]) as isize, "{first:?}");
+    assert!((output[output.len() / 2] - 4096.0).abs() < 0.01 && (output[0] - 1.0).abs() < 0.01);
+    for method in [Method::Direct, Method::Fft] {
+        let convolver = Convolver::new(&ones[..32], &[2; 5], &[5; 5], Mode::Same)
+            .unwrap()
+            .with_method(method)
+            .unwrap();
+        let mut call = || convolver.apply_into(&ones[..3125], &mut output[..3125]).unwrap();
+        call();
+        assert_eq!(usage(call).allocations, 0);
+    }
+}
+
+#[test]
+fn a_convolvers_memory_does_not_grow_with_the_signal() {
+    for (taps, method) in [(9, Method::Direct), (900, Method::Fft)] {
+        let [short, long] = [200_000, 2_000_000].map(|len| {
+            let (signal, mut output) = (vec![1.0_f32; len], vec![0.0; len]);
+            let convolver = || {
+                Convolver::new(&signal[..taps], &[taps], &[len], Mode::Same)?.with_method(method)
+            };
+            usage(|| convolver().unwrap().apply_into(&signal, &mut output).unwrap()).peak_bytes
+        });
+        assert!(long < short + (256 << 10), "{short} and {long}");
+    }
+}

@@ -59,6 +59,50 @@ fn check<T: Float>(dct: &DctNd<T>, kinds: &[(usize, Kind)], orthogonal: bool) {
     }
 }
 
+/// Their first radices differ, and some have an odd number of slots.
+const TILED_LENGTHS: [usize; 14] =
+    [256, 288, 320, 384, 448, 480, 640, 896, 960, 1024, 1152, 1440, 2400, 16_384];
+
+#[test]
+fn rows_of_one_tile_are_accurate() {
+    for (len, isa) in TILED_LENGTHS
+        .into_iter()
+        .flat_map(|len| Isa::best().and_narrower().map(move |isa| (len, isa)))
+    {
+        for (kind, orthogonal) in [(Kind::Dct2, true), (Kind::Dct3, false)] {
+            isa.cap(|| check(&DctNd::<f32>::new(&[len], kind).unwrap(), &[(0, kind)], orthogonal));
+            isa.cap(|| check(&DctNd::<f64>::new(&[len], kind).unwrap(), &[(0, kind)], !orthogonal));
+        }
+    }
+}
+
+#[test]
+fn frames_that_are_weighed_in_their_first_pass_have_the_bits_of_weighed_copies() {
+    for (len, isa) in TILED_LENGTHS
+        .into_iter()
+        .flat_map(|len| Isa::best().and_narrower().map(move |isa| (len, isa)))
+    {
+        let (window, samples) = (random_reals::<f32>(len, 1), random_reals::<f32>(len + 2 * 37, 2));
+        let fft = isa.cap(|| RealFft::new(len)).unwrap();
+        let framed = isa
+            .cap(|| {
+                fft.clone()
+                    .with_window(&window)?
+                    .with_layouts(Layout::packed().every(37), Layout::packed())
+            })
+            .unwrap();
+        let copies = samples
+            .windows(len)
+            .step_by(37)
+            .flat_map(|frame| frame.iter().zip(&window).map(|(x, w)| x * w));
+        let [mut ours, mut expected] =
+            [(); 2].map(|()| vec![Complex::from(f32::NAN); 3 * fft.spectrum_len()]);
+        framed.forward_into(&samples, &mut ours).unwrap();
+        fft.forward_into(&Vec::from_iter(copies), &mut expected).unwrap();
+        assert!(ours == expected, "{len} on {isa}");
+    }
+}
+
 fn rows_are_accurate<T: Float>() {
     let lengths =
         (1..=36).chain([63, 64, 65, 66, 67, 100, 127, 128, 129, 250, 512, 1000, 1023, 4096, 4099]);

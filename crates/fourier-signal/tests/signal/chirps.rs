@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use double_double::{Wide, wide};
 use fastrand::Rng;
 use fourier_signal::*;
+use fourier_testkit::memory::usage;
 use fourier_testkit::reference::Spectra;
 use fourier_testkit::{random_signal, unit_roundoff};
 
@@ -164,5 +165,34 @@ fn a_high_power_of_any_point_keeps_its_digits() {
     for ours in czt(&samples, 1 << 15, w, Complex::ONE).unwrap() {
         assert_near(&[ours.re, ours.im], &power.parts(0).map(|part| part.high), 20.0);
         power = power.times(step);
+    }
+}
+
+#[test]
+fn a_few_outputs_of_a_long_row_are_their_sums() {
+    for (len, outputs, size) in
+        [(4100, 38, 1.0), (60_000, 3, 1.0001), (30_000, 1, 0.9999), (9000, 300, 1.0)]
+    {
+        // Within a rounding of the circle, each would be taken to be on it.
+        let spiral =
+            [Complex::from_polar(1.0 + 1e-13, -0.37), Complex::from_polar(size + 1e-13, 0.9)];
+        assert_eq!(check(&random_signal::<f32>(len, 1), outputs, spiral), outputs);
+        assert_eq!(check(&random_signal::<f64>(len, 2), outputs, spiral), outputs);
+    }
+}
+
+#[test]
+fn threads_can_share_a_kept_transform_that_allocates_nothing_when_it_is_repeated() {
+    for (len, outputs, w) in [(50, 40, 1.0), (3000, 2000, 1.0), (20_000, 9, 1.0), (300, 200, 0.999)]
+    {
+        let kept = Czt::new(len, outputs, Complex::from_polar(w, -0.01), Complex::ONE).unwrap();
+        let (samples, mut output) = (random_signal::<f64>(len, 1), vec![Complex::ZERO; outputs]);
+        kept.apply_into(&samples, &mut output).unwrap();
+        assert_eq!(usage(|| kept.apply_into(&samples, &mut output).unwrap()).allocations, 0);
+        let is_same = || {
+            let mut own = vec![Complex::ZERO; outputs];
+            kept.apply_into(&samples, &mut own).is_ok() && own == output
+        };
+        std::thread::scope(|scope| [(); 3].map(|()| scope.spawn(|| assert!(is_same()))).map(drop));
     }
 }

@@ -190,7 +190,7 @@ fn a_zoom_is_its_part_of_a_long_spectrum() {
     for (inputs, outputs, first) in [(1, 1, 0), (50, 7, 3), (7, 300, 100), (60_000, 1000, 40_000)] {
         let (rows, mut zoomed) =
             (random_signal::<f64>(2 * inputs, 7), vec![f64::NAN.into(); 2 * outputs]);
-        let mut zoom =
+        let zoom =
             Czt::zoom(inputs, outputs, first as f64..(first + outputs) as f64, 65_536.0).unwrap();
         zoom.apply_into(&rows, &mut zoomed).unwrap();
         let mut padded = rows[inputs..].to_vec();

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::axis::ConvolvedAxis;
-use super::cuts::{Block, Cut, Cuts, Outputs, PerAxis};
+use super::cuts::{Block, Cut, Cuts, OnStack, Outputs};
 use super::range;
 use super::sides::Sides;
 use crate::base::{Aligned, nearest, try_reserve};
@@ -66,7 +66,7 @@ impl<T: Float> Blocks<T> {
             1 => [*len, 0, *stride],
             taps => [taps, axis.strides[1], *stride],
         };
-        let sides = PerAxis::from_iter(cuts.all.iter().map(side));
+        let sides = OnStack::from_iter(cuts.all.iter().map(side));
         let len =
             sides.iter().fold(cuts.element, |len, [count, _, stride]| len + (count - 1) * stride);
         let mut placed = Aligned::zeros(if usual && line.is_some() { 0 } else { len })?;
@@ -76,7 +76,12 @@ impl<T: Float> Blocks<T> {
             if !placed.is_empty() {
                 // SAFETY: the box is borrowed here alone.
                 unsafe {
-                    cuts.copy(sides.clone(), Some(&kernel[start..]), Outputs::new(&mut placed), 0)
+                    cuts.copy(
+                        &mut sides.clone(),
+                        Some(&kernel[start..]),
+                        Outputs::new(&mut placed),
+                        0,
+                    )
                 };
             }
             if !usual {

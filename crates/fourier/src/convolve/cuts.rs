@@ -19,6 +19,9 @@ use crate::kernels::{Place, SumKernels};
 /// One for each axis.
 pub type PerAxis<X> = SmallVec<[X; 3]>;
 
+/// The same for what is made anew for each block. Its room on the stack keeps a call from allocating.
+pub type OnStack<X> = SmallVec<[X; 32]>;
+
 /// The number of indices along an axis of a box, and the stride of each side of a copy.
 pub type Side = [usize; 3];
 
@@ -147,7 +150,7 @@ pub struct Cuts<T: 'static> {
 /// One block of one array.
 #[derive(Default)]
 pub struct Block {
-    pub reaches: PerAxis<Reach>,
+    pub reaches: OnStack<Reach>,
     /// The reals before its first sample, before that in its box, and before its first output.
     pub sample: usize,
     pub zeros: usize,
@@ -199,7 +202,9 @@ impl<T: Real> Cuts<T> {
         } else {
             [number / self.members, number % self.members]
         };
-        block.reaches.resize(self.all.len(), Reach::default());
+        while block.reaches.len() < self.all.len() {
+            block.reaches.push(Reach::default());
+        }
         let (mut starts, mut kernel, mut kernels, mut is_inside) = ([0; 3], 0, 1, true);
         for (cut @ Cut { axis, .. }, reach) in self.all.iter().zip(&mut block.reaches).rev() {
             let (left, blocks) = (&mut left[usize::from(axis.is_bank())], cut.blocks());
@@ -220,8 +225,11 @@ impl<T: Real> Cuts<T> {
         (block.zeros, block.kernel, block.is_inside) = (starts[1], kernel, is_inside);
     }
 
-    pub fn sides(&self, block: &Block, side: impl Fn(&Cut, &Reach) -> Side) -> PerAxis<Side> {
-        self.all.iter().zip(&block.reaches).map(|(cut, reach)| side(cut, reach)).collect()
+    #[inline(always)]
+    pub fn sides(&self, block: &Block, side: impl Fn(&Cut, &Reach) -> Side) -> OnStack<Side> {
+        let mut sides = OnStack::new();
+        self.all.iter().zip(&block.reaches).for_each(|(cut, reach)| sides.push(side(cut, reach)));
+        sides
     }
 
     /// Fills a box with the block's samples, and with zeros beyond the signal's ends.
@@ -231,14 +239,14 @@ impl<T: Real> Cuts<T> {
         unsafe {
             if !block.is_inside {
                 self.copy(
-                    self.sides(block, |cut, reach| [reach.len, cut.stride, cut.stride]),
+                    &mut self.sides(block, |cut, reach| [reach.len, cut.stride, cut.stride]),
                     None,
                     to,
                     0,
                 );
             }
-            let sides =
-                self.sides(block, |cut, reach| [reach.samples, cut.axis.strides[0], cut.stride]);
+            let sides = &mut self
+                .sides(block, |cut, reach| [reach.samples, cut.axis.strides[0], cut.stride]);
             self.copy(sides, Some(&signals[block.sample..]), to, block.zeros);
         }
     }
@@ -249,7 +257,7 @@ impl<T: Real> Cuts<T> {
     /// Nothing else may use those outputs.
     pub unsafe fn scatter(&self, block: &Block, from: &[T], to: Outputs<'_, T>) {
         let sides =
-            self.sides(block, |cut, reach| [reach.outputs, cut.stride, cut.axis.strides[2]]);
+            &mut self.sides(block, |cut, reach| [reach.outputs, cut.stride, cut.axis.strides[2]]);
         // SAFETY: that is the condition above.
         unsafe { self.copy(sides, Some(from), to, block.output) }
     }
@@ -260,7 +268,7 @@ impl<T: Real> Cuts<T> {
     /// Nothing else may use what it writes.
     pub unsafe fn copy(
         &self,
-        mut sides: PerAxis<Side>,
+        sides: &mut OnStack<Side>,
         from: Option<&[T]>,
         to: Outputs<'_, T>,
         first: usize,
@@ -278,7 +286,7 @@ impl<T: Real> Cuts<T> {
         let (from, to) = (from.map(|from| from[..extent(1)].as_ptr()), to.at(first, extent(2)));
         let runs = sides.pop().unwrap_or([1, 0, 0]);
         // SAFETY: both sides were just checked.
-        each_index(&sides, [0; 2], &mut |[at, to_at]| unsafe {
+        each_index(sides, [0; 2], &mut |[at, to_at]| unsafe {
             self.kernels.copy_runs(from.map(|from| from.add(at)), to.add(to_at), runs, width)
         });
     }

@@ -4,7 +4,7 @@
 #![allow(unsafe_code, reason = "threads write interleaved blocks of one output")]
 
 use super::axis::ConvolvedAxis;
-use super::cuts::{Block, Cut, Cuts, Outputs, PerAxis, each_index};
+use super::cuts::{Block, Cut, Cuts, OnStack, Outputs, PerAxis, each_index};
 use super::taps::{MOST_TAPS, TapAxis, Taps, add_product};
 use crate::drive::{Workspace, padded};
 use crate::kernels::{PATCH_ROWS, TapSums};
@@ -205,7 +205,7 @@ impl<T: Float> Sums<T> {
     unsafe fn add_bad_taps(&self, block: &Block, signals: &[T], outputs: Outputs<'_, T>) {
         let Self { cuts, parts, .. } = self;
         'taps: for &(at, tap) in &self.taps.bad {
-            let (mut starts, mut sides) = ([block.sample, block.output], PerAxis::new());
+            let (mut starts, mut sides) = ([block.sample, block.output], OnStack::new());
             for (Cut { axis, skipped, .. }, reach) in cuts.all.iter().zip(&block.reaches) {
                 let index = at / axis.strides[1] % axis.lens[1];
                 // Output j of the block has the tap at that index of its box, and j more.

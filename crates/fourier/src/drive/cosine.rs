@@ -3,16 +3,18 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 
-use super::{Columns, Data, Directed, Driver, RowDriver, Rows, Workspace, padded};
-use crate::base::{Direction, Kind, NoMemory};
+use super::{Columns, Data, Directed, Driver, RecipeRow, RowDriver, Rows, Workspace, padded};
+use crate::base::{Direction, Kind, NoMemory, Roots};
 use crate::kernels::{
     self, ColumnKernel, CosineKernels, DenseColumns, Ends, Precision, Turns, cosine_blocks,
+    cosine_row,
 };
-use crate::plan::{ColumnsPlan, ColumnsRecipe, LinePlan, RowRecipe, RowsPlan};
+use crate::plan::{ColumnsPlan, ColumnsRecipe, LinePlan, OneTile, RowRecipe, RowsPlan};
 use crate::problem::Line;
-use crate::tables::cosine::{cosine_schedule, turns};
+use crate::tables::cosine::{cosine_schedule, end_weight, turns};
 use crate::tables::dense::column_matrix;
 use crate::tables::real::correction;
+use crate::tables::{cosine_tables, schedule};
 
 impl<T: Precision> Driver<T> {
     /// For lines of any kind.
@@ -64,6 +66,21 @@ impl<T: Precision> CosineRow<T> {
     ) -> Result<RowDriver<T>, NoMemory> {
         if matches!(recipe, RowRecipe::Dense(dense) if dense.line.cosine.is_some()) {
             return RowDriver::new(line, recipe, plan, select);
+        }
+        if let (
+            &RowRecipe::OneTile(OneTile { isa, ref down, lanes, real: true, .. }),
+            Some(kind @ (Kind::Dct2 | Kind::Dct3)),
+        ) = (recipe, line.going(Direction::Forward).kind())
+        {
+            let tables = cosine_tables(&Roots::new(line.len), lanes, end_weight(line))?;
+            let row = cosine_row(
+                kernels::select(isa),
+                kernels::select_cosines(isa),
+                schedule(down, isa)?,
+                tables,
+                kind == Kind::Dct3,
+            )?;
+            return Ok(RowDriver::Direct(RecipeRow::Whole(row)));
         }
         let kernels = kernels::select_cosines(plan.turns_isa);
         let lanes = plan.turns_isa.vector_bytes() / size_of::<T>();

@@ -7,7 +7,7 @@ use num_complex::Complex;
 use super::codelets::{
     self, Shape, blocks, dense, dense_columns, folded, grouped, matrix::MatrixShape,
 };
-use super::finish::{complex, real};
+use super::finish::{complex, cosine, real};
 use super::fused::{ends, middle};
 use super::interleaved::{across, columns, down, prime, whole};
 use super::movers::neighbouring::{self, Panel};
@@ -117,6 +117,7 @@ kernels! {
     [fn block](is_type_two: bool) -> RowFn<T> = blocks::kernel::<V, L>(token, is_type_two);
     /// Takes a row to the Fourier transform inside its cosine transform, or from that.
     [fn turn](turns: &Turns<T>, from: &[T], to: &mut [T], scale: T) = turns.run::<V>(token, from, to, scale);
+    [fn cosine_steps]() -> [(cosine::DealFn<T>, real::RealFn<T>); 2] = cosine::kernels::<V, L>(token);
     /// As [`folds::fold`].
     [fn fold](weights: &[T], inverse: bool, input: &[T], output: &mut [T]) = folds::fold::<V>(token, weights, inverse, input, output);
 }

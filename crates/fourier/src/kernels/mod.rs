@@ -57,6 +57,7 @@ pub use compiled::{
     select_cosines, select_sums, select_weighing,
 };
 pub use finish::complex::{FINE_TWIDDLES, Lookup};
+pub use finish::cosine::cosine_row;
 pub use finish::real::RealTables;
 pub use finish::row::{ComplexRow, RowOptions, real_row};
 pub use interleaved::columns::ColumnButterflies;

@@ -25,7 +25,7 @@ pub use fused::block_tables;
 pub use interleaved::interleaved_twiddles;
 pub use orders::orders;
 use product::{Digits, PassOrder};
-pub use real_finish::real_tables;
+pub use real_finish::{cosine_tables, real_tables};
 
 use crate::base::{NoMemory, Roots, try_list};
 use crate::kernels::Schedule;

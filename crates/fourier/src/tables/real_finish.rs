@@ -1,8 +1,10 @@
 //! The tables of a real row's finish.
 
+use num_complex::Complex;
+
 use super::codelet::real_factor;
 use super::lanes::{LaneOrder, lane_roots};
-use crate::base::{Aligned, NoMemory, Real, Roots, nearest};
+use crate::base::{Aligned, NoMemory, Real, Roots, nearest, root, rounded, widened};
 use crate::kernels::RealTables;
 
 /// For a row of as many reals as there are `roots`. `kernels/finish/real.rs` has the formulas.
@@ -16,7 +18,37 @@ pub fn real_tables<T: Real>(roots: &Roots, lanes: usize) -> Result<RealTables<T>
         *slope = nearest(-factor.im / factor.re);
     }
     let twiddles = lane_roots(roots, lanes, LaneOrder::Natural, height, Some(&factors))?;
-    Ok(RealTables { twiddles, slopes, middle: middle(lanes)? })
+    Ok(RealTables { twiddles, slopes, middle: middle(lanes)?, end: T::one() })
+}
+
+/// The same, turned for a cosine transform whose first coefficient has that weight.
+pub fn cosine_tables<T: Real>(
+    roots: &Roots,
+    lanes: usize,
+    end: f64,
+) -> Result<RealTables<T>, NoMemory> {
+    let (mut tables, turns) = (real_tables::<T>(roots, lanes)?, Roots::new(4 * roots.len()));
+    let turn = |reals: &mut [T], [re, im]: [usize; 2], by: Complex<f64>| {
+        Complex { re: reals[re], im: reals[im] } =
+            rounded(Complex::new(widened(reals[re]), widened(reals[im])) * by);
+    };
+    for (k, slot) in tables.twiddles.chunks_mut(2 * lanes).enumerate() {
+        let by = turns.get(k);
+        (0..lanes).for_each(|lane| turn(slot, [lane, lanes + lane], by));
+    }
+    for part in (0..lanes).step_by(2) {
+        let by = root(part + 1, 8 * lanes);
+        for parts in (0..lanes).flat_map(|j| {
+            [
+                [j * lanes + part, j * lanes + part + 1],
+                [(lanes + part) * lanes + j, (lanes + part + 1) * lanes + j],
+            ]
+        }) {
+            turn(&mut tables.middle, parts, by);
+            tables.middle[parts[1]] = -tables.middle[parts[1]];
+        }
+    }
+    Ok(RealTables { end: nearest(end), ..tables })
 }
 
 /// Twice exp(−2πi·j·(2k + 1)/2L): with the k interleaved in a vector for each j, and then transposed.

@@ -91,7 +91,7 @@ impl Drawn {
         convolver.with_method(method).unwrap()
     }
 
-    fn check<S: Number>(&self) {
+    pub fn check<S: Number>(&self) {
         let [signal, kernel] =
             [0, 1].map(|array| random::<S>(self.shapes[array].iter().product(), array as u64));
         let (shape, sums) = self.sums(&signal, &kernel);

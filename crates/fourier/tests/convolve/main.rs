@@ -54,8 +54,10 @@ macro_rules! for_each_kind {
 }
 
 mod arrays;
+mod channels;
 #[path = "../common/mod.rs"]
 mod common;
+mod long;
 mod non_finite;
 mod swaps;
 

@@ -5,9 +5,11 @@
 //! interleaved, and one butterfly on those vectors gives L runs of L/2 outputs. The last square may overlap the one
 //! before it.
 //!
-//! `complex` and `real` loop over the squares, and `row` puts the passes before them.
+//! `complex` and `real` loop over the squares, and `row` puts the passes before them. `cosine` is a real row with
+//! other ends.
 
 pub mod complex;
+pub mod cosine;
 pub mod real;
 pub mod row;
 

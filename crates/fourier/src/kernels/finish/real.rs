@@ -11,11 +11,14 @@
 //! rest come from Y[height], which is real, by a small matrix.
 //!
 //! The inverse takes the same steps backwards.
+//!
+//! For a cosine transform, bin m is also turned by exp(−πi·m/2n), and its parts are coefficients m and n − m. The part
+//! of that which depends on k is in the tables, and the rest is a constant for each run.
 
 use num_traits::zero;
 
 use super::square;
-use crate::base::{Aligned, Real, nearest};
+use crate::base::{Aligned, Real, nearest, root};
 use crate::kernels::Prefetch;
 use crate::kernels::butterflies::{Ports, across_lanes};
 use crate::simd::{
@@ -30,6 +33,8 @@ pub struct RealTables<T> {
     pub slopes: Aligned<T>,
     /// L vectors that take Y[height] to its bins, and then their transpose.
     pub middle: Aligned<T>,
+    /// For a cosine transform: what multiplies the first coefficient of type III, and divides that of type II.
+    pub end: T,
 }
 
 impl<T> RealTables<T> {
@@ -71,16 +76,16 @@ pub fn kernels<V: Vector, const L: usize>(token: V::Token) -> [RealFn<V::Real>; 
 }
 
 /// The steps between Z and the bins.
-pub struct Steps<'a, V: Vector, const L: usize> {
+pub struct Steps<'a, V: Vector, const L: usize, const COSINES: bool = false> {
     pub token: V::Token,
     pub tables: &'a RealTables<V::Real>,
     /// That of the tables, which a codelet gives as a constant.
     pub height: usize,
 }
 
-impl<'a, V: Vector, const L: usize> Steps<'a, V, L> {
+impl<'a, V: Vector, const L: usize, const COSINES: bool> Steps<'a, V, L, COSINES> {
     #[inline(always)]
-    fn in_tile(token: V::Token, tables: &'a RealTables<V::Real>) -> Self {
+    pub fn in_tile(token: V::Token, tables: &'a RealTables<V::Real>) -> Self {
         spill_aligned::<V>(2 * L);
         Self { token, tables, height: tables.slopes.len() }
     }
@@ -108,7 +113,7 @@ fn scales<V: Vector>(token: V::Token, scale: V::Real) -> [V; 2] {
 
 /// Where a square is: in each table, and among the bins from either end.
 #[derive(Clone, Copy)]
-struct Cursor<T, const L: usize> {
+struct Cursor<T, const L: usize, const COSINES: bool> {
     slot: *mut T,
     /// The slot of height − k.
     mirror: *mut T,
@@ -120,13 +125,24 @@ struct Cursor<T, const L: usize> {
     step: usize,
 }
 
-impl<T, const L: usize> Cursor<T, L> {
+impl<T, const L: usize, const COSINES: bool> Cursor<T, L, COSINES> {
+    /// The reals that each bin has at either end.
+    const UNIT: usize = if COSINES { 1 } else { 2 };
+
     #[inline(always)]
     fn first(tables: &RealTables<T>, height: usize, tile: *mut T, bins: *mut T) -> Self {
         let (twiddles, slopes, mirror) =
             (tables.twiddles.as_ptr(), tables.slopes.as_ptr(), tile.wrapping_add(height * 2 * L));
-        let high = bins.wrapping_add(4 * height + 2 - L);
-        Self { slot: tile, mirror, twiddles, slopes, low: bins, high, step: 4 * height }
+        let high = bins.wrapping_add(Self::UNIT * (2 * height + 1 - L / 2));
+        Self {
+            slot: tile,
+            mirror,
+            twiddles,
+            slopes,
+            low: bins,
+            high,
+            step: Self::UNIT * 2 * height,
+        }
     }
 
     #[inline(always)]
@@ -136,9 +152,25 @@ impl<T, const L: usize> Cursor<T, L> {
             mirror: self.mirror.wrapping_sub(k * 2 * L),
             twiddles: self.twiddles.wrapping_add(k * 2 * L),
             slopes: self.slopes.wrapping_add(k),
-            low: opaque(self.low.wrapping_add(2 * k)),
-            high: opaque(self.high.wrapping_sub(2 * k)),
+            low: opaque(self.low.wrapping_add(Self::UNIT * k)),
+            high: opaque(self.high.wrapping_sub(Self::UNIT * k)),
             ..self
+        }
+    }
+
+    /// The starts of the coefficients of output `j`: those that run forwards, and those that run backwards.
+    #[inline(always)]
+    fn halves(self, j: usize) -> [*mut T; 2] {
+        [self.low.wrapping_add(j * self.step), self.high.wrapping_add((L - 1 - j) * self.step)]
+    }
+
+    /// Of real `part` of the middle bins, for a first square.
+    #[inline(always)]
+    fn middle(self, part: usize, height: usize) -> *mut T {
+        match (COSINES, part % 2) {
+            (false, _) => self.run(part / 2).wrapping_add(2 * height + part % 2),
+            (true, 0) => self.low.wrapping_add((part + 1) * height),
+            (true, _) => self.low.wrapping_add((2 * L - part) * height),
         }
     }
 
@@ -150,6 +182,27 @@ impl<T, const L: usize> Cursor<T, L> {
         } else {
             self.high.wrapping_add((L - 1 - j) * self.step)
         }
+    }
+}
+
+/// Takes the bins of run `j` to their two coefficients, or back. The factors are those of [`scales`].
+#[inline(always)]
+fn turned<V: Vector>(x: V, j: usize, [scale, conjugating]: [V; 2]) -> V {
+    const ROOTS: [num_complex::Complex<f64>; 16] = {
+        let (mut roots, mut j) = ([num_complex::Complex::ONE; 16], 0);
+        while j < 16 {
+            (roots[j], j) = (root(j, 64), j + 1);
+        }
+        roots
+    };
+    let root = ROOTS[j * 16 / V::LANES];
+    if j == 0 {
+        x * conjugating
+    } else {
+        x.mul_add(
+            x.constant(root.re).zip_in_segments(x.constant(-root.re)).0,
+            x.swap_pairs() * x.constant(-root.im),
+        ) * scale
     }
 }
 
@@ -172,7 +225,7 @@ unsafe fn combination<V: Vector, const L: usize>(
     sums[0] + sums[1]
 }
 
-impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
+impl<T: Real, V: Vector<Real = T>, const L: usize, const COSINES: bool> Steps<'_, V, L, COSINES> {
     /// # Safety
     /// The slot must be readable.
     #[inline(always)]
@@ -187,8 +240,9 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
     pub unsafe fn to_bins(&self, tile: *mut T, bins: *mut T, scale: T, ahead: &mut Prefetch) {
         let height = self.height;
         let token = self.token;
-        let [scale, conjugating] = scales::<V>(self.token, scale * nearest(0.5));
-        let first = Cursor::<T, L>::first(self.tables, height, tile, bins);
+        let [scale, conjugating] =
+            scales::<V>(self.token, if COSINES { scale } else { scale * nearest(0.5) });
+        let first = Cursor::<T, L, COSINES>::first(self.tables, height, tile, bins);
         let mut lanes = [zero(); L];
         // SAFETY: each square ends within the height, and its runs within the n/2 + 1 bins.
         unsafe {
@@ -202,22 +256,39 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
             let mut runs = [zero(); L];
             (middle * scale).store(runs.as_mut_ptr());
 
-            unroll!(j in 0..L / 2 => first.run(j).add(2 * height).copy_from_nonoverlapping(runs.as_ptr().add(2 * j), 2));
+            unroll!(j in 0..L / 2 => if COSINES {
+                (*first.middle(2 * j, height), *first.middle(2 * j + 1, height)) = (runs[2 * j], runs[2 * j + 1]);
+            } else {
+                first.middle(2 * j, height).copy_from_nonoverlapping(runs.as_ptr().add(2 * j), 2);
+            });
+            // There is no coefficient n, so the run that would have it goes to a copy.
+            let last = runs.as_mut_ptr();
 
-            inlined!(let finish = |at: Cursor<T, L>| {
+            inlined!(let finish = |at: Cursor<T, L, COSINES>| {
                 let mut ports = Ports::new(
                     Forward,
                     inlined!(|k| {
                         let (slope, k) = (V::splat(token, *at.slopes.add(k)), k as isize);
                         mirrored(self.slot(at.slot, k), self.slot(at.mirror, -k), slope) * self.slot(at.twiddles, k)
                     }),
-                    inlined!(|j, y: V| if j < L / 2 { y * scale } else { (y * conjugating).reversed_pairs() }.store(at.run(j))),
+                    inlined!(|j, y: V| if COSINES {
+                        let (y, [low, high]) = (turned(y, j, [scale, conjugating]), at.halves(j));
+                        let y = y.permuted(y, inlined!(|lane| if lane < L / 2 { 2 * lane } else { 2 * (L - lane) - 1 }));
+                        y.store_halves(low, if j == 0 && at.slot == tile { last } else { high });
+                    } else {
+                        if j < L / 2 { y * scale } else { (y * conjugating).reversed_pairs() }.store(at.run(j));
+                    }),
                 );
                 square::<V, L>(&mut ports, inlined!(|column| column));
                 ahead.advance_by::<V, L>(L / 2);
             });
             each_strip_with(height, L / 2, first, Cursor::moved, finish);
-            (*bins.add(1), *bins.add(height * 2 * L + 1)) = (zero(), zero());
+            if COSINES {
+                first.halves(0)[1].copy_from_nonoverlapping(last, L / 2 - 1);
+                *bins /= self.tables.end;
+            } else {
+                (*bins.add(1), *bins.add(height * 2 * L + 1)) = (zero(), zero());
+            }
         }
     }
 
@@ -236,18 +307,32 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
     ) {
         let height = self.height;
         let (token, [scale, conjugating]) = (self.token, scales::<V>(self.token, scale));
-        let first = Cursor::<T, L>::first(self.tables, height, tile, bins.cast_mut());
+        let first = Cursor::<T, L, COSINES>::first(self.tables, height, tile, bins.cast_mut());
         let mut y0 = scale;
         // SAFETY: as for `to_bins`.
         unsafe {
-            inlined!(let start = |at: Cursor<T, L>| {
+            // There is no coefficient n, so the run that would have it comes from a copy.
+            let mut last = [zero::<T>(); L];
+            if COSINES {
+                last.as_mut_ptr()
+                    .add(L / 2)
+                    .copy_from_nonoverlapping(first.halves(0)[1], L / 2 - 1);
+            }
+            inlined!(let coefficients = |at: Cursor<T, L, COSINES>, j: usize| {
+                let [low, high] = at.halves(j);
+                let high = V::load(token, if j == 0 && at.slot == tile { last.as_ptr() } else { high.sub(L / 2) });
+                let source = |lane: usize| if lane % 2 == 0 { lane / 2 } else { 2 * L - 1 - lane / 2 };
+                turned(V::load(token, low).permuted(high, source), j, [scale, conjugating])
+            });
+            inlined!(let start = |at: Cursor<T, L, COSINES>| {
                 let mut columns = [scale; L];
                 across_lanes::<V, _>(&mut Ports::new(
                     Forward,
-                    inlined!(|j| match V::load(token, at.run(j)) {
-                        x if j < L / 2 => Interleaved(x * scale),
-                        x => Interleaved(x.reversed_pairs() * conjugating),
-                    }),
+                    inlined!(|j| Interleaved(match j {
+                        _ if COSINES => coefficients(at, j),
+                        _ if j < L / 2 => V::load(token, at.run(j)) * scale,
+                        _ => V::load(token, at.run(j)).reversed_pairs() * conjugating,
+                    })),
                     inlined!(|j, Interleaved::<V>(y)| columns[(L - j) % L] = y),
                 ));
                 let parts = transposed(columns);
@@ -263,7 +348,10 @@ impl<T: Real, V: Vector<Real = T>, const L: usize> Steps<'_, V, L> {
             });
             each_strip_with(height, L / 2, first, Cursor::moved, start);
 
-            inlined!(let part = |j: usize| *first.run(j / 2).add(2 * height + j % 2));
+            if COSINES {
+                y0 = V::splat(token, *bins * (self.tables.end - T::one())).mul_add(scale, y0);
+            }
+            inlined!(let part = |j: usize| *first.middle(j, height));
             let middle =
                 combination::<V, L>(token, self.tables.middle.as_ptr().add(L * L), part) * scale;
             ComplexVector { re: y0 + middle, im: y0 - middle }.store_split(slots);

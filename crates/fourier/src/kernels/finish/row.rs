@@ -200,7 +200,7 @@ impl<T: Real> ComplexRow<T> {
     }
 }
 
-fn fetching_rate<T>(kernels: &dyn Kernels<T>, down: &Schedule) -> usize {
+pub(super) fn fetching_rate<T>(kernels: &dyn Kernels<T>, down: &Schedule) -> usize {
     Prefetch::rate(
         kernels.set(),
         down.len() * 2 * kernels.set().vector_bytes(),
@@ -209,7 +209,7 @@ fn fetching_rate<T>(kernels: &dyn Kernels<T>, down: &Schedule) -> usize {
 }
 
 /// Some rows that go through a tile.
-trait ThroughTile<T> {
+pub(super) trait ThroughTile<T> {
     /// # Safety
     /// As for a [`RowFn`], with a tile that is long enough.
     unsafe fn run(
@@ -223,7 +223,7 @@ trait ThroughTile<T> {
 }
 
 /// The kernel with the smallest stack that has room for the tile, since a large one is probed on each call.
-fn with_stack<T: Real, R: ThroughTile<T>>(tile_len: usize) -> RowFn<T> {
+pub(super) fn with_stack<T: Real, R: ThroughTile<T>>(tile_len: usize) -> RowFn<T> {
     unsafe fn run<T: Real, R: ThroughTile<T>, const STACK: usize>(
         context: &Context<T>,
         from: *const T,
@@ -286,13 +286,15 @@ struct RealRow<T> {
     rate: usize,
 }
 
-/// Panics unless the passes are butterflies that read the row and leave it in order, and the tables are for them.
-pub fn real_row<T: Real>(
-    kernels: &'static dyn Kernels<T>,
-    down: Schedule,
-    tables: RealTables<T>,
-) -> Result<RowKernel<T>, NoMemory> {
-    let (height, lanes) = (down.len(), kernels.lanes());
+/// Panics unless the passes are butterflies that read the row and leave it in order, and the tables are for them. Returns
+/// the reals in the row, and in its tile.
+#[inline]
+pub(super) fn check_real<T>(
+    down: &Schedule,
+    tables: &RealTables<T>,
+    lanes: usize,
+) -> (usize, usize) {
+    let height = down.len();
     tables.check(height, lanes);
     assert!(height >= lanes / 2 && down.span() == height && down.is_in_order());
     assert!(
@@ -301,8 +303,18 @@ pub fn real_row<T: Real>(
             Operation::Butterfly { family: Butterfly::Dit, .. }
         ))
     );
-    let (rate, len, tile_len) =
-        (fetching_rate(kernels, &down), height * 2 * lanes, (height + 1) * 2 * lanes);
+
+    (height * 2 * lanes, (height + 1) * 2 * lanes)
+}
+
+/// Panics as [`check_real`] does.
+pub fn real_row<T: Real>(
+    kernels: &'static dyn Kernels<T>,
+    down: Schedule,
+    tables: RealTables<T>,
+) -> Result<RowKernel<T>, NoMemory> {
+    let ((len, tile_len), rate) =
+        (check_real(&down, &tables, kernels.lanes()), fetching_rate(kernels, &down));
     let first_pass = down.passes().next().map(|pass| (kernels.set(), pass.operation.legs()));
     let row = RealRow {
         down: Passes::on_lines(down, kernels, Form::Real, false)?,
