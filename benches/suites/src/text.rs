@@ -172,11 +172,11 @@ fn convolution(signal: &[usize], taps: &[usize], words: &mut Words<'_>) -> Resul
     }
     let mut sides = [1; 3];
     sides[..signal.len()].copy_from_slice(signal);
-    let work = match signal {
-        &[samples] if words.has("kept") => {
+    let work = match *signal {
+        [samples] if words.has("kept") => {
             Work::Convolution(Pace::Kept { samples, is_complex: words.has("complex") })
         }
-        &[samples] => Work::Convolution(Pace::Whole(samples)),
+        [samples] => Work::Convolution(Pace::Whole(samples)),
         _ => Work::ArrayConvolution { sides },
     };
     Ok(Case::new(work, taps, 1))

@@ -10,28 +10,28 @@ const SHORT: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub enum Chirp<T: Float> {
-    Long(Convolver<Complex<T>>),
+    Long(Box<Convolver<Complex<T>>>),
     /// A transform, and the chirp's bins.
-    Short(Fft<T>, Vec<Complex<T>>),
+    Short(Box<Fft<T>>, Vec<Complex<T>>),
 }
 
 impl<T: Float> Chirp<T> {
     /// The kernel is from lag 1 − `inputs` up.
     pub fn new(kernel: &[Complex<T>], inputs: usize) -> Result<Self, Error> {
         if kernel.len() > SHORT {
-            return Ok(Self::Long(Convolver::new(
+            return Ok(Self::Long(Box::new(Convolver::new(
                 kernel,
                 &[kernel.len()],
                 &[inputs],
                 Mode::Valid,
-            )?));
+            )?)));
         }
         let fft = Fft::for_rows(next_fast_len(kernel.len())?, 1)?.with_norm(Norm::None);
         let (mut bins, scale) = (zeros(fft.len())?, nearest::<T>(1.0 / fft.len() as f64));
         bins.iter_mut().zip(kernel).for_each(|(to, &tap)| *to = tap * scale);
         bins.rotate_left(inputs - 1);
         fft.forward(&mut bins)?;
-        Ok(Self::Short(fft, bins))
+        Ok(Self::Short(Box::new(fft), bins))
     }
 
     /// The numbers of room that a tile needs.

@@ -69,9 +69,7 @@ pub fn check_frames<T: Float>(window: &[T], hop: usize, fft_len: usize) -> Resul
 /// The frames of so many bins that are taken at a time.
 pub fn block_frames<T>(bins: usize) -> usize {
     match BLOCK_BYTES / (bins * size_of::<Complex<T>>()) {
-        0 => (8 * BLOCK_BYTES / (bins * size_of::<Complex<T>>())).max(1),
-        // The mel bands take so many together.
-        1..8 => 8,
+        few @ ..4 => few.max(1),
         frames => (frames / LANES).max(1) * LANES,
     }
 }

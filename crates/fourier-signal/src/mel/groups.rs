@@ -14,7 +14,7 @@ use crate::{Error, Float, nearest, room_for};
 
 const SEGMENT_BYTES: usize = 16;
 /// The frames that are summed at once, so that no sum waits for its last term.
-const FRAMES: usize = 8;
+const FRAMES: usize = 4;
 /// The bands whose segments are kept until they are added up.
 const BANDS_AT_ONCE: usize = 128;
 
@@ -107,29 +107,25 @@ impl<T: Float> Groups<T> {
                         for (index, &[first, len]) in spans.iter().enumerate().rev() {
                             let own;
                             (weights, own) = weights.split_at(weights.len() - len);
-                            let runs = frames.map(|frame| {
-                                &frame[first..][..len * SEGMENT].as_chunks::<SEGMENT>().0[..len]
-                            });
+                            let run = |frame: usize| {
+                                frames[frame][first..][..len * SEGMENT].as_chunks::<SEGMENT>().0
+                            };
                             let mut sums = [[T::zero(); LANES]; FRAMES];
-                            for (step, weights) in own[..len].iter().enumerate() {
-                                let add = |frame: usize| {
+                            for ((((weights, a), b), c), d) in
+                                own.iter().zip(run(0)).zip(run(1)).zip(run(2)).zip(run(3))
+                            {
+                                let add = |sum, bins: &[T; SEGMENT]| {
                                     multiply_add::<T, LANES, FMA>(
                                         *weights,
-                                        std::array::from_fn(|lane| {
-                                            runs[frame][step][lane % SEGMENT]
-                                        }),
-                                        sums[frame],
+                                        std::array::from_fn(|lane| bins[lane % SEGMENT]),
+                                        sum,
                                     )
                                 };
                                 sums = [
-                                    add(0),
-                                    add(1),
-                                    add(2),
-                                    add(3),
-                                    add(4),
-                                    add(5),
-                                    add(6),
-                                    add(7),
+                                    add(sums[0], a),
+                                    add(sums[1], b),
+                                    add(sums[2], c),
+                                    add(sums[3], d),
                                 ];
                             }
                             for (frame, sums) in sums.iter().enumerate() {

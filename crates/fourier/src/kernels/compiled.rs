@@ -117,7 +117,7 @@ kernels! {
     [fn block](is_type_two: bool) -> RowFn<T> = blocks::kernel::<V, L>(token, is_type_two);
     /// Takes a row to the Fourier transform inside its cosine transform, or from that.
     [fn turn](turns: &Turns<T>, from: &[T], to: &mut [T], scale: T) = turns.run::<V>(token, from, to, scale);
-    [fn cosine_steps]() -> [(cosine::DealFn<T>, real::RealFn<T>); 2] = cosine::kernels::<V, L>(token);
+    [fn cosine_steps]() -> cosine::CosineSteps<T> = cosine::kernels::<V, L>(token);
     /// As [`folds::fold`].
     [fn fold](weights: &[T], inverse: bool, input: &[T], output: &mut [T]) = folds::fold::<V>(token, weights, inverse, input, output);
 }

@@ -93,7 +93,7 @@ fn of_type<V: Vector, const L: usize, const TWO: bool>(token: V::Token) -> RowFn
             let mut block = weights;
             unroll!(strip in 0..BLOCK_SIDE.div_ceil(L) => unroll!(j in 0..BLOCK_SIDE => if L <= BLOCK_SIDE {
                 block[strip][j] = V::load(token, from[0].add(j * BLOCK_SIDE + strip * L));
-            } else if j % 2 == 0 {
+            } else if j & 1 == 0 {
                 (block[0][j], block[0][j | 1]) = V::load_pair(token, from[0].add(j * BLOCK_SIDE), from[1].add(j * BLOCK_SIDE));
             }));
             inlined!(let weigh = |block: &mut [[V; BLOCK_SIDE]; 2]| unroll!(strip in 0..BLOCK_SIDE.div_ceil(L) => unroll!(k in 0..BLOCK_SIDE => {
@@ -122,7 +122,7 @@ fn of_type<V: Vector, const L: usize, const TWO: bool>(token: V::Token) -> RowFn
             }
             unroll!(strip in 0..BLOCK_SIDE.div_ceil(L) => unroll!(k in 0..BLOCK_SIDE => if L <= BLOCK_SIDE {
                 block[strip][k].store(to[0].add(k * BLOCK_SIDE + strip * L));
-            } else if k % 2 == 0 {
+            } else if k & 1 == 0 {
                 let (own, other) = block[0][k].trade_halves(block[0][k | 1]);
                 own.store(to[0].add(k * BLOCK_SIDE));
                 other.store(to[1].add(k * BLOCK_SIDE));

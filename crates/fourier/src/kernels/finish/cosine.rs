@@ -20,9 +20,9 @@ kernel_type! {
 }
 
 /// For type II, and then for type III.
-pub fn kernels<V: Vector, const L: usize>(
-    token: V::Token,
-) -> [(DealFn<V::Real>, RealFn<V::Real>); 2] {
+pub type CosineSteps<T> = [(DealFn<T>, RealFn<T>); 2];
+
+pub fn kernels<V: Vector, const L: usize>(token: V::Token) -> CosineSteps<V::Real> {
     // SAFETY: each vector of the row and of the tile is visited once, and a `RealFn` has the conditions of both steps.
     unsafe {
         inlined!(let deal = move |row: *mut V::Real, tile: *mut V::Real, height: usize, slots: *const u32| {
@@ -36,7 +36,7 @@ pub fn kernels<V: Vector, const L: usize>(
         inlined!(let collect = move |row: *mut V::Real, tile: *mut V::Real, height: usize, _| {
             for early in 0..height {
                 let (even, odd) = (V::load(token, tile.add(L * early)), V::load(token, tile.add(L * (2 * height - 1 - early))));
-                inlined!(let source = |real: usize| if real % 2 == 0 { real / 2 } else { 2 * L - 1 - real / 2 });
+                inlined!(let source = |real: usize| if real & 1 == 0 { real / 2 } else { 2 * L - 1 - real / 2 });
                 even.permuted(odd, source).store(row.add(2 * L * early));
                 even.permuted(odd, inlined!(|lane| source(L + lane))).store(row.add(2 * L * early + L));
             }
@@ -56,7 +56,7 @@ pub fn kernels<V: Vector, const L: usize>(
 
 struct CosineRow<T> {
     down: Passes<T>,
-    kernels: [(DealFn<T>, RealFn<T>); 2],
+    kernels: CosineSteps<T>,
     tables: RealTables<T>,
     /// Whether the forward transform is of type III.
     is_type_three: bool,

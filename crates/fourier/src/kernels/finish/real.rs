@@ -321,7 +321,7 @@ impl<T: Real, V: Vector<Real = T>, const L: usize, const COSINES: bool> Steps<'_
             inlined!(let coefficients = |at: Cursor<T, L, COSINES>, j: usize| {
                 let [low, high] = at.halves(j);
                 let high = V::load(token, if j == 0 && at.slot == tile { last.as_ptr() } else { high.sub(L / 2) });
-                let source = |lane: usize| if lane % 2 == 0 { lane / 2 } else { 2 * L - 1 - lane / 2 };
+                let source = |lane: usize| if lane & 1 == 0 { lane / 2 } else { 2 * L - 1 - lane / 2 };
                 turned(V::load(token, low).permuted(high, source), j, [scale, conjugating])
             });
             inlined!(let start = |at: Cursor<T, L, COSINES>| {
