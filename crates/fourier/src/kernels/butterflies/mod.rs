@@ -47,15 +47,19 @@ macro_rules! with_radix {
         )
     };
     ($token:ident, $name:ident = $radix:expr, in [$($value:literal),*], if $test:expr => $body:expr) => {{
-        let make: Option<fn(V::Token) -> _> = match $radix {
+        let kernel = match $radix {
+            // Each arm makes its own call, which is inlined. One call for all would keep a function for each kernel.
             $($value => {
                 const $name: usize = $value;
-                const { if $test { Some((|$token| $body) as fn(V::Token) -> _) } else { None } }
+                match const { if $test { Some((|$token| $body) as fn(V::Token) -> _) } else { None } } {
+                    Some(make) => Some(make($token)),
+                    None => None,
+                }
             })*
             _ => None,
         };
-        match make {
-            Some(make) => make($token),
+        match kernel {
+            Some(kernel) => kernel,
             None => $crate::kernels::butterflies::no_butterfly($radix),
         }
     }};
