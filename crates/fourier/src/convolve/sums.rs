@@ -60,8 +60,11 @@ impl<T: Float> Sums<T> {
                 if line.strides[2] == element { 0 } else { 2 * model.block_copy(outputs, element) };
             // Where no two taps share a load, it is the loads that take the time.
             let loads = if taps == line.taps() { (taps.min(lanes) / 4 + 2) / parts } else { 0 };
+            // Runs are added up, and each further axis has edges to copy.
+            let further = axes.iter().filter(|axis| axis.taps() > 1).count().saturating_sub(1);
+            let rest = taps * (parts + 3 * further) / 8;
             model
-                .tap_products(vectors.saturating_mul(((taps + loads) * parts) as u64))
+                .tap_products(vectors.saturating_mul(((taps + loads + rest) * parts) as u64))
                 .saturating_add(copies)
         })
     }

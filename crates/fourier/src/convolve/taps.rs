@@ -43,7 +43,7 @@ fn run_len(taps: usize, parts: usize) -> usize {
     let (taps, roundings) = (taps.min(MOST_TAPS), if parts == 1 { 16 } else { 11 });
     let fits =
         |&run: &usize| run + taps.div_ceil(run).next_power_of_two().ilog2() as usize <= roundings;
-    [LONGEST_RUN, 12, 8].into_iter().find(fits).unwrap_or(TERM_TAPS)
+    [LONGEST_RUN, 15, 12, 8].into_iter().find(fits).unwrap_or(TERM_TAPS)
 }
 
 impl<T: Float> Taps<T> {
@@ -84,7 +84,7 @@ impl<T: Float> Taps<T> {
             let mut run = 0;
             for (index, band) in (0..planes * bands).map(|at| (at / bands, at % bands)) {
                 // The sum takes the taps from the last, and the samples from the first.
-                let [top, bottom] = [band, band + 1].map(|band| band * rows.taps / bands);
+                let [top, bottom] = [band, band + 1].map(|band| (band * rows.taps).div_ceil(bands));
                 let (mut tap, mut offsets, mut left) = (
                     start + last - top * rows.step,
                     rows.strides.map(|stride| top * stride),

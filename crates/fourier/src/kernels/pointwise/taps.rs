@@ -279,6 +279,9 @@ impl<T: Real> Columns<T> {
         unsafe {
             // A load of the widest vectors nearly always straddles two cache lines, and takes as long as two products.
             if const { R == PATCH_ROWS && matches!(V::SET, VectorSet::Avx512) } && self.step == 1 {
+                if count == 5 && self.len < TERM_TAPS {
+                    return self.add::<V, R, P, 5>(patch);
+                }
                 while count >= 3 {
                     if self.len == 1 && count != 3 && count != 6 {
                         self.add::<V, R, P, 4>(patch);
