@@ -5,6 +5,7 @@ mod spectrogram;
 
 use std::f64::consts::LN_10;
 use std::ops::Range;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::OnceLock;
 
 use fourier::Dct;
@@ -82,6 +83,10 @@ pub struct Mel<T: Float> {
     spare: Spare<T>,
     isa: Isa,
 }
+
+// A panic can leave only scratch half written, and no call reads what another left there.
+impl<T: Float> UnwindSafe for Mel<T> {}
+impl<T: Float> RefUnwindSafe for Mel<T> {}
 
 #[derive(Clone, Debug)]
 struct Triangles {

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::spectral::Spectral;
 use super::stage::Voice;
@@ -35,6 +36,10 @@ pub struct PreparedKernel<S: Sample> {
     /// All of them are there, or none.
     pub(super) channels: Vec<Option<Kernel<S>>>,
 }
+
+// Nothing in it changes through a shared reference, which the compiler cannot see behind the kernels' trait.
+impl<S: Sample> UnwindSafe for PreparedKernel<S> {}
+impl<S: Sample> RefUnwindSafe for PreparedKernel<S> {}
 
 #[derive(Clone)]
 pub struct Kernel<S: Sample> {
