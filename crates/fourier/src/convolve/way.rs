@@ -12,11 +12,11 @@ use super::{Method, Sample, non_finite, range, sides};
 use crate::Error;
 use crate::base::{try_collect, try_reserve};
 use crate::drive::{Pool, Store, Workspace};
-use crate::kernels::PATCH_ROWS;
+use crate::kernels::{FEW_WEIGHTS, PATCH_ROWS};
 use crate::plan::{Machine, Model};
 
 /// A direct sum that costs less than this is not worth the search for a transform.
-const COST_OF_SEARCHING: u64 = 40_000;
+const COST_OF_SEARCHING: u64 = 160_000;
 
 pub enum Way<S: Sample> {
     Line(Line<S::FourierPart>),
@@ -40,6 +40,7 @@ pub struct Call<'a, S> {
 
 impl<S: Sample> Way<S> {
     /// If it is to be used just `once`, the time to make it counts too.
+    #[inline]
     pub fn new(
         axes: &[ConvolvedAxis],
         kernel: &[S],
@@ -48,8 +49,26 @@ impl<S: Sample> Way<S> {
         once: bool,
     ) -> Result<Self, Error> {
         let (parts, kernel) = (S::FOURIER_PARTS.element.reals(), (S::FOURIER_PARTS.of)(kernel));
-        let (axes, model) =
-            (&simplified(axes, parts), Model::new(machine, size_of::<S::FourierPart>()));
+        let model = Model::new(machine, size_of::<S::FourierPart>());
+        match axes {
+            // Nothing beats a kernel in the registers, and choosing would take as long as a short line does.
+            [line @ ConvolvedAxis { is_paired: false, .. }]
+                if kernel.len() <= FEW_WEIGHTS && method != Method::Fft && range::is_finite(kernel) =>
+            {
+                Line::new(line, parts, parts, kernel, model).map(Self::Line)
+            }
+            _ => Self::cheapest(&simplified(axes, parts), kernel, method, model, once),
+        }
+    }
+
+    fn cheapest(
+        axes: &[ConvolvedAxis],
+        kernel: &[S::FourierPart],
+        method: Method,
+        model: Model,
+        once: bool,
+    ) -> Result<Self, Error> {
+        let parts = S::FOURIER_PARTS.element.reals();
         let limit = match method {
             Method::Auto => Sums::<S::FourierPart>::cost(axes, parts, model),
             Method::Direct => 0,
@@ -71,7 +90,7 @@ impl<S: Sample> Way<S> {
                 _ => Sums::new(axes, parts, kernel, model).map(Self::Sums),
             };
         };
-        let peak = range::peak(machine.isa, kernel);
+        let peak = range::peak(model.machine.isa, kernel);
         let zeroed = (!num_traits::Float::is_finite(peak))
             .then(|| try_collect(kernel.iter().map(non_finite::finite_or_zero)))
             .transpose()?;
@@ -114,7 +133,7 @@ impl<S: Sample> Way<S> {
         let mut is_whole = true;
         match self {
             Self::Line(line) => store.lend(line.scratch_len(), |scratch| {
-                line.run(signals, outputs, &mut Workspace { helpers, ..Workspace::alone(scratch) })
+                line.run((S::FOURIER_PARTS.of)(call.kernel), signals, outputs, &mut Workspace { helpers, ..Workspace::alone(scratch) })
             })?,
             Self::Sums(sums) => store.lend(sums.scratch_len(), |scratch| {
                 sums.run(signals, outputs, &mut Workspace { helpers, ..Workspace::alone(scratch) })

@@ -14,7 +14,7 @@ use super::movers::neighbouring::{self, Panel};
 use super::movers::{copy, halfcomplex, runs, squares, swaps, transposed, widening};
 use super::passes::bound::PassKernels;
 use super::passes::{self, PassFn, first, gathering, last, mirror};
-use super::pointwise::{folds, partitions, products, taps};
+use super::pointwise::{few_taps, folds, partitions, products, taps};
 use super::{Ends, Lines, Lookup, Operation, Order, Partitions, RowFn, Slots, Squares, Turns};
 use crate::base::{Buffers, Direction, Packing, Real, Symmetry};
 use crate::simd::{Vector, VectorSet, VectorVisitor, VisitVector};
@@ -128,6 +128,10 @@ kernels! {
     /// # Safety
     /// As for [`taps::sum`].
     [unsafe fn sum_taps](sums: &taps::TapSums<'_, T>, from: *const T, to: *mut T) = taps::sum::<V>(token, sums, from, to);
+    /// # Safety
+    /// As for [`few_taps::sum`].
+    [unsafe fn sum_few_taps](kernel: &[T], is_complex: bool, ends: (*const T, *mut T), width: usize) =
+        few_taps::sum::<V>(token, kernel, is_complex, ends, width);
     /// # Safety
     /// As for [`runs::copy`].
     [unsafe fn copy_runs](from: Option<*const T>, to: *mut T, all: [usize; 3], width: usize) = runs::copy::<V>(token, from, to, all, width);

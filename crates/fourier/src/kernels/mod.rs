@@ -81,6 +81,7 @@ pub use fused::{BlockShape, BlockTables, FusedBlock, Trip, WIDEST};
 pub use passes::panel::PanelPasses;
 pub use passes::schedule::{Operation, Schedule, Site, Slots};
 pub use passes::tiles::{Folded, RowTiles, Tiling};
+pub use pointwise::few_taps::{FEW_WEIGHTS, LEAST_FEW_WIDTH, few_reach};
 pub use pointwise::partitions::Partitions;
 pub use pointwise::taps::{MOST_RUNS, PATCH_ROWS, TERM_TAPS, TapSums, Term};
 pub use pointwise::turns::{Turn, TurnSeries, Turns};

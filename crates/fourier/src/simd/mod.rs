@@ -30,7 +30,7 @@ pub use loops::{each_strip_with, strips, strips_of};
 pub(crate) use loops::{inlined, step, unroll};
 pub use set::VectorSet;
 pub use transpose::{load_transposed, store_transposed, transposed, transposed_halves};
-pub use vector::{Vector, spill_aligned};
+pub use vector::{NEAR, Vector, spill_aligned};
 pub use visit::{VectorVisitor, VisitVector};
 
 /// The bytes in a segment: a part of a vector, inside which shuffles are cheap.

@@ -147,6 +147,17 @@ pub unsafe trait Vector:
         unsafe { read(from.cast()) }
     }
 
+    /// The vector that starts a constant `offset` on, where those at the offsets beside it are wanted too. Wide vectors
+    /// shuffle the two nearest of a few loads, which the compiler shares among them.
+    ///
+    /// # Safety
+    /// The vectors at the multiples of [`NEAR`] on either side of the offset must be readable.
+    #[inline(always)]
+    unsafe fn load_near(token: Self::Token, from: *const Self::Real, offset: usize) -> Self {
+        // SAFETY: that is the condition above.
+        unsafe { Self::load(token, from.add(offset)) }
+    }
+
     /// # Safety
     /// `LANES` numbers must be writable at `to`.
     #[inline(always)]
@@ -299,6 +310,9 @@ pub fn spill_aligned<V: Vector>(vectors: usize) {
         fourier_simd::align_stack::<V>();
     }
 }
+
+/// The most numbers between the two loads of [`Vector::load_near`].
+pub const NEAR: usize = 4;
 
 #[repr(C, packed)]
 struct Unaligned<X>(X);

@@ -1,5 +1,6 @@
 //! The products and sums that convolutions are made of.
 
+pub mod few_taps;
 pub mod folds;
 pub mod partitions;
 pub mod products;

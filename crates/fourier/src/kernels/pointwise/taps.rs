@@ -163,11 +163,7 @@ unsafe fn patches<V: Vector, const R: usize, const P: usize>(
                     add_term(&mut patch, from, &term, len);
                     patch
                 })));
-                match term.rows {
-                    1 => return only(1),
-                    3 => return only(3),
-                    _ => {}
-                }
+                match term.rows { 1 => return only(1), 3 => return only(3), _ => {} }
             }
             // The sums that still lack a partner, from the largest to the smallest.
             let mut waiting = [MaybeUninit::<Patch<V, R, P>>::uninit(); MOST_RUNS.ilog2() as usize];
@@ -228,15 +224,10 @@ unsafe fn each_patch<V: Vector, const R: usize, const P: usize>(
             moved,
             inlined!(|(from, to)| unsafe {
                 let (patch, outputs) = (sum(from), Legs::new(to, to_pitch as isize));
-                // The imaginary parts of the taps turn their sum by a right angle.
-                inlined!(let whole = |parts: [V; P]| match P {
-                    1 => parts[0],
-                    _ => parts[P - 1].swap_pairs().mul_add(parts[0].constant(-1.0).zip_in_segments(parts[0].constant(1.0)).0, parts[0]),
-                });
                 if width >= V::LANES {
-                    unroll!(row in 0..R => whole(patch[row]).store(outputs.at(row)));
+                    unroll!(row in 0..R => whole_sum(patch[row]).store(outputs.at(row)));
                 } else {
-                    unroll!(row in 0..R => whole(patch[row]).store_first(outputs.at(row), width));
+                    unroll!(row in 0..R => whole_sum(patch[row]).store_first(outputs.at(row), width));
                 }
             }),
         );
@@ -247,6 +238,16 @@ unsafe fn each_patch<V: Vector, const R: usize, const P: usize>(
         (from, to, rows_left) =
             (from.wrapping_add(by * pitch), to.wrapping_add(by * to_pitch), rows_left - by);
     }
+}
+
+/// Joins the sums for each part of the taps. The imaginary parts turn theirs by a right angle.
+#[inline(always)]
+pub fn whole_sum<V: Vector, const P: usize>(parts: [V; P]) -> V {
+    if const { P == 1 } {
+        return parts[0];
+    }
+    let (signs, _) = parts[0].constant(-1.0).zip_in_segments(parts[0].constant(1.0));
+    parts[P - 1].swap_pairs().mul_add(signs, parts[0])
 }
 
 #[inline(always)]

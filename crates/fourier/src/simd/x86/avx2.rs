@@ -76,6 +76,25 @@ macro_rules! two_segments {
         }
 
         #[inline(always)]
+        unsafe fn load_near(token: Avx2, from: *const Self::Real, offset: usize) -> Self {
+            let (size, shift) = (size_of::<Self::Real>(), offset % (Self::LANES / 2));
+            // SAFETY: the token proves AVX2, and a segment divides `NEAR`.
+            unsafe {
+                let early = Self::load(token, from.add(offset - shift));
+                if shift == 0 {
+                    return early;
+                }
+                let late = Self::load(token, from.add(offset - shift + Self::LANES / 2));
+                let [early, late] = transmute::<[Self; 2], [__m256i; 2]>([early, late]);
+                transmute::<__m256i, Self>(match shift * size {
+                    4 => _mm256_alignr_epi8::<4>(late, early),
+                    8 => _mm256_alignr_epi8::<8>(late, early),
+                    _ => _mm256_alignr_epi8::<12>(late, early),
+                })
+            }
+        }
+
+        #[inline(always)]
         unsafe fn load_first(token: Avx2, from: *const Self::Real, count: usize) -> Self {
             let mask = first_bytes(token, count * size_of::<Self::Real>());
             // SAFETY: the token proves AVX2, and the mask covers just `count` numbers.

@@ -5,6 +5,7 @@ use core::mem::transmute;
 
 use fourier_simd::Avx512;
 
+use crate::simd::NEAR;
 use super::{in_parts, vector, words};
 
 macro_rules! four_segments {
@@ -42,6 +43,20 @@ macro_rules! four_segments {
             unsafe {
                 let [a, places] = transmute::<[Self; 2], [__m512; 2]>([self, places]);
                 transmute::<__m512, Self>(_mm512_permutexvar_ps(_mm512_castps_si512(places), a))
+            }
+        }
+
+        #[inline(always)]
+        unsafe fn load_near(token: Avx512, from: *const Self::Real, offset: usize) -> Self {
+            let shift = offset % NEAR;
+            // SAFETY: the loads are at the multiples on either side.
+            unsafe {
+                let early = Self::load(token, from.add(offset - shift));
+                if shift == 0 {
+                    return early;
+                }
+                let source = |lane| lane + shift + if lane + shift < Self::LANES { 0 } else { Self::LANES - NEAR };
+                early.permuted(Self::load(token, from.add(offset - shift + NEAR)), source)
             }
         }
 
