@@ -1,9 +1,10 @@
 //! Power in decibels.
 
-use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG10_2, LOG10_E};
+use std::f64::consts::{FRAC_1_SQRT_2, LOG10_2, LOG10_E};
 
 use fourier_simd::Isa;
 
+use crate::lanes::multiply_add;
 use crate::{Float, nearest, widened};
 
 /// The least power that counts.
@@ -22,17 +23,17 @@ pub fn to_decibels<T: Float>(power: &mut [T]) {
 }
 
 pub fn on<T: Float>(isa: Isa, power: &mut [T]) {
+    if isa.has_fma() { with::<T, true>(isa, power) } else { with::<T, false>(isa, power) }
+}
+
+fn with<T: Float, const FMA: bool>(isa: Isa, power: &mut [T]) {
     let floor = nearest(FLOOR);
     isa.vectorize(
         #[inline(always)]
         || {
             for x in power {
                 let floored = if *x < floor { floor } else { *x };
-                *x = if floored.is_finite() {
-                    ln(floored) * nearest(10.0 * LOG10_E)
-                } else {
-                    floored
-                };
+                *x = if floored.is_finite() { of_normal::<T, FMA>(floored) } else { floored };
             }
         },
     );
@@ -46,14 +47,15 @@ pub fn of_scaled(power: f64, doublings: f64) -> f64 {
 
 /// Of a positive normal number, with no branch or table, so that a loop over it is vectorised.
 #[inline(always)]
-fn ln<T: Float>(x: T) -> T {
+fn of_normal<T: Float, const FMA: bool>(x: T) -> T {
     let (exponent, fraction) = parted(x);
+    let multiply_add = |a, b, sum| multiply_add::<T, 1, FMA>([a], [b], [sum])[0];
     // ln f = 2·(s + s³/3 + s⁵/5 + …), and s is at most 0.172.
     let s = (fraction - T::one()) / (fraction + T::one());
-    let terms = if size_of::<T>() == size_of::<f32>() { 5 } else { 11 };
-    let series =
-        (0..terms).rfold(T::zero(), |sum, k| sum * (s * s) + nearest(2.0 / f64::from(2 * k + 1)));
-    exponent * nearest(LN_2) + s * series
+    let last = if size_of::<T>() == size_of::<f32>() { 4 } else { 10 };
+    let weight = |k: i32| nearest(20.0 * LOG10_E / f64::from(2 * k + 1));
+    let series = (0..last).rfold(weight(last), |sum, k| multiply_add(sum, s * s, weight(k)));
+    multiply_add(exponent, nearest(10.0 * LOG10_2), s * series)
 }
 
 /// e and f, where x = 2ᵉ·f and f is from √½ to √2.

@@ -4,7 +4,7 @@ use std::ops::{AddAssign, Mul, Sub};
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
-use fourier::{Fft, Layout, RealFft};
+use fourier::{Buffers, Direction, Fft, Layout, RealFft, Scratch};
 use fourier_simd::Isa;
 
 use super::{block_frames, kept};
@@ -18,7 +18,7 @@ pub struct FrameFft<T: Float> {
     pub window: Arc<Vec<T>>,
     pub len: usize,
     /// For real frames that lie one after another, and for those that start a hop apart if that differs.
-    pub packed: RealFft<T>,
+    packed: RealFft<T>,
     sliding: Option<RealFft<T>>,
     /// It is planned when it is first used.
     complex: Arc<OnceLock<Fft<T>>>,
@@ -39,6 +39,14 @@ impl<T: Float> FrameFft<T> {
     }
 }
 
+/// A stream has its own scratch, so that it takes no lock. That is only wrong if there was no memory for it.
+fn scratch_error(error: fourier::Error) -> Error {
+    match error {
+        fourier::Error::WrongScratch { needed_bytes: bytes, .. } => Error::OutOfMemory { bytes },
+        other => other.into(),
+    }
+}
+
 /// A real or a complex sample.
 pub trait Sample<T: Float>:
     Parts<T> + Pod + Default + AddAssign + Sub<Output = Self> + Mul<T, Output = Self>
@@ -52,16 +60,26 @@ pub trait Sample<T: Float>:
     /// The bins of a transform of this length.
     fn bins(fft_len: usize) -> usize;
 
-    /// Transforms frames that start `step` apart, which is either the hop or the length of the window.
+    /// For a stream.
+    fn scratch(fft: &FrameFft<T>) -> Result<Scratch<T>, Error>;
+
+    /// Transforms frames that start `step` apart, which is either the hop or the length of the window. With scratch, it is
+    /// the length.
     fn forward(
         fft: &FrameFft<T>,
         frames: &[Self],
         step: usize,
         bins: &mut [Complex<T>],
+        scratch: Option<&mut Scratch<T>>,
     ) -> Result<(), Error>;
 
     /// The frames that have these bins, each times the window again. The window is as long as the transform.
-    fn inverse(fft: &FrameFft<T>, bins: &[Complex<T>], frames: &mut [Self]) -> Result<(), Error>;
+    fn inverse(
+        fft: &FrameFft<T>,
+        bins: &[Complex<T>],
+        frames: &mut [Self],
+        scratch: Option<&mut Scratch<T>>,
+    ) -> Result<(), Error>;
 }
 
 impl<T: Float> Sample<T> for T {
@@ -76,19 +94,37 @@ impl<T: Float> Sample<T> for T {
         fft_len / 2 + 1
     }
 
+    fn scratch(fft: &FrameFft<T>) -> Result<Scratch<T>, Error> {
+        Ok(fft.packed.make_scratch())
+    }
+
     #[inline]
     fn forward(
         fft: &FrameFft<T>,
         frames: &[T],
         step: usize,
         bins: &mut [Complex<T>],
+        scratch: Option<&mut Scratch<T>>,
     ) -> Result<(), Error> {
-        let sliding = fft.sliding.as_ref().filter(|_| step != fft.window.len());
-        Ok(sliding.unwrap_or(&fft.packed).forward_into(frames, bins)?)
+        let fft = fft.sliding.as_ref().filter(|_| step != fft.window.len()).unwrap_or(&fft.packed);
+        match scratch {
+            Some(scratch) => fft.forward_with_scratch(frames, bins, scratch),
+            None => fft.forward_into(frames, bins),
+        }
+        .map_err(scratch_error)
     }
 
-    fn inverse(fft: &FrameFft<T>, bins: &[Complex<T>], frames: &mut [T]) -> Result<(), Error> {
-        Ok(fft.packed.inverse_into(bins, frames)?)
+    fn inverse(
+        fft: &FrameFft<T>,
+        bins: &[Complex<T>],
+        frames: &mut [T],
+        scratch: Option<&mut Scratch<T>>,
+    ) -> Result<(), Error> {
+        match scratch {
+            Some(scratch) => fft.packed.inverse_with_scratch(bins, frames, scratch),
+            None => fft.packed.inverse_into(bins, frames),
+        }
+        .map_err(scratch_error)
     }
 }
 
@@ -104,11 +140,16 @@ impl<T: Float> Sample<T> for Complex<T> {
         fft_len
     }
 
+    fn scratch(fft: &FrameFft<T>) -> Result<Scratch<T>, Error> {
+        Ok(fft.complex()?.make_scratch())
+    }
+
     fn forward(
         fft: &FrameFft<T>,
         frames: &[Self],
         step: usize,
         bins: &mut [Self],
+        mut scratch: Option<&mut Scratch<T>>,
     ) -> Result<(), Error> {
         let (complex, window, at_once) =
             (fft.complex()?, &fft.window[..], block_frames::<T>(fft.len));
@@ -129,13 +170,33 @@ impl<T: Float> Sample<T> for Complex<T> {
                     }
                 },
             );
-            complex.forward(block)?;
+            match &mut scratch {
+                Some(scratch) => {
+                    complex.run_with_scratch(Direction::Forward, Buffers::InPlace(block), scratch)
+                }
+                None => complex.forward(block),
+            }
+            .map_err(scratch_error)?;
         }
         Ok(())
     }
 
-    fn inverse(fft: &FrameFft<T>, bins: &[Self], frames: &mut [Self]) -> Result<(), Error> {
-        fft.complex()?.inverse_into(bins, frames)?;
+    fn inverse(
+        fft: &FrameFft<T>,
+        bins: &[Self],
+        frames: &mut [Self],
+        scratch: Option<&mut Scratch<T>>,
+    ) -> Result<(), Error> {
+        let complex = fft.complex()?;
+        match scratch {
+            Some(scratch) => complex.run_with_scratch(
+                Direction::Inverse,
+                Buffers::OutOfPlace(bins, frames),
+                scratch,
+            ),
+            None => complex.inverse_into(bins, frames),
+        }
+        .map_err(scratch_error)?;
         let window = &fft.window[..];
         fft.isa.vectorize(
             #[inline(always)]

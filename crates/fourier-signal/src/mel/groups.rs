@@ -90,6 +90,7 @@ impl<T: Float> Groups<T> {
             || {
                 let (mut segments, group) =
                     ([[T::zero(); SEGMENT]; FRAMES * BANDS_AT_ONCE], LANES / SEGMENT);
+                let mut halves = [[T::zero(); 2]; FRAMES * BANDS_AT_ONCE];
                 let (mut power, mut output) = (power, output);
                 while !output.is_empty() {
                     // Where there are too few frames, the last is repeated.
@@ -135,25 +136,31 @@ impl<T: Float> Groups<T> {
                             }
                         }
                         // The compiler would otherwise split the vectors above to suit the sums below.
-                        let segments = black_box(&segments);
+                        let mut parts = black_box(&segments)[..FRAMES * pitch].as_flattened();
+                        if SEGMENT == 4 {
+                            add_pairs(parts, halves.as_flattened_mut());
+                            parts = halves.as_flattened();
+                        }
                         let (runs, len) = if pitch == bands {
                             (1, rows.len())
                         } else {
                             (rows.len() / bands, pitch)
                         };
                         for run in 0..runs {
-                            for (band, segment) in rows[run * bands + chunk * BANDS_AT_ONCE..]
-                                [..len]
-                                .iter_mut()
-                                .zip(&segments[run * pitch..])
-                            {
-                                *band =
-                                    segment[1..].iter().fold(segment[0], |sum, &part| sum + part);
-                            }
+                            add_pairs(
+                                &parts[2 * run * pitch..],
+                                &mut rows[run * bands + chunk * BANDS_AT_ONCE..][..len],
+                            );
                         }
                     }
                 }
             },
         );
     }
+}
+
+/// As far as the shorter goes. The compiler vectorises two rounds of this better than one sum of four.
+#[inline(always)]
+fn add_pairs<T: Float>(parts: &[T], sums: &mut [T]) {
+    sums.iter_mut().zip(parts.as_chunks::<2>().0).for_each(|(sum, &[a, b])| *sum = a + b);
 }

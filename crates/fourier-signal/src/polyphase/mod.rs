@@ -19,6 +19,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use self::bank::Bank;
 pub use self::stream::PolyphaseStream;
+use crate::frames::Sample;
 use crate::spare::{Spare, room_for_all, take};
 use crate::steps::gather;
 use crate::window::Shape;
@@ -162,17 +163,20 @@ impl<T: Float> Polyphase<T> {
         PolyphaseStream::new(Arc::clone(&self.bank), self.channels)
     }
 
-    /// Each real part of each channel is a signal of its own.
-    fn run<X: bytemuck::Pod>(&self, samples: &[X], output: &mut [X]) -> Result<(), Error> {
-        let (bank, count, parts) =
-            (&*self.bank, self.channels.count(), size_of::<X>() / size_of::<T>());
+    /// The same for complex samples.
+    ///
+    /// # Errors
+    /// As for [`stream`](Self::stream).
+    pub fn complex_stream(&self) -> Result<PolyphaseStream<T, Complex<T>>, Error> {
+        PolyphaseStream::new(Arc::clone(&self.bank), self.channels)
+    }
+
+    fn run<S: Sample<T>>(&self, samples: &[S], output: &mut [S]) -> Result<(), Error> {
+        let (bank, count) = (&*self.bank, self.channels.count());
         let len = self.channels.samples(samples.len())?;
         let outputs = bank.output_len(len);
         Error::unless_len("output", output, outputs.saturating_mul(count))?;
         let (samples, output): (&[T], &mut [T]) = (cast_slice(samples), cast_slice_mut(output));
-        let [from, to] = [self.channels.steps(len), self.channels.packed().steps(outputs)]
-            .map(|steps| steps.map(|step| step.saturating_mul(parts)));
-
         self.spare.lend(room_for_all([bank.span(bank.block), bank.block]), |mut memory| {
             let (window, work) = (take(&mut memory, bank.span(bank.block)), memory);
             for (block, first) in (0..outputs).step_by(bank.block).enumerate() {
@@ -184,16 +188,36 @@ impl<T: Float> Polyphase<T> {
                 let present = before..window.len().min(before + len - start);
                 window[..present.start].fill(T::zero());
                 window[present.end..].fill(T::zero());
-                for (channel, part) in (0..count * parts).map(|k| (k / parts, k % parts)) {
-                    let samples = &samples[start * from[0] + channel * from[1] + part..];
-                    gather(samples, from[0], &mut window[present.clone()]);
-                    let output = &mut output[first * to[0] + channel * to[1] + part..];
-                    bank.fill(window, 0..wanted, output, to[0], work);
+                let (step, starts) = signal_starts(self.channels, len, S::PARTS);
+                let (to_step, to_starts) = signal_starts(self.channels.packed(), outputs, S::PARTS);
+                for (from, to) in starts.zip(to_starts) {
+                    gather(&samples[start * step + from..], step, &mut window[present.clone()]);
+                    bank.fill(
+                        window,
+                        0..wanted,
+                        &mut output[first * to_step + to..],
+                        to_step,
+                        work,
+                    );
                 }
             }
             Ok(())
         })
     }
+}
+
+/// Each real part of each channel is a signal of its own. Gives the reals between the samples of one, and before each.
+fn signal_starts(
+    channels: Channels,
+    len: usize,
+    parts: usize,
+) -> (usize, impl Iterator<Item = usize>) {
+    let [step, channel_step] = channels.steps(len).map(|step| step.saturating_mul(parts));
+    (
+        step,
+        (0..channels.count() * parts)
+            .map(move |signal| signal / parts * channel_step + signal % parts),
+    )
 }
 
 fn lowest_terms(up: usize, down: usize) -> Result<(usize, usize), Error> {

@@ -92,7 +92,7 @@ impl<T: Float> Stft<T> {
         let framed = self.check("frames", samples, frames, bins)?;
         if self.pad.is_none() && samples.len() == framed.signal.len && self.channels.count() == 1 {
             let samples = &samples[..self.framing().span(framed.count)];
-            return S::forward(&self.fft, samples, self.hop, frames);
+            return S::forward(&self.fft, samples, self.hop, frames, None);
         }
         self.each_channel(&framed, 0, |reader, _| {
             reader.transform(0, &mut frames[reader.first_row * bins..][..framed.count * bins])
@@ -181,7 +181,7 @@ impl<T: Float, S: Sample<T>> Reader<'_, T, S> {
             let (frames, step) = self.channel.frames(framing, (start, count), pad, self.copies);
             let output;
             (output, bins) = bins.split_at_mut(count * each);
-            S::forward(&stft.fft, frames, step, output)?;
+            S::forward(&stft.fft, frames, step, output, None)?;
             first += count;
         }
         Ok(())
@@ -194,7 +194,7 @@ impl<T: Float, S: Sample<T>> Reader<'_, T, S> {
         self.channel.copy(stft.start(row - self.first_row), stft.pad.unwrap_or(Pad::Zeros), frame);
         let target = frame_exponent::<T>() - exponent(stft.window_peak).max(0);
         let before = rescale::<T>(stft.fft.isa, frame, target);
-        S::forward(&stft.fft, frame, frame.len(), bins)?;
+        S::forward(&stft.fft, frame, frame.len(), bins, None)?;
         Ok(before + rescale::<T>(stft.fft.isa, bins, 0))
     }
 }

@@ -3,6 +3,7 @@
 use super::Stft;
 use super::overlap::{OverlapAdd, Progress};
 use crate::frames::{Sample, block_frames};
+use crate::steps::scatter;
 use crate::{Complex, Error, Float};
 
 impl<T: Float> Stft<T> {
@@ -56,17 +57,19 @@ impl<T: Float> Stft<T> {
                 let (samples, mut written) = (&mut samples[channel * channel_step..], 0);
                 let mut write = |from: &[S]| {
                     let from = &from[..from.len().min(len - written)];
-                    if step == 1 {
-                        samples[written..][..from.len()].copy_from_slice(from);
-                    } else {
-                        from.iter().zip(written..).for_each(|(&x, at)| samples[at * step] = x);
+                    if !from.is_empty() {
+                        scatter(from, &mut samples[written * step..], step);
                     }
                     written += from.len();
                 };
                 let mut progress = Progress::default();
                 let mut sums = OverlapAdd::new(self, at_once, &mut progress, buffer);
                 let frames = &frames[channel * count * bins..][..used * bins];
-                sums.push(frames, |bins, block| S::inverse(&self.fft, bins, block), &mut write)?;
+                sums.push(
+                    frames,
+                    |bins, block| S::inverse(&self.fft, bins, block, None),
+                    &mut write,
+                )?;
                 sums.hand_over(end as u64, &mut write)?;
             }
             Ok(())

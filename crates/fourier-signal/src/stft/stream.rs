@@ -5,11 +5,12 @@ use std::fmt;
 use fourier::Scratch;
 
 use super::{Pad, Stft};
-use crate::frames::Channel;
+use crate::frames::{Channel, Sample};
 use crate::{Complex, Error, Float, or_panic, zeros};
 
 /// Takes blocks of any size, and gives each frame as soon as it has all its samples. Once made it never
-/// allocates or locks, and its memory does not grow with the stream.
+/// allocates or locks, and its memory does not grow with the stream. `S` is `T`, or `Complex<T>` for a
+/// [`complex_stream`](Stft::complex_stream).
 ///
 /// ```
 /// use fourier_signal::{Stft, window};
@@ -23,14 +24,14 @@ use crate::{Complex, Error, Float, or_panic, zeros};
 /// # Ok::<(), fourier_signal::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct StftStream<T: Float> {
+pub struct StftStream<T: Float, S = T> {
     stft: Stft<T>,
     /// The latest samples: all of them, or more than a frame.
-    recent: Vec<T>,
+    recent: Vec<S>,
     filled: usize,
     /// Where the next frame starts, counted from the first of those.
     next: isize,
-    padded: Vec<T>,
+    padded: Vec<S>,
     bins: Vec<Complex<T>>,
     scratch: Scratch<T>,
 }
@@ -50,6 +51,18 @@ impl<T: Float> Stft<T> {
     /// # Errors
     /// If there is more than one channel, or no memory for the stream's buffers.
     pub fn try_stream(&self) -> Result<StftStream<T>, Error> {
+        self.stream_of()
+    }
+
+    /// Likewise for the frames of [`forward_complex_into`](Self::forward_complex_into).
+    ///
+    /// # Errors
+    /// As for [`try_stream`](Self::try_stream).
+    pub fn complex_stream(&self) -> Result<StftStream<T, Complex<T>>, Error> {
+        self.stream_of()
+    }
+
+    fn stream_of<S: Sample<T>>(&self) -> Result<StftStream<T, S>, Error> {
         self.check_stream()?;
         Ok(StftStream {
             stft: self.clone(),
@@ -57,8 +70,8 @@ impl<T: Float> Stft<T> {
             filled: 0,
             next: -(self.lead() as isize),
             padded: zeros(self.fft_len())?,
-            bins: zeros(self.bins())?,
-            scratch: self.fft.packed.make_scratch(),
+            bins: zeros(S::bins(self.fft_len()))?,
+            scratch: S::scratch(&self.fft)?,
         })
     }
 
@@ -70,22 +83,14 @@ impl<T: Float> Stft<T> {
     }
 }
 
-/// A stream's scratch is only wrong if there was no memory for it.
-pub(super) fn scratch_error(error: fourier::Error) -> Error {
-    match error {
-        fourier::Error::WrongScratch { needed_bytes: bytes, .. } => Error::OutOfMemory { bytes },
-        other => other.into(),
-    }
-}
-
-impl<T: Float> StftStream<T> {
+impl<T: Float, S: Sample<T>> StftStream<T, S> {
     /// Takes the next samples, and hands over the bins of each frame that they complete.
     ///
     /// # Errors
     /// Only if there was no memory for the stream's scratch when it was made.
     pub fn push(
         &mut self,
-        mut samples: &[T],
+        mut samples: &[S],
         mut frame: impl FnMut(&[Complex<T>]),
     ) -> Result<(), Error> {
         let len = self.stft.fft_len();
@@ -134,9 +139,7 @@ impl<T: Float> StftStream<T> {
         while self.next <= end as isize - stft.fft_len() as isize {
             let pad = stft.pad.unwrap_or(Pad::Zeros);
             let (samples, _) = recent.frames(stft.framing(), (self.next, 1), pad, &mut self.padded);
-            let fft = &stft.fft.packed;
-            fft.forward_with_scratch(samples, &mut self.bins, &mut self.scratch)
-                .map_err(scratch_error)?;
+            S::forward(&stft.fft, samples, samples.len(), &mut self.bins, Some(&mut self.scratch))?;
             frame(&self.bins);
             self.next = self.next.saturating_add_unsigned(stft.hop);
         }
@@ -144,7 +147,7 @@ impl<T: Float> StftStream<T> {
     }
 }
 
-impl<T: Float> fmt::Debug for StftStream<T> {
+impl<T: Float, S> fmt::Debug for StftStream<T, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("StftStream").field("stft", &self.stft).finish_non_exhaustive()
     }

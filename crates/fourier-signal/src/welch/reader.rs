@@ -66,7 +66,7 @@ impl<T: Float, S: Sample<T>> Reader<'_, T, S> {
                 }
             },
         );
-        S::forward(fft, frames, len, bins)?;
+        S::forward(fft, frames, len, bins, None)?;
         Ok(if rescales { unit + rescale::<T>(fft.isa, bins, 0) } else { 0 })
     }
 }

@@ -9,7 +9,9 @@ use super::axis::ConvolvedAxis;
 use super::cuts::Outputs;
 use super::taps::{LONGEST_RUN, TapAxis, Taps};
 use crate::drive::Workspace;
-use crate::kernels::{FEW_WEIGHTS, LEAST_FEW_WIDTH, few_reach, PATCH_ROWS, SumKernels, TERM_TAPS, TapSums, WIDEST};
+use crate::kernels::{
+    FEW_WEIGHTS, LEAST_FEW_WIDTH, PATCH_ROWS, SumKernels, TERM_TAPS, TapSums, WIDEST, few_reach,
+};
 use crate::plan::Model;
 use crate::{Error, Float};
 
@@ -44,16 +46,17 @@ impl<T: Float> Line<T> {
     ) -> Result<Self, Error> {
         let along = TapAxis { taps: axis.taps(), step: parts, strides: [step; 2] };
         let reach = (axis.taps() - 1) * step;
-let taps = (step > parts || kernel.len() > FEW_WEIGHTS)
+        let taps = (step > parts || kernel.len() > FEW_WEIGHTS)
             .then(|| Taps::new(kernel, &mut (0..1), parts, (&[], None, along), model.lanes()));
-        Ok(Self { kernels: (T::FOURIER_INTERNALS.sums)(model.machine.isa),
-            
+        Ok(Self {
+            kernels: (T::FOURIER_INTERNALS.sums)(model.machine.isa),
+
             is_complex: parts == 2,
             step,
             lens: [axis.lens[0] * step, axis.lens[2] * step],
             reach: if taps.is_some() { reach } else { few_reach(reach) },
             first: axis.first * step,
-taps: taps.transpose()?,
+            taps: taps.transpose()?,
         })
     }
 
@@ -71,7 +74,7 @@ taps: taps.transpose()?,
     ) {
         let ([len, output_len], pieces) = (self.lens, self.lens[1].div_ceil(PIECE));
         assert!(kernel.len() <= self.reach + self.step);
-let lines = if signals.len() == len { 1 } else { signals.len() / len };
+        let lines = if signals.len() == len { 1 } else { signals.len() / len };
         work.share_or_lend(self.scratch_len(), lines * pieces, |number, work| {
             let (line, piece) =
                 if pieces == 1 { (number, 0) } else { (number / pieces, number % pieces) };
@@ -79,7 +82,12 @@ let lines = if signals.len() == len { 1 } else { signals.len() / len };
                 (&signals[line * len..][..len], piece * PIECE..output_len.min((piece + 1) * PIECE));
             // SAFETY: no other piece has these outputs.
             unsafe {
-                self.sum([kernel, signal], piece, outputs.at(line * output_len, output_len), work.scratch)
+                self.sum(
+                    [kernel, signal],
+                    piece,
+                    outputs.at(line * output_len, output_len),
+                    work.scratch,
+                )
             }
         });
     }
@@ -95,21 +103,29 @@ let lines = if signals.len() == len { 1 } else { signals.len() / len };
         copy: &mut [T],
     ) {
         let &Self { kernels, ref taps, is_complex, step, reach, .. } = self;
-        let (terms, weights) = taps.as_ref().map_or((&[][..], kernel), |taps| (&taps.terms, &taps.weights));
+        let (terms, weights) =
+            taps.as_ref().map_or((&[][..], kernel), |taps| (&taps.terms, &taps.weights));
         let sums =
             TapSums { terms, layout: 0, step, weights, is_complex, rows: None, width: 0, spare: 0 };
         // The ends of a short line would each leave a patch nearly empty, so all of it is copied.
         let is_short = end - start <= STRIP && reach < STRIP / 8;
-        
+
         while start < end {
             // The first sum's samples are from `reach` before this place.
             let place = self.first + start;
             let inside = signal.len().saturating_sub(place).min(end - start);
-            let (from, width, terms) = if place >= reach && inside >= LEAST_FEW_WIDTH && (!is_short || inside == end - start) {
+            let (from, width, terms) = if place >= reach
+                && inside >= LEAST_FEW_WIDTH
+                && (!is_short || inside == end - start)
+            {
                 (&signal[place - reach..], inside, terms)
             } else {
                 let early = reach.saturating_sub(place);
-                let width = if is_short || early == 0 { STRIP } else { early.next_multiple_of(WIDEST).min(STRIP) };
+                let width = if is_short || early == 0 {
+                    STRIP
+                } else {
+                    early.next_multiple_of(WIDEST).min(STRIP)
+                };
                 let width = width.min(end - start);
                 let samples = &signal[place + early - reach..signal.len().min(place + width)];
                 // Terms that meet only zeros are left out. No tap of one is further than this from its first.
@@ -121,7 +137,8 @@ let lines = if signals.len() == len { 1 } else { signals.len() / len };
                 copy[used.end..(used.end + extent).min(reach) + width].fill(T::zero());
                 (&*copy, width, &terms[before(used.start)..before(used.end)])
             };
-            let (from, to) = (from[..reach + width.max(LEAST_FEW_WIDTH)].as_ptr(), to.wrapping_add(start));
+            let (from, to) =
+                (from[..reach + width.max(LEAST_FEW_WIDTH)].as_ptr(), to.wrapping_add(start));
             // SAFETY: the samples of these sums are in the signal or in the copy.
             unsafe {
                 if taps.is_some() {

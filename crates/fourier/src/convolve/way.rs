@@ -53,7 +53,9 @@ impl<S: Sample> Way<S> {
         match axes {
             // Nothing beats a kernel in the registers, and choosing would take as long as a short line does.
             [line @ ConvolvedAxis { is_paired: false, .. }]
-                if kernel.len() <= FEW_WEIGHTS && method != Method::Fft && range::is_finite(kernel) =>
+                if kernel.len() <= FEW_WEIGHTS
+                    && method != Method::Fft
+                    && range::is_finite(kernel) =>
             {
                 Line::new(line, parts, parts, kernel, model).map(Self::Line)
             }
@@ -133,7 +135,12 @@ impl<S: Sample> Way<S> {
         let mut is_whole = true;
         match self {
             Self::Line(line) => store.lend(line.scratch_len(), |scratch| {
-                line.run((S::FOURIER_PARTS.of)(call.kernel), signals, outputs, &mut Workspace { helpers, ..Workspace::alone(scratch) })
+                line.run(
+                    (S::FOURIER_PARTS.of)(call.kernel),
+                    signals,
+                    outputs,
+                    &mut Workspace { helpers, ..Workspace::alone(scratch) },
+                )
             })?,
             Self::Sums(sums) => store.lend(sums.scratch_len(), |scratch| {
                 sums.run(signals, outputs, &mut Workspace { helpers, ..Workspace::alone(scratch) })

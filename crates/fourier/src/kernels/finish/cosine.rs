@@ -26,11 +26,20 @@ pub fn kernels<V: Vector, const L: usize>(token: V::Token) -> CosineSteps<V::Rea
     // SAFETY: each vector of the row and of the tile is visited once, and a `RealFn` has the conditions of both steps.
     unsafe {
         inlined!(let deal = move |row: *mut V::Real, tile: *mut V::Real, height: usize, slots: *const u32| {
-            inlined!(let at = |vector: usize| tile.add((2 * *slots.add(vector / 2) as usize + vector % 2) * L));
-            for early in 0..height {
-                let (low, high) = (V::load(token, row.add(2 * L * early)), V::load(token, row.add(2 * L * early + L)));
-                low.permuted(high, inlined!(|lane| 2 * lane)).store(at(early));
-                low.permuted(high, inlined!(|lane| 2 * (L - lane) - 1)).store(at(2 * height - 1 - early));
+            // Two vectors of the row give a part of a slot at the front, and the other part of one at the back.
+            inlined!(let pair = |early: usize, part: usize| {
+                let from = row.add(2 * L * (2 * early + part));
+                let (low, high) = (V::load(token, from), V::load(token, from.add(L)));
+                inlined!(let slot = |index: usize| tile.add(2 * L * *slots.add(index) as usize));
+                low.permuted(high, inlined!(|lane| 2 * lane)).store(slot(early).add(part * L));
+                low.permuted(high, inlined!(|lane| 2 * (L - lane) - 1)).store(slot(height - 1 - early).add((1 - part) * L));
+            });
+            for early in 0..height / 2 {
+                pair(early, 0);
+                pair(early, 1);
+            }
+            if height % 2 == 1 {
+                pair(height / 2, 0);
             }
         });
         inlined!(let collect = move |row: *mut V::Real, tile: *mut V::Real, height: usize, _| {

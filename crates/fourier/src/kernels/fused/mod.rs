@@ -15,6 +15,7 @@ pub mod ends;
 pub mod middle;
 
 use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use num_complex::Complex;
@@ -89,6 +90,23 @@ struct Vectors<X>(X);
 fn exposed<T>(address: *mut T) -> *mut T {
     address.expose_provenance();
     address
+}
+
+/// Copies so many reals, with no call if they are a whole vector.
+///
+/// # Safety
+/// As for any copy between places that are apart.
+#[inline(always)]
+unsafe fn copy_vector<T>(from: *const T, to: *mut T, len: usize) {
+    let (from, to) = (from.cast::<u8>(), to.cast::<u8>());
+    // SAFETY: each arm copies those reals.
+    unsafe {
+        match len * size_of::<T>() {
+            32 => to.cast::<[u8; 32]>().write(from.cast::<[u8; 32]>().read()),
+            64 => to.cast::<[u8; 64]>().write(from.cast::<[u8; 64]>().read()),
+            bytes => to.copy_from_nonoverlapping(from, bytes),
+        }
+    }
 }
 
 impl<T: Real> Level<T> {
@@ -245,8 +263,9 @@ impl<T: Real> FusedBlock<T> {
                     continue;
                 }
                 next = site + 1;
-                let mut copy = Vectors([T::zero(); 2 * END_RADIX * WIDEST]);
-                let (copy, bytes) = (exposed(copy.0.as_mut_ptr()), lanes * size_of::<T>());
+                let mut copy = MaybeUninit::<Vectors<[T; 2 * END_RADIX * WIDEST]>>::uninit();
+                let (copy, bytes) =
+                    (exposed(copy.as_mut_ptr().cast::<T>()), lanes * size_of::<T>());
                 let end = End {
                     whole: copy,
                     len: usize::MAX,
@@ -260,16 +279,17 @@ impl<T: Real> FusedBlock<T> {
                 for index in 0..2 * END_RADIX {
                     let first = site * site_step + index / 2 * steps[1] + index % 2 * steps[2];
                     let part = first.max(valid.start)..valid.end.min(first + lanes);
+                    let vector = copy.add(index * lanes);
+                    if !is_last && part.len() < lanes {
+                        copy_vector(outside.0.as_ptr(), vector, lanes);
+                    }
                     if !part.is_empty() {
                         let (own, copy) = (
                             start.re.add(part.start - valid.start),
-                            copy.add(index * lanes + part.start - first),
+                            vector.add(part.start - first),
                         );
-                        if is_last {
-                            own.copy_from_nonoverlapping(copy, part.len())
-                        } else {
-                            copy.copy_from_nonoverlapping(own, part.len())
-                        }
+                        let (from, to) = if is_last { (copy, own) } else { (own, copy) };
+                        copy_vector(from, to, part.len());
                     }
                 }
                 if !is_last {

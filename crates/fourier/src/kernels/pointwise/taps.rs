@@ -163,7 +163,11 @@ unsafe fn patches<V: Vector, const R: usize, const P: usize>(
                     add_term(&mut patch, from, &term, len);
                     patch
                 })));
-                match term.rows { 1 => return only(1), 3 => return only(3), _ => {} }
+                match term.rows {
+                    1 => return only(1),
+                    3 => return only(3),
+                    _ => {}
+                }
             }
             // The sums that still lack a partner, from the largest to the smallest.
             let mut waiting = [MaybeUninit::<Patch<V, R, P>>::uninit(); MOST_RUNS.ilog2() as usize];

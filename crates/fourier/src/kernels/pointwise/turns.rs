@@ -10,7 +10,7 @@ use core::mem::MaybeUninit;
 use num_complex::Complex;
 
 use crate::base::{NoMemory, Real, rounded, try_push};
-use crate::simd::{ComplexVector, Vector, inlined, opaque, strips, strips_of};
+use crate::simd::{ComplexVector, SEGMENT_BYTES, Vector, inlined, opaque, strips, strips_of};
 
 /// Takes two reals as a complex number, multiplies it by a factor, and puts its parts in two places.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +50,17 @@ const FORMS: [[[Stream; 2]; 2]; 7] = [
     [[ODD_UP, ODD_DOWN], [UP, DOWN]],
 ];
 
+/// The turn of a strip that a lane takes, and the other way about. Where every stream skips every other real, vectors of two
+/// segments take them in the order that spares the shuffles between those.
+#[inline(always)]
+fn turn_in(lane: usize, form: [[Stream; 2]; 2], lanes: usize, vector_bytes: usize) -> usize {
+    let skips = form[0][0].step.abs() == 2 && form[1][0].step.abs() == 2;
+    let traded = skips
+        && vector_bytes == 2 * SEGMENT_BYTES
+        && (lane & lanes / 2 == 0) != (lane & lanes / 4 == 0);
+    if traded { lane ^ (3 * lanes / 4) } else { lane }
+}
+
 /// So many turns of a series are checked one by one, before the end of their run is sought by halves.
 const CHECKED: usize = 8;
 
@@ -86,7 +97,7 @@ pub struct Turns<T> {
     lens: [usize; 2],
     lanes: usize,
     runs: Vec<Stretch>,
-    /// The real parts of their factors, and the imaginary.
+    /// The real parts of their factors, and the imaginary. A run that has a form has a vector for each strip.
     factors: [Vec<T>; 2],
 }
 
@@ -193,8 +204,18 @@ impl<T: Real> Turns<T> {
                     run.count
                 };
                 let origin = factor(0);
-                let fine =
-                    (0..listed).map(|turn| if run.is_constant { origin } else { factor(turn) });
+                let fine = (0..listed.next_multiple_of(if run.form.is_some() { lanes } else { 1 }))
+                    .map(|index| match run.form {
+                        _ if run.is_constant => origin,
+                        None => factor(index),
+                        Some(form) => {
+                            let lane = index & (lanes - 1);
+                            factor(
+                                (index - lane).min(listed - lanes)
+                                    + turn_in(lane, FORMS[form], lanes, lanes * size_of::<T>()),
+                            )
+                        }
+                    });
                 let blocks = strips(if run.is_in_blocks() { run.count } else { 0 }, BLOCK);
                 for Complex { re, im } in
                     fine.chain(blocks.map(|turn| factor(turn) / origin)).map(rounded)
@@ -308,7 +329,7 @@ unsafe fn one_by_one<T: Real>(
 #[inline(always)]
 unsafe fn along<V: Vector>(
     token: V::Token,
-    [reads, writes]: [[Stream; 2]; 2],
+    form @ [reads, writes]: [[Stream; 2]; 2],
     run: &Stretch,
     [from, to]: [*mut V::Real; 2],
     factors: [*const V::Real; 2],
@@ -316,20 +337,21 @@ unsafe fn along<V: Vector>(
 ) {
     let &Stretch { starts: [inputs, outputs], count, conjugates, is_constant, .. } = run;
     let scales = [V::splat(token, scale), V::splat(token, if conjugates { -scale } else { scale })];
+    inlined!(let turn = |lane: usize| turn_in(lane, form, V::LANES, size_of::<V>()));
     // SAFETY: each strip is within the run.
     inlined!(let strip = |first: usize| unsafe {
-        let factor = if is_constant { 0 } else { first };
+        let factor = if is_constant { 0 } else { (first + V::LANES - 1) & !(V::LANES - 1) };
         let factor = ComplexVector { re: V::load(token, factors[0].add(factor)), im: V::load(token, factors[1].add(factor)) };
-        let re = reads[0].load(token, reads[0].window::<V>(from, inputs[0], first));
+        let re = reads[0].load(token, reads[0].window::<V>(from, inputs[0], first), turn);
         let other = if reads == PAIRS { inputs[0] + 1 } else { inputs[1] };
-        let y = ComplexVector { re, im: reads[1].load(token, reads[1].window::<V>(from, other, first)) } * factor;
+        let y = ComplexVector { re, im: reads[1].load(token, reads[1].window::<V>(from, other, first), turn) } * factor;
         let (re, im, window) = (y.re * scales[0], y.im * scales[1], writes[0].window::<V>(to, outputs[0], first));
         if writes == PAIRS {
-            re.permuted(im, inlined!(|lane| lane / 2 + lane % 2 * V::LANES)).store(window);
-            re.permuted(im, inlined!(|lane| (lane + V::LANES) / 2 + lane % 2 * V::LANES)).store(window.add(V::LANES));
+            re.permuted(im, inlined!(|lane| turn(lane / 2) + lane % 2 * V::LANES)).store(window);
+            re.permuted(im, inlined!(|lane| turn((lane + V::LANES) / 2) + lane % 2 * V::LANES)).store(window.add(V::LANES));
         } else {
-            writes[0].store(re, window);
-            writes[1].store(im, writes[1].window::<V>(to, outputs[1], first));
+            writes[0].store(re, window, turn);
+            writes[1].store(im, writes[1].window::<V>(to, outputs[1], first), turn);
         }
     });
     for first in strips_of(0..count, V::LANES) {
@@ -352,7 +374,12 @@ impl Stream {
     }
 
     #[inline(always)]
-    unsafe fn load<V: Vector>(self, token: V::Token, window: *const V::Real) -> V {
+    unsafe fn load<V: Vector>(
+        self,
+        token: V::Token,
+        window: *const V::Real,
+        turn: impl Fn(usize) -> usize,
+    ) -> V {
         // SAFETY: `Stretch::takes` found the whole window to be within the row.
         let (low, high) = unsafe {
             (
@@ -362,17 +389,22 @@ impl Stream {
         };
         low.permuted(
             high,
-            inlined!(|lane| self.lane::<V>(lane) * self.step.unsigned_abs() + self.parity),
+            inlined!(|lane| self.lane::<V>(turn(lane)) * self.step.unsigned_abs() + self.parity),
         )
     }
 
     /// The reals between its own are written back as they were.
     #[inline(always)]
-    unsafe fn store<V: Vector>(self, values: V, window: *mut V::Real) {
+    unsafe fn store<V: Vector>(
+        self,
+        values: V,
+        window: *mut V::Real,
+        turn: impl Fn(usize) -> usize,
+    ) {
         // SAFETY: as for `load`.
         inlined!(let half = |first: usize| unsafe {
             let source = |lane: usize| match lane % 2 == self.parity {
-                true => self.lane::<V>((first + lane) / 2),
+                true => turn(self.lane::<V>((first + lane) / 2)),
                 false => V::LANES + lane,
             };
             values.permuted(V::load(values.token(), window.add(first)), source).store(window.add(first));

@@ -5,8 +5,8 @@ use core::mem::transmute;
 
 use fourier_simd::Avx512;
 
-use crate::simd::NEAR;
 use super::{in_parts, vector, words};
+use crate::simd::NEAR;
 
 macro_rules! four_segments {
     ($load_masked:ident, $store_masked:ident) => {
@@ -55,7 +55,9 @@ macro_rules! four_segments {
                 if shift == 0 {
                     return early;
                 }
-                let source = |lane| lane + shift + if lane + shift < Self::LANES { 0 } else { Self::LANES - NEAR };
+                let source = |lane| {
+                    lane + shift + if lane + shift < Self::LANES { 0 } else { Self::LANES - NEAR }
+                };
                 early.permuted(Self::load(token, from.add(offset - shift + NEAR)), source)
             }
         }
