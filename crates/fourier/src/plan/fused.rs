@@ -33,10 +33,9 @@ impl Model {
     /// The slots that a block may have, from so many up.
     pub fn block_slots(self, least: usize) -> impl Iterator<Item = usize> {
         let above = move |least: usize| {
-            let groups = [8, 16].into_iter().filter(|&group| self.has_block_pass(group));
             let few = FEW_SITES.into_iter().find(|&sites| sites >= least);
             few.or_else(|| {
-                groups.map(|group| group * odd_above(least.min(MOST_SITES).div_ceil(group))).min()
+                [8, 16].map(|group| group * odd_above(least.min(MOST_SITES).div_ceil(group))).into_iter().min()
             })
         };
         let all =
