@@ -16,7 +16,9 @@ use crate::kernels::{FEW_WEIGHTS, PATCH_ROWS};
 use crate::plan::{Machine, Model};
 
 /// A direct sum that costs less than this is not worth the search for a transform.
-const COST_OF_SEARCHING: u64 = 160_000;
+const COST_OF_SEARCHING: u64 = 190_000;
+/// Making blocks, besides the transform of their kernel.
+const COST_OF_MAKING: u64 = 50_000;
 
 pub enum Way<S: Sample> {
     Line(Line<S::FourierPart>),
@@ -76,9 +78,10 @@ impl<S: Sample> Way<S> {
             Method::Direct => 0,
             Method::Fft => u64::MAX,
         };
-        let searches = limit > if once { COST_OF_SEARCHING } else { 0 };
-        let sides = searches.then(|| sides::cheapest(axes, parts, model, once)).flatten();
-        let Some(sides) = sides.filter(|sides| sides.cost <= limit) else {
+        let [searching, making] = if once { [COST_OF_SEARCHING, COST_OF_MAKING] } else { [0; 2] };
+        let sides =
+            (limit > searching).then(|| sides::cheapest(axes, parts, model, once)).flatten();
+        let Some(sides) = sides.filter(|sides| sides.cost <= limit - making) else {
             // Many short lines are better as the rows of a patch.
             return match with_element(axes, parts, model.lanes()) {
                 ([outer @ .., line], step)

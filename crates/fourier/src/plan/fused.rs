@@ -35,7 +35,10 @@ impl Model {
         let above = move |least: usize| {
             let few = FEW_SITES.into_iter().find(|&sites| sites >= least);
             few.or_else(|| {
-                [8, 16].map(|group| group * odd_above(least.min(MOST_SITES).div_ceil(group))).into_iter().min()
+                [8, 16]
+                    .map(|group| group * odd_above(least.min(MOST_SITES).div_ceil(group)))
+                    .into_iter()
+                    .min()
             })
         };
         let all =
