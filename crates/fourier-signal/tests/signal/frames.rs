@@ -114,12 +114,33 @@ fn check_complex<T: Float>(rng: &mut Rng) {
     let power = written::<_, T>(exact.len(), |to| stft.power_complex_into(&samples, to));
     assert_near(&power, &Vec::from_iter(exact.iter().map(Complex::norm_sqr)), 24.0);
 
+    let (mut live, mut heard) = (stft.complex_stream().unwrap(), Vec::with_capacity(exact.len()));
+    let block = rng.usize(1..3 * n);
+    let stream = usage(|| {
+        samples.chunks(block).for_each(|x| live.push(x, |row| heard.extend(row)).unwrap());
+        live.finish(|row| heard.extend(row)).unwrap();
+    });
+    assert_near(&parts::<T>(&heard), &parts(&exact), 12.0);
+    assert_eq!(stream.allocations, 0);
+
     // These frames are those of no signal.
     let (frames, len) = (random_signal::<T>(exact.len(), 2), rng.usize(..samples.len() + 2 * n));
-    let back = written::<_, T>(len, |to| stft.allowing_gaps().inverse_complex_into(&frames, to));
+    let stft = stft.allowing_gaps();
+    let back = written::<_, T>(len, |to| stft.inverse_complex_into(&frames, to));
     let exact =
-        overlap_added(&Vec::from_iter(frames.iter().map(widened)), &window, [hop, lead, len]);
-    assert_near(&parts(&back), &parts(&exact), 40.0);
+        |len| overlap_added(&Vec::from_iter(frames.iter().map(widened)), &window, [hop, lead, len]);
+    assert_near(&parts(&back), &parts(&exact(len)), 40.0);
+
+    let (mut live, len) = (stft.inverse_complex_stream().unwrap(), len + samples.len() + n);
+    heard = Vec::with_capacity(len);
+    let stream = usage(|| {
+        frames
+            .chunks(n * block.min(50))
+            .for_each(|rows| live.push(rows, |x| heard.extend(x)).unwrap());
+        live.finish_at(len as u64, |x| heard.extend(x)).unwrap();
+    });
+    assert_near(&parts(&heard), &parts(&exact(len)), 40.0);
+    assert_eq!(stream.allocations, 0);
 }
 
 #[test]

@@ -193,6 +193,12 @@ fn each_channel_and_each_part_is_a_signal_of_its_own() {
         live.push(&im, &mut hear).unwrap();
         live.finish(hear);
         assert!(heard == channel(&real, channels.packed(), 1));
+
+        let (mut live, mut heard) = (rates.complex_stream().unwrap(), Vec::new());
+        let mut hear = |ready: &[Complex<f32>]| heard.extend(channel(ready, channels.packed(), 1));
+        live.push(&samples, &mut hear).unwrap();
+        live.finish(hear);
+        assert!(heard == channel(&complex, channels.packed(), 1));
     }
     let (stereo, samples) = (one.with_channels(Channels::interleaved(2)), random_reals(2 * len, 8));
     let live = streamed(&mut stereo.stream().unwrap(), &samples, 2, &mut Rng::with_seed(9));

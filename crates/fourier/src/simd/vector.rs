@@ -358,6 +358,11 @@ mod tests {
                 assert_eq!(lanes, core::array::from_fn(|lane| numbers[source(lane)]), "{}", V::SET);
             };
             check(a.swap_pairs(), &|lane| lane ^ 1);
+            for offset in 0..3 * NEAR {
+                // SAFETY: the last load starts at 12.
+                let near = unsafe { V::load_near(token, numbers.as_ptr(), offset) };
+                check(near, &|lane| offset + lane);
+            }
             if size_of::<T>() == 4 {
                 let (first, second) = a.zip_pairs(b);
                 check(first, &|lane| lane / 4 * 4 + [0, 1, L, L + 1][lane % 4]);

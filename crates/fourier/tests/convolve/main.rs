@@ -57,6 +57,7 @@ mod arrays;
 mod channels;
 #[path = "../common/mod.rs"]
 mod common;
+mod few_taps;
 mod long;
 mod non_finite;
 mod swaps;

@@ -57,7 +57,7 @@ fn turn_in(lane: usize, form: [[Stream; 2]; 2], lanes: usize, vector_bytes: usiz
     let skips = form[0][0].step.abs() == 2 && form[1][0].step.abs() == 2;
     let traded = skips
         && vector_bytes == 2 * SEGMENT_BYTES
-        && (lane & lanes / 2 == 0) != (lane & lanes / 4 == 0);
+        && (lane & (lanes / 2) == 0) != (lane & (lanes / 4) == 0);
     if traded { lane ^ (3 * lanes / 4) } else { lane }
 }
 
