@@ -62,6 +62,35 @@ pub fn inlined_peak<T: Float>(numbers: &[impl Parts<T>]) -> f64 {
     }
 }
 
+/// Whether there is no NaN, and no part with a greater [`exponent`]. With AVX2 this is quicker than a [`peak`] of `f64`.
+fn has_none_above<T: Float>(isa: Isa, numbers: &[impl Parts<T>], exponent: i32) -> bool {
+    // Added to the bits of a number that is too large, this carries into the sign.
+    let (parts, room) =
+        (numbers.iter().map(|number| number.parts()), top_exponent::<T>() + 1 - exponent);
+    isa.vectorize(
+        #[inline(always)]
+        || {
+            if size_of::<T>() == size_of::<f32>() {
+                let raised =
+                    |x: T| (widened(x) as f32).abs().to_bits().wrapping_add((room as u32) << 23);
+                parts.fold(0, |any, [a, b]| any | raised(a) | raised(b)) >> 31 == 0
+            } else {
+                let raised = |x: T| widened(x).abs().to_bits().wrapping_add((room as u64) << 52);
+                parts.fold(0, |any, [a, b]| any | raised(a) | raised(b)) >> 63 == 0
+            }
+        },
+    )
+}
+
+pub fn is_finite<T: Float>(isa: Isa, numbers: &[impl Parts<T>]) -> bool {
+    has_none_above(isa, numbers, top_exponent::<T>())
+}
+
+/// Whether they are finite, and their peak has no [`excess`] upwards.
+pub fn is_below_loud<T: Float>(isa: Isa, numbers: &[impl Parts<T>]) -> bool {
+    has_none_above(isa, numbers, top_exponent::<T>() / 2)
+}
+
 /// ⌊log₂|x|⌋, or 0 if that is not finite.
 #[inline]
 pub fn exponent(x: f64) -> i32 {
@@ -131,6 +160,33 @@ impl Shift {
     pub fn apply<T: Float>(self, numbers: &mut [impl Parts<T>]) {
         for number in numbers {
             *number = number.map_parts(|x| nearest(self.of(widened(x))));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check<T: Float>(isa: Isa) {
+        let loud: T = nearest(Shift::by(top_exponent::<T>() / 2 + 1).of(1.0));
+        let under = loud * (T::one() - T::epsilon() / nearest(2.0));
+        let sizes = [T::zero(), under, loud, T::max_value(), T::infinity(), T::nan()];
+        for (rank, size) in sizes.into_iter().enumerate() {
+            for (place, x) in [(0, size), (37, -size), (99, size)] {
+                let mut numbers = [Complex::new(T::one(), -T::one()); 100];
+                numbers[place].im = x;
+                assert_eq!(is_below_loud::<T>(isa, &numbers), rank < 2);
+                assert_eq!(is_finite::<T>(isa, &numbers), rank < 4);
+            }
+        }
+    }
+
+    #[test]
+    fn each_limit_is_exact_for_either_sign() {
+        for isa in Isa::best().and_narrower() {
+            check::<f32>(isa);
+            check::<f64>(isa);
         }
     }
 }

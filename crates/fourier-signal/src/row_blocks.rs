@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use bytemuck::{Pod, cast_slice_mut};
 use fourier_simd::Isa;
 
-use crate::range::{Parts, Shift, excess, peak};
+use crate::range::{Parts, Shift, excess, is_below_loud, peak};
 use crate::spare::{Spare, room_for_all, take};
 use crate::steps::{gather, scatter};
 use crate::{Channels, Error, Float, nearest, widened};
@@ -114,13 +114,12 @@ impl<T: Float> RowBlocks<T> {
     /// not faint.
     #[inline]
     fn is_ordinary<X: Parts<T>>(&self, block: &[X]) -> bool {
-        let fits = |size: f64| size.is_finite() && excess::<T>(size) == 0;
+        let fits = |size: f64| excess::<T>(size) == 0;
         let row_fits = |row: &[X]| {
             let sample = widened(row[row.len() / 2].parts()[0]);
             (sample != 0.0 && fits(sample)) || fits(peak(self.isa, row))
         };
-        fits(peak(self.isa, block))
-            && (block.len() == self.lens[0] || block.chunks(self.lens[0]).all(row_fits))
+        is_below_loud(self.isa, block) && block.chunks(self.lens[0]).all(row_fits)
     }
 
     /// Runs the rows from `first` on, where a channel has `each`.

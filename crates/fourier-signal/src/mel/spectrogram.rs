@@ -7,7 +7,7 @@ use fourier::{Dct, Kind, Norm};
 
 use super::Mel;
 use crate::frames::{block_frames, kept, squared};
-use crate::range::{Shift, peak};
+use crate::range::{Shift, is_finite, peak};
 use crate::spare::{room_for_all, take};
 use crate::stft::Reader;
 use crate::{Complex, Error, Float, Stft, decibels, nearest, widened};
@@ -126,7 +126,7 @@ impl<T: Float> Mel<T> {
         unit: Unit,
     ) -> Result<(), Error> {
         let is_loud = |row: &[T]| row.iter().any(|&band| band >= self.least_band);
-        let is_finite = |rows: &[T]| peak::<T>(self.isa, rows).is_finite();
+        let is_finite = |rows: &[T]| is_finite::<T>(self.isa, rows);
         let finish = |rows: &mut [T]| {
             if unit == Unit::Decibels {
                 decibels::on(self.isa, rows);

@@ -14,7 +14,7 @@ use fourier_simd::Isa;
 
 use super::bank::{Bands, Bank};
 use crate::lanes::multiply_add;
-use crate::range::{Shift, exponent, peak};
+use crate::range::{Shift, exponent, is_finite, peak};
 use crate::steps::scatter;
 use crate::{Float, nearest, widened};
 
@@ -50,7 +50,7 @@ impl<T: Float> Bank<T> {
             (_, 4) => block.sum_with::<4, { Isa::Baseline.has_fma() }>(Isa::Baseline),
             (_, _) => block.sum_with::<2, { Isa::Baseline.has_fma() }>(Isa::Baseline),
         }
-        if !peak::<T>(self.isa, packed).is_finite() {
+        if !is_finite::<T>(self.isa, packed) {
             for (index, y) in wanted.clone().zip(packed).filter(|(_, y)| !y.is_finite()) {
                 *y = self.careful_sum(window, index);
             }

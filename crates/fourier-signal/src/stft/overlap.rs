@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::Stft;
 use crate::frames::{Sample, is_faint, reals, take_as};
-use crate::range::{Shift, excess, exponent, peak, rescale, top_exponent};
+use crate::range::{Shift, exponent, is_below_loud, peak, rescale, top_exponent};
 use crate::spare::room_for_all;
 use crate::{Complex, Error, Float, nearest, widened};
 
@@ -77,7 +77,7 @@ impl<'a, T: Float, S: Sample<T>> OverlapAdd<'a, T, S> {
             let block = &mut self.block[..count * len];
             let is_usual = window_exponent == 0
                 && !given.chunks(bins).any(|bins| is_faint(isa, bins))
-                && invert(given, block).map(|()| is_below_loud::<T>(peak(isa, block)))?;
+                && invert(given, block).map(|()| is_below_loud::<T>(isa, block))?;
             if is_usual {
                 let sums = &mut self.sums[0][offset..];
                 isa.vectorize(
@@ -178,10 +178,6 @@ impl<'a, T: Float, S: Sample<T>> OverlapAdd<'a, T, S> {
 /// The exponents of the units of the three rows of sums.
 fn units<T: Float>() -> [i32; 3] {
     [0, 1, -1].map(|sign| sign * (top_exponent::<T>() * 3 / 4))
-}
-
-fn is_below_loud<T: Float>(peak: f64) -> bool {
-    peak.is_finite() && excess::<T>(peak) <= 0
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@
 use super::Welch;
 use super::reader::Reader;
 use crate::frames::{Channel, Sample, Signal, squared, take_as};
-use crate::range::{Shift, excess, least_power, peak};
+use crate::range::{Shift, excess, is_finite, least_power, peak};
 use crate::spare::room_for_all;
 use crate::{Complex, Error, Float, nearest, widened};
 
@@ -77,7 +77,7 @@ impl<T: Float, S: Sample<T>> Reader<'_, T, S> {
         let factor_fits = factor.is_normal() && excess::<T>(factor) == 0;
         let (factor, least): (T, T) = (nearest(factor), nearest(least_power::<T>()));
         let is_loud = |row: &[T]| row.iter().any(|&power| power >= least);
-        let is_finite = |rows: &[T]| peak::<T>(isa, rows).is_finite();
+        let is_finite = |rows: &[T]| is_finite::<T>(isa, rows);
         let scale = |rows: &mut [T]| {
             isa.vectorize(
                 #[inline(always)]

@@ -19,6 +19,8 @@ use crate::plan::{Machine, Model};
 const COST_OF_SEARCHING: u64 = 190_000;
 /// Making blocks, besides the transform of their kernel.
 const COST_OF_MAKING: u64 = 50_000;
+/// Putting one real of a kernel in the terms of a direct sum.
+const COST_OF_A_WEIGHT: u64 = 400;
 
 pub enum Way<S: Sample> {
     Line(Line<S::FourierPart>),
@@ -73,12 +75,14 @@ impl<S: Sample> Way<S> {
         once: bool,
     ) -> Result<Self, Error> {
         let parts = S::FOURIER_PARTS.element.reals();
+        let [searching, making, weight] =
+            if once { [COST_OF_SEARCHING, COST_OF_MAKING, COST_OF_A_WEIGHT] } else { [0; 3] };
         let limit = match method {
-            Method::Auto => Sums::<S::FourierPart>::cost(axes, parts, model),
+            Method::Auto => Sums::<S::FourierPart>::cost(axes, parts, model)
+                .saturating_add(weight * kernel.len() as u64),
             Method::Direct => 0,
             Method::Fft => u64::MAX,
         };
-        let [searching, making] = if once { [COST_OF_SEARCHING, COST_OF_MAKING] } else { [0; 2] };
         let sides =
             (limit > searching).then(|| sides::cheapest(axes, parts, model, once)).flatten();
         let Some(sides) = sides.filter(|sides| sides.cost <= limit - making) else {
