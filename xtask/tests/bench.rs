@@ -22,7 +22,8 @@ fn a_bad_race_gets_one_line_and_no_build() {
         ("any --contender cooley", "FFTW, "),
         ("kl --contender fftw", "no contender's name contains \"fftw\""),
         ("any --precision f32 --contender tfhe", "in this precision"),
-        ("any --contender fftw", "no contender is left"),
+        // In other suites, the FFTW that `cargo xtask peers` adds could still race.
+        ("planning --contender fftw", "no contender is left"),
         ("--baseline never-saved", "no baseline \"never-saved\""),
         ("--save-baseline a/b", "cannot name a baseline"),
         ("--case real", "the work and its size"),
