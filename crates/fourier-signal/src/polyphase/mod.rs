@@ -191,7 +191,14 @@ impl<T: Float> Polyphase<T> {
                 let (step, starts) = signal_starts(self.channels, len, S::PARTS);
                 let (to_step, to_starts) = signal_starts(self.channels.packed(), outputs, S::PARTS);
                 for (from, to) in starts.zip(to_starts) {
-                    gather(&samples[start * step + from..], step, &mut window[present.clone()]);
+                    let signal = &samples[start * step + from..];
+                    // Neighbouring samples that need no zeros are a window as they stand.
+                    let window = if step == 1 && present.len() == window.len() {
+                        &signal[..window.len()]
+                    } else {
+                        gather(signal, step, &mut window[present.clone()]);
+                        &*window
+                    };
                     bank.fill(
                         window,
                         0..wanted,
