@@ -37,7 +37,11 @@ pub struct Channel<'a, S> {
 
 impl<'a, S: Copy + Default> Channel<'a, S> {
     pub fn of(samples: &'a [S]) -> Self {
-        Self { samples, step: 1, len: samples.len() }
+        Self::spaced(samples, 1, samples.len())
+    }
+
+    pub fn spaced(samples: &'a [S], step: usize, len: usize) -> Self {
+        Self { samples, step, len }
     }
 
     pub fn iter(self) -> impl Iterator<Item = S> {

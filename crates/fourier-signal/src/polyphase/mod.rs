@@ -19,11 +19,10 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use self::bank::Bank;
 pub use self::stream::PolyphaseStream;
-use crate::frames::Sample;
+use crate::frames::{Channel, Framing, Sample};
 use crate::spare::{Spare, room_for_all, take};
-use crate::steps::gather;
 use crate::window::Shape;
-use crate::{Channels, Complex, Error, Float, widened, zeros};
+use crate::{Channels, Complex, Error, Float, Pad, widened, zeros};
 
 /// The most that `up` or `down` may be, in lowest terms. The default filter has 20 times as many taps.
 const MOST_FACTOR: usize = 1_000_000;
@@ -181,24 +180,14 @@ impl<T: Float> Polyphase<T> {
             let (window, work) = (take(&mut memory, bank.span(bank.block)), memory);
             for (block, first) in (0..outputs).step_by(bank.block).enumerate() {
                 let wanted = bank.block.min(outputs - first);
-                let window = &mut window[..bank.span(wanted)];
-                // The window has zeros, then the samples from `start` on, and then zeros again.
-                let before = bank.lead.saturating_sub(block * bank.advance);
-                let start = (block * bank.advance).saturating_sub(bank.lead);
-                let present = before..window.len().min(before + len - start);
-                window[..present.start].fill(T::zero());
-                window[present.end..].fill(T::zero());
+                // The window is one frame, with zeros beyond the ends of the signal.
+                let framing = Framing { len: bank.span(wanted), hop: bank.advance };
+                let start = (block * bank.advance) as isize - bank.lead as isize;
                 let (step, starts) = signal_starts(self.channels, len, S::PARTS);
                 let (to_step, to_starts) = signal_starts(self.channels.packed(), outputs, S::PARTS);
                 for (from, to) in starts.zip(to_starts) {
-                    let signal = &samples[start * step + from..];
-                    // Neighbouring samples that need no zeros are a window as they stand.
-                    let window = if step == 1 && present.len() == window.len() {
-                        &signal[..window.len()]
-                    } else {
-                        gather(signal, step, &mut window[present.clone()]);
-                        &*window
-                    };
+                    let signal = Channel::spaced(&samples[from..], step, len);
+                    let (window, _) = signal.frames(framing, (start, 1), Pad::Zeros, window);
                     bank.fill(
                         window,
                         0..wanted,
