@@ -110,3 +110,18 @@ impl fmt::Display for Isa {
         })
     }
 }
+
+/// Evaluates the body with a name for the token of [`Isa::Baseline`].
+#[macro_export]
+macro_rules! on_baseline {
+    ($token:ident => $body:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        let result = {
+            let $token = $crate::Sse2::detect().expect("every x86-64 processor has SSE2");
+            $body
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = $crate::fearless_simd::dispatch!($crate::fearless_simd::Level::baseline(), $token => $body);
+        result
+    }};
+}

@@ -126,3 +126,5 @@ pub fn f_divergence<T: Float>(
 pub fn scale<T: Float>(weights: &mut [T]) -> Result<(), Error> {
     divide_by_total(weights)
 }
+
+crate::many::rows_and_columns!(Form::AsGiven, "kl_divergence");

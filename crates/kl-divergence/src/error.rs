@@ -166,8 +166,17 @@ pub enum Error {
     #[error("in row {row}, {cause}")]
     #[non_exhaustive]
     BadRow {
-        /// The first such row of the argument that `cause` names.
+        /// The first such row. Among pairs, it counts in the argument that `cause` names.
         row: usize,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+    /// One of many columns of weights cannot be measured.
+    #[error("in column {column}, {cause}")]
+    #[non_exhaustive]
+    BadColumn {
+        /// The first such column.
+        column: usize,
         /// What is wrong with it.
         cause: Box<Error>,
     },
@@ -185,10 +194,18 @@ impl Error {
         if len == needed { Ok(()) } else { Err(Self::WrongLength { name, len, needed }) }
     }
 
+    /// For a bad weight in a part that starts at this index.
+    pub(crate) fn moved_by(mut self, start: usize) -> Self {
+        if let Self::BadWeight { index, .. } = &mut self {
+            *index += start;
+        }
+        self
+    }
+
     /// Names the row that an error about logits came from.
-    pub(crate) fn at_row(mut self, index: usize) -> Self {
+    pub(crate) fn at_row(mut self, index: Option<usize>) -> Self {
         if let Self::BadLogit { row, .. } | Self::NoFiniteLogit { row, .. } = &mut self {
-            *row = Some(index);
+            *row = index;
         }
         self
     }

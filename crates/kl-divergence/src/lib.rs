@@ -45,15 +45,18 @@ mod error;
 mod input;
 mod logit;
 pub mod logits;
+mod many;
 mod measures;
 mod reduce;
 mod rows;
 pub mod scaled;
+mod short;
 mod simd;
 
 pub use as_given::{
-    alpha_divergence, cross_entropy, entropy, f_divergence, hellinger, js_distance, js_divergence,
-    kl_divergence, scale,
+    alpha_divergence, cross_entropy, entropy, entropy_columns, entropy_rows, f_divergence,
+    hellinger, js_distance, js_distance_columns, js_distance_rows, js_divergence, kl_divergence,
+    kl_divergence_columns, kl_divergence_rows, scale,
 };
 pub use error::{Argument, Error};
 #[cfg(feature = "half")]

@@ -4,7 +4,9 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use crate::Float;
-use crate::simd::halves;
+use crate::input::{Output, Sealed as _};
+use crate::simd::isa::Job;
+use crate::simd::{Simd, Vector, halves};
 
 /// The types that logits can be given in: `f32`, `f64` and, with the feature `half`, `f16` and `bf16`. It
 /// is sealed.
@@ -36,14 +38,14 @@ logit!(half::bf16, |slice| Logits::Bf16(half::slice::HalfFloatSliceExt::reinterp
 /// The logits that are taken at a time. Two such pieces stay in the first-level cache.
 pub const PIECE: usize = 2048;
 
-/// The memory for two pieces, in either precision.
+/// The memory for two pieces, in either precision, or for a smaller multiple of 64 bytes.
 ///
 /// It is half of the 64 KiB of stack that a call may use, so a job makes just one, before it chooses a precision.
 /// It has no other field, since the compiler would then clear all of it on every call.
 #[repr(align(64))]
-pub struct Rooms([[MaybeUninit<u8>; PIECE * size_of::<f64>()]; 2]);
+pub struct Rooms<const BYTES: usize = { PIECE * size_of::<f64>() }>([[MaybeUninit<u8>; BYTES]; 2]);
 
-impl Rooms {
+impl<const BYTES: usize> Rooms<BYTES> {
     pub const NEW: Self = Self([[MaybeUninit::uninit(); _]; 2]);
 
     #[inline(always)]
@@ -127,18 +129,50 @@ impl<'a> Logits<'a> {
 
     /// The logits in a type that holds them exactly. Panics if they need the room, and are more than a piece.
     #[inline(always)]
-    pub fn widened<T: Float>(self, room: &'a mut Room) -> &'a [T] {
-        if let Some(slice) = T::kl_borrow(self) {
+    pub fn widened<V: Vector>(self, simd: V::Token, room: &'a mut Room) -> &'a [V::Real] {
+        if let Some(slice) = V::Real::kl_borrow(self) {
             return slice;
         }
         let to = room.take(self.len());
-        match self {
-            Self::F16(bits) => halves::widen_f16(bits, to),
-            Self::Bf16(bits) => halves::convert(bits, to, halves::from_bf16),
-            Self::F32(slice) => halves::convert(slice, to, |logit| logit),
-            Self::F64(_) => unreachable!("nothing is narrowed"),
-        }
+        self.widen::<V>(simd, to);
         to
+    }
+
+    /// Copies them to an equally long slice. It is a function of its own, so that it is compiled once.
+    #[inline(never)]
+    pub fn widen<V: Vector>(self, simd: V::Token, to: &mut [V::Real]) {
+        V::with_features(
+            simd,
+            #[inline(always)]
+            move || match self {
+                Self::F16(bits) => halves::widen_f16::<V>(simd, bits, to),
+                Self::Bf16(bits) => halves::convert(bits, to, halves::from_bf16),
+                Self::F32(slice) => halves::convert(slice, to, |logit| logit),
+                Self::F64(_) => {
+                    to.copy_from_slice(V::Real::kl_borrow(self).expect("nothing is narrowed"))
+                }
+            },
+        )
+    }
+}
+
+impl Logits<'_> {
+    /// [`widen`](Self::widen), from outside any vector code.
+    pub fn widen_any(self, to: Output) {
+        struct Widen<'a>(Logits<'a>, Output<'a>);
+
+        impl Job for Widen<'_> {
+            type Output = ();
+
+            #[inline(always)]
+            fn run<S: Simd>(self, simd: S) {
+                match self.1 {
+                    Output::F32(to) => self.0.widen::<S::F32>(simd, to),
+                    Output::F64(to) => self.0.widen::<S::F64>(simd, to),
+                }
+            }
+        }
+        Widen(self, to).dispatch();
     }
 }
 

@@ -55,12 +55,13 @@ impl<'a, T: Logit> Rows<'a, T> {
         self.len
     }
 
+    /// The slice, and the stride.
+    pub(crate) fn parts(&self) -> (&'a [T], usize) {
+        (self.values, self.stride)
+    }
+
     pub(crate) fn is(&self, other: &Self) -> bool {
         std::ptr::eq(self.values, other.values)
             && (self.len, self.stride) == (other.len, other.stride)
-    }
-
-    pub(crate) fn row(&self, index: usize) -> &'a [T] {
-        &self.values[index * self.stride..][..self.len]
     }
 }

@@ -7,9 +7,9 @@
 //! Those of the [crate's root](crate#errors), and [`Error::ZeroTotal`] for weights that are all 0.
 
 use crate::input::Input;
+use crate::measures::each::Measure;
 use crate::measures::form::Form;
-use crate::measures::pairs::{self, Measure};
-use crate::measures::{alpha, entropy, f, kl, symmetric};
+use crate::measures::{alpha, entropy, f, kl, pairs, symmetric};
 use crate::{Error, Float, Rows};
 
 /// The [Kullback-Leibler divergence](crate::kl_divergence()) of `w`/Σ`w` from `v`/Σ`v`.
@@ -105,6 +105,8 @@ pub fn f_divergence<T: Float>(
 ) -> Result<f64, Error> {
     f::divergence(Input::new([w, v])?, Form::Scaled, &f, slope_at_infinity)
 }
+
+crate::many::rows_and_columns!(Form::Scaled, "kl_divergence::scaled");
 
 /// Writes the [`js_distance`] of row i and other row j to `out[i * others.count() + j]`.
 ///

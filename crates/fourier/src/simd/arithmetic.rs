@@ -9,7 +9,7 @@ pub trait Arithmetic: Copy + Add<Output = Self> + Sub<Output = Self> {
     type Vector: Vector;
 
     #[cfg_attr(not(optimised_for_speed), allow(dead_code, reason = "only a `step!` needs it"))]
-    fn token(self) -> <Self::Vector as Vector>::Token;
+    fn token(self) -> <Self::Vector as fourier_simd::Vector>::Token;
 
     fn times(self, factor: f64) -> Self;
 

@@ -2,33 +2,12 @@
 
 use core::ops::Range;
 
-/// Repeats a body for `$index` in `0..$count`, where `$count` is a constant of at most 16.
-///
-/// Arrays of vectors stay in registers only if every loop over them unrolls, and the optimiser
-/// gives up on loops with large bodies.
+/// [`fourier_simd::unroll!`], whose body is inlined only where [`inlined!`] is.
 macro_rules! unroll {
     ($index:ident in 0..$count:expr => $body:expr) => {{
-        // One closure, or the compiler would see 16 types for each closure in the body.
         $crate::simd::inlined!(let body = |$index: usize| { $body; });
-        // One constant, since evaluating those is much of the time to compile. It jumps to the right number of copies.
-        let count: usize = $count;
-        $crate::simd::unroll!(
-            @copies count, body, const { assert!($count <= 16); $count },
-            [0 'a 1 'b 2 'c 3 'd 4 'e 5 'f 6 'g 7 'h 8 'i 9 'j 10 'k 11 'l 12 'm 13 'n 14 'o 15 'p], []
-        )
+        fourier_simd::unroll!(body for 0..$count)
     }};
-    (@copies $count:ident, $body:ident, $constant:expr, [$left:literal $label:lifetime $($rest:tt)*], [$($arms:tt)*]) => {
-        $label: {
-            $crate::simd::unroll!(@copies $count, $body, $constant, [$($rest)*], [$($arms)* $left => break $label,]);
-            $body($count.wrapping_sub($left + 1));
-        }
-    };
-    (@copies $count:ident, $body:ident, $constant:expr, [], [$($arms:tt)*]) => {
-        match $constant {
-            $($arms)*
-            _ => {}
-        }
-    };
 }
 pub(crate) use unroll;
 
@@ -59,7 +38,7 @@ macro_rules! step {
     };
     ($vector:ty, $token:expr => $body:expr) => {{
         #[cfg(optimised_for_speed)]
-        let result = <$vector as $crate::simd::Vector>::with_features(
+        let result = <$vector as fourier_simd::Vector>::with_features(
             $token,
             #[inline(always)]
             move || $body,

@@ -1,7 +1,14 @@
 //! The vector type of each instruction set.
 
+#[cfg(all(target_arch = "x86_64", optimised))]
+use fourier_simd::x86::avx2;
 #[cfg(target_arch = "x86_64")]
-use super::x86::{avx2, avx512, sse2};
+use fourier_simd::x86::avx512;
+// It is this crate's profile that decides, since users optimise it alone in their debug builds.
+#[cfg(all(target_arch = "x86_64", not(optimised)))]
+use fourier_simd::x86::unoptimised as avx2;
+use fourier_simd::{Vectors, on_baseline};
+
 use super::{SEGMENT_BYTES, Vector, VectorSet};
 
 /// Something to do with a vector type that is known only at run time.
@@ -22,7 +29,7 @@ pub trait VisitVector: Sized {
 }
 
 macro_rules! vectors {
-    ($real:ty: $portable:ident, $sse2:ident, $avx2:ident, $avx512:ident) => {
+    ($real:ty: $baseline:ident, $avx2:ident, $avx512:ident) => {
         impl VisitVector for $real {
             fn visit_vector<F: VectorVisitor<Self>>(isa: VectorSet, visitor: F) -> F::Output {
                 let visited = match isa {
@@ -40,20 +47,15 @@ macro_rules! vectors {
             }
 
             fn visit_baseline<F: VectorVisitor<Self>>(visitor: F) -> F::Output {
-                const LANES: usize = SEGMENT_BYTES / size_of::<$real>();
-                #[cfg(target_arch = "x86_64")]
-                return visitor.visit::<sse2::$sse2, LANES>(
-                    fourier_simd::Sse2::detect().expect("every x86-64 processor has SSE2"),
-                );
-                #[cfg(not(target_arch = "x86_64"))]
-                fearless_simd::dispatch!(
-                    fearless_simd::Level::baseline(),
-                    token => visitor.visit::<fearless_simd::$portable<_>, LANES>(token)
-                )
+                #[inline(always)]
+                fn visit<S: Vectors, F: VectorVisitor<$real>>(token: S, visitor: F) -> F::Output {
+                    visitor.visit::<S::$baseline, { SEGMENT_BYTES / size_of::<$real>() }>(token)
+                }
+                on_baseline!(token => visit(token, visitor))
             }
         }
     };
 }
 
-vectors!(f32: f32x4, F32x4, F32x8, F32x16);
-vectors!(f64: f64x2, F64x2, F64x4, F64x8);
+vectors!(f32: F32, F32x8, F32x16);
+vectors!(f64: F64, F64x4, F64x8);

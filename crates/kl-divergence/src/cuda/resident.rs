@@ -7,7 +7,7 @@ use crate::Error;
 use crate::input::common_length;
 use crate::measures::form::Form;
 use crate::measures::{entropy, kl};
-use crate::reduce::{Kernel, Source, Total};
+use crate::reduce::{Kernel, Source, Total, Work};
 
 /// Runs a schedule of the reduction's program on the arguments, and returns the result's bytes.
 pub type Run<'a> = &'a dyn Fn(Reduction, &Schedule) -> Result<Vec<u8>, Error>;
@@ -46,6 +46,10 @@ impl<const M: usize> Source<M> for Resident<'_, M> {
         self.value_bytes == size_of::<f32>()
     }
 
+    fn offers_f32(self) -> bool {
+        false
+    }
+
     fn sum<K: Kernel<M, N, P>, const N: usize, const P: usize>(
         self,
         kernel: &K,
@@ -55,7 +59,7 @@ impl<const M: usize> Source<M> for Resident<'_, M> {
             arguments: M,
             sums: N,
             value_bytes: self.value_bytes,
-            native: K::NATIVE,
+            native: K::WORK == Work::Native,
             exact: K::EXACT,
         };
         Reduction::decode(&(self.run)(reduction, &reduction.schedule(self.len, kernel.scales()))?)

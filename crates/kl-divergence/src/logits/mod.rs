@@ -13,16 +13,16 @@
 // For the command and the Python package; outside the compatibility promise.
 #[doc(hidden)]
 pub mod checks;
+mod each;
 mod report;
 mod spread;
 
 pub use report::Report;
 pub use spread::{Estimate, Spread};
 
-use crate::logit::Logits;
-use crate::measures::softmax::{self, Softmaxes, gradient};
-use crate::reduce::{Staged, threads};
-use crate::simd::Temperature;
+use self::each::Each;
+use crate::reduce::Staged;
+use crate::short::Many;
 use crate::{Error, Float, Logit, Rows};
 
 /// The Kullback-Leibler divergence of softmax(`a`) from softmax(`b`): the mean, under the first,
@@ -34,7 +34,7 @@ use crate::{Error, Float, Logit, Rows};
 /// # Ok::<(), kl_divergence::Error>(())
 /// ```
 pub fn kl_divergence<T: Logit>(a: &[T], b: &[T]) -> Result<f64, Error> {
-    Ok(softmax::compare(Staged::new([a, b].map(T::kl_logits))?, Temperature::ONE)?.divergence)
+    Each::new(Many::of(Staged::new([a, b].map(T::kl_logits))?), 1.0, None)?.only(Each::divergences)
 }
 
 /// The entropy of softmax(`a`).
@@ -45,7 +45,7 @@ pub fn kl_divergence<T: Logit>(a: &[T], b: &[T]) -> Result<f64, Error> {
 /// # Ok::<(), kl_divergence::Error>(())
 /// ```
 pub fn entropy<T: Logit>(a: &[T]) -> Result<f64, Error> {
-    softmax::entropy(Staged::new([T::kl_logits(a)])?)
+    Each::new(Many::of(Staged::new([a, a].map(T::kl_logits))?), 1.0, None)?.only(Each::entropies)
 }
 
 /// Writes the [`kl_divergence`] of each pair of rows to `out`, which has one place for each.
@@ -61,8 +61,7 @@ pub fn entropy<T: Logit>(a: &[T]) -> Result<f64, Error> {
 /// # Ok::<(), kl_divergence::Error>(())
 /// ```
 pub fn kl_divergence_rows<T: Logit>(a: Rows<T>, b: Rows<T>, out: &mut [f64]) -> Result<(), Error> {
-    check_shapes(a, b)?;
-    fill(out, a, |row| kl_divergence(a.row(row), b.row(row)))
+    Each::new(Many::two(a, b)?, 1.0, None)?.divergences(out)
 }
 
 /// Writes the [`entropy`] of each row to `out`, which has one place for each.
@@ -76,7 +75,7 @@ pub fn kl_divergence_rows<T: Logit>(a: Rows<T>, b: Rows<T>, out: &mut [f64]) -> 
 /// # Ok::<(), kl_divergence::Error>(())
 /// ```
 pub fn entropy_rows<T: Logit>(a: Rows<T>, out: &mut [f64]) -> Result<(), Error> {
-    fill(out, a, |row| entropy(a.row(row)))
+    Each::new(Many::two(a, a)?, 1.0, None)?.entropies(out)
 }
 
 /// Everything about one pair of rows. Each array is for the first row, and then the second.
@@ -118,8 +117,7 @@ pub fn compare_rows<A: Logit, B: Logit>(
     temperature: f64,
     out: &mut [Comparison],
 ) -> Result<(), Error> {
-    let compare = comparer(a, b, tokens, temperature, None)?;
-    fill(out, a, compare)
+    Each::new(Many::two(a, b)?, temperature, None)?.compare_all(tokens, out)
 }
 
 /// As [`compare_rows`], for a batch with padding. A row for which `keep` is false gets `None`. Neither its logits
@@ -147,57 +145,27 @@ pub fn compare_kept_rows<A: Logit, B: Logit>(
     keep: Option<&[bool]>,
     out: &mut [Option<Comparison>],
 ) -> Result<(), Error> {
-    let compare = comparer(a, b, tokens, temperature, keep)?;
-    fill(out, a, |row| is_kept(keep, row).then(|| compare(row)).transpose())
+    Each::new(Many::two(a, b)?, temperature, keep)?.compare_kept(tokens, out)
 }
 
-fn is_kept(keep: Option<&[bool]>, row: usize) -> bool {
-    keep.is_none_or(|keep| keep[row])
-}
-
-/// Checks the arguments, and gives the function that compares a row.
-fn comparer<A: Logit, B: Logit>(
-    a: Rows<A>,
-    b: Rows<B>,
-    tokens: Option<&[u32]>,
+/// The [`kl_divergence`] of each pair of rows at a temperature, as [`kl_gradient_rows`] has it, with no gradient.
+///
+/// ```
+/// use kl_divergence::{Rows, logits};
+///
+/// let (teacher, student, mut loss) = ([0.0, f32::NEG_INFINITY], [0.0_f64; 2], [0.0]);
+/// logits::kl_loss_rows(Rows::new(&teacher, 2)?, Rows::new(&student, 2)?, 4.0, None, &mut loss)?;
+/// assert!((loss[0] - 2_f64.ln()).abs() < 1e-15);
+/// # Ok::<(), kl_divergence::Error>(())
+/// ```
+pub fn kl_loss_rows<A: Logit, B: Logit>(
+    teacher: Rows<A>,
+    student: Rows<B>,
     temperature: f64,
     keep: Option<&[bool]>,
-) -> Result<impl Fn(usize) -> Result<Comparison, Error> + Sync, Error> {
-    let (temperature, vocabulary) = (check_shapes(a, b).and(checked(temperature))?, a.row_len());
-    Error::unless_len("tokens", tokens.map_or(a.count(), <[_]>::len), a.count())?;
-    Error::unless_len("keep", keep.map_or(a.count(), <[_]>::len), a.count())?;
-    let is_bad =
-        |&(row, &token): &(usize, &u32)| is_kept(keep, row) && token as usize >= vocabulary;
-    if let Some((row, &token)) = tokens.into_iter().flatten().enumerate().find(is_bad) {
-        return Err(Error::BadToken { row, token, vocabulary });
-    }
-    Ok(move |row: usize| {
-        compare(
-            [A::kl_logits(a.row(row)), B::kl_logits(b.row(row))],
-            tokens.map(|tokens| tokens[row]),
-            temperature,
-        )
-    })
-}
-
-fn compare(
-    rows: [Logits; 2],
-    token: Option<u32>,
-    temperature: Temperature,
-) -> Result<Comparison, Error> {
-    let Softmaxes { divergence, maxima, ln_totals, not_before } =
-        softmax::compare(Staged::new(rows)?, temperature)?;
-    let argmax =
-        |row: usize| (not_before[row]..).find(|&index| rows[row].get(index) == maxima[row]);
-    let log_probability = |row: usize, token: u32| {
-        (rows[row].get(token as usize) - maxima[row]) / temperature.value - ln_totals[row]
-    };
-    Ok(Comparison {
-        kl_divergence: divergence,
-        log_sum_exps: [0, 1].map(|row| maxima[row] / temperature.value + ln_totals[row]),
-        argmaxes: [0, 1].map(|row| argmax(row).expect("the maximum is one of the logits")),
-        token_log_probabilities: token.map(|token| [0, 1].map(|row| log_probability(row, token))),
-    })
+    loss: &mut [f64],
+) -> Result<(), Error> {
+    Each::new(Many::two(teacher, student)?, temperature, keep)?.divergences(loss)
 }
 
 /// The loss for distilling `teacher` into `student`, and its gradient by the student's logits.
@@ -227,62 +195,6 @@ pub fn kl_gradient_rows<A: Logit, B: Logit, G: Float>(
     loss: &mut [f64],
     gradient: &mut [G],
 ) -> Result<(), Error> {
-    let (temperature, count, len) = (
-        check_shapes(teacher, student).and(checked(temperature))?,
-        teacher.count(),
-        teacher.row_len(),
-    );
-    Error::unless_len("keep", keep.map_or(count, <[_]>::len), count)?;
-    Error::unless_len("loss", loss.len(), count).and(Error::unless_len(
-        "gradient",
-        gradient.len(),
-        count * len,
-    ))?;
-    threads::for_each_row(loss, gradient, len, |row, loss, gradient| {
-        if !is_kept(keep, row) {
-            gradient.fill(G::kl_round(0.0));
-            *loss = 0.0;
-            return Ok(());
-        }
-        let mut input =
-            Staged::new([A::kl_logits(teacher.row(row)), B::kl_logits(student.row(row))])?;
-        input.is_wide |= size_of::<G>() == size_of::<f64>();
-        let known = softmax::compare(input, temperature).map_err(|error| error.at_row(row))?;
-        gradient::write(input, &known, temperature, G::kl_erase_mut(gradient));
-        *loss = known.divergence;
-        Ok(())
-    })
-}
-
-fn check_shapes<A: Logit, B: Logit>(a: Rows<A>, b: Rows<B>) -> Result<(), Error> {
-    if a.row_len() != b.row_len() {
-        return Err(Error::UnequalLengths { first: a.row_len(), second: b.row_len() });
-    }
-    if a.count() != b.count() {
-        return Err(Error::UnequalRows { first: a.count(), second: b.count() });
-    }
-    Ok(())
-}
-
-fn checked(temperature: f64) -> Result<Temperature, Error> {
-    (1e-6..=1e6)
-        .contains(&temperature)
-        .then(|| Temperature::new(temperature))
-        .ok_or(Error::BadTemperature { temperature })
-}
-
-fn fill<T: Logit, R: Send>(
-    out: &mut [R],
-    rows: Rows<T>,
-    measure: impl Fn(usize) -> Result<R, Error> + Sync,
-) -> Result<(), Error> {
-    if out.len() != rows.count() {
-        return Err(Error::OutputLength { rows: rows.count(), len: out.len() });
-    }
-    threads::for_each_chunk(out, rows.row_len(), |first_row, chunk| {
-        for (row, result) in (first_row..).zip(chunk) {
-            *result = measure(row).map_err(|error| error.at_row(row))?;
-        }
-        Ok(())
-    })
+    Each::new(Many::two(teacher, student)?, temperature, keep)?
+        .gradients(loss, G::kl_erase_mut(gradient))
 }

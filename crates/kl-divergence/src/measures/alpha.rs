@@ -55,7 +55,7 @@ impl Kernel<2, 1> for Alpha {
         let root = root_of_exp(x);
         let root_m1 = root.r + root.tail();
         let small = gap.excess - p * root_m1.mul_add(root_m1, root.tail() + root.tail()) * over_b;
-        let large = -pair.difference() - (p * root.value() * root.value() - p) * over_b;
+        let large = (p - p * root.value() * root.value()) * over_b - pair.difference();
 
         let mut term = x.abs().simd_lt(p.constant(SMALL_X)).select(small, large) * over_a;
 

@@ -7,6 +7,7 @@ use super::form::Form;
 use crate::Error;
 use crate::input::Input;
 use crate::reduce::{Kernel, Scale, Source};
+use crate::short::Term;
 use crate::simd::{Ln, Mask, Vector};
 
 pub fn entropy(input: Input<1>, form: Form) -> Result<f64, Error> {
@@ -31,6 +32,23 @@ pub fn mean_surprise<const M: usize>(input: impl Source<M>, form: Form) -> Resul
         Careful { p: scales[0], q }.sums(input).map(|[sum]| sum)
     })?;
     Ok(careful.value())
+}
+
+/// w·ln(total/w), whose setting is the total.
+pub struct Surprise;
+
+impl Term<1, 1, 3> for Surprise {
+    #[inline(always)]
+    fn prepare<V: Vector>(&self, [total]: [V; 1], [w]: [V; 1]) -> [V; 3] {
+        // A weight that is not normal is also too small to matter.
+        let Ln { k, s } = Ln::of_normal_ratio(total, w);
+        [w, k, s]
+    }
+
+    #[inline(always)]
+    fn finish<V: Vector>(&self, [w, k, s]: [V; 3]) -> [V; 1] {
+        [w * Ln { k, s }.value()]
+    }
 }
 
 struct Careful {

@@ -2,8 +2,10 @@
 //!
 //! It gives up, with `None`, if its sum cancels or leaves the range of the type.
 
+use super::entropy::Surprise;
 use crate::Error;
-use crate::reduce::{Kernel, Source, Sum, Total};
+use crate::reduce::{Kernel, Source, Sum, Total, Work};
+use crate::short::Term;
 use crate::simd::{Ln, Vector};
 
 /// Σ p·ln(p/q) if `RELATIVE`, or else Σ p·ln(1/q). With one argument, q is p.
@@ -33,32 +35,31 @@ impl<const RELATIVE: bool> FirstPass<RELATIVE> {
 }
 
 impl<const RELATIVE: bool, const M: usize> Kernel<M, 1, 3> for FirstPass<RELATIVE> {
-    const NATIVE: bool = true;
+    const WORK: Work = Work::Native;
+    const MAY_CANCEL: bool = true;
     const TWIN: Option<&str> = Some(if RELATIVE { "FirstPass<true>" } else { "FirstPass<false>" });
 
     #[inline(always)]
     fn prepare<V: Vector>(&self, weights: [V; M]) -> [V; 3] {
         let (p, q) = (weights[0], weights[M - 1]);
         let numerator = if RELATIVE { p } else { p.constant(1.0) };
-        // With one argument, a q that is not normal is also a weight too small to matter.
-        let Ln { k, s } = if M == 1 {
-            Ln::of_normal_ratio(numerator, q)
-        } else {
-            Ln::of_ratio_quickly(numerator, q, p)
-        };
+        if M == 1 {
+            return Surprise.prepare([numerator], [p]);
+        }
+        let Ln { k, s } = Ln::of_ratio_quickly(numerator, q, p);
         [p, k, s]
     }
 
     #[inline(always)]
-    fn terms<V: Vector>(&self, [p, k, s]: [V; 3]) -> [V; 1] {
-        [p * Ln { k, s }.value()]
+    fn terms<V: Vector>(&self, prepared: [V; 3]) -> [V; 1] {
+        Surprise.finish(prepared)
     }
 }
 
 struct WithTotals<const RELATIVE: bool>(FirstPass<RELATIVE>);
 
 impl<const RELATIVE: bool, const M: usize> Kernel<M, 3, 4> for WithTotals<RELATIVE> {
-    const NATIVE: bool = true;
+    const WORK: Work = Work::Native;
     const TWIN: Option<&str> =
         Some(if RELATIVE { "WithTotals<true>" } else { "WithTotals<false>" });
 
@@ -70,6 +71,6 @@ impl<const RELATIVE: bool, const M: usize> Kernel<M, 3, 4> for WithTotals<RELATI
 
     #[inline(always)]
     fn terms<V: Vector>(&self, [w, v, k, s]: [V; 4]) -> [V; 3] {
-        [w * Ln { k, s }.value(), w, v]
+        [Surprise.finish([w, k, s])[0], w, v]
     }
 }

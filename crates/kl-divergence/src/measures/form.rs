@@ -22,7 +22,7 @@ impl Form {
         measure: impl Fn([Scale; M]) -> Result<f64, Error>,
     ) -> Result<Shifted, Error> {
         if self == Self::Scaled {
-            return Ok(Shifted { sum: measure(Scale::normalising(input)?)?, exponent: 0 });
+            return Ok(Shifted::plain(measure(Scale::normalising(input)?)?));
         }
         let sum = measure([Scale::ONE; M])?;
         let exponent = rescue(sum);
@@ -33,7 +33,7 @@ impl Form {
                 return Ok(Shifted { sum, exponent });
             }
         }
-        Ok(Shifted { sum, exponent: 0 })
+        Ok(Shifted::plain(sum))
     }
 }
 
@@ -44,6 +44,10 @@ pub struct Shifted {
 }
 
 impl Shifted {
+    pub fn plain(sum: f64) -> Self {
+        Self { sum, exponent: 0 }
+    }
+
     pub fn value(self) -> f64 {
         self.sum * power_of_two(-self.exponent)
     }

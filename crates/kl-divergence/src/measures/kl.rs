@@ -1,14 +1,16 @@
 //! Kullback-Leibler divergence.
 //!
-//! Where the first pass gives up, a second sums terms that cannot cancel, in `f64`.
+//! Where the first pass gives up, a second sums terms that cannot cancel.
 
+use super::divergence::Divergence;
+use super::excess;
 use super::first_pass::FirstPass;
 use super::form::Form;
-use super::pair::Scales;
+use super::pair::{Pair, Scales};
 use crate::Error;
 use crate::input::Input;
 use crate::reduce::{Kernel, Scale, Source};
-use crate::simd::{Mask, Vector};
+use crate::simd::{Mask, Vector, cold};
 
 /// Not generic, so that callers do not compile the sums again.
 pub fn divergence(input: Input<2>, form: Form) -> Result<f64, Error> {
@@ -35,29 +37,33 @@ fn as_given(input: impl Source<2>) -> Result<f64, Error> {
 }
 
 fn scaled(input: impl Source<2>) -> Result<f64, Error> {
-    let scales = match FirstPass::<true>.scaled(input)? {
-        (Some(divergence), _) => return Ok(divergence),
-        (None, totals) if totals.iter().all(|total| input.holds(total.value())) => {
-            totals.map(|total| Scale::new(0, total))
-        }
-        (None, _) => Scale::normalising(input)?,
-    };
-    Excess(Scales::new(scales)).sums(input).map(|[sum]| sum)
+    match FirstPass::<true>.scaled(input)? {
+        (Some(divergence), _) => Ok(divergence),
+        (None, totals) => Excess::sum(input, Scale::from_rough(input, totals)?, Form::Scaled),
+    }
 }
 
 /// Σ p·ln(p/q) − p + q: the divergence, if p and q have the same total.
-struct Excess(Scales);
+pub struct Excess;
 
-impl Kernel<2, 1> for Excess {
+impl Divergence<4> for Excess {
     const TWIN: Option<&str> = Some("Excess");
 
-    fn scales(&self) -> [Scale; 2] {
-        self.0.scales
+    #[inline(always)]
+    fn reduce<V: Vector>(pair: Pair<V>) -> [V; 4] {
+        let [p, d, mut u, mut rest] = excess::reduce(pair.p, pair.q, pair.difference());
+        let is_lost = pair.q.simd_lt(excess::floor(p)) & !pair.w.is_zero();
+        if is_lost.any_true() {
+            cold();
+            let whole = pair.unsupported().select(p.constant(f64::INFINITY), pair.gap().excess);
+            (u, rest) = (u.only_where(!is_lost), is_lost.select(whole, rest));
+        }
+        [p, d, u, rest]
     }
 
     #[inline(always)]
-    fn terms<V: Vector>(&self, weights: [V; 2]) -> [V; 1] {
-        [self.0.apply(weights).gap().excess]
+    fn value<V: Vector>(reduced: [V; 4]) -> V {
+        excess::value(reduced)
     }
 }
 

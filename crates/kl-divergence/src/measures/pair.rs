@@ -1,7 +1,7 @@
 //! Two weights of one outcome, scaled, and the quantities that divergences are built from.
 
 use crate::reduce::Scale;
-use crate::simd::{Ln, Mask, Vector, two_sum};
+use crate::simd::{Ln, Mask, Vector};
 
 /// The scales of both arguments.
 #[derive(Clone, Copy)]
@@ -50,27 +50,18 @@ pub struct Gap<V: Vector> {
 }
 
 impl<V: Vector> Pair<V> {
+    /// Weights times factors that differ from lane to lane. If scaling leaves the normal range, the logarithm is NaN.
+    #[inline(always)]
+    pub fn new([a, b]: [V; 2], [w, v]: [V; 2]) -> Self {
+        let (p, q) = (w * a, v * b);
+        let residue = w.product_error(a, p) - v.product_error(b, q);
+        Self { w, v, p, q, residue, ln_scales: w.constant(f64::NAN) }
+    }
+
     #[inline(always)]
     pub fn swapped(self) -> Self {
         let Self { w, v, p, q, residue, ln_scales } = self;
-        Self { w: v, v: w, p: q, q: p, residue: -residue, ln_scales: -ln_scales }
-    }
-
-    /// p, and the mean of p and q.
-    #[inline(always)]
-    pub fn with_mean(self) -> Self {
-        let Self { p, q, residue, .. } = self;
-        let half = p.constant(0.5);
-        let step = (q - p) * half;
-        let (mean, lost) = two_sum(p, step);
-        Self {
-            w: p,
-            v: mean,
-            p,
-            q: mean,
-            residue: residue * half - lost,
-            ln_scales: p.constant(0.0),
-        }
+        Self { w: v, v: w, p: q, q: p, residue: residue.negated(), ln_scales: ln_scales.negated() }
     }
 
     #[inline(always)]
@@ -88,7 +79,7 @@ impl<V: Vector> Pair<V> {
     pub fn gap(self) -> Gap<V> {
         let Self { w, v, p, q, residue, ln_scales } = self;
         // Where scaling has left the normal range, the logarithm comes from the weights as given.
-        let normal = p.min(q).simd_ge(p.constant(f64::MIN_POSITIVE)) & p.max(q).is_finite();
+        let normal = p.min(q).simd_ge(p.least_normal()) & p.max(q).is_finite();
         let parts = Ln::of_ratio(normal.select(p, w), normal.select(q, v), w);
         let offset = ln_scales.only_where(!normal);
         let ln = parts.value() + offset;

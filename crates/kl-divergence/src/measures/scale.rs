@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use crate::input::Input;
-use crate::reduce::{Kernel, Scale, Source, threads};
+use crate::reduce::{Kernel, Scale, Source, Sum, Work, threads};
 use crate::simd::{Vector, power_of_two};
 use crate::{Argument, Error, Float};
 
@@ -12,6 +12,22 @@ const SAFE: std::ops::Range<f64> = power_of_two(-900)..power_of_two(1000);
 const RESCUE: i32 = 200;
 
 impl Scale {
+    /// Those of totals that were summed in the input's own precision, if that held them.
+    pub fn from_rough<const M: usize>(
+        input: impl Source<M>,
+        totals: [Sum; M],
+    ) -> Result<[Self; M], Error> {
+        match totals.iter().all(|total| input.holds(total.value())) {
+            true => Ok(totals.map(|total| Self::new(0, total))),
+            false => Self::normalising(input),
+        }
+    }
+
+    /// As [`Self::normalising`], but good only to a rounding or two. A divergence loses just the square of that.
+    pub fn roughly_normalising(input: impl Source<2>) -> Result<[Self; 2], Error> {
+        Self::from_rough(input, RoughTotals.compensated_sums(input)?)
+    }
+
     /// The scales that make each argument sum to 1.
     pub fn normalising<const M: usize>(input: impl Source<M>) -> Result<[Self; M], Error> {
         let mut totals = Totals([0; M]).compensated_sums(input)?;
@@ -32,6 +48,17 @@ pub fn rescue(sum: f64) -> i32 {
         size if SAFE.contains(&size) => 0,
         size if size < SAFE.start => RESCUE,
         _ => -RESCUE,
+    }
+}
+
+struct RoughTotals;
+
+impl Kernel<2, 2> for RoughTotals {
+    const WORK: Work = Work::Native;
+
+    #[inline(always)]
+    fn terms<V: Vector>(&self, weights: [V; 2]) -> [V; 2] {
+        weights
     }
 }
 

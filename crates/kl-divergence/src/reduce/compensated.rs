@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Sub};
 
-use crate::simd::two_sum;
+use crate::simd::{Vector, two_sum};
 
 /// The number `high + low`, or a vector of them.
 #[derive(Clone, Copy, Default)]
@@ -17,15 +17,28 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T>> Sum<T> {
         let (high, lost) = two_sum(self.high, term);
         *self = Self { high, low: self.low + lost };
     }
+
+    #[inline(always)]
+    pub fn merge(&mut self, other: Self) {
+        self.add(other.high);
+        self.low = self.low + other.low;
+    }
+}
+
+impl<V: Vector> Sum<V> {
+    /// The sum of the lanes.
+    #[inline(always)]
+    pub fn across(mut self) -> Sum {
+        for round in 0..V::ROUNDS {
+            let (high, low) = (self.high.pairs(round), self.low.pairs(round));
+            self = Self { high: high.0, low: low.0 };
+            self.merge(Self { high: high.1, low: low.1 });
+        }
+        Sum { high: self.high.first(), low: self.low.first() }
+    }
 }
 
 impl Sum {
-    #[inline]
-    pub fn merge(&mut self, other: Self) {
-        self.add(other.high);
-        self.low += other.low;
-    }
-
     pub fn value(self) -> f64 {
         // The error of an infinite sum is NaN.
         if self.high.is_finite() { self.high + self.low } else { self.high }

@@ -4,7 +4,7 @@ use super::Staged;
 use super::lanes::for_each_vector;
 use crate::input::Input;
 use crate::simd::isa::{Job, prefetch_beyond};
-use crate::simd::{Load, Mask, Simd};
+use crate::simd::{Mask, Simd, Vector};
 use crate::{Argument, Error, Float};
 
 pub fn maxima<const M: usize>(logits: Staged<M>) -> Result<[f64; M], Error> {
@@ -46,13 +46,13 @@ impl<const M: usize> Job for Block<'_, M> {
 impl<const M: usize> Block<'_, M> {
     /// The maxima, and whether every logit is valid.
     #[inline(always)]
-    fn scan<T: Float, V: Load<T, Element = T>>(
+    fn scan<T: Float, V: Vector<Real = T>>(
         &self,
-        simd: V::Isa,
+        simd: V::Token,
         slices: [&[T]; M],
     ) -> ([f64; M], bool) {
-        let infinity = V::splat(simd, f64::INFINITY);
-        let mut greatest = [-infinity; M];
+        let infinity = V::filled(simd, f64::INFINITY);
+        let mut greatest = [infinity.negated(); M];
         let mut valid = infinity.simd_eq(infinity);
         for_each_vector(
             simd,
@@ -61,7 +61,7 @@ impl<const M: usize> Block<'_, M> {
             #[inline(always)]
             |position, logits: [V; M]| {
                 for i in 0..M {
-                    prefetch_beyond(slices[i], position * V::LEN);
+                    prefetch_beyond(slices[i], position * V::LANES);
                     greatest[i] = greatest[i].max(logits[i]);
                     valid = valid & logits[i].simd_lt(infinity);
                 }
@@ -70,10 +70,11 @@ impl<const M: usize> Block<'_, M> {
         let mut maxima = [0.0; M];
         for i in 0..M {
             maxima[i] = greatest[i]
-                .lanes()
-                .iter()
-                .map(|&lane| lane.into())
-                .fold(f64::NEG_INFINITY, f64::max);
+                .across(
+                    #[inline(always)]
+                    |a, b| a.max(b),
+                )
+                .first();
         }
         (maxima, !(!valid).any_true())
     }

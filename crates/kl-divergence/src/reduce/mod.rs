@@ -17,7 +17,7 @@ pub use compensated::{Sum, Total};
 pub use lanes::for_each_vector;
 pub use maxima::maxima;
 pub use scale::Scale;
-pub use source::Source;
+pub use source::{Source, least_held};
 pub use staged::Staged;
 
 use crate::Error;
@@ -42,20 +42,41 @@ impl Domain {
     }
 }
 
+/// The precision in which the terms of `f32` input are made.
+#[derive(PartialEq)]
+pub enum Work {
+    /// `f32`, which is twice as fast.
+    Native,
+    Double,
+    /// As [`Kernel::is_native`] says. A GPU always takes `f64`.
+    Chosen,
+}
+
+impl Work {
+    pub const fn native_if(is_native: bool) -> Self {
+        if is_native { Self::Native } else { Self::Double }
+    }
+}
+
 /// Makes the terms of `N` sums from the values of `M` slices, by way of `P` prepared values.
 ///
 /// A whole run is prepared before its terms are made. Two short loops keep their constants in
 /// registers and overlap their iterations, which one long loop cannot do. Both steps must be
 /// `#[inline(always)]`, and an impossible outcome must give terms of 0.
 pub trait Kernel<const M: usize, const N: usize, const P: usize = M>: Sync + Sized {
-    /// Whether to work on `f32` input in `f32`, which is twice as fast, rather than in `f64`.
-    const NATIVE: bool = false;
+    const WORK: Work = Work::Double;
+    /// Whether its terms have both signs, so that the size of their rounding errors must be watched.
+    const MAY_CANCEL: bool = false;
     /// Whether to compensate for each addition, and not only for each run.
     const EXACT: bool = false;
     const DOMAIN: Domain = Domain::Weights;
     /// The CUDA type that makes the same terms on a GPU, if there is one.
     #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
     const TWIN: Option<&str> = None;
+
+    fn is_native(&self) -> bool {
+        Self::WORK == Work::Native
+    }
 
     /// By default, the values themselves.
     #[inline(always)]

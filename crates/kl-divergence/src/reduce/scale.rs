@@ -27,13 +27,23 @@ impl Scale {
         Self { exponent, total: Sum { high, low }, reciprocal: 1.0 / high }
     }
 
+    /// The same, for weights that are to sum to `total` and not to 1.
+    pub fn to(self, total: f64) -> Self {
+        Self { reciprocal: self.reciprocal * total, ..self }
+    }
+
     /// The scaled weights, and what rounding took from them.
     #[inline(always)]
     pub fn apply<V: Vector>(self, weights: V) -> (V, V) {
-        let shifted = weights * weights.constant(power_of_two(self.exponent));
+        // Only sums in `f64` are ever shifted.
+        let shifted = if V::IS_SINGLE {
+            weights
+        } else {
+            weights * weights.constant(power_of_two(self.exponent))
+        };
         let reciprocal = weights.constant(self.reciprocal);
         let scaled = shifted * reciprocal;
-        (scaled, shifted.mul_sub_precise(reciprocal, scaled))
+        (scaled, shifted.product_error(reciprocal, scaled))
     }
 
     /// The logarithm of this factor over `other`.

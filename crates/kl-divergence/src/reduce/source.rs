@@ -6,9 +6,19 @@ use crate::Error;
 use crate::input::Input;
 use crate::simd::isa::Job;
 
+/// A sum that is this far above the least normal number does not miss the terms that underflowed.
+pub const fn least_held(is_f32: bool) -> f64 {
+    if is_f32 { 1e-20 } else { 1e-270 }
+}
+
 /// `M` arguments, and the means to sum over them.
 pub trait Source<const M: usize>: Copy {
     fn is_f32(self) -> bool;
+
+    /// Whether a kernel can choose to work in `f32`.
+    fn offers_f32(self) -> bool {
+        self.is_f32()
+    }
 
     /// The sums of the kernel's terms, or the first bad weight.
     fn sum<K: Kernel<M, N, P>, const N: usize, const P: usize>(
@@ -18,9 +28,7 @@ pub trait Source<const M: usize>: Copy {
 
     /// Whether a sum made in the input's own precision is clear of its overflow and underflow.
     fn holds(self, sum: f64) -> bool {
-        // So far above the least normal number, the terms that underflowed cannot matter.
-        let least = if self.is_f32() { 1e-20 } else { 1e-270 };
-        (least..1e300).contains(&sum.abs())
+        (least_held(self.is_f32())..1e300).contains(&sum.abs())
     }
 
     /// Whether `result` keeps the promised digits, when it is what is left of numbers of this

@@ -1,4 +1,4 @@
-//! Rows of logits of any types, as inputs of one precision.
+//! Rows of any types, or columns, as inputs of one precision.
 
 use std::ops::Range;
 
@@ -13,6 +13,8 @@ use crate::{Error, Float};
 #[derive(Clone, Copy)]
 pub struct Staged<'a, const M: usize> {
     pub rows: [Logits<'a>; M],
+    /// From one value of each to the next.
+    steps: [usize; M],
     /// Whether they are taken in `f64`.
     pub is_wide: bool,
     /// If there is a temperature: each row's maximum, which is subtracted first, and that.
@@ -22,11 +24,19 @@ pub struct Staged<'a, const M: usize> {
 impl<'a, const M: usize> Staged<'a, M> {
     pub fn new(rows: [Logits<'a>; M]) -> Result<Self, Error> {
         common_length(rows.map(Logits::len))?;
-        Ok(Self {
-            rows,
-            is_wide: rows.iter().any(|row| matches!(row, Logits::F64(_))),
-            cooling: None,
-        })
+        Ok(Self::spaced(rows, [1; M]))
+    }
+
+    /// Every so many values of each slice, which ends with the last of them.
+    #[inline]
+    pub fn spaced(rows: [Logits<'a>; M], steps: [usize; M]) -> Self {
+        let is_wide = rows.iter().any(|row| matches!(row, Logits::F64(_)));
+        Self { rows, steps, is_wide, cooling: None }
+    }
+
+    /// The first argument alone.
+    pub fn first(self) -> Staged<'a, 1> {
+        Staged::spaced([self.rows[0]], [self.steps[0]])
     }
 
     /// The same at a temperature, with the maxima that they then have.
@@ -38,12 +48,15 @@ impl<'a, const M: usize> Staged<'a, M> {
     }
 
     pub fn len(self) -> usize {
-        self.rows[0].len()
+        match self.steps[0] {
+            1 => self.rows[0].len(),
+            step => self.rows[0].len().div_ceil(step),
+        }
     }
 
     #[inline]
     fn value(self, row: usize, index: usize) -> f64 {
-        match (self.rows[row].get(index), self.cooling) {
+        match (self.rows[row].get(index * self.steps[row]), self.cooling) {
             // What was possible stays so.
             (logit, Some((maxima, temperature))) if logit.is_finite() => {
                 ((logit - maxima[row]) / temperature).max(f64::MIN)
@@ -88,23 +101,24 @@ impl<'a, const M: usize> Staged<'a, M> {
         visit: &mut dyn FnMut(Input<M>, usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let own = self.rows.map(|row| T::kl_borrow(row.part(range.clone())).unwrap_or_default());
-        if self.cooling.is_none() && own.iter().all(|slice| !slice.is_empty()) {
+        let is_plain = self.cooling.is_none() && self.steps == [1; M];
+        if is_plain && own.iter().all(|slice| !slice.is_empty()) {
             return visit(T::kl_erase(own), range.start);
         }
-        let mut rooms = Rooms::NEW;
+        let mut rooms = <Rooms>::NEW;
         let mut rooms = rooms.split();
         pieces(range).try_for_each(|piece| {
             let mut rooms = rooms.iter_mut();
             let slices = std::array::from_fn(|row| {
                 let room = rooms.next().expect("there are at most two rows");
-                if self.cooling.is_none() {
-                    return self.rows[row].part(piece.clone()).widened(room);
-                }
                 let room = room.take::<T>(piece.len());
-                room.iter_mut()
-                    .zip(piece.clone())
-                    .for_each(|(to, index)| *to = T::kl_round(self.value(row, index)));
-                room
+                if is_plain {
+                    self.rows[row].part(piece.clone()).widen_any(T::kl_erase_mut(room));
+                } else {
+                    let values = piece.clone().map(|index| T::kl_round(self.value(row, index)));
+                    room.iter_mut().zip(values).for_each(|(to, value)| *to = value);
+                }
+                &*room
             });
             visit(T::kl_erase(slices), piece.start)
         })
@@ -122,7 +136,10 @@ impl<const M: usize> Source<M> for Staged<'_, M> {
     ) -> Result<[Total; N], Error> {
         self.fold(
             [Total::default(); N],
-            |input, _| Block { kernel, input, range: 0..input.len() }.dispatch(),
+            |input, start| {
+                let block = Block { kernel, input, range: 0..input.len() };
+                block.dispatch().map_err(|error| error.moved_by(start))
+            },
             Total::merge_each,
         )
     }

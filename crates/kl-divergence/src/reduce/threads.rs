@@ -76,19 +76,23 @@ pub fn for_each_chunk_of<T: Send, E: Send>(
     items.chunks_mut(size).enumerate().try_for_each(work)
 }
 
-/// Likewise for each item, with its index and its own row of `len` values.
-pub fn for_each_row<T: Send, U: Send, E: Send>(
+/// Likewise, where each item also has a row of `len` values.
+pub fn for_each_chunk_with_rows<T: Send, U: Send, E: Send>(
     items: &mut [T],
     rows: &mut [U],
+    size: usize,
     len: usize,
-    work: impl Fn(usize, &mut T, &mut [U]) -> Result<(), E> + Sync,
+    work: impl Fn(usize, &mut [T], &mut [U]) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
-    let work = |(index, (item, row))| work(index, item, row);
+    let work = |(index, (items, rows))| work(index * size, items, rows);
     #[cfg(feature = "rayon")]
     if worth_sharing(rows.len()) {
-        return share(items.par_iter_mut().zip(rows.par_chunks_mut(len)).enumerate(), work);
+        return share(
+            items.par_chunks_mut(size).zip(rows.par_chunks_mut(size * len)).enumerate(),
+            work,
+        );
     }
-    items.iter_mut().zip(rows.chunks_mut(len)).enumerate().try_for_each(work)
+    items.chunks_mut(size).zip(rows.chunks_mut(size * len)).enumerate().try_for_each(work)
 }
 
 #[cfg(feature = "rayon")]

@@ -29,6 +29,9 @@ impl Temperature {
     pub const ONE: Self = Self { value: 1.0, reciprocal: 1.0, octave: [LN_2_HIGH, LN_2_LOW] };
 
     pub fn new(value: f64) -> Self {
+        if value == 1.0 {
+            return Self::ONE;
+        }
         let high = f64::from_bits((LN_2_HIGH * value).to_bits() & !0 << (53 - 15));
         Self {
             value,
@@ -37,18 +40,19 @@ impl Temperature {
         }
     }
 
-    /// k and r, where exp(x/T) = 2ᵏ·eʳ.
-    pub fn reduce_one(self, x: f64) -> (f64, f64) {
-        let k = (x * self.reciprocal * LOG2_E).round();
-        (k, (x - k * self.octave[0] - k * self.octave[1]) * self.reciprocal)
+    /// The integer nearest x/(T·ln 2).
+    #[inline(always)]
+    pub fn octaves<V: Vector>(self, x: V) -> V {
+        let rounder = x.constant(1.5 * power_of_two(V::FRACTION_BITS as i32));
+        x.mul_add(x.constant(LOG2_E * self.reciprocal), rounder) - rounder
     }
 
-    /// 2^lift·exp((x + x_low)/T), which must be a normal number. In `f32`, x/T must be within ±350.
+    /// 2^lift·exp((x + x_low)/T), which must be a normal number, and its k. In `f32`, x/T must be within ±350.
     #[inline(always)]
-    pub fn reduce<V: Vector>(self, x: V, x_low: Option<V>, lift: f64) -> Exp<V> {
+    pub fn reduce<V: Vector>(self, x: V, x_low: Option<V>, lift: V) -> (Exp<V>, V) {
         // Adding this rounds to an integer, and leaves the biased exponent in the lowest bits.
         let rounder =
-            x.constant(1.5 * power_of_two(V::FRACTION_BITS as i32) + f64::from(V::BIAS) + lift);
+            x.constant(1.5 * power_of_two(V::FRACTION_BITS as i32) + f64::from(V::BIAS)) + lift;
         let rounded = x.mul_add(x.constant(LOG2_E * self.reciprocal), rounder);
         let (k, low) = (rounded - rounder, x.constant(-self.octave[1]));
         let exact = k.mul_add(x.constant(-self.octave[0]), x);
@@ -56,10 +60,8 @@ impl Temperature {
             Some(x_low) => exact + k.mul_add(low, x_low),
             None => k.mul_add(low, exact),
         };
-        Exp {
-            power: V::from_bits(rounded.to_bits() << V::FRACTION_BITS),
-            r: r * x.constant(self.reciprocal),
-        }
+        let power = V::from_bits(rounded.to_bits() << V::FRACTION_BITS);
+        (Exp { power, r: r * x.constant(self.reciprocal) }, k)
     }
 }
 
@@ -77,7 +79,8 @@ impl<V: Vector> Exp<V> {
     #[inline(always)]
     pub fn new(x: V, x_low: V, lift: i32) -> Self {
         let in_range = x.constant(f64::from(1 - V::BIAS - lift) * LN_2).simd_lt(x);
-        let Self { power, r } = Temperature::ONE.reduce(x, Some(x_low), lift.into());
+        let (Self { power, r }, _) =
+            Temperature::ONE.reduce(x, Some(x_low), x.constant(lift.into()));
         Self { power: power.only_where(in_range), r: r.only_where(in_range) }
     }
 
@@ -89,6 +92,6 @@ impl<V: Vector> Exp<V> {
     /// eʳ − 1 − r, for callers that cancel the leading terms exactly.
     #[inline(always)]
     pub fn tail(self) -> V {
-        self.r * self.r * self.r.polynomial(V::Element::EXP_SERIES)
+        self.r * self.r * self.r.polynomial(V::Real::EXP_SERIES)
     }
 }

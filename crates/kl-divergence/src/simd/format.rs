@@ -7,6 +7,8 @@ pub trait Format {
     const BIAS: i32;
     /// (2·atanh s − 2s)/s³ as a polynomial in s², for |s| ≤ 1/5. Chebyshev fit, highest power first.
     const ATANH_SERIES: &[f64];
+    /// (2·atanh(u/2) − u)/u³ as a polynomial in u², for |u| ≤ 2/3. Chebyshev fit, highest power first.
+    const EXCESS_SERIES: &[f64];
     /// (eʳ − 1 − r)/r² as a polynomial in r, for |r| ≤ 0.347. Chebyshev fit, highest power first.
     const EXP_SERIES: &[f64];
 }
@@ -15,6 +17,7 @@ impl Format for f32 {
     const FRACTION_BITS: u32 = 23;
     const BIAS: i32 = 127;
     const ATANH_SERIES: &[f64] = &[0.299556043, 0.399790177, 0.666667134];
+    const EXCESS_SERIES: &[f64] = &[0.000524453658, 0.00220598021, 0.0125023635, 0.0833333004];
     const EXP_SERIES: &[f64] = &[0.00139262681, 0.00836324667, 0.0416665541, 0.166665766, 0.5];
 }
 
@@ -29,6 +32,17 @@ impl Format for f64 {
         0.2857142883267973,
         0.3999999999934565,
         0.6666666666666693,
+    ];
+    const EXCESS_SERIES: &[f64] = &[
+        3.2179891969195194e-7,
+        7.87530808632115e-7,
+        4.120605643129452e-6,
+        1.8766198505662486e-5,
+        8.878057300322623e-5,
+        0.0004340275888995891,
+        0.0022321428653703022,
+        0.012499999999862423,
+        0.08333333333333372,
     ];
     const EXP_SERIES: &[f64] = &[
         2.5100494788905042e-8,

@@ -1,6 +1,6 @@
 //! Numbers of 16 bits, widened exactly.
 
-use super::power_of_two;
+use super::{Vector, power_of_two};
 use crate::Float;
 
 #[inline(always)]
@@ -27,47 +27,14 @@ pub fn convert<X: Copy, T: Float>(from: &[X], to: &mut [T], single: impl Fn(X) -
 }
 
 #[inline(always)]
-pub fn widen_f16<T: Float>(from: &[u16], to: &mut [T]) {
-    #[cfg(target_arch = "x86_64")]
-    if let crate::input::Output::F32(to) = T::kl_erase_mut(to)
-        && is_x86_feature_detected!("f16c")
-    {
-        #[allow(unsafe_code, reason = "intrinsics")]
-        // SAFETY: the instructions were just detected.
-        return unsafe { by_instruction(from, to) };
+#[allow(unsafe_code, reason = "a vector load")]
+pub fn widen_f16<V: Vector>(simd: V::Token, from: &[u16], to: &mut [V::Real]) {
+    let mut done = 0;
+    for (from, to) in from.chunks_exact(V::LANES).zip(to.chunks_exact_mut(V::LANES)) {
+        // SAFETY: it has a number for each lane.
+        let Some(mut vector) = (unsafe { V::load_halves(simd, from.as_ptr()) }) else { break };
+        to.copy_from_slice(vector.lanes());
+        done += V::LANES;
     }
-    convert(from, to, from_f16);
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "f16c")]
-#[allow(unsafe_code, reason = "intrinsics")]
-fn by_instruction(from: &[u16], to: &mut [f32]) {
-    use std::arch::x86_64::*;
-
-    let ((eights, rest), (outputs, last)) = (from.as_chunks::<8>(), to.as_chunks_mut::<8>());
-    for (from, to) in eights.iter().zip(outputs) {
-        // SAFETY: each has eight numbers.
-        unsafe {
-            _mm256_storeu_ps(
-                to.as_mut_ptr(),
-                _mm256_cvtph_ps(_mm_loadu_si128(from.as_ptr().cast())),
-            )
-        };
-    }
-    convert(rest, last, from_f16);
-}
-
-#[test]
-fn every_half_is_widened_as_its_own_crate_does() {
-    let (all, mut singles, mut doubles) =
-        (Vec::from_iter(0..=u16::MAX), vec![0.0_f32; 1 << 16], vec![0.0_f64; 1 << 16]);
-    widen_f16(&all, &mut singles);
-    widen_f16(&all, &mut doubles);
-    let same = |a: f64, b: f64| a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan();
-    for (bits, (single, double)) in all.into_iter().zip(singles.into_iter().zip(doubles)) {
-        let exact = half::f16::from_bits(bits).into();
-        assert!(same(single.into(), exact) && same(double, exact));
-        assert!(same(from_bf16(bits).into(), half::bf16::from_bits(bits).into()));
-    }
+    convert(&from[done..], &mut to[done..], from_f16);
 }

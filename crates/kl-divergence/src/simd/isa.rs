@@ -1,8 +1,7 @@
 //! Runs a job on the instruction set that `fourier-simd` chooses.
 
-use fearless_simd::Level;
 pub use fourier_simd::Isa;
-use fourier_simd::{align_stack, prefetch_near};
+use fourier_simd::{align_stack, on_baseline, prefetch_near};
 
 use super::Simd;
 
@@ -13,34 +12,28 @@ pub(crate) trait Job: Sized {
 
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 
-    #[cfg(target_arch = "x86_64")]
     fn dispatch(self) -> Self::Output {
-        use fearless_simd::Simd as _;
-
-        let isa = Isa::best();
-        if let Some(simd) = fourier_simd::Avx512::detect().filter(|_| isa == Isa::Avx512) {
-            simd.vectorize(
-                #[inline(always)]
-                || run_aligned(self, super::avx512::Avx512(simd)),
-            )
-        } else if let Some(simd) = Level::new().as_avx2().filter(|_| isa == Isa::Avx2) {
-            simd.vectorize(
-                #[inline(always)]
-                || run_aligned(self, simd),
-            )
-        } else {
-            run_apart(self, Level::new().as_sse2().expect("every x86-64 has SSE2"))
+        #[cfg(target_arch = "x86_64")]
+        match (Isa::best(), fourier_simd::Avx2::detect(), fourier_simd::Avx512::detect()) {
+            (Isa::Avx512, _, Some(simd)) => {
+                return simd.vectorize(
+                    #[inline(always)]
+                    || run_aligned(self, simd),
+                );
+            }
+            (Isa::Avx2, Some(simd), _) => {
+                return simd.vectorize(
+                    #[inline(always)]
+                    || run_aligned(self, simd),
+                );
+            }
+            _ => {}
         }
-    }
-
-    #[cfg(not(target_arch = "x86_64"))]
-    fn dispatch(self) -> Self::Output {
-        fearless_simd::dispatch!(Level::new(), simd => run_aligned(self, simd))
+        on_baseline!(simd => run_apart(self, simd))
     }
 }
 
 /// Inlined, the baseline's buffers would be on the stack beneath those of every other instruction set.
-#[cfg(target_arch = "x86_64")]
 #[inline(never)]
 fn run_apart<S: Simd, J: Job>(job: J, simd: S) -> J::Output {
     run_aligned(job, simd)

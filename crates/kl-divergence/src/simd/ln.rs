@@ -22,7 +22,7 @@ impl<V: Vector> Ln<V> {
     #[inline(always)]
     pub fn of_ratio(x: V, y: V, weight: V) -> Self {
         let wanted = !weight.is_zero();
-        if (x.min(y).simd_lt(least_normal(x)) & wanted).any_true() {
+        if (x.min(y).simd_lt(x.least_normal()) & wanted).any_true() {
             cold();
             return Self::of_any_ratio(x, y, wanted);
         }
@@ -33,7 +33,7 @@ impl<V: Vector> Ln<V> {
     /// weight is subnormal it may be off by some tens, which only a sum about to underflow notices.
     #[inline(always)]
     pub fn of_ratio_quickly(x: V, y: V, weight: V) -> Self {
-        if y.simd_lt(weight.min(least_normal(x))).any_true() {
+        if y.simd_lt(weight.min(x.least_normal())).any_true() {
             cold();
             return Self::of_any_ratio(x, y, !weight.is_zero());
         }
@@ -44,7 +44,7 @@ impl<V: Vector> Ln<V> {
     fn of_any_ratio(x: V, y: V, wanted: V::Mask) -> Self {
         let lift = x.constant(power_of_two(V::FRACTION_BITS as i32));
         let octaves = x.constant(V::FRACTION_BITS.into());
-        let (x_small, y_small) = (x.simd_lt(least_normal(x)), y.simd_lt(least_normal(y)));
+        let (x_small, y_small) = (x.simd_lt(x.least_normal()), y.simd_lt(y.least_normal()));
         let Self { k, s } =
             Self::of_normal_ratio(x_small.select(x * lift, x), y_small.select(y * lift, y));
         let k = k + octaves.only_where(y_small) - octaves.only_where(x_small);
@@ -58,14 +58,10 @@ impl<V: Vector> Ln<V> {
         let (fraction, one) = (x.integer(octave - 1), V::BIAS as u64 * octave);
 
         // The difference of the bits is roughly log₂(x/y), in fixed point. Half an octave makes the
-        // shift round it, and `offset` octaves keep it positive.
-        let offset = 2 * (V::BIAS as u64 + 1);
-        let distance = x.to_bits() - y.to_bits() + x.integer(offset * octave + octave / 2);
-
-        // An integer written into the fraction of 2^FRACTION_BITS adds itself to that number.
-        let carrier = x.constant(octave as f64).to_bits();
-        let k = V::from_bits((distance >> V::FRACTION_BITS) | carrier)
-            - x.constant((octave + offset) as f64);
+        // shift round it.
+        let distance =
+            x.to_bits() - y.to_bits() + x.integer(V::OCTAVE_OFFSET * octave + octave / 2);
+        let k = x.whole_octaves(distance);
 
         // Both move next to 1, where their sum and difference are normal numbers.
         let x_bits = (x.to_bits() & fraction) | x.integer(one);
@@ -77,7 +73,7 @@ impl<V: Vector> Ln<V> {
     #[inline(always)]
     pub fn value(self) -> V {
         let Self { k, s } = self;
-        let over_s = (s * s).mul_add((s * s).polynomial(V::Element::ATANH_SERIES), s.constant(2.0));
+        let over_s = (s * s).mul_add((s * s).polynomial(V::Real::ATANH_SERIES), s.constant(2.0));
         s.mul_add(over_s, k * k.constant(LN_2))
     }
 
@@ -85,13 +81,8 @@ impl<V: Vector> Ln<V> {
     #[inline(always)]
     pub fn tail(self) -> V {
         let square = self.s * self.s;
-        self.s * square * square.polynomial(V::Element::ATANH_SERIES)
+        self.s * square * square.polynomial(V::Real::ATANH_SERIES)
     }
-}
-
-#[inline(always)]
-fn least_normal<V: Vector>(like: V) -> V {
-    like.constant(power_of_two(1 - V::BIAS))
 }
 
 /// x − ln(1 + x) for |x| ≤ 1/3, without cancellation.
@@ -103,4 +94,4 @@ pub fn x_minus_ln_1p(x: f64) -> f64 {
 
 /// Marks the branch that calls it as rare.
 #[cold]
-fn cold() {}
+pub fn cold() {}

@@ -2,8 +2,11 @@
 
 use double_double::{Wide, wide};
 
+use super::halves::from_bf16;
 use super::isa::{Isa, Job};
 use super::{Exp, Ln, Simd, Vector, x_minus_ln_1p};
+use crate::input::Output;
+use crate::logit::Logits;
 
 /// ln(x/y) and eˣ, in single or double precision.
 #[derive(Clone, Copy)]
@@ -19,9 +22,9 @@ impl Job for Evaluate {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> [f64; 2] {
         if self.single {
-            self.on(S::F32::splat(simd, 1.0))
+            self.on(S::F32::filled(simd, 1.0))
         } else {
-            self.on(S::F64::splat(simd, 1.0))
+            self.on(S::F64::filled(simd, 1.0))
         }
     }
 }
@@ -30,10 +33,7 @@ impl Evaluate {
     #[inline(always)]
     fn on<V: Vector>(self, one: V) -> [f64; 2] {
         let (x, y) = (one.constant(self.x), one.constant(self.y));
-        [
-            Ln::of_ratio(x, y, one).value().lanes()[0].into(),
-            Exp::new(x, one.constant(0.0), 0).value().lanes()[0].into(),
-        ]
+        [Ln::of_ratio(x, y, one).value().first(), Exp::new(x, one.constant(0.0), 0).value().first()]
     }
 
     /// Checks one of the two outputs to within so many roundings.
@@ -90,5 +90,23 @@ fn x_minus_ln_1p_does_not_cancel() {
     for x in [-0.33, -1e-3, 1e-7, 0.1, 0.33] {
         let expected = (wide(x) - (wide(1) + wide(x)).ln()).high;
         assert!((x_minus_ln_1p(x) / expected - 1.0).abs() < 1e-15, "{x}");
+    }
+}
+
+#[test]
+fn every_half_is_widened_as_its_own_crate_does() {
+    let all = Vec::from_iter(0..=u16::MAX);
+    let same = |a: f64, b: f64| a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan();
+    for isa in Isa::ALL {
+        let (mut singles, mut doubles) = (vec![0.0_f32; 1 << 16], vec![0.0_f64; 1 << 16]);
+        isa.cap(|| {
+            Logits::F16(&all).widen_any(Output::F32(&mut singles));
+            Logits::F16(&all).widen_any(Output::F64(&mut doubles));
+        });
+        for (&bits, (single, double)) in all.iter().zip(singles.into_iter().zip(doubles)) {
+            let exact = half::f16::from_bits(bits).into();
+            assert!(same(single.into(), exact) && same(double, exact));
+            assert!(same(from_bf16(bits).into(), half::bf16::from_bits(bits).into()));
+        }
     }
 }

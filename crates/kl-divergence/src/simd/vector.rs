@@ -1,75 +1,93 @@
-//! One interface to vectors of `f32` and of `f64`.
-//!
-//! A vector is 512 bits on every processor: one register, two or four. Narrow machines thereby get
-//! independent work to overlap, and all machines add the same numbers in the same order.
+//! The vectors of `fourier-simd`, with what the measures build from their instructions.
 
-use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Shl, Shr, Sub};
+use std::ops::{Add, Sub};
+
+use fourier_simd::{Mask, Math, SEGMENT_BYTES};
 
 use super::format::Format;
 use crate::Float;
 use crate::input::Sealed;
 
-/// Proof that the processor has an instruction set, and that set's vectors.
-pub trait Simd: Copy {
-    type F32: Vector<Isa = Self, Element = f32> + Load<f32>;
-    type F64: Vector<Isa = Self, Element = f64> + Load<f32> + Load<f64>;
-}
+/// One register of `f32` or of `f64`.
+pub trait Vector: Math<Real: Float + Format> {
+    const FRACTION_BITS: u32 = Self::Real::FRACTION_BITS;
+    const BIAS: i32 = Self::Real::BIAS;
+    const IS_SINGLE: bool = size_of::<Self::Real>() == size_of::<f32>();
 
-pub trait Vector:
-    Copy
-    + Add<Output = Self>
-    + Sub<Output = Self>
-    + Mul<Output = Self>
-    + Div<Output = Self>
-    + Neg<Output = Self>
-{
-    type Isa: Simd;
-    type Element: Float + Format;
-    type Mask: Mask<Self>;
-    /// The lanes as wrapping, unsigned integers.
-    type Bits: Copy
-        + Add<Output = Self::Bits>
-        + Sub<Output = Self::Bits>
-        + BitAnd<Output = Self::Bits>
-        + BitOr<Output = Self::Bits>
-        + Shl<u32, Output = Self::Bits>
-        + Shr<u32, Output = Self::Bits>;
+    /// The relative error of one rounding.
+    const UNIT: f64 = power_of_two(-1 - Self::FRACTION_BITS as i32);
+    /// Added to a difference of exponents, it keeps that positive.
+    const OCTAVE_OFFSET: u64 = 2 * (Self::BIAS as u64 + 1);
 
-    const LEN: usize = size_of::<Self>() / size_of::<Self::Element>();
-    const FRACTION_BITS: u32 = Self::Element::FRACTION_BITS;
-    const BIAS: i32 = Self::Element::BIAS;
-
-    fn splat(simd: Self::Isa, value: f64) -> Self;
-    fn token(self) -> Self::Isa;
-    fn lanes(&mut self) -> &mut [Self::Element];
-
-    /// Integers like this vector's bits with `value` in every lane.
-    fn integer(self, value: u64) -> Self::Bits;
-    fn to_bits(self) -> Self::Bits;
-    fn from_bits(bits: Self::Bits) -> Self;
-    /// The greater of the two in each byte.
-    fn max_bytes(self, other: Self) -> Self;
-
-    fn mul_add(self, factor: Self, term: Self) -> Self;
-    /// With one rounding, even where the processor has no fused instruction.
-    fn mul_sub_precise(self, factor: Self, term: Self) -> Self;
-    fn sqrt(self) -> Self;
-    fn min(self, other: Self) -> Self;
-    fn max(self, other: Self) -> Self;
-    fn simd_eq(self, other: Self) -> Self::Mask;
-    fn simd_lt(self, other: Self) -> Self::Mask;
-    fn simd_ge(self, other: Self) -> Self::Mask;
-
-    /// This where `mask` is set, and 0 elsewhere: one instruction, where `select` takes two.
-    fn only_where(self, mask: Self::Mask) -> Self;
-
-    /// The lanes in double precision, added in pairs if there are sixteen.
-    fn to_f64x8(self) -> <Self::Isa as Simd>::F64;
-
-    /// A vector like this one with `value` in every lane.
+    /// A vector with the number nearest to `value` in every lane.
     #[inline(always)]
-    fn constant(self, value: f64) -> Self {
-        Self::splat(self.token(), value)
+    fn filled(token: Self::Token, value: f64) -> Self {
+        Self::splat(token, Self::Real::default()).constant(value)
+    }
+
+    /// The first `LANES` values, which may be narrower than the lanes but not wider.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "a vector load")]
+    fn read<T: Float>(token: Self::Token, values: &[T]) -> Self {
+        assert!(values.len() >= Self::LANES && size_of::<T>() <= size_of::<Self::Real>());
+        // SAFETY: there is a value for each lane. `T` is `f32`, or else both it and the lanes are `f64`.
+        unsafe {
+            if const { size_of::<T>() == size_of::<f32>() } {
+                Self::load_singles(token, values.as_ptr().cast())
+            } else {
+                Self::load(token, values.as_ptr().cast())
+            }
+        }
+    }
+
+    /// Likewise for fewer values than lanes, with `padding` after them.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "a vector load")]
+    fn read_padded<T: Float>(token: Self::Token, values: &[T], padding: f64) -> Self {
+        const NUMBERS: [f32; 16] =
+            [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
+        if const { size_of::<T>() != size_of::<Self::Real>() } {
+            let mut padded = Self::filled(token, padding);
+            padded
+                .lanes()
+                .iter_mut()
+                .zip(values)
+                .for_each(|(lane, &value)| *lane = Self::Real::kl_round(value.into()));
+            return padded;
+        }
+        // SAFETY: `T` is the type of the lanes, and it reads no more than there are of either.
+        let first = unsafe {
+            Self::load_first(token, values.as_ptr().cast(), values.len().min(Self::LANES))
+        };
+        if padding == 0.0 {
+            return first;
+        }
+        let is_read = Self::read(token, &NUMBERS).simd_lt(first.constant(values.len() as f64));
+        is_read.select(first, first.constant(padding))
+    }
+
+    /// Writes as many lanes as fit.
+    #[inline(always)]
+    fn write<G: Float>(&mut self, out: &mut [G]) {
+        let mut store = |out: &mut [G]| {
+            out.iter_mut()
+                .zip(&*self.lanes())
+                .for_each(|(to, &lane)| *to = G::kl_round(lane.into()));
+        };
+        match out.get_mut(..Self::LANES) {
+            Some(whole) => store(whole),
+            None => store(out),
+        }
+    }
+
+    #[inline(always)]
+    fn first(mut self) -> f64 {
+        self.lanes()[0].into()
+    }
+
+    #[inline(always)]
+    fn least_normal(self) -> Self {
+        self.constant(power_of_two(1 - Self::BIAS))
     }
 
     #[inline(always)]
@@ -92,18 +110,63 @@ pub trait Vector:
         self.abs().simd_eq(self.constant(f64::INFINITY))
     }
 
-    /// Joins the lanes in pairs, down to one.
     #[inline(always)]
-    fn across(mut self, join: impl Fn(f64, f64) -> f64) -> f64 {
-        let lanes = self.lanes();
-        for round in 1..=Self::LEN.ilog2() {
-            let half = Self::LEN >> round;
-            for lane in 0..half {
-                lanes[lane] =
-                    Self::Element::kl_round(join(lanes[lane].into(), lanes[lane + half].into()));
-            }
+    fn or_nan(self, is_sound: Self::Mask) -> Self {
+        is_sound.select(self, self.constant(f64::NAN))
+    }
+
+    /// The exponent field of these bits, with the sign above it, less [`Self::OCTAVE_OFFSET`].
+    #[inline(always)]
+    fn whole_octaves(self, bits: Self::Bits) -> Self {
+        // An integer written into the fraction of 2^FRACTION_BITS adds itself to that number.
+        let carrier = power_of_two(Self::FRACTION_BITS as i32);
+        Self::from_bits((bits >> Self::FRACTION_BITS) | self.constant(carrier).to_bits())
+            - self.constant(carrier + Self::OCTAVE_OFFSET as f64)
+    }
+
+    /// What rounding took from `product`, which is this times `factor`.
+    #[inline(always)]
+    fn product_error(self, factor: Self, product: Self) -> Self {
+        if const { Self::ISA.has_fma() } {
+            return self.mul_sub(factor, product);
         }
-        lanes[0].into()
+        // Halves of the significands multiply without rounding (Dekker).
+        let upper = self.integer(!0 << (Self::FRACTION_BITS / 2 + 1));
+        let (a, b) =
+            (Self::from_bits(self.to_bits() & upper), Self::from_bits(factor.to_bits() & upper));
+        let (a_rest, b_rest) = (self - a, factor - b);
+        ((a * b - product) + a * b_rest + a_rest * b) + a_rest * b_rest
+    }
+
+    /// How often the lanes are joined in pairs, until each has met all the others.
+    const ROUNDS: usize = Self::LANES.ilog2() as usize;
+
+    /// The two sides of the pairs that meet in one of those rounds.
+    #[inline(always)]
+    fn pairs(self, round: usize) -> (Self, Self) {
+        match (round, size_of::<Self>() / SEGMENT_BYTES) {
+            (0, 2 | 4) => self.trade_halves(self),
+            (1, 4) => self.trade_segments(self),
+            _ => self.zip_in_segments(self),
+        }
+    }
+
+    /// All the lanes joined, in every lane. `join` must be `#[inline(always)]`.
+    #[inline(always)]
+    fn across(mut self, join: impl Fn(Self, Self) -> Self) -> Self {
+        for round in 0..Self::ROUNDS {
+            let (a, b) = self.pairs(round);
+            self = join(a, b);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn total(self) -> Self {
+        self.across(
+            #[inline(always)]
+            |a, b| a + b,
+        )
     }
 
     /// Horner's rule in x², on pairs of coefficients, which halves the chain of dependent steps.
@@ -122,18 +185,7 @@ pub trait Vector:
     }
 }
 
-/// A truth value for each lane of `V`.
-pub trait Mask<V>:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
-{
-    fn select(self, if_true: V, if_false: V) -> V;
-    fn any_true(self) -> bool;
-}
-
-/// A vector that can be filled from exactly `LEN` values of type `T`.
-pub trait Load<T>: Vector {
-    fn load(simd: Self::Isa, values: &[T]) -> Self;
-}
+impl<V: Math<Real: Float + Format>> Vector for V {}
 
 /// The rounded sum of two numbers or vectors, and exactly what the rounding lost (Knuth).
 #[inline(always)]

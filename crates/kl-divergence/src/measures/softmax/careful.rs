@@ -11,7 +11,8 @@
 
 use super::{Softmaxes, lift, lift_for};
 use crate::Error;
-use crate::reduce::{Domain, Kernel, Source, Staged, maxima};
+use crate::reduce::{Domain, Kernel, Source, Staged, Work, maxima};
+use crate::short::Term;
 use crate::simd::format::Format;
 use crate::simd::{Exp, Mask, Vector, power_of_two, two_sum, x_minus_ln_1p};
 
@@ -87,16 +88,33 @@ impl<const NATIVE: bool> Entropy<NATIVE> {
 }
 
 impl<const NATIVE: bool> Kernel<1, 4> for Entropy<NATIVE> {
-    const NATIVE: bool = NATIVE;
+    const WORK: Work = Work::native_if(NATIVE);
     const DOMAIN: Domain = Domain::Logits;
 
     #[inline(always)]
-    fn terms<V: Vector>(&self, [a]: [V; 1]) -> [V; 4] {
-        let (x, x_low) = two_sum(a, a.constant(-self.max));
-        let weight = Exp::new(x, x_low, lift::<V>()).value();
-        let peak = x.is_zero();
+    fn terms<V: Vector>(&self, logits: [V; 1]) -> [V; 4] {
+        Spread.finish(Spread.prepare([logits[0].constant(self.max)], logits))
+    }
+}
+
+/// The terms of the entropy, whose setting is the maximum: 1 and eˣ at a maximum, eˣ elsewhere, and eˣ·x.
+pub struct Spread;
+
+impl Term<1, 1, 3, 4> for Spread {
+    const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
+
+    #[inline(always)]
+    fn prepare<V: Vector>(&self, [max]: [V; 1], [a]: [V; 1]) -> [V; 3] {
+        let (x, x_low) = two_sum(a, max.negated());
+        let Exp { power, r } = Exp::new(x, x_low, lift::<V>());
+        [x, power, r]
+    }
+
+    #[inline(always)]
+    fn finish<V: Vector>(&self, [x, power, r]: [V; 3]) -> [V; 4] {
+        let (weight, peak) = (Exp { power, r }.value(), x.is_zero());
         [
-            a.constant(1.0).only_where(peak),
+            x.constant(1.0).only_where(peak),
             weight.only_where(peak),
             weight.only_where(!peak),
             (weight * x).only_where(!weight.is_zero()),
@@ -152,7 +170,7 @@ impl<const NATIVE: bool> Divergence<NATIVE> {
 const MODERATE_T: f64 = 2.0;
 
 impl<const NATIVE: bool> Kernel<2, 4, 5> for Divergence<NATIVE> {
-    const NATIVE: bool = NATIVE;
+    const WORK: Work = Work::native_if(NATIVE);
     const DOMAIN: Domain = Domain::Logits;
 
     /// t, which is NaN where only b is −∞, and the two exponentials: eˣ, and eᵗ or eʸ.

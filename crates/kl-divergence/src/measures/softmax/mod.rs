@@ -2,6 +2,8 @@
 //!
 //! | File | Job |
 //! |---|---|
+//! | `terms` | The exponentials that `quick` and `short` sum |
+//! | `short` | Many short rows, with a lane for each |
 //! | `quick` | The divergence of ordinary rows, in one trip through memory |
 //! | `group` | Joins the results for its pieces |
 //! | `careful` | The entropy, and the divergence of whatever `quick` gives up on. It also finds any bad logit |
@@ -11,12 +13,14 @@ mod careful;
 pub mod gradient;
 mod group;
 mod quick;
+pub mod short;
+mod terms;
 
 pub use careful::entropy;
 
 use crate::Error;
 use crate::reduce::Staged;
-use crate::simd::{Exp, Temperature, Vector, power_of_two};
+use crate::simd::{Temperature, Vector};
 
 /// What is known of two rows once they have been compared.
 pub struct Softmaxes {
@@ -41,38 +45,4 @@ const fn lift<V: Vector>() -> i32 {
 
 const fn lift_for(bias: i32) -> i32 {
     if bias < 400 { bias / 2 } else { 400 }
-}
-
-/// Makes numbers in proportion to exp(x/T), with no rounding in their exponents.
-///
-/// Subtracting the maximum would round, unless that is far from 0. Whole octaves of it come off the power.
-#[derive(Clone, Copy)]
-struct Weights {
-    temperature: Temperature,
-    shift: f64,
-    lift: f64,
-    /// That of the maximum.
-    peak: f64,
-}
-
-impl Weights {
-    /// From here on, a logit that has any weight in `f32` is within a factor of 2 of the maximum.
-    const FAR: f64 = 200.0;
-
-    #[inline]
-    fn new(maximum: f64, temperature: Temperature, lift: i32) -> Self {
-        let shift = if maximum.abs() > Self::FAR * temperature.value { maximum } else { 0.0 };
-        let (octaves, rest) = temperature.reduce_one(maximum - shift);
-        Self {
-            temperature,
-            shift,
-            lift: f64::from(lift) - octaves,
-            peak: rest.exp() * power_of_two(lift),
-        }
-    }
-
-    #[inline(always)]
-    fn of<V: Vector>(self, logits: V) -> Exp<V> {
-        self.temperature.reduce(logits - logits.constant(self.shift), None, self.lift)
-    }
 }

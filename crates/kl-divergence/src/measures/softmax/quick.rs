@@ -9,19 +9,15 @@ use std::ops::Range;
 
 use fourier_simd::prefetch_far;
 
+use super::Softmaxes;
 use super::group::{Group, Sums};
-use super::{Softmaxes, Weights, lift};
-use crate::Float;
+use super::terms::{LARGEST, SPAN, Weights, centred, odds};
 use crate::input::Sealed;
 use crate::logit::{Logits, Rooms, pieces};
 use crate::reduce::{RUN, Source, Staged, for_each_vector, threads};
 use crate::simd::isa::Job;
-use crate::simd::{Load, Mask, Simd, Temperature, Vector};
+use crate::simd::{Mask, Simd, Temperature, Vector};
 
-/// In units of the temperature. Its exponential and the reciprocal of that are normal in `f32`.
-const SPAN: f64 = 85.0;
-/// Likewise. Up to here, the rounding of a difference is too small to move it out of its octave.
-const LARGEST: f64 = 32768.0;
 /// Enough logits to repay clearing a block's buffers.
 const BLOCK: usize = 1 << 15;
 
@@ -50,39 +46,32 @@ impl Job for Block<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let mut rooms = Rooms::NEW;
+        let mut rooms = <Rooms>::NEW;
         if self.input.is_wide {
-            self.group::<f64, S::F64>(simd, &mut rooms)
+            self.group::<S::F64>(simd, &mut rooms)
         } else {
-            self.group::<f32, S::F32>(simd, &mut rooms)
+            self.group::<S::F32>(simd, &mut rooms)
         }
     }
 }
 
 impl Block<'_> {
     #[inline(always)]
-    fn group<T: Float, V: Load<T, Element = T>>(
-        &self,
-        simd: V::Isa,
-        rooms: &mut Rooms,
-    ) -> Option<Group> {
+    fn group<V: Vector>(&self, simd: V::Token, rooms: &mut Rooms) -> Option<Group> {
         let (&Self { input, temperature, .. }, mut all) = (self, None);
         let [a_room, b_room] = &mut rooms.split();
-        let prepared = &mut [[V::splat(simd, 0.0); 3]; RUN];
+        let prepared = &mut [[V::filled(simd, 0.0); 3]; RUN];
         for piece in pieces(self.range.clone()) {
             let given = [input.rows[0].part(piece.clone()), input.rows[1].part(piece.clone())];
-            let rows = [given[0].widened(a_room), given[1].widened(b_room)];
-            let maxima = ordinary_maxima::<T, V>(simd, rows, temperature.value)?;
-            let weights = Weights::new(maxima[0], temperature, lift::<V>());
-            let sums = if size_of::<T>() == size_of::<f32>()
-                && temperature.value == 1.0
-                && weights.shift == 0.0
-            {
+            let rows = [given[0].widened::<V>(simd, a_room), given[1].widened::<V>(simd, b_room)];
+            let maxima = ordinary_maxima::<V>(simd, rows, temperature.value)?;
+            let weights = Weights::new(V::filled(simd, maxima[0]), temperature);
+            let sums = if V::IS_SINGLE && temperature.value == 1.0 && weights.shift.first() == 0.0 {
                 // As constants, these take four operations from each vector.
-                let weights = Weights { temperature: Temperature::ONE, shift: 0.0, ..weights };
-                sums::<T, V>(simd, rows, given, maxima, weights, prepared)
+                let weights = Weights { shift: V::filled(simd, 0.0), ..weights };
+                sums::<V>(simd, rows, given, maxima, weights, Temperature::ONE, prepared)
             } else {
-                sums::<T, V>(simd, rows, given, maxima, weights, prepared)
+                sums::<V>(simd, rows, given, maxima, weights, temperature, prepared)
             };
             all = Some(Group::after(all, Group::new(sums, maxima, piece), temperature));
         }
@@ -91,13 +80,13 @@ impl Block<'_> {
 }
 
 #[inline(always)]
-fn ordinary_maxima<T: Float, V: Load<T, Element = T>>(
-    simd: V::Isa,
-    rows: [&[T]; 2],
+fn ordinary_maxima<V: Vector>(
+    simd: V::Token,
+    rows: [&[V::Real]; 2],
     temperature: f64,
 ) -> Option<[f64; 2]> {
     let firsts = [rows[0][0].into(), rows[1][0].into()];
-    let mut extremes = [[V::splat(simd, firsts[0]); 2], [V::splat(simd, firsts[1]); 2]];
+    let mut extremes = [[V::filled(simd, firsts[0]); 2], [V::filled(simd, firsts[1]); 2]];
     for_each_vector(
         simd,
         rows,
@@ -111,7 +100,12 @@ fn ordinary_maxima<T: Float, V: Load<T, Element = T>>(
     );
     let mut maxima = [0.0; 2];
     for (maximum, [least, greatest]) in maxima.iter_mut().zip(extremes) {
-        *maximum = greatest.across(|a, b| if a < b { b } else { a });
+        *maximum = greatest
+            .across(
+                #[inline(always)]
+                |a, b| a.max(b),
+            )
+            .first();
         let is_spanned = least.simd_ge(least.constant(*maximum - SPAN * temperature));
         (maximum.abs() <= LARGEST * temperature && !(!is_spanned).any_true()).then_some(())?;
     }
@@ -119,22 +113,23 @@ fn ordinary_maxima<T: Float, V: Load<T, Element = T>>(
 }
 
 #[inline(always)]
-fn sums<T: Float, V: Load<T>>(
-    simd: V::Isa,
-    rows: [&[T]; 2],
+fn sums<V: Vector>(
+    simd: V::Token,
+    rows: [&[V::Real]; 2],
     given: [Logits; 2],
     maxima: [f64; 2],
-    weights: Weights,
+    weights: Weights<V>,
+    temperature: Temperature,
     prepared: &mut Prepared<V>,
 ) -> Sums {
-    let (zero, temperature) = (V::splat(simd, 0.0), weights.temperature);
-    let centre = T::kl_round(maxima[1] - maxima[0]).into();
-    let mut totals = [zero.to_f64x8(); 4];
+    let zero = V::filled(simd, 0.0);
+    let centre = V::Real::kl_round(maxima[1] - maxima[0]).into();
+    let mut totals = [zero.to_doubles(); 4];
     let next = [given[0].end(), given[1].end()];
-    for start in (0..rows[0].len()).step_by(RUN * V::LEN) {
-        let len = (rows[0].len() - start).min(RUN * V::LEN);
+    for start in (0..rows[0].len()).step_by(RUN * V::LANES) {
+        let len = (rows[0].len() - start).min(RUN * V::LANES);
         let fetch = |(first, bytes): (*const u8, usize), position: usize| {
-            prefetch_far(first.wrapping_add((start + position * V::LEN) * bytes))
+            prefetch_far(first.wrapping_add((start + position * V::LANES) * bytes))
         };
         for_each_vector(
             simd,
@@ -143,45 +138,32 @@ fn sums<T: Float, V: Load<T>>(
             #[inline(always)]
             |position, [a, b]: [V; 2]| {
                 fetch(next[0], position);
-                let (difference, lost) = two_difference(b, a);
-                let (centred, also_lost) = two_difference(difference, a.constant(centre));
-                prepared[position] = [weights.of(a).value(), centred, lost + also_lost];
+                let (centred, lost) = centred(a, b, a.constant(centre));
+                prepared[position] = [weights.of(a, temperature), centred, lost];
             },
         );
-        if !len.is_multiple_of(V::LEN) {
-            prepared[len / V::LEN][0].lanes()[len % V::LEN..].fill(V::Element::kl_round(0.0));
+        if !len.is_multiple_of(V::LANES) {
+            prepared[len / V::LANES][0].lanes()[len % V::LANES..].fill(V::Real::kl_round(0.0));
         }
         let [mut a, mut b, mut moment, mut excess] = [zero; 4];
         for (position, &[weight, centred, lost]) in
-            prepared[..len.div_ceil(V::LEN)].iter().enumerate()
+            prepared[..len.div_ceil(V::LANES)].iter().enumerate()
         {
             fetch(next[1], position);
             let t = (centred + lost) * zero.constant(temperature.reciprocal);
-            let exp = temperature.reduce(centred, Some(lost), 0.0);
-            // For small t the power is 1 and r is t, so that all but the tail cancels exactly.
-            let linear = exp.power.mul_add(exp.r, exp.power - zero.constant(1.0) - t);
-            (a, b) = (a + weight, weight.mul_add(exp.value(), b));
-            (moment, excess) = (
-                weight.mul_add(t, moment),
-                weight.mul_add(exp.power.mul_add(exp.tail(), linear), excess),
-            );
+            let (odds, of_excess) = odds(centred, lost, temperature);
+            (a, b) = (a + weight, weight.mul_add(odds, b));
+            (moment, excess) = (weight.mul_add(t, moment), weight.mul_add(of_excess, excess));
         }
         for (total, run) in totals.iter_mut().zip([a, b, moment, excess]) {
-            *total = *total + run.to_f64x8();
+            *total = *total + run.to_doubles();
         }
     }
     let mut sums = [0.0; 4];
     for (sum, total) in sums.iter_mut().zip(totals) {
-        *sum = total.across(|a, b| a + b);
+        *sum = total.total().first();
     }
-    let [a, b, moment, excess] = sums;
-    Sums { centre, total: a / weights.peak, ratio: b / a, mean: moment / a, excess: excess / a }
-}
-
-/// As [`two_sum`](crate::simd::two_sum) of a and −b, with no instruction for the sign.
-#[inline(always)]
-fn two_difference<V: Vector>(a: V, b: V) -> (V, V) {
-    let difference = a - b;
-    let b_kept = a - difference;
-    (difference, (a - (difference + b_kept)) + (b_kept - b))
+    let ([a, b, moment, excess], peak) =
+        (sums, weights.of(zero.constant(maxima[0]), temperature).first());
+    Sums { centre, total: a / peak, ratio: b / a, mean: moment / a, excess: excess / a }
 }

@@ -2,6 +2,7 @@
 
 /// It picks one of four closures. Unlike a `match` on a constant, it keeps the compiler from following the other three.
 pub trait LaneCount {
+    /// Calls the closure for this number of lanes.
     fn choose<A>(
         argument: A,
         two: impl FnOnce(A),
@@ -11,6 +12,7 @@ pub trait LaneCount {
     );
 }
 
+/// `N` lanes.
 pub struct Lanes<const N: usize>;
 
 macro_rules! lane_count {

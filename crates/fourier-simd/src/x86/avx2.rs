@@ -3,20 +3,11 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use fourier_simd::Avx2;
-
-#[cfg(not(optimised))]
-use super::unoptimised::{
-    _mm256_add_pd, _mm256_add_ps, _mm256_fmadd_pd, _mm256_fmadd_ps, _mm256_fmsub_pd,
-    _mm256_fmsub_ps, _mm256_fnmadd_pd, _mm256_fnmadd_ps, _mm256_mul_pd, _mm256_mul_ps,
-    _mm256_permute2f128_pd, _mm256_permute2f128_ps, _mm256_set1_pd, _mm256_set1_ps, _mm256_sub_pd,
-    _mm256_sub_ps, _mm256_unpackhi_pd, _mm256_unpackhi_ps, _mm256_unpacklo_pd, _mm256_unpacklo_ps,
-};
-use super::{in_parts, vector, words};
+use super::{Avx2, in_parts, vector, words};
 
 /// All ones in the first `bytes` bytes, which are whole 32-bit words.
 #[inline(always)]
-fn first_bytes(_token: Avx2, bytes: usize) -> __m256i {
+pub(super) fn first_bytes(_token: Avx2, bytes: usize) -> __m256i {
     // SAFETY: the token proves AVX2.
     unsafe {
         let offsets = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
@@ -109,26 +100,33 @@ macro_rules! two_segments {
         }
     };
 }
+pub(super) use two_segments;
 
-vector! {
-    F32x8(__m256) of f32, Avx2 with Avx2;
-    _mm256_set1_ps, _mm256_add_ps, _mm256_sub_ps, _mm256_mul_ps, |a, b, c| _mm256_fmadd_ps(a, b, c);
-    swap_pairs: |a| _mm256_permute_ps::<0xb1>(a);
-    zip_in_segments: _mm256_unpacklo_ps, _mm256_unpackhi_ps;
-    unzip_in_segments: _mm256_shuffle_ps::<0x88>, _mm256_shuffle_ps::<0xdd>;
-    zip_pairs: _mm256_shuffle_ps::<0x44>, _mm256_shuffle_ps::<0xee>;
-    trade_halves: _mm256_permute2f128_ps::<0x20>, _mm256_permute2f128_ps::<0x31>;
-    { two_segments!(_mm256_fnmadd_ps, _mm256_fmsub_ps, reversed by 0x1b);
-         }
-}
+/// Defines both vectors, from the intrinsics that are in scope.
+macro_rules! vectors {
+    () => {
+        vector! {
+            F32x8(__m256) of f32, Avx2 with Avx2;
+            _mm256_set1_ps, _mm256_add_ps, _mm256_sub_ps, _mm256_mul_ps, |a, b, c| _mm256_fmadd_ps(a, b, c);
+            swap_pairs: |a| _mm256_permute_ps::<0xb1>(a);
+            zip_in_segments: _mm256_unpacklo_ps, _mm256_unpackhi_ps;
+            unzip_in_segments: _mm256_shuffle_ps::<0x88>, _mm256_shuffle_ps::<0xdd>;
+            zip_pairs: _mm256_shuffle_ps::<0x44>, _mm256_shuffle_ps::<0xee>;
+            trade_halves: _mm256_permute2f128_ps::<0x20>, _mm256_permute2f128_ps::<0x31>;
+            { two_segments!(_mm256_fnmadd_ps, _mm256_fmsub_ps, reversed by 0x1b); }
+        }
 
-vector! {
-    F64x4(__m256d) of f64, Avx2 with Avx2;
-    _mm256_set1_pd, _mm256_add_pd, _mm256_sub_pd, _mm256_mul_pd, |a, b, c| _mm256_fmadd_pd(a, b, c);
-    swap_pairs: |a| _mm256_permute_pd::<0x5>(a);
-    zip_in_segments: _mm256_unpacklo_pd, _mm256_unpackhi_pd;
-    unzip_in_segments: _mm256_unpacklo_pd, _mm256_unpackhi_pd;
-    trade_halves: _mm256_permute2f128_pd::<0x20>, _mm256_permute2f128_pd::<0x31>;
-    { two_segments!(_mm256_fnmadd_pd, _mm256_fmsub_pd, reversed by 0x4e);
-         }
+        vector! {
+            F64x4(__m256d) of f64, Avx2 with Avx2;
+            _mm256_set1_pd, _mm256_add_pd, _mm256_sub_pd, _mm256_mul_pd, |a, b, c| _mm256_fmadd_pd(a, b, c);
+            swap_pairs: |a| _mm256_permute_pd::<0x5>(a);
+            zip_in_segments: _mm256_unpacklo_pd, _mm256_unpackhi_pd;
+            unzip_in_segments: _mm256_unpacklo_pd, _mm256_unpackhi_pd;
+            trade_halves: _mm256_permute2f128_pd::<0x20>, _mm256_permute2f128_pd::<0x31>;
+            { two_segments!(_mm256_fnmadd_pd, _mm256_fmsub_pd, reversed by 0x4e); }
+        }
+    };
 }
+pub(super) use vectors;
+
+vectors!();

@@ -3,10 +3,8 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use fourier_simd::Avx512;
-
-use super::{in_parts, vector, words};
-use crate::simd::NEAR;
+use super::{Avx512, in_parts, vector, words};
+use crate::NEAR;
 
 macro_rules! four_segments {
     ($load_masked:ident, $store_masked:ident) => {
@@ -84,8 +82,7 @@ vector! {
     unzip_in_segments: _mm512_shuffle_ps::<0x88>, _mm512_shuffle_ps::<0xdd>;
     zip_pairs: _mm512_shuffle_ps::<0x44>, _mm512_shuffle_ps::<0xee>;
     trade_halves: _mm512_shuffle_f32x4::<0x44>, _mm512_shuffle_f32x4::<0xee>;
-    { four_segments!(_mm512_maskz_loadu_ps, _mm512_mask_storeu_ps);
-         }
+    { four_segments!(_mm512_maskz_loadu_ps, _mm512_mask_storeu_ps); }
 }
 
 vector! {
@@ -95,6 +92,5 @@ vector! {
     zip_in_segments: _mm512_unpacklo_pd, _mm512_unpackhi_pd;
     unzip_in_segments: _mm512_unpacklo_pd, _mm512_unpackhi_pd;
     trade_halves: _mm512_shuffle_f64x2::<0x44>, _mm512_shuffle_f64x2::<0xee>;
-    { four_segments!(_mm512_maskz_loadu_pd, _mm512_mask_storeu_pd);
-         }
+    { four_segments!(_mm512_maskz_loadu_pd, _mm512_mask_storeu_pd); }
 }

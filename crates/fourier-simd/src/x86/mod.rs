@@ -1,13 +1,18 @@
 //! The vectors of x86-64.
 //!
 //! Each method is one intrinsic, or as near as can be. A kernel inlines thousands of them before
-//! anything is simplified, so the size of these bodies is what sets the crate's compile time.
+//! anything is simplified, so the size of these bodies is what sets `fourier`'s compile time.
+
+#![allow(unsafe_code, reason = "intrinsics")]
 
 pub mod avx2;
 pub mod avx512;
+mod math;
 pub mod sse2;
-#[cfg(not(optimised))]
-mod unoptimised;
+mod tokens;
+pub mod unoptimised;
+
+pub use tokens::{Avx2, Avx512, Sse2};
 
 /// For each 32-bit word of a permuted vector, the index of the one that it comes from.
 #[inline(always)]
@@ -32,18 +37,18 @@ macro_rules! vector {
         /// Every way to make one of these takes the token, so holding one is proof too.
         #[derive(Clone, Copy)]
         #[repr(transparent)]
-        pub struct $vector($register);
+        pub struct $vector(pub(super) $register);
 
-        $crate::simd::x86::operator!($vector: Add::add = $add);
-        $crate::simd::x86::operator!($vector: Sub::sub = $sub);
-        $crate::simd::x86::operator!($vector: Mul::mul = $mul);
+        $crate::x86::operator!($vector: Add::add = $add);
+        $crate::x86::operator!($vector: Sub::sub = $sub);
+        $crate::x86::operator!($vector: Mul::mul = $mul);
 
         // SAFETY: it is a register and nothing else.
-        unsafe impl $crate::simd::Vector for $vector {
+        unsafe impl $crate::Vector for $vector {
             type Real = $real;
             type Token = $token;
-            type Lanes = $crate::simd::Lanes<{ size_of::<$register>() / size_of::<$real>() }>;
-            const SET: $crate::simd::VectorSet = $crate::simd::VectorSet::$isa;
+            type Lanes = $crate::Lanes<{ size_of::<$register>() / size_of::<$real>() }>;
+            const ISA: $crate::Isa = $crate::Isa::$isa;
 
             #[inline(always)]
             fn with_features<R>(token: $token, body: impl FnOnce() -> R) -> R {
@@ -115,14 +120,14 @@ macro_rules! in_parts {
         #[inline(always)]
         unsafe fn load_segments(_: Self::Token, from: impl Fn(usize) -> *const Self::Real) -> Self {
             // SAFETY: each place has a segment to read, and a vector is just its segments.
-            unsafe { core::mem::transmute([$($crate::simd::vector::read(from($segment).cast::<__m128>())),*]) }
+            unsafe { core::mem::transmute([$($crate::vector::read(from($segment).cast::<__m128>())),*]) }
         }
 
         #[inline(always)]
         unsafe fn store_segments(self, to: impl Fn(usize) -> *mut Self::Real) {
             let segments = (&raw const self).cast::<__m128>();
             // SAFETY: as for `load_segments`.
-            unsafe { $($crate::simd::vector::write(to($segment).cast(), *segments.add($segment));)* }
+            unsafe { $($crate::vector::write(to($segment).cast(), *segments.add($segment));)* }
         }
 
         #[inline(always)]
@@ -130,7 +135,7 @@ macro_rules! in_parts {
             let (a, b) = (a.cast::<$half>(), b.cast::<$half>());
             let mut pair = [Self::splat(token, 0.0); 2];
             // SAFETY: each place has two halves to read, and the token proves the instructions.
-            crate::simd::unroll!(half in 0..2 => pair[half] = unsafe {
+            crate::unroll!(half in 0..2 => pair[half] = unsafe {
                 let ($low, $high) = (a.add(half).read_unaligned(), b.add(half).read_unaligned());
                 $join
             });
@@ -142,8 +147,8 @@ macro_rules! in_parts {
             // SAFETY: a vector is exactly its two halves, and each place has room for one.
             unsafe {
                 let halves = core::mem::transmute::<Self, [$half; 2]>(self);
-                $crate::simd::vector::write(low.cast(), halves[0]);
-                $crate::simd::vector::write(high.cast(), halves[1]);
+                $crate::vector::write(low.cast(), halves[0]);
+                $crate::vector::write(high.cast(), halves[1]);
             }
         }
 

@@ -1,12 +1,10 @@
 //! Proof that an x86-64 processor has an instruction set.
 
-#![allow(unsafe_code, reason = "calling a function that has more features")]
-
 macro_rules! token {
     ($token:ident, $name:literal: $($feature:tt),*) => {
         #[doc = concat!("Proof that the processor has ", $name)]
         #[derive(Clone, Copy, Debug)]
-        pub struct $token(());
+        pub struct $token(pub(crate) ());
 
         impl $token {
             /// `None` if it does not.
@@ -34,7 +32,7 @@ macro_rules! token {
 }
 
 token!(Sse2, "SSE2.": "sse2");
-token!(Avx2, "AVX2, FMA and BMI.": "avx2", "fma", "bmi1", "bmi2");
+token!(Avx2, "AVX2, FMA, F16C and BMI.": "avx2", "fma", "f16c", "bmi1", "bmi2");
 token!(Avx512, "AVX-512 F and BW, as Skylake and Cascade Lake do.": "avx512f", "avx512bw");
 
 /// Gives a function the features that a token proves.
@@ -46,7 +44,7 @@ macro_rules! with_features {
         $function
     };
     (Avx2, $function:item) => {
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
+        #[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2")]
         $function
     };
     (Avx512, $function:item) => {

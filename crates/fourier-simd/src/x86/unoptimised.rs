@@ -1,16 +1,21 @@
-//! AVX2's commonest intrinsics again, for a build with no optimiser.
+//! AVX2's vectors again, with its commonest intrinsics replaced, for a build with no optimiser.
 //!
 //! Such a build inlines no intrinsic, and passes each vector through memory as two halves. The intrinsic then loads it
 //! whole, which has to wait for both stores to retire. These take the halves as they were stored, and so do not wait.
 
 use core::arch::asm;
-use core::arch::x86_64::{__m128, __m256, __m256d};
+use core::arch::x86_64::*;
 use core::mem::transmute;
+
+use super::avx2::{first_bytes, two_segments, vectors};
+use super::{Avx2, in_parts, vector, words};
+
+vectors!();
 
 /// Each replaces its first argument. The instruction has that in `xmm0`, any third in `xmm1`, and the second last.
 macro_rules! by_halves {
     ($($name:ident($vector:ty $(, $third:ident)?) = $instruction:literal;)*) => {$(
-        pub unsafe fn $name(mut a: $vector, b: $vector $(, $third: $vector)?) -> $vector {
+        unsafe fn $name(mut a: $vector, b: $vector $(, $third: $vector)?) -> $vector {
             // SAFETY: the caller has AVX2 and FMA, as for the intrinsic, and these are its own arguments.
             unsafe {
                 asm!(
@@ -56,7 +61,7 @@ by_halves! {
 macro_rules! halves {
     ($($name:ident($vector:ty)),*) => {$(
         #[inline(always)]
-        pub unsafe fn $name<const WHICH: i32>(a: $vector, b: $vector) -> $vector {
+        unsafe fn $name<const WHICH: i32>(a: $vector, b: $vector) -> $vector {
             const { assert!(WHICH == 0x20 || WHICH == 0x31) };
             // SAFETY: a vector is just its two halves.
             unsafe {
@@ -71,7 +76,7 @@ halves!(_mm256_permute2f128_ps(__m256), _mm256_permute2f128_pd(__m256d));
 
 macro_rules! splat {
     ($name:ident($real:ty) -> $vector:ty = $instruction:literal) => {
-        pub unsafe fn $name(value: $real) -> $vector {
+        unsafe fn $name(value: $real) -> $vector {
             let mut vector = core::mem::MaybeUninit::uninit();
             // SAFETY: the caller has AVX2, and both halves are written.
             unsafe {

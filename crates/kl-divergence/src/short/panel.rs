@@ -1,0 +1,383 @@
+//! A few vectors' worth of distributions, and the walk through their outcomes.
+//!
+//! A *strip* is as many distributions as a vector has lanes. Columns are walked down a strip at a time, where they
+//! are. Very short rows are first transposed into a tile, and then walked likewise. A longer row is walked along by
+//! itself, and only its tallies go to its lane. Either way, a result depends on no other distribution.
+
+#![allow(unsafe_code, reason = "vector loads that are checked once for a whole panel")]
+
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+use fourier_simd::{SEGMENT_BYTES, prefetch_near, unroll};
+
+use super::{Tally, Tallying, Term};
+use crate::Float;
+use crate::reduce::RUN;
+use crate::simd::Vector;
+
+/// The strips in a panel. Each step of a measure is a loop over them, whose rounds overlap.
+pub const STRIPS: usize = 8;
+
+pub type EachStrip<X> = [X; STRIPS];
+
+/// The outcomes that a strip goes down before the next has its turn, so that each row of a matrix is fetched once.
+const TURN: usize = 2 * RUN;
+
+const TILE_BYTES: usize = 8 << 10;
+
+/// Room for the transposed rows of each argument.
+#[repr(align(64))]
+pub struct Tiles([[MaybeUninit<u8>; TILE_BYTES]; 2]);
+
+impl Tiles {
+    pub const NEW: Self = Self([[MaybeUninit::uninit(); _]; 2]);
+}
+
+/// The vectors of one argument. A *line* is a strip that is walked down, or a row that is walked along.
+#[derive(Clone, Copy)]
+struct Lines<T> {
+    first: *const T,
+    /// From one line to the next, and from one of its vectors to the next.
+    pitch: usize,
+    step: usize,
+    /// From a vector to one that will soon be wanted.
+    ahead: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Shape {
+    count: usize,
+    len: usize,
+    is_along: bool,
+    /// The lanes that can be read in the last strip, or in the last vector of a row.
+    last_width: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Panel<'a, V: Vector, const M: usize> {
+    token: V::Token,
+    arguments: [Lines<V::Real>; M],
+    shape: Shape,
+    values: PhantomData<&'a [V::Real]>,
+}
+
+impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
+    const SEGMENT: usize = SEGMENT_BYTES / size_of::<V::Real>();
+
+    /// Longer rows fill enough of their vectors to repay joining the lanes of each.
+    const LONGEST_TRANSPOSED: usize = 4 * V::LANES;
+
+    /// The most distributions of this length that one panel takes.
+    #[inline(always)]
+    pub fn capacity(len: usize, is_down: bool) -> usize {
+        let strips = match is_down || len > Self::LONGEST_TRANSPOSED {
+            true => STRIPS,
+            false => TILE_BYTES / size_of::<V>() / len.next_multiple_of(Self::SEGMENT),
+        };
+        strips.min(STRIPS) * V::LANES
+    }
+
+    /// The first `count` rows of `len` values or, if `is_down`, that many columns of `len` rows.
+    #[inline(always)]
+    pub fn new(
+        token: V::Token,
+        values: [&'a [V::Real]; M],
+        strides: [usize; M],
+        [count, len]: [usize; 2],
+        is_down: bool,
+        tiles: &'a mut Tiles,
+    ) -> Self {
+        let [rows, width] = if is_down { [len, count] } else { [count, len] };
+        let is_along = !is_down && len > Self::LONGEST_TRANSPOSED;
+        assert!(count <= Self::capacity(len, is_down));
+        let arguments = std::array::from_fn(
+            #[inline(always)]
+            |i| {
+                let (first, stride) = (values[i].as_ptr(), strides[i]);
+                assert!(holds(values[i], stride, rows, width));
+                if is_down {
+                    let ahead = if len > TURN { TURN * stride } else { 2 * STRIPS * V::LANES };
+                    return Lines { first, pitch: V::LANES, step: stride, ahead };
+                } else if is_along {
+                    return Lines { first, pitch: stride, step: V::LANES, ahead: count * stride };
+                }
+                let tile = tiles.0[i].as_mut_ptr().cast::<V::Real>();
+                // SAFETY: the slice holds the rows, and the tile holds as many as the capacity allows.
+                unsafe { Panel::<V, 1>::transpose(token, values[i], stride, [count, len], tile) };
+                let pitch = len.next_multiple_of(Self::SEGMENT) * V::LANES;
+                Lines { first: tile.cast_const(), pitch, step: V::LANES, ahead: 0 }
+            },
+        );
+        let last_width = if is_down || is_along { (width - 1) % V::LANES + 1 } else { V::LANES };
+        Self {
+            token,
+            arguments,
+            shape: Shape { count, len, is_along, last_width },
+            values: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub fn zero(&self) -> V {
+        V::filled(self.token, 0.0)
+    }
+
+    #[inline(always)]
+    pub fn strips(&self) -> usize {
+        self.shape.count.div_ceil(V::LANES).min(STRIPS)
+    }
+
+    /// One of its arguments.
+    #[inline(always)]
+    pub fn only(&self, argument: usize) -> Panel<'a, V, 1> {
+        let &Self { token, arguments, shape, values } = self;
+        Panel { token, arguments: [arguments[argument]], shape, values }
+    }
+
+    /// The number of lines, and of the vectors in each.
+    #[inline(always)]
+    fn extent(&self) -> [usize; 2] {
+        let Shape { count, len, is_along, .. } = self.shape;
+        if is_along { [count, len.div_ceil(V::LANES)] } else { [self.strips(), len] }
+    }
+
+    /// The first vector of a line that cannot be read whole.
+    #[inline(always)]
+    fn whole_vectors(&self, line: usize) -> usize {
+        let ([lines, vectors], Shape { is_along, last_width, .. }) = (self.extent(), self.shape);
+        match last_width < V::LANES {
+            true if is_along => vectors - 1,
+            true if line + 1 == lines => 0,
+            _ => vectors,
+        }
+    }
+
+    #[inline(always)]
+    fn settings_of<const K: usize>(&self, line: usize, settings: &mut EachStrip<[V; K]>) -> [V; K] {
+        if !self.shape.is_along {
+            return settings[line];
+        }
+        let mut own = [self.zero(); K];
+        for (own, all) in own.iter_mut().zip(&mut settings[line / V::LANES]) {
+            *own = V::splat(self.token, all.lanes()[line % V::LANES]);
+        }
+        own
+    }
+
+    /// # Safety
+    /// The line and the index must be within the extent, and `whole` must be the line's `whole_vectors`.
+    #[inline(always)]
+    unsafe fn load(&self, line: usize, index: usize, whole: usize, impossible: f64) -> [V; M] {
+        let (mut values, width) = ([self.zero(); M], self.shape.last_width);
+        for (value, Lines { first, pitch, step, ahead }) in values.iter_mut().zip(self.arguments) {
+            let from = first.wrapping_add(line * pitch + index * step);
+            prefetch_near(from.wrapping_add(ahead));
+            // SAFETY: the constructors checked these places, or wrote them.
+            *value = unsafe {
+                if index < whole {
+                    V::load(self.token, from)
+                } else {
+                    V::read_padded(self.token, std::slice::from_raw_parts(from, width), impossible)
+                }
+            };
+        }
+        values
+    }
+
+    /// Tallies the terms of each distribution. It is a function of its own, so that each term is compiled once.
+    #[inline(never)]
+    pub fn tally<T: Term<M, K, P, N>, const K: usize, const P: usize, const N: usize>(
+        &self,
+        term: &T,
+        settings: &mut EachStrip<[V; K]>,
+    ) -> EachStrip<[Tally<V>; N]> {
+        V::vectorize(
+            self.token,
+            #[inline(always)]
+            || {
+                let this = *self;
+                let ([lines, vectors], is_along) = (this.extent(), this.shape.is_along);
+                let mut tallies = [[Tally::empty(this.zero(), T::TALLYING); N]; STRIPS];
+                let turn = if is_along { vectors } else { TURN };
+                let mut first = 0;
+                while first < vectors {
+                    let end = vectors.min(first + turn);
+                    for line in 0..lines {
+                        let settings = this.settings_of(line, settings);
+                        // SAFETY: both are within the extent.
+                        let part = unsafe { this.tally_line(term, settings, line, first..end) };
+                        for (i, part) in part.into_iter().enumerate() {
+                            if is_along {
+                                let (to, lane) =
+                                    (&mut tallies[line / V::LANES][i], line % V::LANES);
+                                let mut all = part.across(T::TALLYING);
+                                to.high.lanes()[lane] = all.high.lanes()[0];
+                                if T::TALLYING == Tallying::Total {
+                                    to.low.lanes()[lane] = all.low.lanes()[0];
+                                    to.least.lanes()[lane] = all.least.lanes()[0];
+                                }
+                            } else {
+                                let to = &mut tallies[line][i];
+                                *to = if first == 0 {
+                                    part
+                                } else {
+                                    to.merged(part, T::TALLYING).settled()
+                                };
+                            }
+                        }
+                    }
+                    first = end;
+                }
+                tallies
+            },
+        )
+    }
+
+    /// # Safety
+    /// The line and the range must be within the extent.
+    #[inline(always)]
+    unsafe fn tally_line<T: Term<M, K, P, N>, const K: usize, const P: usize, const N: usize>(
+        &self,
+        term: &T,
+        settings: [V; K],
+        line: usize,
+        std::ops::Range { mut start, end }: std::ops::Range<usize>,
+    ) -> [Tally<V>; N] {
+        let (empty, whole) = (Tally::empty(self.zero(), T::TALLYING), self.whole_vectors(line));
+        let mut tallies = [empty; N];
+        let mut prepared = [MaybeUninit::<[V; P]>::uninit(); RUN];
+        while start < end {
+            let prepared = &mut prepared[..RUN.min(end - start)];
+            let mut run = if T::TALLYING == Tallying::Sum { [empty; N] } else { tallies };
+            let mut add = std::convert::identity(
+                #[inline(always)]
+                |values| {
+                    let terms = term.finish(values);
+                    for i in 0..N {
+                        run[i].add(terms[i], T::TALLYING);
+                    }
+                },
+            );
+            for (index, slot) in (start..).zip(prepared.iter_mut()) {
+                // SAFETY: the index is in the range.
+                let values =
+                    term.prepare(settings, unsafe { self.load(line, index, whole, T::IMPOSSIBLE) });
+                if T::IS_LONG { _ = slot.write(values) } else { add(values) }
+            }
+            if T::IS_LONG {
+                for slot in &*prepared {
+                    // SAFETY: the loop above wrote each.
+                    add(unsafe { slot.assume_init() });
+                }
+            }
+            // A turn is only a few runs, so their sums are added plainly.
+            for i in 0..N {
+                if T::TALLYING == Tallying::Sum {
+                    tallies[i].add(run[i].high, Tallying::Sum)
+                } else {
+                    tallies[i] = run[i]
+                }
+            }
+            start += RUN;
+        }
+        tallies
+    }
+
+    /// Writes each outcome's term to `out`, which has a row for each distribution.
+    #[inline(always)]
+    pub fn map<T: Term<M, K, P>, const K: usize, const P: usize, G: Float>(
+        &self,
+        term: &T,
+        settings: &mut EachStrip<[V; K]>,
+        out: &mut [G],
+    ) {
+        let (this, [lines, vectors], len) = (*self, self.extent(), self.shape.len);
+        let out = &mut out[..this.shape.count * len];
+        for line in 0..lines {
+            let (settings, whole) = (this.settings_of(line, settings), this.whole_vectors(line));
+            for index in 0..vectors {
+                // SAFETY: both are within the extent.
+                let values = unsafe { this.load(line, index, whole, T::IMPOSSIBLE) };
+                let [mut terms] = term.finish(term.prepare(settings, values));
+                if this.shape.is_along {
+                    // What passes the end of a row is overwritten by the next.
+                    terms.write(&mut out[line * len + index * V::LANES..]);
+                } else {
+                    let rows = out[line * V::LANES * len + index..].chunks_mut(len);
+                    rows.zip(terms.lanes())
+                        .for_each(|(row, term)| row[0] = G::kl_round((*term).into()));
+                }
+            }
+        }
+    }
+}
+
+impl<V: Vector> Panel<'_, V, 1> {
+    /// Writes a vector for each outcome of each strip, with the outcomes rounded up to whole segments.
+    ///
+    /// # Safety
+    /// The slice must hold the rows, and the tile must have room for those vectors.
+    #[inline(never)]
+    unsafe fn transpose(
+        token: V::Token,
+        values: &[V::Real],
+        stride: usize,
+        [count, len]: [usize; 2],
+        tile: *mut V::Real,
+    ) {
+        V::vectorize(
+            token,
+            #[inline(always)]
+            move || {
+                let (padded, zero) = (len.next_multiple_of(Self::SEGMENT), V::filled(token, 0.0));
+                for strip in 0..count.div_ceil(V::LANES) {
+                    let (rows, tile) = (
+                        &values[strip * V::LANES * stride..],
+                        tile.wrapping_add(strip * padded * V::LANES),
+                    );
+                    // Whole segments of a whole strip are read, and what is beyond the rows is never used.
+                    if !holds(rows, stride, V::LANES, padded) {
+                        for outcome in 0..len {
+                            // SAFETY: this is one of the tile's vectors.
+                            unsafe { zero.store(tile.add(outcome * V::LANES)) };
+                        }
+                        for lane in 0..V::LANES.min(count - strip * V::LANES) {
+                            for (outcome, &value) in rows[lane * stride..][..len].iter().enumerate()
+                            {
+                                // SAFETY: this is a lane of one.
+                                unsafe { tile.add(outcome * V::LANES + lane).write(value) };
+                            }
+                        }
+                        continue;
+                    }
+                    for outcome in (0..padded).step_by(Self::SEGMENT) {
+                        let (from, mut square) = (rows.as_ptr().wrapping_add(outcome), [zero; 4]);
+                        prefetch_near(
+                            rows.as_ptr().wrapping_add((STRIPS * stride + outcome) * V::LANES),
+                        );
+                        // SAFETY: `holds` has checked these segments.
+                        unroll!(row in 0..Self::SEGMENT => square[row] = unsafe {
+                            V::load_segments(token, #[inline(always)] |segment| from.add((segment * Self::SEGMENT + row) * stride))
+                        });
+                        if V::IS_SINGLE {
+                            (square[0], square[2]) = square[0].zip_in_segments(square[2]);
+                            (square[1], square[3]) = square[1].zip_in_segments(square[3]);
+                            (square[2], square[3]) = square[2].zip_in_segments(square[3]);
+                        }
+                        (square[0], square[1]) = square[0].zip_in_segments(square[1]);
+                        // SAFETY: these are the tile's vectors.
+                        unroll!(row in 0..Self::SEGMENT => unsafe { square[row].store(tile.add((outcome + row) * V::LANES)) });
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// Whether the slice has so many rows of this width, and at least one.
+#[inline(always)]
+fn holds<T>(values: &[T], stride: usize, rows: usize, width: usize) -> bool {
+    let before_last = rows.checked_sub(1).and_then(|rows| rows.checked_mul(stride));
+    width > 0 && before_last.is_some_and(|start| start.saturating_add(width) <= values.len())
+}
