@@ -36,6 +36,16 @@ pub trait Math: Vector<Token: Vectors> + Div<Output = Self> {
     /// The greater of the two in each byte.
     fn max_bytes(self, other: Self) -> Self;
 
+    /// The bits as signed integers, over 2 to the number of bits in a fraction, and rounded down.
+    #[inline(always)]
+    fn octaves(self, bits: Self::Bits) -> Self {
+        let (fraction, exponent) = if size_of::<Self::Real>() == 4 { (23, 8) } else { (52, 11) };
+        let (carrier, offset) = ((1_u64 << fraction) as f64, 1_u64 << exponent);
+        // The offset makes it positive. Written into the fraction of the carrier, it adds itself to that.
+        let positive = (bits + self.integer(offset << fraction)) >> fraction;
+        Self::from_bits(positive | self.constant(carrier).to_bits()) - self.constant(carrier + offset as f64)
+    }
+
     /// The square root.
     fn sqrt(self) -> Self;
     /// The lesser. If one is NaN, it may be either.

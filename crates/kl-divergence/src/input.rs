@@ -32,6 +32,7 @@ pub enum Output<'a> {
 macro_rules! sealed {
     ($($type:ty = $variant:ident),*) => {$(
         impl Sealed for $type {
+            #[inline]
             fn kl_erase<const M: usize>(slices: [&[Self]; M]) -> Input<'_, M> {
                 Input::$variant(slices)
             }
@@ -63,6 +64,7 @@ pub enum Input<'a, const M: usize> {
 }
 
 impl<'a, const M: usize> Input<'a, M> {
+    #[inline]
     pub(crate) fn new<T: Float>(slices: [&'a [T]; M]) -> Result<Self, Error> {
         common_length(slices.map(<[T]>::len))?;
         Ok(T::kl_erase(slices))
@@ -97,6 +99,7 @@ impl<'a, const M: usize> Input<'a, M> {
 }
 
 /// The one length of the arguments, which is not 0.
+#[inline]
 pub fn common_length<const M: usize>(lengths: [usize; M]) -> Result<usize, Error> {
     if let Some(empty) = lengths.iter().position(|&len| len == 0) {
         return Err(Error::Empty { argument: Argument::ALL[empty] });

@@ -21,6 +21,7 @@ macro_rules! logit {
         impl Logit for $type {}
 
         impl Sealed for $type {
+            #[inline]
             fn kl_logits($slice: &[Self]) -> Logits<'_> {
                 $erased
             }
@@ -89,6 +90,7 @@ pub enum Logits<'a> {
 }
 
 impl<'a> Logits<'a> {
+    #[inline]
     pub fn len(self) -> usize {
         match self {
             Self::F16(bits) | Self::Bf16(bits) => bits.len(),

@@ -52,6 +52,7 @@ macro_rules! math {
         bits: $bits:expr;
         to_doubles: |$this:ident| $doubles:expr;
         singles: |$from:ident| $singles:expr;
+        $(octaves: $convert:ident $sra:ident;)?
         $(halves: $halves:expr;)?
     ) => {
         operators!($vector: Div::div = $div);
@@ -97,6 +98,7 @@ macro_rules! math {
                     let $this = self.0;
                     transmute($doubles)
                 }
+                $(fn octaves(self, bits: Bits<Self>) -> Self { Self($convert($sra::<23>(transmute(bits)))) })?
             }
 
             #[inline(always)]
@@ -161,6 +163,7 @@ math! {
     bits: _mm_movemask_ps;
     to_doubles: |a| _mm_add_pd(_mm_cvtps_pd(a), _mm_cvtps_pd(_mm_movehl_ps(a, a)));
     singles: |from| read(from.cast());
+    octaves: _mm_cvtepi32_ps _mm_srai_epi32;
 }
 
 math! {
@@ -190,6 +193,7 @@ math! {
     bits: _mm256_movemask_ps;
     to_doubles: |a| _mm256_add_pd(_mm256_cvtps_pd(_mm256_castps256_ps128(a)), _mm256_cvtps_pd(_mm256_extractf128_ps::<1>(a)));
     singles: |from| read(from.cast());
+    octaves: _mm256_cvtepi32_ps _mm256_srai_epi32;
     halves: _mm256_cvtph_ps;
 }
 
@@ -225,6 +229,7 @@ math! {
         _mm512_add_pd(_mm512_cvtps_pd(_mm512_castps512_ps256(a)), _mm512_cvtps_pd(high))
     };
     singles: |from| read(from.cast());
+    octaves: _mm512_cvtepi32_ps _mm512_srai_epi32;
     halves: _mm512_cvtph_ps;
 }
 

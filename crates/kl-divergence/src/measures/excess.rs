@@ -30,7 +30,7 @@ pub fn reduce<V: Vector>(p: V, q: V, difference: V) -> Reduced<V> {
     let octaves = (x.to_bits() - y.to_bits() + towards_zero) & p.integer(!(octave - 1));
     let moved = V::from_bits(y.to_bits() + octaves);
     let d = moved.simd_eq(y).select(difference, x - moved);
-    let k = p.whole_octaves(octaves + p.integer(V::OCTAVE_OFFSET * octave));
+    let k = p.octaves(octaves);
     [p, d, ratio(x, d), p.mul_add(k * p.constant(LN_2), y - moved)]
 }
 

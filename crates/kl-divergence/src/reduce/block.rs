@@ -4,15 +4,12 @@ use std::ops::Range;
 
 use fourier_simd::Vector as _;
 
-use super::lanes::for_each_vector;
+use super::lanes::{RUN, in_two_loops, vectors_at};
 use super::{Domain, Kernel, Sum, Total, Work};
 use crate::input::Input;
 use crate::simd::isa::{Job, prefetch_beyond};
 use crate::simd::{Mask, Simd, Vector};
 use crate::{Error, Float};
-
-/// The vectors in a run.
-pub const RUN: usize = 16;
 
 pub struct Block<'a, K, const M: usize, const N: usize, const P: usize> {
     pub kernel: &'a K,
@@ -51,56 +48,46 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
     ) -> Result<[Total; N], Error> {
         let zero = V::filled(simd, 0.0);
         let mut lanes = [Sum { high: zero.to_doubles(), low: zero.to_doubles() }; N];
-        let mut prepared = [[zero; P]; RUN];
         let (mut greatest_bytes, mut squares) = (zero, [zero.to_doubles(); N]);
-
-        for start in self.range.clone().step_by(RUN * V::LANES) {
-            let end = self.range.end.min(start + RUN * V::LANES);
-            let run = slices.map(|slice| &slice[start..end]);
-            // Each of the two loops fetches ahead for one argument, so that memory is never idle.
-            for_each_vector(
-                simd,
-                run,
-                [K::DOMAIN.impossible(); M],
+        let slices = slices.map(|slice| &slice[self.range.clone()]);
+        let vectors = self.range.len().div_ceil(V::LANES);
+        // The parts of a sum are its runs' lanes. A short one needs more of those to show that it cancels.
+        let run = if K::MAY_CANCEL && self.range.len() <= 64 { 1 } else { RUN };
+        let mut first = 0;
+        while first < vectors {
+            let mut sums = [zero; N];
+            in_two_loops(
+                first..vectors.min(first + run),
                 #[inline(always)]
-                |position, values: [V; M]| {
+                |index| {
+                    // Each of the two loops fetches ahead for one argument, so that memory is never idle.
                     if M > 1 {
-                        prefetch_beyond(run[0], position * V::LANES);
+                        prefetch_beyond(slices[0], index * V::LANES);
                     }
+                    let values = vectors_at::<T, V, M>(simd, slices, index, K::DOMAIN.impossible());
                     for value in values {
                         greatest_bytes = greatest_bytes.max_bytes(value);
                     }
-                    prepared[position] = self.kernel.prepare(values);
+                    self.kernel.prepare(values)
+                },
+                #[inline(always)]
+                |index, prepared| {
+                    prefetch_beyond(slices[M - 1], index * V::LANES);
+                    let terms = self.kernel.terms(prepared);
+                    for i in 0..N {
+                        if K::EXACT { lanes[i].add(terms[i].to_doubles()) } else { sums[i] = sums[i] + terms[i] }
+                    }
                 },
             );
-            let (mut sums, count) = ([zero; N], (end - start).div_ceil(V::LANES));
-            for (position, values) in prepared[..count].iter_mut().enumerate() {
-                prefetch_beyond(run[M - 1], position * V::LANES);
-                let terms = self.kernel.terms(*values);
+            for i in 0..if K::EXACT { 0 } else { N } {
+                let part = sums[i].to_doubles();
+                // A block's worth of `f32` loses nothing that matters in a plain sum of doubles.
+                if V::IS_SINGLE { lanes[i].high = lanes[i].high + part } else { lanes[i].add(part) }
                 if K::MAY_CANCEL {
-                    values[0] = terms[0];
-                }
-                for i in 0..N {
-                    if K::EXACT {
-                        lanes[i].add(terms[i].to_doubles())
-                    } else {
-                        sums[i] = sums[i] + terms[i]
-                    }
+                    squares[i] = part.mul_add(part, squares[i]);
                 }
             }
-            for i in 0..N {
-                lanes[i].add(sums[i].to_doubles());
-            }
-            // The parts of a sum are its runs' lanes. A short one has too few of those to show that it cancels.
-            if K::MAY_CANCEL && self.range.len() <= RUN * V::LANES {
-                for values in &prepared[..count] {
-                    squares[0] = squares[0] + (values[0] * values[0]).to_doubles();
-                }
-            } else {
-                for i in 0..N {
-                    squares[i] = sums[i].to_doubles().mul_add(sums[i].to_doubles(), squares[i]);
-                }
-            }
+            first += run;
         }
 
         // The top byte of a negative, NaN or infinite number is at least 0x7f. Of the valid

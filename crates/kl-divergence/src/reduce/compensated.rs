@@ -61,6 +61,7 @@ impl Total {
     }
 
     /// [`merge`](Self::merge) for each of several sums.
+    #[inline]
     pub fn merge_each<const N: usize>(totals: &mut [Self; N], others: [Self; N]) {
         totals.iter_mut().zip(others).for_each(|(total, other)| total.merge(other));
     }

@@ -12,9 +12,8 @@ mod source;
 mod staged;
 pub mod threads;
 
-pub use block::RUN;
 pub use compensated::{Sum, Total};
-pub use lanes::for_each_vector;
+pub use lanes::{RUN, for_each_vector, in_two_loops, vectors_at};
 pub use maxima::maxima;
 pub use scale::Scale;
 pub use source::{Source, least_held};
@@ -60,12 +59,11 @@ impl Work {
 
 /// Makes the terms of `N` sums from the values of `M` slices, by way of `P` prepared values.
 ///
-/// A whole run is prepared before its terms are made. Two short loops keep their constants in
-/// registers and overlap their iterations, which one long loop cannot do. Both steps must be
-/// `#[inline(always)]`, and an impossible outcome must give terms of 0.
+/// The two steps are run [`in_two_loops`]. Both must be `#[inline(always)]`, and an impossible outcome must give
+/// terms of 0.
 pub trait Kernel<const M: usize, const N: usize, const P: usize = M>: Sync + Sized {
     const WORK: Work = Work::Double;
-    /// Whether its terms have both signs, so that the size of their rounding errors must be watched.
+    /// Whether the size of its rounding errors is wanted, as [`Total::squares`].
     const MAY_CANCEL: bool = false;
     /// Whether to compensate for each addition, and not only for each run.
     const EXACT: bool = false;

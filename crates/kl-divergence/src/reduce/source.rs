@@ -49,6 +49,9 @@ impl<const M: usize> Source<M> for Input<'_, M> {
         self,
         kernel: &K,
     ) -> Result<[Total; N], Error> {
+        if self.len() <= threads::BLOCK {
+            return Block { kernel, input: self, range: 0..self.len() }.dispatch();
+        }
         let mut totals = [Total::default(); N];
         threads::map_blocks(
             self.len(),

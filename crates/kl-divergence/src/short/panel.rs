@@ -13,8 +13,8 @@ use fourier_simd::{SEGMENT_BYTES, prefetch_near, unroll};
 
 use super::{Tally, Tallying, Term};
 use crate::Float;
-use crate::reduce::RUN;
-use crate::simd::Vector;
+use crate::reduce::{RUN, in_two_loops};
+use crate::simd::{Vector, cold};
 
 /// The strips in a panel. Each step of a measure is a loop over them, whose rounds overlap.
 pub const STRIPS: usize = 8;
@@ -178,6 +178,7 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
                 if index < whole {
                     V::load(self.token, from)
                 } else {
+                    cold();
                     V::read_padded(self.token, std::slice::from_raw_parts(from, width), impossible)
                 }
             };
@@ -246,29 +247,24 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
     ) -> [Tally<V>; N] {
         let (empty, whole) = (Tally::empty(self.zero(), T::TALLYING), self.whole_vectors(line));
         let mut tallies = [empty; N];
-        let mut prepared = [MaybeUninit::<[V; P]>::uninit(); RUN];
         while start < end {
-            let prepared = &mut prepared[..RUN.min(end - start)];
+            let indices = start..end.min(start + RUN);
             let mut run = if T::TALLYING == Tallying::Sum { [empty; N] } else { tallies };
-            let mut add = std::convert::identity(
-                #[inline(always)]
-                |values| {
-                    let terms = term.finish(values);
-                    for i in 0..N {
-                        run[i].add(terms[i], T::TALLYING);
-                    }
-                },
-            );
-            for (index, slot) in (start..).zip(prepared.iter_mut()) {
+            let prepare = std::convert::identity(#[inline(always)] |index| {
                 // SAFETY: the index is in the range.
-                let values =
-                    term.prepare(settings, unsafe { self.load(line, index, whole, T::IMPOSSIBLE) });
-                if T::IS_LONG { _ = slot.write(values) } else { add(values) }
-            }
+                term.prepare(settings, unsafe { self.load(line, index, whole, T::IMPOSSIBLE) })
+            });
+            let mut add = std::convert::identity(#[inline(always)] |_, values| {
+                let terms = term.finish(values);
+                for i in 0..N {
+                    run[i].add(terms[i], T::TALLYING);
+                }
+            });
             if T::IS_LONG {
-                for slot in &*prepared {
-                    // SAFETY: the loop above wrote each.
-                    add(unsafe { slot.assume_init() });
+                in_two_loops(indices, prepare, add);
+            } else {
+                for index in indices {
+                    add(index, prepare(index));
                 }
             }
             // A turn is only a few runs, so their sums are added plainly.

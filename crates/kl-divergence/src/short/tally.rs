@@ -33,7 +33,9 @@ impl<V: Vector> Tally<V> {
         match tallying {
             Tallying::Sum => self.high = self.high + term,
             Tallying::Total => {
-                let (high, lost) = two_sum(self.high, term);
+                // As `two_sum`, for numbers that are not negative, with fewer additions.
+                let high = self.high + term;
+                let lost = self.high.min(term) - (high - self.high.max(term));
                 *self = Self { high, low: self.low + lost, least: self.least.min(term) };
             }
             Tallying::Greatest => self.high = self.high.max(term),

@@ -12,22 +12,16 @@ pub(crate) trait Job: Sized {
 
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 
+    #[inline]
     fn dispatch(self) -> Self::Output {
         #[cfg(target_arch = "x86_64")]
-        match (Isa::best(), fourier_simd::Avx2::detect(), fourier_simd::Avx512::detect()) {
-            (Isa::Avx512, _, Some(simd)) => {
-                return simd.vectorize(
-                    #[inline(always)]
-                    || run_aligned(self, simd),
-                );
+        {
+            let isa = Isa::best();
+            if isa == Isa::Avx512 && let Some(simd) = fourier_simd::Avx512::detect() {
+                return simd.vectorize(#[inline(always)] || run_aligned(self, simd));
+            } else if isa == Isa::Avx2 && let Some(simd) = fourier_simd::Avx2::detect() {
+                return simd.vectorize(#[inline(always)] || run_aligned(self, simd));
             }
-            (Isa::Avx2, Some(simd), _) => {
-                return simd.vectorize(
-                    #[inline(always)]
-                    || run_aligned(self, simd),
-                );
-            }
-            _ => {}
         }
         on_baseline!(simd => run_apart(self, simd))
     }

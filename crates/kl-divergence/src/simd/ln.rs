@@ -59,9 +59,8 @@ impl<V: Vector> Ln<V> {
 
         // The difference of the bits is roughly log₂(x/y), in fixed point. Half an octave makes the
         // shift round it.
-        let distance =
-            x.to_bits() - y.to_bits() + x.integer(V::OCTAVE_OFFSET * octave + octave / 2);
-        let k = x.whole_octaves(distance);
+        let distance = x.to_bits() - y.to_bits() + x.integer(octave / 2);
+        let k = x.octaves(distance);
 
         // Both move next to 1, where their sum and difference are normal numbers.
         let x_bits = (x.to_bits() & fraction) | x.integer(one);

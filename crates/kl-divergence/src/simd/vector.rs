@@ -16,8 +16,6 @@ pub trait Vector: Math<Real: Float + Format> {
 
     /// The relative error of one rounding.
     const UNIT: f64 = power_of_two(-1 - Self::FRACTION_BITS as i32);
-    /// Added to a difference of exponents, it keeps that positive.
-    const OCTAVE_OFFSET: u64 = 2 * (Self::BIAS as u64 + 1);
 
     /// A vector with the number nearest to `value` in every lane.
     #[inline(always)]
@@ -115,15 +113,6 @@ pub trait Vector: Math<Real: Float + Format> {
         is_sound.select(self, self.constant(f64::NAN))
     }
 
-    /// The exponent field of these bits, with the sign above it, less [`Self::OCTAVE_OFFSET`].
-    #[inline(always)]
-    fn whole_octaves(self, bits: Self::Bits) -> Self {
-        // An integer written into the fraction of 2^FRACTION_BITS adds itself to that number.
-        let carrier = power_of_two(Self::FRACTION_BITS as i32);
-        Self::from_bits((bits >> Self::FRACTION_BITS) | self.constant(carrier).to_bits())
-            - self.constant(carrier + Self::OCTAVE_OFFSET as f64)
-    }
-
     /// What rounding took from `product`, which is this times `factor`.
     #[inline(always)]
     fn product_error(self, factor: Self, product: Self) -> Self {
@@ -176,6 +165,9 @@ pub trait Vector: Math<Real: Float + Format> {
         let mut value = self.constant(leading[0]);
         if let Some(&second) = leading.get(1) {
             value = value.mul_add(self, self.constant(second));
+        }
+        if coefficients.len() == 3 {
+            return value.mul_add(self, self.constant(pairs[0])).mul_add(self, self.constant(pairs[1]));
         }
         for pair in pairs.chunks_exact(2) {
             let linear = self.mul_add(self.constant(pair[0]), self.constant(pair[1]));

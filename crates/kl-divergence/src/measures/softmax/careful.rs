@@ -170,6 +170,7 @@ impl<const NATIVE: bool> Divergence<NATIVE> {
 const MODERATE_T: f64 = 2.0;
 
 impl<const NATIVE: bool> Kernel<2, 4, 5> for Divergence<NATIVE> {
+    const MAY_CANCEL: bool = true;
     const WORK: Work = Work::native_if(NATIVE);
     const DOMAIN: Domain = Domain::Logits;
 
