@@ -43,7 +43,8 @@ pub trait Math: Vector<Token: Vectors> + Div<Output = Self> {
         let (carrier, offset) = ((1_u64 << fraction) as f64, 1_u64 << exponent);
         // The offset makes it positive. Written into the fraction of the carrier, it adds itself to that.
         let positive = (bits + self.integer(offset << fraction)) >> fraction;
-        Self::from_bits(positive | self.constant(carrier).to_bits()) - self.constant(carrier + offset as f64)
+        Self::from_bits(positive | self.constant(carrier).to_bits())
+            - self.constant(carrier + offset as f64)
     }
 
     /// The square root.

@@ -119,6 +119,17 @@ impl<'a> Logits<'a> {
         }
     }
 
+    /// The first index of this logit, from `start` on.
+    #[inline(always)]
+    pub fn position(self, logit: f64, start: usize) -> Option<usize> {
+        let found = match self.part(start..self.len()) {
+            Self::F32(slice) => slice.iter().position(|&own| own == logit as f32),
+            Self::F64(slice) => slice.iter().position(|&own| own == logit),
+            halves => (0..halves.len()).position(|index| halves.get(index) == logit),
+        };
+        found.map(|found| start + found)
+    }
+
     /// The address that follows it, and the bytes in a logit.
     #[inline(always)]
     pub fn end(self) -> (*const u8, usize) {

@@ -5,7 +5,7 @@
 use super::Comparison;
 use crate::input::Output;
 use crate::logit::Logits;
-use crate::measures::softmax::short::{LONGEST, Short, Totals, Wanted};
+use crate::measures::softmax::short::{Short, Totals, Wanted, longest};
 use crate::measures::softmax::{self, Softmaxes, gradient};
 use crate::reduce::threads;
 use crate::short::Many;
@@ -136,7 +136,7 @@ impl<'a> Each<'a> {
         self,
         tokens: Option<&[u32]>,
         out: &mut [R],
-        wrap: fn(Option<Comparison>) -> R,
+        wrap: impl Fn(Option<Comparison>) -> R + Sync,
     ) -> Result<(), Error> {
         let Self { temperature, many: Many { count, len: vocabulary, .. }, .. } = self;
         Error::unless_len("tokens", tokens.map_or(count, <[_]>::len), count)?;
@@ -168,9 +168,10 @@ impl<'a> Each<'a> {
                 };
                 let (known, token) =
                     (self.is_kept(row).then(known).transpose()?, tokens.map(|tokens| tokens[row]));
-                *out = wrap(known.map(|known| {
-                    comparison(self.many.get(row).rows, known, token, temperature.value)
-                }));
+                *out =
+                    wrap(known.map(|known| {
+                        comparison(self.many.rows(row), known, token, temperature.value)
+                    }));
             }
             Ok(())
         })
@@ -185,9 +186,13 @@ impl<'a> Each<'a> {
         self.keep.is_none_or(|keep| keep[row])
     }
 
+    fn is_short(self) -> bool {
+        self.many.len <= longest(self.is_wide)
+    }
+
     /// The rows that a thread takes at a time.
     fn chunk(self) -> usize {
-        threads::BLOCK.div_ceil(self.many.len).next_multiple_of(if self.many.len <= LONGEST {
+        threads::BLOCK.div_ceil(self.many.len).next_multiple_of(if self.is_short() {
             BATCH
         } else {
             1
@@ -196,7 +201,7 @@ impl<'a> Each<'a> {
 
     /// Measures the rows from `first` on, and leaves NaN for those that must be taken alone.
     fn in_lanes(self, first: usize, wanted: Wanted, out: &mut [f64]) {
-        if self.many.len > LONGEST {
+        if !self.is_short() {
             return out.fill(f64::NAN);
         }
         let rows = first..first + out.len();
@@ -215,6 +220,7 @@ impl<'a> Each<'a> {
     }
 }
 
+#[inline(always)]
 fn comparison(
     rows: [Logits; 2],
     known: Softmaxes,
@@ -222,15 +228,16 @@ fn comparison(
     temperature: f64,
 ) -> Comparison {
     let Softmaxes { divergence, maxima, ln_totals, not_before } = known;
-    let argmax =
-        |row: usize| (not_before[row]..).find(|&index| rows[row].get(index) == maxima[row]);
+    let argmax = |row: usize| {
+        rows[row].position(maxima[row], not_before[row]).expect("the maximum is a logit")
+    };
     let log_probability = |row: usize, token: u32| {
         (rows[row].get(token as usize) - maxima[row]) / temperature - ln_totals[row]
     };
     Comparison {
         kl_divergence: divergence,
         log_sum_exps: [0, 1].map(|row| maxima[row] / temperature + ln_totals[row]),
-        argmaxes: [0, 1].map(|row| argmax(row).expect("the maximum is one of the logits")),
+        argmaxes: [argmax(0), argmax(1)],
         token_log_probabilities: token.map(|token| [0, 1].map(|row| log_probability(row, token))),
     }
 }

@@ -139,6 +139,7 @@ impl InLanes<'_, '_> {
     fn panels<V: Vector>(self, simd: V::Token, tiles: &mut Tiles) {
         let Each { measure, form, many } = self.each;
         let capacity = Panel::<V, 2>::capacity(many.len, many.is_down);
+        let notes = &mut [[[Tally::empty(V::filled(simd, 0.0), Tallying::Sum)]; STRIPS]; 3];
         for (number, out) in self.out.chunks_mut(capacity).enumerate() {
             let part = many.part(number * capacity..number * capacity + out.len());
             let values = part
@@ -148,18 +149,22 @@ impl InLanes<'_, '_> {
             if measure == Measure::Entropy {
                 let panel =
                     Panel::<V, 1>::new(simd, [values[0]], [strides[0]], shape, many.is_down, tiles);
-                entropies(&panel, form, out);
+                entropies(&panel, form, notes, out);
             } else {
                 divergences(
                     &Panel::<V, 2>::new(simd, values, strides, shape, many.is_down, tiles),
                     measure,
                     form,
+                    notes,
                     out,
                 );
             }
         }
     }
 }
+
+/// Room for the totals of two arguments, and for the sums.
+type Notes<V> = [EachStrip<[Tally<V>; 1]>; 3];
 
 struct Weight;
 
@@ -180,8 +185,8 @@ impl Term<1, 0, 1> for Weight {
 
 /// The total of each distribution. It is NaN if a weight is bad, or if the total is too near either end of the range.
 #[inline(always)]
-fn totals<V: Vector>(panel: &Panel<V, 1>) -> EachStrip<[Tally<V>; 1]> {
-    let mut totals = panel.tally(&Weight, &mut [[]; STRIPS]);
+fn find_totals<V: Vector>(panel: &Panel<V, 1>, totals: &mut EachStrip<[Tally<V>; 1]>) {
+    panel.tally_any(&Weight, &mut [[]; STRIPS], totals);
     for [total] in &mut totals[..panel.strips()] {
         *total = total.settled();
         let least = panel.zero().constant(least_held(V::IS_SINGLE));
@@ -190,19 +195,19 @@ fn totals<V: Vector>(panel: &Panel<V, 1>) -> EachStrip<[Tally<V>; 1]> {
             & (total.high * least).simd_lt(least.constant(1.0));
         total.high = total.high.or_nan(is_sound);
     }
-    totals
 }
 
 #[inline(always)]
-fn entropies<V: Vector>(panel: &Panel<V, 1>, form: Form, out: &mut [f64]) {
-    let (totals, one) = (totals(panel), panel.zero().constant(1.0));
+fn entropies<V: Vector>(panel: &Panel<V, 1>, form: Form, notes: &mut Notes<V>, out: &mut [f64]) {
+    let ([totals, _, sums], one) = (notes, panel.zero().constant(1.0));
+    find_totals(panel, totals);
     let mut units = [[one]; STRIPS];
     if form == Form::Scaled {
         for strip in 0..panel.strips() {
             units[strip] = [totals[strip][0].high];
         }
     }
-    let sums = panel.tally(&Surprise, &mut units);
+    panel.tally_any(&Surprise, &mut units, sums);
     for strip in 0..panel.strips() {
         let (sum, Tally { high: total, low, .. }) = (sums[strip][0].high, totals[strip][0]);
         let (sum, entropy, negative) = match form {
@@ -218,8 +223,16 @@ fn entropies<V: Vector>(panel: &Panel<V, 1>, form: Form, out: &mut [f64]) {
 }
 
 #[inline(always)]
-fn divergences<V: Vector>(panel: &Panel<V, 2>, measure: Measure, form: Form, out: &mut [f64]) {
-    let (w, v, one) = (totals(&panel.only(0)), totals(&panel.only(1)), panel.zero().constant(1.0));
+fn divergences<V: Vector>(
+    panel: &Panel<V, 2>,
+    measure: Measure,
+    form: Form,
+    notes: &mut Notes<V>,
+    out: &mut [f64],
+) {
+    let ([w, v, sums], one) = (notes, panel.zero().constant(1.0));
+    find_totals(&panel.only(0), w);
+    find_totals(&panel.only(1), v);
     let mut factors = [[one; 2]; STRIPS];
     if form == Form::Scaled {
         for strip in 0..panel.strips() {
@@ -227,11 +240,11 @@ fn divergences<V: Vector>(panel: &Panel<V, 2>, measure: Measure, form: Form, out
         }
     }
     let is_kl = measure == Measure::KlDivergence;
-    let sums = if is_kl {
-        panel.tally(&Short(Excess), &mut factors)
+    if is_kl {
+        panel.tally_any(&Short(Excess), &mut factors, sums);
     } else {
-        panel.tally(&Short(JensenShannon), &mut factors)
-    };
+        panel.tally_any(&Short(JensenShannon), &mut factors, sums);
+    }
     for strip in 0..panel.strips() {
         let (sum, [w], [v], [a, b]) = (sums[strip][0].high, w[strip], v[strip], factors[strip]);
         // Σp − Σq. Once they are scaled, it is only what the factors' rounding left.

@@ -75,14 +75,22 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
                     prefetch_beyond(slices[M - 1], index * V::LANES);
                     let terms = self.kernel.terms(prepared);
                     for i in 0..N {
-                        if K::EXACT { lanes[i].add(terms[i].to_doubles()) } else { sums[i] = sums[i] + terms[i] }
+                        if K::EXACT {
+                            lanes[i].add(terms[i].to_doubles())
+                        } else {
+                            sums[i] = sums[i] + terms[i]
+                        }
                     }
                 },
             );
             for i in 0..if K::EXACT { 0 } else { N } {
                 let part = sums[i].to_doubles();
                 // A block's worth of `f32` loses nothing that matters in a plain sum of doubles.
-                if V::IS_SINGLE { lanes[i].high = lanes[i].high + part } else { lanes[i].add(part) }
+                if V::IS_SINGLE {
+                    lanes[i].high = lanes[i].high + part
+                } else {
+                    lanes[i].add(part)
+                }
                 if K::MAY_CANCEL {
                     squares[i] = part.mul_add(part, squares[i]);
                 }

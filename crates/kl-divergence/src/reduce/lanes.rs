@@ -1,6 +1,9 @@
 //! Walks slices a vector at a time. The closures must be `#[inline(always)]`.
 
-#![allow(unsafe_code, reason = "checks of bounds, and clearing a buffer, would be much of a short sum")]
+#![allow(
+    unsafe_code,
+    reason = "checks of bounds, and clearing a buffer, would be much of a short sum"
+)]
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
@@ -24,7 +27,9 @@ pub fn vectors_at<T: Float, V: Vector, const M: usize>(
     if index < len / V::LANES {
         for i in 0..M {
             // SAFETY: both slices have that many whole vectors.
-            vectors[i] = V::read(simd, unsafe { slices[i].get_unchecked(index * V::LANES..(index + 1) * V::LANES) });
+            vectors[i] = V::read(simd, unsafe {
+                slices[i].get_unchecked(index * V::LANES..(index + 1) * V::LANES)
+            });
         }
     } else {
         cold();

@@ -76,14 +76,24 @@ impl<'a, const M: usize> Many<'a, M> {
         Self { count: range.len(), ..self }
     }
 
+    /// Each argument's row of this index.
+    #[inline(always)]
+    pub fn rows(&self, index: usize) -> [Logits<'a>; M] {
+        let mut rows = self.values;
+        for (row, stride) in rows.iter_mut().zip(self.strides) {
+            *row = row.part(index * stride..index * stride + self.len);
+        }
+        rows
+    }
+
     /// One distribution, for a long sum.
     #[inline]
     pub fn get(self, index: usize) -> Staged<'a, M> {
-        let steps = if self.is_down { self.strides } else { [1; M] };
-        let values = self.part(index..index + 1).values;
-        Staged::spaced(
-            std::array::from_fn(|i| values[i].part(0..(self.len - 1) * steps[i] + 1)),
-            steps,
-        )
+        if !self.is_down {
+            return Staged::spaced(self.rows(index), [1; M]);
+        }
+        let column =
+            |i: usize| self.values[i].part(index..index + (self.len - 1) * self.strides[i] + 1);
+        Staged::spaced(std::array::from_fn(column), self.strides)
     }
 }

@@ -8,9 +8,11 @@
 //! |---|---|
 //! | `many` | Says where the distributions are |
 //! | `panel` | Puts a few vectors' worth of them in lanes, and walks through their outcomes |
+//! | `narrow` | Fills the lanes from a few long columns |
 //! | `tally` | The sums that it keeps |
 
 mod many;
+mod narrow;
 mod panel;
 mod tally;
 

@@ -135,6 +135,34 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
         Panel { token, arguments: [arguments[argument]], shape, values }
     }
 
+    /// For a few long columns with no padding: most rows, taken as many at a time as there are lanes, and the rest.
+    #[inline(always)]
+    pub(super) fn folded(&self) -> Option<[Self; 2]> {
+        let Shape { count, len, is_along, last_width } = self.shape;
+        let is_narrow = !is_along && last_width == count && count < V::LANES && count <= STRIPS;
+        if !is_narrow
+            || len < 16 * V::LANES
+            || self.arguments.iter().any(|lines| lines.step != count)
+        {
+            return None;
+        }
+        let (mut folded, mut rest, folds) = (*self, *self, (len - 1) / V::LANES);
+        folded.shape =
+            Shape { count: count * V::LANES, len: folds, is_along, last_width: V::LANES };
+        rest.shape.len = len - folds * V::LANES;
+        for (folded, rest) in folded.arguments.iter_mut().zip(&mut rest.arguments) {
+            (folded.step, folded.ahead) = (count * V::LANES, TURN * count * V::LANES);
+            rest.first = rest.first.wrapping_add(folds * folded.step);
+        }
+        Some([folded, rest])
+    }
+
+    /// Tallies to be overwritten.
+    #[inline(always)]
+    pub fn blank<const N: usize>(&self) -> EachStrip<[Tally<V>; N]> {
+        [[Tally::empty(self.zero(), Tallying::Sum); N]; STRIPS]
+    }
+
     /// The number of lines, and of the vectors in each.
     #[inline(always)]
     fn extent(&self) -> [usize; 2] {
@@ -192,32 +220,28 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
         &self,
         term: &T,
         settings: &mut EachStrip<[V; K]>,
-    ) -> EachStrip<[Tally<V>; N]> {
+        tallies: &mut EachStrip<[Tally<V>; N]>,
+    ) {
         V::vectorize(
             self.token,
             #[inline(always)]
-            || {
+            move || {
                 let this = *self;
                 let ([lines, vectors], is_along) = (this.extent(), this.shape.is_along);
-                let mut tallies = [[Tally::empty(this.zero(), T::TALLYING); N]; STRIPS];
-                let turn = if is_along { vectors } else { TURN };
-                let mut first = 0;
+                let (mut first, turn) = (0, if is_along { vectors } else { TURN });
                 while first < vectors {
                     let end = vectors.min(first + turn);
                     for line in 0..lines {
                         let settings = this.settings_of(line, settings);
                         // SAFETY: both are within the extent.
-                        let part = unsafe { this.tally_line(term, settings, line, first..end) };
-                        for (i, part) in part.into_iter().enumerate() {
+                        let parts = unsafe { this.tally_line(term, settings, line, first..end) };
+                        for (i, part) in parts.into_iter().enumerate() {
                             if is_along {
-                                let (to, lane) =
-                                    (&mut tallies[line / V::LANES][i], line % V::LANES);
-                                let mut all = part.across(T::TALLYING);
-                                to.high.lanes()[lane] = all.high.lanes()[0];
-                                if T::TALLYING == Tallying::Total {
-                                    to.low.lanes()[lane] = all.low.lanes()[0];
-                                    to.least.lanes()[lane] = all.least.lanes()[0];
-                                }
+                                tallies[line / V::LANES][i].set(
+                                    line % V::LANES,
+                                    &mut part.across(T::TALLYING),
+                                    0,
+                                );
                             } else {
                                 let to = &mut tallies[line][i];
                                 *to = if first == 0 {
@@ -230,7 +254,6 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
                     }
                     first = end;
                 }
-                tallies
             },
         )
     }
@@ -250,16 +273,22 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
         while start < end {
             let indices = start..end.min(start + RUN);
             let mut run = if T::TALLYING == Tallying::Sum { [empty; N] } else { tallies };
-            let prepare = std::convert::identity(#[inline(always)] |index| {
-                // SAFETY: the index is in the range.
-                term.prepare(settings, unsafe { self.load(line, index, whole, T::IMPOSSIBLE) })
-            });
-            let mut add = std::convert::identity(#[inline(always)] |_, values| {
-                let terms = term.finish(values);
-                for i in 0..N {
-                    run[i].add(terms[i], T::TALLYING);
-                }
-            });
+            let prepare = std::convert::identity(
+                #[inline(always)]
+                |index| {
+                    // SAFETY: the index is in the range.
+                    term.prepare(settings, unsafe { self.load(line, index, whole, T::IMPOSSIBLE) })
+                },
+            );
+            let mut add = std::convert::identity(
+                #[inline(always)]
+                |_, values| {
+                    let terms = term.finish(values);
+                    for i in 0..N {
+                        run[i].add(terms[i], T::TALLYING);
+                    }
+                },
+            );
             if T::IS_LONG {
                 in_two_loops(indices, prepare, add);
             } else {

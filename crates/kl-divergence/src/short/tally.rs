@@ -59,6 +59,14 @@ impl<V: Vector> Tally<V> {
         Self { high, low: low - (high - self.high), ..self }
     }
 
+    /// Copies one lane of another to one of its own.
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, other: &mut Self, from: usize) {
+        self.high.lanes()[lane] = other.high.lanes()[from];
+        self.low.lanes()[lane] = other.low.lanes()[from];
+        self.least.lanes()[lane] = other.least.lanes()[from];
+    }
+
     /// All the lanes joined, in the first.
     #[inline(always)]
     pub fn across(mut self, tallying: Tallying) -> Self {

@@ -17,10 +17,20 @@ pub(crate) trait Job: Sized {
         #[cfg(target_arch = "x86_64")]
         {
             let isa = Isa::best();
-            if isa == Isa::Avx512 && let Some(simd) = fourier_simd::Avx512::detect() {
-                return simd.vectorize(#[inline(always)] || run_aligned(self, simd));
-            } else if isa == Isa::Avx2 && let Some(simd) = fourier_simd::Avx2::detect() {
-                return simd.vectorize(#[inline(always)] || run_aligned(self, simd));
+            if isa == Isa::Avx512
+                && let Some(simd) = fourier_simd::Avx512::detect()
+            {
+                return simd.vectorize(
+                    #[inline(always)]
+                    || run_aligned(self, simd),
+                );
+            } else if isa == Isa::Avx2
+                && let Some(simd) = fourier_simd::Avx2::detect()
+            {
+                return simd.vectorize(
+                    #[inline(always)]
+                    || run_aligned(self, simd),
+                );
             }
         }
         on_baseline!(simd => run_apart(self, simd))

@@ -167,7 +167,9 @@ pub trait Vector: Math<Real: Float + Format> {
             value = value.mul_add(self, self.constant(second));
         }
         if coefficients.len() == 3 {
-            return value.mul_add(self, self.constant(pairs[0])).mul_add(self, self.constant(pairs[1]));
+            return value
+                .mul_add(self, self.constant(pairs[0]))
+                .mul_add(self, self.constant(pairs[1]));
         }
         for pair in pairs.chunks_exact(2) {
             let linear = self.mul_add(self.constant(pair[0]), self.constant(pair[1]));

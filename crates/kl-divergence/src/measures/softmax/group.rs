@@ -118,6 +118,11 @@ impl Group {
         self.noise.sqrt().max(0.5 * self.size)
     }
 
+    /// The centre at which eᵗ would have a mean of 1.
+    pub fn best_centre(&self, temperature: Temperature) -> f64 {
+        self.centre + self.ln_ratio * temperature.value
+    }
+
     pub fn softmaxes(self, temperature: Temperature) -> Softmaxes {
         let Self { divergence, maxima, places, centre, total, ln_ratio, .. } = self;
         let (apart, lost) = two_sum(maxima[0], -maxima[1]);

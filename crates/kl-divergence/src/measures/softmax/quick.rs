@@ -3,7 +3,8 @@
 //! A piece is scanned for its extremes, which brings it into the cache, and is then summed while the next is
 //! fetched. The sums are those of `careful.rs`, for t = (b − a − c)/T, where the *centre* c is the difference
 //! of the piece's maxima. Its logits must be finite and within [`SPAN`] of one another, so no lane needs a
-//! test. A NaN reaches the sums, which makes it give up too.
+//! test. A NaN reaches the sums, which makes it give up too. If they cancel, they are made once more, about the
+//! centre that the first ones show.
 
 use std::ops::Range;
 
@@ -11,33 +12,44 @@ use fourier_simd::prefetch_far;
 
 use super::Softmaxes;
 use super::group::{Group, Sums};
-use super::terms::{LARGEST, SPAN, Weights, centred, odds};
+use super::terms::{LARGEST, Odds, SPAN, Weights, centred};
 use crate::input::Sealed;
 use crate::logit::{Logits, Rooms, pieces};
 use crate::reduce::{RUN, Source, Staged, for_each_vector, threads};
 use crate::simd::isa::Job;
-use crate::simd::{Mask, Simd, Temperature, Vector};
+use crate::simd::{Exp, Mask, Simd, Temperature, Vector};
 
 /// Enough logits to repay clearing a block's buffers.
 const BLOCK: usize = 1 << 15;
 
 /// For each vector of a run: its weight, its centred difference, and what rounding took from that.
-type Prepared<V> = [[V; 3]; RUN];
+type Prepared<V> = [[V; 4]; RUN];
 
 pub fn compare(input: Staged<2>, temperature: Temperature) -> Option<Softmaxes> {
-    let mut all = None;
-    let block = |range| Block { input, temperature, range }.dispatch().ok_or(());
-    threads::map_blocks_of(input.len(), BLOCK, block, |group| {
-        all = Some(Group::after(all, group, temperature))
-    })
-    .ok()?;
-    all.filter(|all| all.divergence > 0.0 && input.resolves(all.divergence, all.magnitude()))
-        .map(|all| all.softmaxes(temperature))
+    let sum = |centre| {
+        let mut all = None;
+        let block = |range| Block { input, temperature, centre, range }.dispatch().ok_or(());
+        threads::map_blocks_of(input.len(), BLOCK, block, |group| {
+            all = Some(Group::after(all, group, temperature))
+        })
+        .ok()?;
+        all.filter(|all| all.divergence > 0.0)
+    };
+    let resolves = |all: &Group| input.resolves(all.divergence, all.magnitude());
+    let first = sum(None)?;
+    let all = if resolves(&first) {
+        first
+    } else {
+        sum(Some(first.best_centre(temperature))).filter(resolves)?
+    };
+    Some(all.softmaxes(temperature))
 }
 
 struct Block<'a> {
     input: Staged<'a, 2>,
     temperature: Temperature,
+    /// The one at which eᵗ has a mean of 1 over the whole row, if that is known.
+    centre: Option<f64>,
     range: Range<usize>,
 }
 
@@ -60,18 +72,23 @@ impl Block<'_> {
     fn group<V: Vector>(&self, simd: V::Token, rooms: &mut Rooms) -> Option<Group> {
         let (&Self { input, temperature, .. }, mut all) = (self, None);
         let [a_room, b_room] = &mut rooms.split();
-        let prepared = &mut [[V::filled(simd, 0.0); 3]; RUN];
+        let prepared = &mut [[V::filled(simd, 0.0); 4]; RUN];
         for piece in pieces(self.range.clone()) {
             let given = [input.rows[0].part(piece.clone()), input.rows[1].part(piece.clone())];
             let rows = [given[0].widened::<V>(simd, a_room), given[1].widened::<V>(simd, b_room)];
             let maxima = ordinary_maxima::<V>(simd, rows, temperature.value)?;
             let weights = Weights::new(V::filled(simd, maxima[0]), temperature);
+            let own = maxima[1] - maxima[0];
+            let centre = self
+                .centre
+                .filter(|centre| (centre - own).abs() < 2.0 * temperature.value)
+                .unwrap_or(own);
             let sums = if V::IS_SINGLE && temperature.value == 1.0 && weights.shift.first() == 0.0 {
                 // As constants, these take four operations from each vector.
                 let weights = Weights { shift: V::filled(simd, 0.0), ..weights };
-                sums::<V>(simd, rows, given, maxima, weights, Temperature::ONE, prepared)
+                sums::<V>(simd, rows, given, (maxima, centre), weights, Temperature::ONE, prepared)
             } else {
-                sums::<V>(simd, rows, given, maxima, weights, temperature, prepared)
+                sums::<V>(simd, rows, given, (maxima, centre), weights, temperature, prepared)
             };
             all = Some(Group::after(all, Group::new(sums, maxima, piece), temperature));
         }
@@ -117,13 +134,13 @@ fn sums<V: Vector>(
     simd: V::Token,
     rows: [&[V::Real]; 2],
     given: [Logits; 2],
-    maxima: [f64; 2],
+    (maxima, centre): ([f64; 2], f64),
     weights: Weights<V>,
     temperature: Temperature,
     prepared: &mut Prepared<V>,
 ) -> Sums {
     let zero = V::filled(simd, 0.0);
-    let centre = V::Real::kl_round(maxima[1] - maxima[0]).into();
+    let centre = V::Real::kl_round(centre).into();
     let mut totals = [zero.to_doubles(); 4];
     let next = [given[0].end(), given[1].end()];
     for start in (0..rows[0].len()).step_by(RUN * V::LANES) {
@@ -131,29 +148,44 @@ fn sums<V: Vector>(
         let fetch = |(first, bytes): (*const u8, usize), position: usize| {
             prefetch_far(first.wrapping_add((start + position * V::LANES) * bytes))
         };
+        let [mut a, mut b, mut moment, mut excess] = [zero; 4];
+        let run = [&rows[0][start..][..len], &rows[1][start..][..len]];
         for_each_vector(
             simd,
-            [&rows[0][start..][..len], &rows[1][start..][..len]],
-            maxima,
+            [run[0]],
+            [maxima[0]],
             #[inline(always)]
-            |position, [a, b]: [V; 2]| {
+            |position, [logits]: [V; 1]| {
                 fetch(next[0], position);
-                let (centred, lost) = centred(a, b, a.constant(centre));
-                prepared[position] = [weights.of(a, temperature), centred, lost];
+                prepared[position][0] = weights.of(logits, temperature);
             },
         );
         if !len.is_multiple_of(V::LANES) {
             prepared[len / V::LANES][0].lanes()[len % V::LANES..].fill(V::Real::kl_round(0.0));
         }
-        let [mut a, mut b, mut moment, mut excess] = [zero; 4];
-        for (position, &[weight, centred, lost]) in
+        for_each_vector(
+            simd,
+            run,
+            maxima,
+            #[inline(always)]
+            |position, logits: [V; 2]| {
+                let (centred, lost) = centred(logits[0], logits[1], zero.constant(centre));
+                let (weight, Odds { exp, linear }) =
+                    (prepared[position][0], Odds::new(centred, lost, temperature));
+                moment = weight.mul_add(centred + lost, moment);
+                prepared[position] = [weight, exp.power, exp.r, linear];
+            },
+        );
+        for (position, &[weight, power, r, linear]) in
             prepared[..len.div_ceil(V::LANES)].iter().enumerate()
         {
             fetch(next[1], position);
-            let t = (centred + lost) * zero.constant(temperature.reciprocal);
-            let (odds, of_excess) = odds(centred, lost, temperature);
-            (a, b) = (a + weight, weight.mul_add(odds, b));
-            (moment, excess) = (weight.mul_add(t, moment), weight.mul_add(of_excess, excess));
+            let odds = Odds { exp: Exp { power, r }, linear };
+            (a, b, excess) = (
+                a + weight,
+                weight.mul_add(odds.exp.value(), b),
+                weight.mul_add(odds.excess(), excess),
+            );
         }
         for (total, run) in totals.iter_mut().zip([a, b, moment, excess]) {
             *total = *total + run.to_doubles();
@@ -165,5 +197,11 @@ fn sums<V: Vector>(
     }
     let ([a, b, moment, excess], peak) =
         (sums, weights.of(zero.constant(maxima[0]), temperature).first());
-    Sums { centre, total: a / peak, ratio: b / a, mean: moment / a, excess: excess / a }
+    Sums {
+        centre,
+        total: a / peak,
+        ratio: b / a,
+        mean: moment * temperature.reciprocal / a,
+        excess: excess / a,
+    }
 }

@@ -7,16 +7,18 @@ use std::f64::consts::LN_2;
 
 use super::careful::Spread;
 use super::gradient::Slope;
-use super::terms::{LARGEST, SPAN, Weights, centred, odds};
+use super::terms::{LARGEST, Odds, SPAN, Weights, centred};
 use crate::input::{Output, Sealed};
 use crate::logit::{Room, Rooms};
 use crate::reduce::least_held;
 use crate::short::{EachStrip, Many, Panel, STRIPS, Tallying, Term, Tiles};
 use crate::simd::isa::Job;
-use crate::simd::{Ln, Mask, Simd, Temperature, Vector, two_sum};
+use crate::simd::{Exp, Ln, Mask, Simd, Temperature, Vector, two_sum};
 
 /// Longer rows repay the scalar steps of a long sum, which needs only one walk.
-pub const LONGEST: usize = 256;
+pub const fn longest(is_wide: bool) -> usize {
+    if is_wide { 96 } else { 256 }
+}
 
 /// For each argument's rows, if they must be widened or some are left out.
 const ROOM_BYTES: usize = 8 << 10;
@@ -153,12 +155,13 @@ impl Term<1, 0, 1> for Greatest {
 
 #[inline(always)]
 fn entropies<V: Vector>(panel: &Panel<V, 1>, out: &mut [f64]) {
-    let (greatest, mut maxima) =
-        (panel.tally(&Greatest, &mut [[]; STRIPS]), [[panel.zero()]; STRIPS]);
+    let (mut greatest, mut sums, mut maxima) =
+        (panel.blank(), panel.blank(), [[panel.zero()]; STRIPS]);
+    panel.tally(&Greatest, &mut [[]; STRIPS], &mut greatest);
     for strip in 0..panel.strips() {
         maxima[strip] = [greatest[strip][0].high];
     }
-    let sums = panel.tally(&Spread, &mut maxima);
+    panel.tally(&Spread, &mut maxima, &mut sums);
     for strip in 0..panel.strips() {
         let [peaks, peak_weight, rest, moment] = sums[strip];
         // The logarithm of a total near 1 needs the digits that its rounding lost.
@@ -179,18 +182,19 @@ fn entropies<V: Vector>(panel: &Panel<V, 1>, out: &mut [f64]) {
 /// The weight of a logit. The settings are those of [`Weights`], and the least logit that has any.
 struct Weight(Temperature);
 
-impl Term<1, 3, 1> for Weight {
+impl Term<1, 3, 2> for Weight {
     const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
-    const IS_LONG: bool = false;
 
     #[inline(always)]
-    fn prepare<V: Vector>(&self, [shift, lift, least]: [V; 3], [a]: [V; 1]) -> [V; 1] {
-        [Weights { shift, lift }.of(a, self.0).only_where(a.simd_ge(least))]
+    fn prepare<V: Vector>(&self, [shift, lift, least]: [V; 3], [a]: [V; 1]) -> [V; 2] {
+        let (Exp { power, r }, has_weight) =
+            (Weights { shift, lift }.reduce(a, self.0), a.simd_ge(least));
+        [power.only_where(has_weight), r.only_where(has_weight)]
     }
 
     #[inline(always)]
-    fn finish<V: Vector>(&self, weights: [V; 1]) -> [V; 1] {
-        weights
+    fn finish<V: Vector>(&self, [power, r]: [V; 2]) -> [V; 1] {
+        [Exp { power, r }.value()]
     }
 }
 
@@ -198,7 +202,7 @@ impl Term<1, 3, 1> for Weight {
 /// logit, and the centre.
 struct Excess(Temperature);
 
-impl Term<2, 5, 3, 2> for Excess {
+impl Term<2, 5, 6, 2> for Excess {
     const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
 
     #[inline(always)]
@@ -206,23 +210,30 @@ impl Term<2, 5, 3, 2> for Excess {
         &self,
         [shift, lift, least, b_least, centre]: [V; 5],
         [a, b]: [V; 2],
-    ) -> [V; 3] {
-        let (weight, (centred, lost)) =
-            (Weights { shift, lift }.of(a, self.0), centred(a, b, centre));
+    ) -> [V; 6] {
+        let (Exp { mut power, mut r }, (mut centred, mut lost)) =
+            (Weights { shift, lift }.reduce(a, self.0), centred(a, b, centre));
         let is_spanned =
             a.simd_ge(least) & centred.abs().simd_lt(a.constant(span::<V>() * self.0.value));
-        if !(!is_spanned).any_true() {
-            return [weight, centred, lost];
+        if (!is_spanned).any_true() {
+            // An outcome that both rule out in the same way adds nothing. Any other needs the careful way.
+            let is_ruled_out = a.simd_eq(b) & a.simd_lt(least.min(b_least));
+            power = is_spanned.select(power, a.constant(0.0).or_nan(is_ruled_out));
+            (r, centred, lost) = (
+                r.only_where(is_spanned),
+                centred.only_where(is_spanned),
+                lost.only_where(is_spanned),
+            );
         }
-        // An outcome that both rule out in the same way adds nothing. Any other needs the careful way.
-        let is_ruled_out = a.simd_eq(b) & a.simd_lt(least.min(b_least));
-        let weight = is_spanned.select(weight, a.constant(0.0).or_nan(is_ruled_out));
-        [weight, centred.only_where(is_spanned), lost.only_where(is_spanned)]
+        let Odds { exp, linear } = Odds::new(centred, lost, self.0);
+        [power, r, exp.power, exp.r, linear, centred + lost]
     }
 
     #[inline(always)]
-    fn finish<V: Vector>(&self, [weight, centred, lost]: [V; 3]) -> [V; 2] {
-        [weight * odds(centred, lost, self.0).1, weight * (centred + lost)]
+    fn finish<V: Vector>(&self, [power, r, odds_power, odds_r, linear, t]: [V; 6]) -> [V; 2] {
+        let (weight, odds) =
+            (Exp { power, r }.value(), Odds { exp: Exp { power: odds_power, r: odds_r }, linear });
+        [weight * odds.excess(), weight * t]
     }
 }
 
@@ -238,19 +249,21 @@ fn divergences<V: Vector>(
     let zero = panel.zero();
     let (mut found, mut settings) = ([[[zero; 2]; 2]; STRIPS], [[zero; 5]; STRIPS]);
     let (mut own, mut units) = ([[zero; 3]; STRIPS], [zero; STRIPS]);
+    let (mut tallies, mut sums) = (panel.blank(), panel.blank());
     // The first row is last, so that its settings and totals are left.
     for side in [1, 0] {
-        let greatest = panel.only(side).tally(&Greatest, &mut [[]; STRIPS]);
+        panel.only(side).tally(&Greatest, &mut [[]; STRIPS], &mut tallies);
         for strip in 0..panel.strips() {
-            let maximum = greatest[strip][0].high;
+            let maximum = tallies[strip][0].high;
+            found[strip][side][0] = maximum;
             let Weights { shift, lift } = Weights::new(maximum, temperature);
             settings[strip][3] = own[strip][2];
             own[strip] = [shift, lift, maximum - zero.constant(span::<V>() * temperature.value)];
         }
-        let totals = panel.only(side).tally(&Weight(temperature), &mut own);
+        panel.only(side).tally(&Weight(temperature), &mut own, &mut tallies);
         for strip in 0..panel.strips() {
-            let (maximum, [shift, lift, _]) = (greatest[strip][0].high, own[strip]);
-            units[strip] = totals[strip][0].high;
+            let (maximum, [shift, lift, _]) = (found[strip][side][0], own[strip]);
+            units[strip] = tallies[strip][0].high;
             found[strip][side] =
                 [maximum, units[strip] / Weights { shift, lift }.of(maximum, temperature)];
         }
@@ -262,7 +275,7 @@ fn divergences<V: Vector>(
         let centre = ln_ratio.mul_add(zero.constant(temperature.value), b_max - a_max);
         settings[strip] = [shift, lift, least, settings[strip][3], centre];
     }
-    let sums = panel.tally(&Excess(temperature), &mut settings);
+    panel.tally(&Excess(temperature), &mut settings, &mut sums);
     for strip in 0..panel.strips() {
         let ([[a_max, _], [b_max, _]], centre) = (found[strip], settings[strip][4]);
         let excess = sums[strip][0].high / units[strip];

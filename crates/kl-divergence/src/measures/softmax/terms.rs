@@ -34,8 +34,13 @@ impl<V: Vector> Weights<V> {
     }
 
     #[inline(always)]
+    pub fn reduce(self, logits: V, temperature: Temperature) -> Exp<V> {
+        temperature.reduce(logits - self.shift, None, self.lift).0
+    }
+
+    #[inline(always)]
     pub fn of(self, logits: V, temperature: Temperature) -> V {
-        temperature.reduce(logits - self.shift, None, self.lift).0.value()
+        self.reduce(logits, temperature).value()
     }
 }
 
@@ -55,12 +60,26 @@ fn two_difference<V: Vector>(a: V, b: V) -> (V, V) {
     (difference, (a - (difference + b_kept)) + (b_kept - b))
 }
 
-/// eᵗ and eᵗ − 1 − t, for t = (centred + lost)/T.
-#[inline(always)]
-pub fn odds<V: Vector>(centred: V, lost: V, temperature: Temperature) -> (V, V) {
-    let (Exp { power, r }, k) = temperature.reduce(centred, Some(lost), lost.constant(0.0));
-    let (tail, less_one) = (Exp { power, r }.tail(), power - r.constant(1.0));
-    // t is k·ln 2 + r. For small t, k is 0 and only the tail is left.
-    let linear = less_one.mul_add(r, k.mul_add(r.constant(-LN_2), less_one));
-    (power.mul_add(r + tail, power), power.mul_add(tail, linear))
+/// eᵗ for t = (centred + lost)/T, reduced but not yet evaluated.
+#[derive(Clone, Copy)]
+pub struct Odds<V> {
+    pub exp: Exp<V>,
+    /// eᵗ − 1 − t, but for the tail of the series. For small t it is exactly 0.
+    pub linear: V,
+}
+
+impl<V: Vector> Odds<V> {
+    #[inline(always)]
+    pub fn new(centred: V, lost: V, temperature: Temperature) -> Self {
+        let (exp, k) = temperature.reduce(centred, Some(lost), lost.constant(0.0));
+        // t is k·ln 2 + r.
+        let less_one = exp.power - k.constant(1.0);
+        Self { exp, linear: less_one.mul_add(exp.r, k.mul_add(k.constant(-LN_2), less_one)) }
+    }
+
+    /// eᵗ − 1 − t.
+    #[inline(always)]
+    pub fn excess(self) -> V {
+        self.exp.power.mul_add(self.exp.tail(), self.linear)
+    }
 }
