@@ -112,11 +112,11 @@ impl Reduction {
 
 /// Declares the type that terms are made in, with the CPU's own series.
 fn precision<T: Format>(work: &str, bits: &str) -> String {
-    let series: Vec<_> = T::ATANH_SERIES.iter().map(f64::to_string).collect();
+    let series: Vec<_> = T::LN_SERIES.iter().map(f64::to_string).collect();
     format!(
         "using Work = {work};\nusing Bits = {bits};\n\
          constexpr u32 FRACTION_BITS = {}, BIAS = {};\n\
-         constexpr __device__ Work ATANH_SERIES[] = {{{}}};",
+         constexpr __device__ Work LN_SERIES[] = {{{}}};",
         T::FRACTION_BITS,
         T::BIAS,
         series.join(", ")

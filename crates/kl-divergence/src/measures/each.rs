@@ -9,14 +9,15 @@ use super::entropy::{self, Surprise};
 use super::form::Form;
 use super::kl::{self, Excess};
 use super::symmetric::{self, JensenShannon};
-use crate::input::{Output, Sealed};
-use crate::reduce::{least_held, threads};
+use crate::input::{Input, Output, Sealed};
+use crate::logit::Logits;
+use crate::reduce::{Source, least_held, threads};
 use crate::short::{EachStrip, Many, Panel, STRIPS, Tally, Tallying, Term, Tiles};
 use crate::simd::isa::Job;
 use crate::simd::{Simd, Vector};
 use crate::{Error, Float};
 
-/// Longer rows repay the scalar steps of a long sum, which often needs only one walk.
+/// Longer rows repay the scalar steps of a long sum, which needs only one walk for all but Jensen-Shannon.
 const LONGEST_BYTES: usize = 2048;
 /// The distributions that are measured before any that are in doubt. It is a whole number of panels.
 pub const BATCH: usize = 256;
@@ -78,7 +79,9 @@ impl Each<'_> {
     }
 
     fn is_short(self) -> bool {
-        self.many.len <= LONGEST_BYTES / if self.many.is_wide() { 8 } else { 4 }
+        let bytes =
+            if self.measure == Measure::JsDistance { 4 * LONGEST_BYTES } else { LONGEST_BYTES };
+        self.many.len <= bytes / if self.many.is_wide() { 8 } else { 4 }
     }
 
     /// Measures them on this thread, unless one is long. An error comes with the index of the first bad one.
@@ -106,9 +109,20 @@ impl Each<'_> {
     }
 
     fn alone(self, index: usize) -> Result<f64, Error> {
-        let both = self.many.get(index);
+        if self.many.is_down {
+            let both = self.many.get(index);
+            return self.of_one(both.first(), both);
+        }
+        match self.many.rows(index) {
+            [Logits::F32(p), Logits::F32(q)] => self.of_one(Input::F32([p]), Input::F32([p, q])),
+            [Logits::F64(p), Logits::F64(q)] => self.of_one(Input::F64([p]), Input::F64([p, q])),
+            _ => unreachable!("weights have one type"),
+        }
+    }
+
+    fn of_one(self, first: impl Source<1>, both: impl Source<2>) -> Result<f64, Error> {
         match self.measure {
-            Measure::Entropy => entropy::mean_surprise(both.first(), self.form),
+            Measure::Entropy => entropy::mean_surprise(first, self.form),
             Measure::KlDivergence => kl::divergence_of(both, self.form),
             Measure::JsDistance => Ok(symmetric::jensen_shannon_of(both, self.form)?.sqrt()),
         }

@@ -41,13 +41,13 @@ impl Term<1, 1, 3> for Surprise {
     #[inline(always)]
     fn prepare<V: Vector>(&self, [total]: [V; 1], [w]: [V; 1]) -> [V; 3] {
         // A weight that is not normal is also too small to matter.
-        let Ln { k, s } = Ln::of_normal_ratio(total, w);
-        [w, k, s]
+        let Ln { k, u } = Ln::of_normal_ratio(total, w);
+        [w, k, u]
     }
 
     #[inline(always)]
-    fn finish<V: Vector>(&self, [w, k, s]: [V; 3]) -> [V; 1] {
-        [w * Ln { k, s }.value()]
+    fn finish<V: Vector>(&self, [w, k, u]: [V; 3]) -> [V; 1] {
+        [Ln { k, u }.times(w)]
     }
 }
 

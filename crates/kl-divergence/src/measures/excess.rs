@@ -11,38 +11,27 @@
 use std::f64::consts::LN_2;
 
 use crate::simd::format::Format;
-use crate::simd::{Mask, Vector, power_of_two};
+use crate::simd::{Mask, Vector, over_mean};
 
 /// The excess, reduced but not yet evaluated: p, d, u, and the part that has k.
 pub type Reduced<V> = [V; 4];
 
-/// Smaller weights count as this in a logarithm. Even the difference of two that are not is a normal number.
-#[inline(always)]
-pub fn floor<V: Vector>(like: V) -> V {
-    like.constant(power_of_two(3 + V::FRACTION_BITS as i32 - V::BIAS))
-}
-
-/// `difference` is p − q, from before they were rounded. Unless p is 0 or negligible, q must not be under the [`floor`].
+/// `difference` is p − q, from before they were rounded. Unless p is 0 or negligible, q must not be under the [floor](Vector::floor).
 #[inline(always)]
 pub fn reduce<V: Vector>(p: V, q: V, difference: V) -> Reduced<V> {
-    let (x, y, octave) = (p.max(floor(p)), q.max(floor(p)), 1_u64 << V::FRACTION_BITS);
+    let (x, y, octave) = (p.max(p.floor()), q.max(p.floor()), 1_u64 << V::FRACTION_BITS);
     let towards_zero = V::from_bits(p.integer(octave - 1)).only_where(x.simd_lt(y)).to_bits();
     let octaves = (x.to_bits() - y.to_bits() + towards_zero) & p.integer(!(octave - 1));
     let moved = V::from_bits(y.to_bits() + octaves);
     let d = moved.simd_eq(y).select(difference, x - moved);
     let k = p.octaves(octaves);
-    [p, d, ratio(x, d), p.mul_add(k * p.constant(LN_2), y - moved)]
+    [p, d, over_mean(x, d), p.mul_add(k * p.constant(LN_2), y - moved)]
 }
 
 /// The same for a p that is from q to twice that, which needs no octaves.
 #[inline(always)]
 pub fn reduce_near<V: Vector>(p: V, difference: V) -> Reduced<V> {
-    [p, difference, ratio(p.max(floor(p)), difference), p.constant(-0.0)]
-}
-
-#[inline(always)]
-fn ratio<V: Vector>(p: V, d: V) -> V {
-    d / d.mul_add(d.constant(-0.5), p)
+    [p, difference, over_mean(p.max(p.floor()), difference), p.constant(-0.0)]
 }
 
 #[inline(always)]

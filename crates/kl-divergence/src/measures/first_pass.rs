@@ -46,8 +46,8 @@ impl<const RELATIVE: bool, const M: usize> Kernel<M, 1, 3> for FirstPass<RELATIV
         if M == 1 {
             return Surprise.prepare([numerator], [p]);
         }
-        let Ln { k, s } = Ln::of_ratio_quickly(numerator, q, p);
-        [p, k, s]
+        let Ln { k, u } = Ln::of_ratio_quickly(numerator, q, p);
+        [p, k, u]
     }
 
     #[inline(always)]
@@ -65,12 +65,12 @@ impl<const RELATIVE: bool, const M: usize> Kernel<M, 3, 4> for WithTotals<RELATI
 
     #[inline(always)]
     fn prepare<V: Vector>(&self, weights: [V; M]) -> [V; 4] {
-        let [w, k, s] = self.0.prepare(weights);
-        [w, weights[M - 1], k, s]
+        let [w, k, u] = self.0.prepare(weights);
+        [w, weights[M - 1], k, u]
     }
 
     #[inline(always)]
-    fn terms<V: Vector>(&self, [w, v, k, s]: [V; 4]) -> [V; 3] {
-        [Surprise.finish([w, k, s])[0], w, v]
+    fn terms<V: Vector>(&self, [w, v, k, u]: [V; 4]) -> [V; 3] {
+        [Surprise.finish([w, k, u])[0], w, v]
     }
 }

@@ -52,7 +52,7 @@ impl Divergence<4> for Excess {
     #[inline(always)]
     fn reduce<V: Vector>(pair: Pair<V>) -> [V; 4] {
         let [p, d, mut u, mut rest] = excess::reduce(pair.p, pair.q, pair.difference());
-        let is_lost = pair.q.simd_lt(excess::floor(p)) & !pair.w.is_zero();
+        let is_lost = pair.q.simd_lt(p.floor()) & !pair.w.is_zero();
         if is_lost.any_true() {
             cold();
             let whole = pair.unsupported().select(p.constant(f64::INFINITY), pair.gap().excess);

@@ -85,10 +85,11 @@ impl<V: Vector> Pair<V> {
         let ln = parts.value() + offset;
         let weighted_ln = self.unsupported().select(ln, p * ln);
 
-        // With ln = 2s + tail and s = (p − q)/(p + q), 2p·s − (p − q) is (p − q)·s. The residue
+        // With ln = u + tail, where u is p − q over their mean, p·u − (p − q) is (p − q)·u/2. The residue
         // belongs in both of those factors, so it counts twice.
         let near = parts.k.is_zero() & offset.is_zero() & !w.is_zero();
-        let series = (p - q + (residue + residue)).mul_add(parts.s, p * parts.tail());
+        let series =
+            (p - q + (residue + residue)).mul_add(parts.u * p.constant(0.5), p * parts.tail());
         let excess = near.select(series.max(p.constant(0.0)), weighted_ln - (p - q));
         Gap { ln, weighted_ln, excess, near }
     }

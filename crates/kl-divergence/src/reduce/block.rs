@@ -52,11 +52,17 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
         let slices = slices.map(|slice| &slice[self.range.clone()]);
         let vectors = self.range.len().div_ceil(V::LANES);
         // The parts of a sum are its runs' lanes. A short one needs more of those to show that it cancels.
-        let run = if K::MAY_CANCEL && self.range.len() <= 64 { 1 } else { RUN };
+        let run = if K::MAY_CANCEL && self.range.len() <= 64 {
+            1
+        } else if V::IS_SINGLE {
+            RUN
+        } else {
+            2 * RUN
+        };
         let mut first = 0;
         while first < vectors {
             let mut sums = [zero; N];
-            in_two_loops(
+            in_two_loops::<_, { 2 * RUN }>(
                 first..vectors.min(first + run),
                 #[inline(always)]
                 |index| {

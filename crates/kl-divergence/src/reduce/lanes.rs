@@ -70,12 +70,12 @@ pub fn for_each_vector<T: Float, V: Vector, const M: usize>(
 ///
 /// Two short loops keep their constants in registers and overlap their rounds, which one long loop cannot do.
 #[inline(always)]
-pub fn in_two_loops<X: Copy>(
+pub fn in_two_loops<X: Copy, const MOST: usize>(
     run: Range<usize>,
     mut prepare: impl FnMut(usize) -> X,
     mut finish: impl FnMut(usize, X),
 ) {
-    let mut slots = [MaybeUninit::uninit(); RUN];
+    let mut slots = [MaybeUninit::uninit(); MOST];
     let slots = &mut slots[..run.len()];
     for (at, slot) in slots.iter_mut().enumerate() {
         slot.write(prepare(run.start + at));

@@ -290,7 +290,7 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
                 },
             );
             if T::IS_LONG {
-                in_two_loops(indices, prepare, add);
+                in_two_loops::<_, RUN>(indices, prepare, add);
             } else {
                 for index in indices {
                     add(index, prepare(index));

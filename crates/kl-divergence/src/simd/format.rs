@@ -5,9 +5,9 @@ pub trait Format {
     const FRACTION_BITS: u32;
     /// The stored exponent of 1.
     const BIAS: i32;
-    /// (2·atanh s − 2s)/s³ as a polynomial in s², for |s| ≤ 1/5. Chebyshev fit, highest power first.
-    const ATANH_SERIES: &[f64];
-    /// (2·atanh(u/2) − u)/u³ as a polynomial in u², for |u| ≤ 2/3. Chebyshev fit, highest power first.
+    /// (2·atanh(u/2) − u)/u³ as a polynomial in u², for |u| ≤ 2/5. Chebyshev fit, highest power first.
+    const LN_SERIES: &[f64];
+    /// The same for |u| ≤ 2/3.
     const EXCESS_SERIES: &[f64];
     /// (eʳ − 1 − r)/r² as a polynomial in r, for |r| ≤ 0.347. Chebyshev fit, highest power first.
     const EXP_SERIES: &[f64];
@@ -16,7 +16,7 @@ pub trait Format {
 impl Format for f32 {
     const FRACTION_BITS: u32 = 23;
     const BIAS: i32 = 127;
-    const ATANH_SERIES: &[f64] = &[0.299556043, 0.399790177, 0.666667134];
+    const LN_SERIES: &[f64] = &[0.0023402815859375, 0.01249344303125, 0.08333339175];
     const EXCESS_SERIES: &[f64] = &[0.000524453658, 0.00220598021, 0.0125023635, 0.0833333004];
     const EXP_SERIES: &[f64] = &[0.00139262681, 0.00836324667, 0.0416665541, 0.166665766, 0.5];
 }
@@ -24,14 +24,14 @@ impl Format for f32 {
 impl Format for f64 {
     const FRACTION_BITS: u32 = 52;
     const BIAS: i32 = 1023;
-    const ATANH_SERIES: &[f64] = &[
-        0.151136808935312,
-        0.15284232657100633,
-        0.18184588603804439,
-        0.22222183180681265,
-        0.2857142883267973,
-        0.3999999999934565,
-        0.6666666666666693,
+    const LN_SERIES: &[f64] = &[
+        4.612329374246582e-06,
+        1.8657510567749796e-05,
+        8.879193654201386e-05,
+        0.00043402701524768096,
+        0.002232142877553104,
+        0.012499999999795515,
+        0.08333333333333366,
     ];
     const EXCESS_SERIES: &[f64] = &[
         3.2179891969195194e-7,

@@ -88,6 +88,12 @@ pub trait Vector: Math<Real: Float + Format> {
         self.constant(power_of_two(1 - Self::BIAS))
     }
 
+    /// From here up, even the difference of two numbers is normal.
+    #[inline(always)]
+    fn floor(self) -> Self {
+        self.constant(power_of_two(3 + Self::FRACTION_BITS as i32 - Self::BIAS))
+    }
+
     #[inline(always)]
     fn abs(self) -> Self {
         Self::from_bits(self.to_bits() << 1 >> 1)

@@ -1,4 +1,4 @@
-// The logarithm of a ratio, as in simd/ln.rs: ln(x/y) = k·ln 2 + 2·atanh s.
+// The logarithm of a ratio, as in simd/ln.rs: ln(x/y) = k·ln 2 + 2·atanh(u/2).
 
 constexpr Bits OCTAVE = Bits(1) << FRACTION_BITS;
 constexpr Work LN_2 = 0.6931471805599453;
@@ -12,7 +12,7 @@ INLINE Work least_normal() { return from_bits(OCTAVE); }
 INLINE Work infinity() { return from_bits((2 * BIAS + 1) * OCTAVE); }
 
 struct Ln {
-    Work k, s;
+    Work k, u;
 
     // Right for positive normal numbers, and finite for all others.
     static INLINE Ln of_normal_ratio(Work x, Work y) {
@@ -21,7 +21,7 @@ struct Ln {
         const Bits x_bits = (to_bits(x) & FRACTION) | BIAS * OCTAVE;
         x = from_bits(x_bits);
         y = from_bits(x_bits + OCTAVE / 2 - (distance & FRACTION));
-        return {Work(int(distance >> FRACTION_BITS) - int(OFFSET)), (x - y) / (x + y)};
+        return {Work(int(distance >> FRACTION_BITS) - int(OFFSET)), (x - y) / ((x + y) * Work(0.5))};
     }
 
     // For finite x > 0 and y ≥ 0. If the weight is 0 it is some finite number, whatever they are.
@@ -33,17 +33,17 @@ struct Ln {
             if (y == 0) octaves = infinity();
         }
         const Ln ln = of_normal_ratio(x, y);
-        return {ln.k + octaves, ln.s};
+        return {ln.k + octaves, ln.u};
     }
 
-    // (2·atanh s − 2s)/s³
+    // (2·atanh(u/2) − u)/u³
     INLINE Work series() const {
-        Work sum = ATANH_SERIES[0];
+        Work sum = LN_SERIES[0];
 #pragma unroll
-        for (u32 i = 1; i < sizeof ATANH_SERIES / sizeof(Work); i++) sum = fma(sum, s * s, ATANH_SERIES[i]);
+        for (u32 i = 1; i < sizeof LN_SERIES / sizeof(Work); i++) sum = fma(sum, u * u, LN_SERIES[i]);
         return sum;
     }
 
-    INLINE Work value() const { return fma(s, fma(s * s, series(), Work(2)), k * LN_2); }
-    INLINE Work tail() const { return s * (s * s) * series(); }
+    INLINE Work value() const { return fma(u, fma(u * u, series(), Work(1)), k * LN_2); }
+    INLINE Work tail() const { return u * (u * u) * series(); }
 };

@@ -15,7 +15,7 @@ struct Gap {
         difference = p - q;
         weighted_ln = v == 0 && w != 0 ? ln : p * ln;
         near = parts.k == 0 && offset == 0 && w != 0;
-        const double series = fma(difference + (residue + residue), parts.s, p * parts.tail());
+        const double series = fma(difference + (residue + residue), 0.5 * parts.u, p * parts.tail());
         excess = near ? fmax(series, 0.0) : weighted_ln - difference;
     }
 };

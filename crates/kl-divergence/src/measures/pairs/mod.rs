@@ -38,12 +38,13 @@ impl Pairs<'_> {
             return Err(Error::UnequalLengths { first, second });
         }
         Error::unless_len("out", out.len(), count.saturating_mul(columns))?;
-        (0..if self.is_symmetric { 1 } else { 2 }).try_for_each(|side| self.check(side))?;
-        if out.is_empty() {
-            return Ok(());
-        }
+        let check =
+            || (0..if self.is_symmetric { 1 } else { 2 }).try_for_each(|side| self.check(side));
         if self.repays_tables() {
-            self.by_tables(out)?;
+            // The tables are made before anything is written.
+            self.by_tables(out).map_err(|error| check().err().unwrap_or(error))?;
+        } else if check().map(|()| out.is_empty())? {
+            return Ok(());
         } else if columns < BAND.min(count) {
             threads::for_each_chunk_of(out, BATCH * columns, self.len(), |start, out| {
                 self.by_columns(start / columns, out)
@@ -83,7 +84,15 @@ impl Pairs<'_> {
     }
 
     fn repays_tables(&self) -> bool {
-        std::env::var_os("TABLES").is_some()
+        // A table is in `f64`. In short rows its parts often cancel.
+        let (least_pairs_per_row, least_len) = match (self.measure, self.rows[0].is_wide()) {
+            (Measure::JsDistance, false) => (80, 64),
+            (Measure::JsDistance, true) => (10, 32),
+            (_, false) => (16, 12),
+            (_, true) => (6, 12),
+        };
+        let [count, columns] = self.rows.map(|rows| rows.count);
+        self.len() >= least_len && count * columns > least_pairs_per_row * (count + columns)
     }
 
     fn fill(&self, [rows, others]: [Many<1>; 2], out: &mut [f64]) -> Result<(), Error> {

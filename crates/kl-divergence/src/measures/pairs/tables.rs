@@ -106,11 +106,11 @@ impl Pairs<'_> {
     }
 }
 
-/// The vectors that are added plainly, before their sum joins a compensated one.
-const LONG_RUN: usize = 2 * RUN;
+/// The values that are added plainly, before their sum joins a compensated one.
+const RUN_LEN: usize = 2 * RUN * LANES;
 
 /// Room for a run, between the two loops that take its logarithms.
-type Prepared<V> = [[V; 3]; LONG_RUN];
+type Prepared<V> = [[V; 3]; RUN_LEN / 4];
 
 /// The sums over all the lanes of what `run` makes of each run of a row.
 #[inline(always)]
@@ -118,7 +118,7 @@ fn sums<V: Vector, const N: usize>(
     len: usize,
     mut run: impl FnMut(Range<usize>) -> [V; N],
 ) -> [f64; N] {
-    let run_len = LONG_RUN * V::LANES;
+    let run_len = RUN_LEN.min(RUN_LEN / 4 * V::LANES);
     let mut lanes = run(0..len.min(run_len));
     if len > run_len {
         let mut lost = [lanes[0].constant(0.0); N];
@@ -163,12 +163,12 @@ fn from_mean<V: Vector<Real = f64>>(
                 prepared.iter_mut().zip(rows).zip(vectors::<V>(mean, run))
             {
                 let (both, r) = (V::read(simd, p) + V::read(simd, q), V::read(simd, r));
-                let Ln { k, s } = Ln::of_normal_ratio(both, r + r);
-                *prepared = [both, k, s];
+                let Ln { k, u } = Ln::of_plain_ratio(both, r + r);
+                *prepared = [both, k, u];
             }
             let mut sum = V::filled(simd, 0.0);
-            for &mut [both, k, s] in prepared {
-                sum = both.mul_add(Ln { k, s }.value(), sum);
+            for &mut [both, k, u] in prepared {
+                sum = both.mul_add(Ln { k, u }.value(), sum);
             }
             [sum]
         },
@@ -183,12 +183,18 @@ fn crossed<V: Vector<Real = f64>>(simd: V::Token, p: &[f64], ln: &[f64]) -> [f64
         p.len(),
         #[inline(always)]
         |run| {
-            let mut sums = [V::filled(simd, 0.0); 2];
-            for (p, ln) in vectors::<V>(p, run.clone()).zip(vectors::<V>(ln, run)) {
-                let term = V::read(simd, p) * V::read(simd, ln);
-                sums = [sums[0] + term, sums[1] + term.abs()];
+            // Narrow vectors have sums of their own, so that no addition waits for the last.
+            let mut sums = [[V::filled(simd, 0.0); 2]; LANES];
+            for (p, ln) in p[run.clone()].chunks_exact(LANES).zip(ln[run].chunks_exact(LANES)) {
+                for (sums, at) in sums.iter_mut().zip((0..LANES).step_by(V::LANES)) {
+                    let term = V::read(simd, &p[at..]) * V::read(simd, &ln[at..]);
+                    *sums = [sums[0] + term, sums[1] + term.abs()];
+                }
             }
-            sums
+            for part in 1..LANES / V::LANES {
+                sums[0] = [sums[0][0] + sums[part][0], sums[0][1] + sums[part][1]];
+            }
+            sums[0]
         },
     )
 }

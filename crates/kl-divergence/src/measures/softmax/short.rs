@@ -166,8 +166,8 @@ fn entropies<V: Vector>(panel: &Panel<V, 1>, out: &mut [f64]) {
         let [peaks, peak_weight, rest, moment] = sums[strip];
         // The logarithm of a total near 1 needs the digits that its rounding lost.
         let (total, lost) = two_sum(peaks.high, rest.high * (peaks.high / peak_weight.high));
-        let Ln { mut k, s } = Ln::of_normal_ratio(total, total.constant(1.0));
-        let fraction = Ln { k: panel.zero(), s }.value() + lost / total;
+        let Ln { mut k, u } = Ln::of_normal_ratio(total, total.constant(1.0));
+        let fraction = Ln { k: panel.zero(), u }.value() + lost / total;
         let fraction = fraction - moment.high / (peak_weight.high + rest.high);
         let is_held = (k + fraction).simd_ge(total.constant(least_held(V::IS_SINGLE)));
         let mut fraction = fraction.or_nan(is_held & maxima[strip][0].is_finite());
