@@ -17,6 +17,9 @@ fn one_thread_allocates_nothing_and_short_inputs_start_no_other() {
             let (a, b) = (kl::Rows::new(&p, len).unwrap(), kl::Rows::new(&halves, len).unwrap());
             logits::compare_rows(a, b, Some(&[0]), 2.0, &mut [Default::default()]).unwrap();
             logits::kl_gradient_rows(a, b, 1.0, None, &mut [0.0], &mut gradient).unwrap();
+            let (a, b) = (kl::Rows::new(&p, 4).unwrap(), kl::Rows::new(&q, 4).unwrap());
+            scaled::kl_divergence_rows(a, b, &mut gradient[..len / 4]).unwrap();
+            scaled::js_distance_columns(a, b, &mut [0.0; 4]).unwrap();
         });
         counts.count_total
     };

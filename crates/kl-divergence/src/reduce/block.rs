@@ -98,7 +98,11 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
                     lanes[i].add(part)
                 }
                 if K::MAY_CANCEL {
-                    squares[i] = part.mul_add(part, squares[i]);
+                    // Doubles hold the sums of pairs of single lanes, which may already have cancelled.
+                    squares[i] = match V::IS_SINGLE && run == 1 {
+                        true => squares[i] + (sums[i] * sums[i]).to_doubles(),
+                        false => part.mul_add(part, squares[i]),
+                    };
                 }
             }
             first += run;

@@ -13,7 +13,7 @@ mod staged;
 pub mod threads;
 
 pub use compensated::{Sum, Total};
-pub use lanes::{RUN, for_each_vector, in_two_loops, vectors_at};
+pub use lanes::{RUN, for_each_vector, in_two_loops};
 pub use maxima::maxima;
 pub use scale::Scale;
 pub use source::{Source, least_held};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::block::Block;
 use super::{Kernel, Source, Total, threads};
 use crate::input::{Input, common_length};
-use crate::logit::{Logits, Rooms, pieces};
+use crate::logit::{Logits, PIECE, Rooms};
 use crate::simd::isa::Job;
 use crate::{Error, Float};
 
@@ -105,9 +105,12 @@ impl<'a, const M: usize> Staged<'a, M> {
         if is_plain && own.iter().all(|slice| !slice.is_empty()) {
             return visit(T::kl_erase(own), range.start);
         }
-        let mut rooms = <Rooms>::NEW;
+        // A kernel's own buffers go beneath these on the stack, so it takes half a piece at a time.
+        const PART: usize = PIECE / 2;
+        let mut rooms = Rooms::<{ PART * size_of::<f64>() }>::NEW;
         let mut rooms = rooms.split();
-        pieces(range).try_for_each(|piece| {
+        range.clone().step_by(PART).try_for_each(|start| {
+            let piece = start..range.end.min(start + PART);
             let mut rooms = rooms.iter_mut();
             let slices = std::array::from_fn(|row| {
                 let room = rooms.next().expect("there are at most two rows");

@@ -27,12 +27,10 @@ pub fn convert<X: Copy, T: Float>(from: &[X], to: &mut [T], single: impl Fn(X) -
 }
 
 #[inline(always)]
-#[allow(unsafe_code, reason = "a vector load")]
 pub fn widen_f16<V: Vector>(simd: V::Token, from: &[u16], to: &mut [V::Real]) {
     let mut done = 0;
     for (from, to) in from.chunks_exact(V::LANES).zip(to.chunks_exact_mut(V::LANES)) {
-        // SAFETY: it has a number for each lane.
-        let Some(mut vector) = (unsafe { V::load_halves(simd, from.as_ptr()) }) else { break };
+        let Some(mut vector) = V::read_halves(simd, from) else { break };
         to.copy_from_slice(vector.lanes());
         done += V::LANES;
     }

@@ -38,7 +38,15 @@ pub trait Vector: Math<Real: Float + Format> {
         }
     }
 
-    /// Likewise for fewer values than lanes, with `padding` after them.
+    /// Likewise for the bits of `f16`, if one instruction widens them.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "a vector load")]
+    fn read_halves(token: Self::Token, bits: &[u16]) -> Option<Self> {
+        // SAFETY: the slice has a number for each lane.
+        unsafe { Self::load_halves(token, bits[..Self::LANES].as_ptr()) }
+    }
+
+    /// As [`Vector::read`], for fewer values than lanes, with `padding` after them.
     #[inline(always)]
     #[allow(unsafe_code, reason = "a vector load")]
     fn read_padded<T: Float>(token: Self::Token, values: &[T], padding: f64) -> Self {

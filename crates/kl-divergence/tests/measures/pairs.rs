@@ -38,6 +38,8 @@ fn each_pair_keeps_the_promise<T: Real>() {
         (0, 2, 3, 1),
         (2, 0, 3, 1),
         (40, 35, 9, 1),
+        (300, 3, 2, 1),
+        (25, 21, 40, 1),
         (9, 11, 200, 1),
         (9, 5, 203, 8),
         (2, 3, 20_001, 2),
@@ -78,10 +80,40 @@ fn close_equal_sparse_and_extreme_rows_are_as_they_are_alone<T: Real>() {
             for (at, &ours) in out.iter().enumerate() {
                 let alone =
                     isa.cap(|| one(&rows[at / 70 * len..][..len], &rows[at % 70 * len..][..len]));
-                assert_close(at, Ok(ours), alone.unwrap(), T::PROMISE);
+                // Rows that are a billionth apart are promised only 16u/δ, but keep far more.
+                let is_close = [at / 70 % 7, at % 7].iter().all(|&kind| kind < 2);
+                let tolerance = T::PROMISE.max(if is_close { 1e-10 } else { 0.0 });
+                assert_close(at, Ok(ours), alone.unwrap(), tolerance);
             }
         }
     }
+}
+
+/// So many rows take tables in either precision, and for both measures.
+#[test]
+fn tables_agree_with_the_function_for_one_pair_and_name_a_bad_row() {
+    let (len, mut out) = (67, vec![f64::NAN; 170 * 170]);
+    let mut values = weights::<f32>(&mut Rng::with_seed(3), 170 * len, 2);
+    let rows = Rows::new(&values, len).unwrap();
+    js_distance_pairs(rows, rows, &mut out).unwrap();
+    for (at, &ours) in out.iter().enumerate() {
+        let alone =
+            scaled::js_distance(&values[at / 170 * len..][..len], &values[at % 170 * len..][..len]);
+        assert_close(at, Ok(ours), alone.unwrap(), f32::PROMISE);
+    }
+    let good = values.clone();
+    values[100 * len + 5] = -1.0;
+    let result = js_distance_pairs(
+        Rows::new(&good, len).unwrap(),
+        Rows::new(&values, len).unwrap(),
+        &mut out,
+    );
+    assert!(
+        result
+            .unwrap_err()
+            .to_string()
+            .contains("in row 100, the second argument has -1.0 at index 5")
+    );
 }
 
 #[test]

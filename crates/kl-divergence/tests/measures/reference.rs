@@ -3,6 +3,9 @@
 use crate::support::Real;
 use double_double::{Wide, wide};
 
+/// What rounding can leave in one of these sums of terms near 1, however they cancel.
+pub const NOISE: f64 = 2e-31;
+
 fn sum(terms: impl Iterator<Item = Wide>) -> Wide {
     terms.fold(wide(0), |sum, term| sum + term)
 }

@@ -41,6 +41,17 @@ fn of_weights<T: Real>(p: &[T], q: &[T]) -> Result<(), Error> {
         measure(rows, rows, &mut out)?;
         values.extend(out);
     }
+    // As one row and as rows of two, and down the columns of both.
+    for (case, is_down) in
+        crate::many::cases().iter().flat_map(|case| [(case, false), (case, true)])
+    {
+        for width in [p.len(), 2] {
+            let (p, q) = (Rows::new(p, width)?, Rows::new(q, width)?);
+            let mut out = vec![f64::NAN; if is_down { width } else { p.count() }];
+            case.many[usize::from(is_down)](p, q, &mut out)?;
+            values.extend(out);
+        }
+    }
     assert!(values.iter().all(|value| value.is_finite()), "{values:?}");
     Ok(())
 }

@@ -1,10 +1,11 @@
 //! The divergence of ordinary logits, a piece at a time.
 //!
 //! A piece is scanned for its extremes, which brings it into the cache, and is then summed while the next is
-//! fetched. The sums are those of `careful.rs`, for t = (b − a − c)/T, where the *centre* c is the difference
-//! of the piece's maxima. Its logits must be finite and within [`SPAN`] of one another, so no lane needs a
-//! test. A NaN reaches the sums, which makes it give up too. If they cancel, they are made once more, about the
-//! centre that the first ones show.
+//! fetched. Each run is summed in three short loops, whose rounds overlap.
+//!
+//! The sums are those of `careful.rs`, for t = (b − a − c)/T, where the *centre* c is the difference of the piece's
+//! maxima. Its logits must be finite and within [`SPAN`] of one another, so no lane needs a test. A NaN reaches the
+//! sums, which makes it give up too. If they cancel, they are made once more, about the centre that the first ones show.
 
 use std::ops::Range;
 
@@ -14,7 +15,7 @@ use super::Softmaxes;
 use super::group::{Group, Sums};
 use super::terms::{LARGEST, Odds, SPAN, Weights, centred};
 use crate::input::Sealed;
-use crate::logit::{Logits, Rooms, pieces};
+use crate::logit::{Logits, Room, Rooms, pieces};
 use crate::reduce::{RUN, Source, Staged, for_each_vector, threads};
 use crate::simd::isa::Job;
 use crate::simd::{Exp, Mask, Simd, Temperature, Vector};
@@ -22,7 +23,7 @@ use crate::simd::{Exp, Mask, Simd, Temperature, Vector};
 /// Enough logits to repay clearing a block's buffers.
 const BLOCK: usize = 1 << 15;
 
-/// For each vector of a run: its weight, its centred difference, and what rounding took from that.
+/// For each vector of a run: its weight, and the three parts of its [`Odds`].
 type Prepared<V> = [[V; 4]; RUN];
 
 pub fn compare(input: Staged<2>, temperature: Temperature) -> Option<Softmaxes> {
@@ -75,8 +76,8 @@ impl Block<'_> {
         let prepared = &mut [[V::filled(simd, 0.0); 4]; RUN];
         for piece in pieces(self.range.clone()) {
             let given = [input.rows[0].part(piece.clone()), input.rows[1].part(piece.clone())];
-            let rows = [given[0].widened::<V>(simd, a_room), given[1].widened::<V>(simd, b_room)];
-            let maxima = ordinary_maxima::<V>(simd, rows, temperature.value)?;
+            let (rows, extremes) = scanned::<V>(simd, given, [&mut *a_room, &mut *b_room]);
+            let maxima = ordinary_maxima(extremes, temperature.value)?;
             let weights = Weights::new(V::filled(simd, maxima[0]), temperature);
             let own = maxima[1] - maxima[0];
             let centre = self
@@ -96,18 +97,16 @@ impl Block<'_> {
     }
 }
 
+/// Both pieces in the lanes' type, and the least and the greatest of each.
 #[inline(always)]
-fn ordinary_maxima<V: Vector>(
+fn scanned<'a, V: Vector>(
     simd: V::Token,
-    rows: [&[V::Real]; 2],
-    temperature: f64,
-) -> Option<[f64; 2]> {
-    let firsts = [rows[0][0].into(), rows[1][0].into()];
+    given: [Logits<'a>; 2],
+    [a_room, b_room]: [&'a mut Room; 2],
+) -> ([&'a [V::Real]; 2], [[V; 2]; 2]) {
+    let firsts = [given[0].get(0), given[1].get(0)];
     let mut extremes = [[V::filled(simd, firsts[0]); 2], [V::filled(simd, firsts[1]); 2]];
-    for_each_vector(
-        simd,
-        rows,
-        firsts,
+    let mut scan = std::convert::identity(
         #[inline(always)]
         |_, logits: [V; 2]| {
             for ([least, greatest], logits) in extremes.iter_mut().zip(logits) {
@@ -115,6 +114,33 @@ fn ordinary_maxima<V: Vector>(
             }
         },
     );
+    let mut done = 0;
+    let rows: [&[V::Real]; 2] = if let [Logits::F16(a), Logits::F16(b)] = given {
+        // Scanning them as they are widened hides most of the cost of that.
+        let (len, mut rows) = (a.len(), [a_room.take(a.len()), b_room.take(a.len())]);
+        while len - done >= V::LANES
+            && let (Some(a), Some(b)) =
+                (V::read_halves(simd, &a[done..]), V::read_halves(simd, &b[done..]))
+        {
+            for (row, mut logits) in rows.iter_mut().zip([a, b]) {
+                row[done..][..V::LANES].copy_from_slice(logits.lanes());
+            }
+            scan(0, [a, b]);
+            done += V::LANES;
+        }
+        for (row, given) in rows.iter_mut().zip(given) {
+            given.part(done..len).widen::<V>(simd, &mut row[done..]);
+        }
+        rows.map(|row| &*row)
+    } else {
+        [given[0].widened::<V>(simd, a_room), given[1].widened::<V>(simd, b_room)]
+    };
+    for_each_vector(simd, [&rows[0][done..], &rows[1][done..]], firsts, scan);
+    (rows, extremes)
+}
+
+#[inline(always)]
+fn ordinary_maxima<V: Vector>(extremes: [[V; 2]; 2], temperature: f64) -> Option<[f64; 2]> {
     let mut maxima = [0.0; 2];
     for (maximum, [least, greatest]) in maxima.iter_mut().zip(extremes) {
         *maximum = greatest

@@ -21,7 +21,7 @@ pub const fn longest(is_wide: bool) -> usize {
 }
 
 /// For each argument's rows, if they must be widened or some are left out.
-const ROOM_BYTES: usize = 8 << 10;
+const ROOM_BYTES: usize = 4 << 10;
 
 /// Of both rows: the maxima, and the sums of exp((x − maximum)/T).
 pub type Totals = [[f64; 2]; 2];
