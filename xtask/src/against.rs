@@ -66,10 +66,13 @@ impl Commit {
         let crates = ["fourier", "fourier-signal", "kl-divergence"]
             .map(|name| format!("{name}.path = \"../source/crates/{name}\"\n"))
             .concat();
+        let has_rows = self.source().join("crates/kl-divergence/src/many.rs").exists();
+        let features = if has_rows { "" } else { "\"one-at-a-time\"" };
         let manifest = format!(
             "[package]\nname = \"entry\"\nedition = \"2024\"\n\n\
              [lib]\npath = {source}\ncrate-type = [\"cdylib\"]\n\n\
              [dependencies]\n{crates}rayon = \"1\"\nsuites.path = {suites}\n\n\
+             [features]\ndefault = [{features}]\none-at-a-time = []\n\n\
              [profile.release.package]\nclap_builder.opt-level = 0\nsysinfo.opt-level = 0\n\n\
              [workspace]\n"
         );

@@ -15,8 +15,12 @@ use crate::against::Commit;
 use crate::{bindings, cargo, python, workspace};
 
 /// Those that the checks do not need: by their names in the race, and for pip.
-const PEERS: [(&str, &str); 3] =
-    [("ducc0", "ducc0"), ("mkl_fft", "mkl_fft mkl-service"), ("pyFFTW", "pyfftw")];
+const PEERS: [(&str, &str); 4] = [
+    ("ducc0", "ducc0"),
+    ("mkl_fft", "mkl_fft mkl-service"),
+    ("pyFFTW", "pyfftw"),
+    ("PyTorch", "torch"),
+];
 
 const SUITES: [&str; 5] = ["drawn", "fourier", "cosine", "one-call", "first-call"];
 
@@ -37,8 +41,8 @@ pub struct Options {
     /// Race in this precision only
     #[arg(long)]
     precision: Option<Precision>,
-    /// Race only these [default: all that install]
-    #[arg(long, value_delimiter = ',', value_parser = ["SciPy", "NumPy", "librosa", "ducc0", "mkl_fft", "pyFFTW"])]
+    /// Race only these [default: all that install, and PyTorch if it has been named once, since it takes gigabytes]
+    #[arg(long, value_delimiter = ',', value_parser = ["SciPy", "NumPy", "librosa", "ducc0", "mkl_fft", "pyFFTW", "PyTorch"])]
     peer: Vec<String>,
     /// Race our package at this commit too, as one more contender. Needs git and tar
     #[arg(long, value_name = "COMMIT")]
@@ -55,7 +59,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let python = python::environment(&shell)?;
     python::install(&shell, &python)?;
     for (name, packages) in PEERS {
-        if options.peer.is_empty() || options.peer.iter().any(|peer| peer == name) {
+        if options.peer.is_empty() && name != "PyTorch"
+            || options.peer.iter().any(|peer| peer == name)
+        {
             // One that does not install is listed as absent by the race.
             let packages = packages.split(' ');
             cmd!(shell, "{python} -m pip install --quiet --only-binary=:all: {packages...}")

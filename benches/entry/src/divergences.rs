@@ -82,6 +82,10 @@ type Done = std::result::Result<(), Error>;
 
 fn run<T: Float>(measure: Measure, weights: &mut Weights<'_, T>, copies: &mut [Vec<T>; 2]) -> Done {
     let (len, p, q, [a, b]) = (weights.len, weights.p, weights.q, weights.halves);
+    #[cfg(not(feature = "one-at-a-time"))]
+    if let Some(done) = together(measure, weights) {
+        return done;
+    }
     match measure {
         Measure::Kl | Measure::SparseKl => weights.each(copies, kl_divergence::kl_divergence),
         Measure::ScaledKl => weights.each(copies, scaled::kl_divergence),
@@ -111,6 +115,32 @@ fn run<T: Float>(measure: Measure, weights: &mut Weights<'_, T>, copies: &mut [V
             scaled::js_distance_pairs(Rows::new(p, len)?, Rows::new(p, len)?, weights.results)
         }
     }
+}
+
+/// Measures several distributions of weights in one call, if that is the job.
+#[cfg(not(feature = "one-at-a-time"))]
+fn together<T: Float>(measure: Measure, weights: &mut Weights<'_, T>) -> Option<Done> {
+    use kl_divergence as given;
+    type OfMany<T> = fn(Rows<T>, Rows<T>, &mut [f64]) -> Done;
+
+    let ways: [OfMany<T>; 2] = match measure {
+        _ if weights.results.len() == 1 => return None,
+        Measure::Kl | Measure::SparseKl => {
+            [given::kl_divergence_rows, given::kl_divergence_columns]
+        }
+        Measure::ScaledKl => [scaled::kl_divergence_rows, scaled::kl_divergence_columns],
+        Measure::Entropy => {
+            [|p, _, out| given::entropy_rows(p, out), |p, _, out| given::entropy_columns(p, out)]
+        }
+        Measure::ScaledEntropy => {
+            [|p, _, out| scaled::entropy_rows(p, out), |p, _, out| scaled::entropy_columns(p, out)]
+        }
+        Measure::Js => [given::js_distance_rows, given::js_distance_columns],
+        Measure::Logits(_) | Measure::Pairs => return None,
+    };
+    let width = if weights.columns { weights.results.len() } else { weights.len };
+    let [p, q] = [weights.p, weights.q].map(|values| Rows::new(values, width));
+    Some(p.and_then(|p| ways[usize::from(weights.columns)](p, q?, weights.results)))
 }
 
 fn of_logits<T: Logit>(a: &[T], b: &[T], len: usize, results: &mut [f64]) -> Done {

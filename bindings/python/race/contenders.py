@@ -5,7 +5,7 @@ from importlib import import_module, metadata, util
 from pathlib import Path
 from types import ModuleType
 
-#: The package of each peer, and its module for transforms.
+#: The package of each peer, and its module. librosa is entered only for frames, and PyTorch for divergences.
 PEERS = {
     "SciPy": ("scipy", "scipy.fft"),
     "NumPy": ("numpy", "numpy.fft"),
@@ -14,6 +14,7 @@ PEERS = {
     # MKL has FFTW's symbols too, so pyFFTW must have found its own before that is loaded.
     "pyFFTW": ("pyfftw", "pyfftw.interfaces.scipy_fft"),
     "mkl_fft": ("mkl_fft", "mkl_fft.interfaces.scipy_fft"),
+    "PyTorch": ("torch", "torch"),
 }
 
 #: SciPy's or librosa's whole job on our transforms, which a user can have in place of our own function.
@@ -40,6 +41,10 @@ class Contenders:
     def ours(self, module: str) -> dict[str, ModuleType]:
         """This module of each package of ours."""
         return {name: import_module(f"{package}.{module}") for name, package in self.packages.items()}
+
+    def of_transforms(self) -> dict[str, ModuleType]:
+        """The peers that have SciPy's or NumPy's transforms."""
+        return {name: module for name, module in self.peers.items() if name not in ("librosa", "PyTorch")}
 
 
 def _loaded(name: str) -> ModuleType | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -120,6 +121,39 @@ MEASURES: dict[str, tuple[int, str, Callable[..., Any], Callable[..., Any]]] = {
 }
 
 
+def _by_torch(torch: ModuleType, work: str, arrays: list[np.ndarray], axis: int) -> list[Call]:
+    """Its fused functions and the plain formulas, on tensors that share the arrays' memory."""
+    tensors, kl_div = [torch.from_numpy(x) for x in arrays], torch.nn.functional.kl_div
+
+    def scaled(axis: int) -> list[Any]:
+        return [x / x.sum(axis, keepdim=True) for x in tensors]
+
+    def plain_kl(p: Any, q: Any) -> Any:  # noqa: ANN401
+        return p * (p / q).log()
+
+    def fused_kl(p: Any, q: Any) -> Any:  # noqa: ANN401
+        return kl_div(q.log(), p, reduction="none")
+
+    def entropy(term: Callable[..., Any]) -> np.ndarray:
+        return term(*scaled(axis)).sum(axis).numpy()
+
+    def js(term: Callable[..., Any]) -> np.ndarray:
+        along = -1 if work == "js-pairs" else axis
+        p, q = scaled(axis) if work == "js" else ((x := scaled(-1)[0])[:, None], x[None])
+        mean = (p + q) / 2
+        return ((term(p, mean) + term(q, mean)).sum(along).abs() / 2).sqrt().numpy()
+
+    def logits(term: Callable[..., Any]) -> np.ndarray:
+        return term(*((x if x.is_floating_point() else x.double()).log_softmax(-1) for x in tensors)).sum(-1).numpy()
+
+    if work == "logits":
+        terms = (lambda a, b: a.exp() * (a - b)), (lambda a, b: kl_div(b, a, reduction="none", log_target=True))
+        return [partial(logits, term) for term in terms]
+    if work == "entropy":
+        return [partial(entropy, term) for term in (torch.special.entr, lambda p: -p * p.log())]
+    return [partial(js if work.startswith("js") else entropy, term) for term in (plain_kl, fused_kl)]
+
+
 def divergence(case: Drawn, contenders: Contenders) -> Job:
     (count, ours, scipys, plain), is_logits = MEASURES[case.work], case.work == "logits"
     shape = (case.rows, *case.shape) if case.work == "js-pairs" else case.with_rows(case.shape)
@@ -128,6 +162,8 @@ def divergence(case: Drawn, contenders: Contenders) -> Job:
     keywords = {"axis": 1} if has_axis else {}
     ways = _ours(contenders, f"divergence.{ours}", *arrays, **keywords)
     ways |= {"SciPy": [partial(scipys, *arrays, **keywords)], "NumPy": [partial(plain, *arrays, **keywords)]}
+    if torch := contenders.peers.get("PyTorch"):
+        ways["PyTorch"] = _by_torch(torch, case.work, arrays, keywords.get("axis", 0))
     exact = np.asarray(plain(*map(widened, arrays), **keywords))
     return Job(case.label, case.shape, case.rows, arrays[0], exact, ways, is_divergence=True)
 

@@ -23,7 +23,7 @@ class Transform:
     overwrites: bool = False
 
     def ways(self, x: np.ndarray, contenders: Contenders) -> dict[str, list[Call] | str]:
-        modules = contenders.ours("fft") | {name: it for name, it in contenders.peers.items() if name != "librosa"}
+        modules = contenders.ours("fft") | contenders.of_transforms()
         return {name: [call] for name, module in modules.items() if (call := self.call(name, module, x))}
 
     def exact(self, x: np.ndarray) -> np.ndarray:

@@ -22,7 +22,7 @@ mod _native {
     use crate::{
         cache::clear_cache,
         convolution::{Filter, convolve},
-        divergence::{entropy, js_distance, js_pairs},
+        divergence::{entropy, js_distance, js_pairs, kl},
         logits::{compare_logits, kl_logits},
         shortcut::Shortcut,
         signal::{czt, hilbert, istft, mel, resample, stft, welch, window, zoom},

@@ -5,7 +5,9 @@
 use kl_divergence::half::slice::HalfBitsSliceExt;
 use kl_divergence::half::{bf16, f16};
 use kl_divergence::logits::checks::{Alignment, find_padding};
-use kl_divergence::logits::{Comparison, Report, compare_kept_rows};
+use kl_divergence::logits::{
+    Comparison, Report, compare_kept_rows, kl_gradient_rows, kl_loss_rows,
+};
 use kl_divergence::{Error, Rows};
 use numpy::prelude::*;
 use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn};
@@ -13,8 +15,9 @@ use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::divergence::on_workers;
 use crate::errors::Raise;
-use crate::slices::{Array, borrowed, detached, row_len};
+use crate::slices::{Array, borrowed, detached, in_precision, row_len};
 
 /// Evaluates the body with a name for the array's logits. Those of `bfloat16` come as `uint16`.
 macro_rules! with_logits {
@@ -33,29 +36,30 @@ macro_rules! with_logits {
     }};
 }
 
-/// The two arrays, the number of their columns that count, and which rows do, if not all.
+/// The two arrays, the number of their columns that count, which rows do if not all, and the threads.
 #[derive(FromPyObject)]
-pub struct Logits<'py>(Array<'py>, Array<'py>, usize, Option<PyReadonlyArrayDyn<'py, bool>>);
+pub struct Logits<'py>(Array<'py>, Array<'py>, usize, Option<PyReadonlyArrayDyn<'py, bool>>, usize);
 
-impl Logits<'_> {
-    fn compare(
-        &self,
-        tokens: Option<&[u32]>,
-        temperature: f64,
-    ) -> PyResult<Vec<Option<Comparison>>> {
-        let &Self(ref first, ref second, vocabulary, ref keep) = self;
-        let keep = keep.as_ref().map(|keep| keep.as_slice()).transpose()?;
-        let (widths, mut rows) = ([first, second].map(row_len), Vec::new());
-        let count = first.len() / widths[0].max(1);
-        rows.try_reserve_exact(count).map_err(|error| PyMemoryError::new_err(error.to_string()))?;
-        rows.resize(count, None);
-        with_logits!(first, a => with_logits!(second, b => detached(first.py(), a.len(), || {
-            let (a, b) = (Rows::strided(a, vocabulary, widths[0])?, Rows::strided(b, vocabulary, widths[1])?);
-            compare_kept_rows(a, b, tokens, temperature, keep, &mut rows)
+/// Evaluates the body on the workers, with names for the two sets of rows and for which of them count.
+macro_rules! with_rows {
+    ($logits:expr, |$a:ident, $b:ident, $keep:ident| $body:expr) => {{
+        let &Logits(ref first, ref second, vocabulary, ref keep, workers) = $logits;
+        let $keep = keep.as_ref().map(|keep| keep.as_slice()).transpose()?;
+        let (widths, values) = ([first, second].map(row_len), first.len());
+        with_logits!(first, a => with_logits!(second, b => detached(first.py(), values, || {
+            let ($a, $b) = (Rows::strided(a, vocabulary, widths[0])?, Rows::strided(b, vocabulary, widths[1])?);
+            on_workers(workers, values, &mut || $body)
         })))
-        .map_err(Raise::raised)?;
-        Ok(rows)
-    }
+        .map_err(Raise::raised)
+    }};
+}
+
+fn compare(logits: &Logits, tokens: Option<&[u32]>) -> PyResult<Vec<Option<Comparison>>> {
+    let (count, mut rows) = (logits.0.len() / row_len(&logits.0).max(1), Vec::new());
+    rows.try_reserve_exact(count).map_err(|error| PyMemoryError::new_err(error.to_string()))?;
+    rows.resize(count, None);
+    with_rows!(logits, |a, b, keep| compare_kept_rows(a, b, tokens, 1.0, keep, &mut rows))?;
+    Ok(rows)
 }
 
 /// Writes `N` numbers for each row, which are `absent` for one that has none.
@@ -72,9 +76,24 @@ fn write<X: Element + Copy, const N: usize>(
     Ok(())
 }
 
+/// Writes each row's divergence, and its gradient if there is an array for that. A row that is left out gets zeros.
 #[pyfunction]
-pub fn kl_logits(logits: Logits, temperature: f64, out: &Array) -> PyResult<()> {
-    write(out, &logits.compare(None, temperature)?, f64::NAN, |row| Some([row.kl_divergence]))
+pub fn kl_logits(
+    logits: Logits,
+    temperature: f64,
+    loss: &Array,
+    gradient: Option<&Array>,
+) -> PyResult<()> {
+    let mut loss = loss.cast::<PyArrayDyn<f64>>()?.try_readwrite()?;
+    let loss = loss.as_slice_mut()?;
+    let Some(gradient) = gradient else {
+        return with_rows!(&logits, |a, b, keep| kl_loss_rows(a, b, temperature, keep, loss));
+    };
+    in_precision!(gradient, G => {
+        let mut gradient = gradient.cast::<PyArrayDyn<G>>()?.try_readwrite()?;
+        let gradient = gradient.as_slice_mut()?;
+        with_rows!(&logits, |a, b, keep| kl_gradient_rows(a, b, temperature, keep, loss, gradient))
+    })
 }
 
 /// Fills the arrays of the package's `LogitComparison`, and returns its other fields.
@@ -85,13 +104,13 @@ pub fn compare_logits<'py>(
     checks: bool,
     out: (Array, Array, Array, Option<Array>),
 ) -> PyResult<Bound<'py, PyDict>> {
-    let Logits(first, _, vocabulary, keep) = &logits;
+    let Logits(first, _, vocabulary, keep, _) = &logits;
     let sequence = first.shape().iter().rev().nth(1).map_or(1, |&len| len as u64);
     let tokens = tokens.as_ref().map(|tokens| tokens.as_slice()).transpose()?;
     if let Some(tokens) = tokens.filter(|_| checks && keep.is_none()) {
         refuse_padding(tokens, sequence, *vocabulary)?;
     }
-    let rows = logits.compare(tokens, 1.0)?;
+    let rows = compare(&logits, tokens)?;
     if let Some(tokens) = tokens.filter(|_| checks) {
         refuse_inputs(tokens, sequence, &rows)?;
     }

@@ -1,6 +1,7 @@
 """``fourier_rs.divergence`` against SciPy."""
 
 import itertools
+from functools import partial
 
 import ml_dtypes
 import numpy as np
@@ -28,6 +29,87 @@ def test_weights(kwargs, dtype):
     for args in ((p,), (p, q), (p, broadcast), (p.T.tolist(),)):
         check(divergence.entropy(*args, **kwargs), scipy.stats.entropy(*args, **kwargs))
     check(divergence.jensenshannon(p, q, **kwargs), distance.jensenshannon(p, q, **kwargs))
+
+
+def laid_out(x):
+    """The same array in C and Fortran order, with gaps, backwards, and at an odd address."""
+    spaced, odd = np.repeat(x, 2, -1)[..., ::2], np.zeros(x.nbytes + 1, "B")[1:].view(x.dtype).reshape(x.shape)
+    odd[...] = x
+    return [x, np.asfortranarray(x), spaced, x[::-1].copy()[::-1], odd]
+
+
+@pytest.mark.parametrize("dtype", "fd")
+@pytest.mark.parametrize("shape", [(37, 3), (1, 70), (5, 3, 4), (3, 40, 5), (2, 3, 1, 70)], ids=str)
+def test_any_axes_of_any_layout(shape, dtype):
+    p, q = np.random.default_rng(2).uniform(0.1, 1, (2, *shape)).astype(dtype)
+    ndim, tolerance = len(shape), 20 * np.finfo(dtype).eps
+    tuples = [axes for count in range(1, ndim + 1) for axes in itertools.permutations(range(-1, ndim - 1), count)]
+    for axis, keepdims in itertools.product([*range(ndim), *tuples], [False, True]):
+        kwargs, wide = {"axis": axis, "keepdims": keepdims}, (p.astype("g"), q.astype("g"))
+        x, y = (it / it.sum(axis, keepdims=True) for it in wide)
+        terms = -x * np.log(x), x * np.log(x / y), (x * np.log(2 * x / (x + y)) + y * np.log(2 * y / (x + y))) / 2
+        for first, second in zip(laid_out(p), [q, *laid_out(q)[1:-1][::-1], q], strict=True):
+            ours = divergence.entropy(first, **kwargs), divergence.entropy(first, second, **kwargs)
+            for result, term in zip(
+                (*ours, divergence.jensenshannon(first, second, **kwargs) ** 2), terms, strict=True
+            ):
+                assert (result.shape, result.dtype) == (term.sum(**kwargs).shape, dtype)
+                np.testing.assert_allclose(result, term.sum(**kwargs), rtol=tolerance, atol=1e-15, equal_nan=False)
+
+
+def test_a_tuple_of_axes():
+    p = np.arange(1.0, 9).reshape(2, 2, 2)
+    assert divergence.entropy(p, axis=(1, 2)) == pytest.approx([1.2798542, 1.3713792], abs=1e-7)
+    assert divergence.jensenshannon(p, p[::-1], axis=(1, 2)) == pytest.approx([0.1067625] * 2, abs=1e-7)
+    check(divergence.entropy(p, p[:1], axis=(2, 1)), scipy.stats.entropy(p, p[:1], axis=(2, 1)))
+    assert np.array_equal(divergence.entropy(p, axis=()), 0 * p)
+    for axis in ((1, 1), (0, 3)):
+        with pytest.raises(ValueError):
+            divergence.entropy(p, axis=axis)
+    with pytest.raises(ValueError, match="same outcomes"):
+        divergence.jensenshannon(p, p[:, :1], axis=(1, 2))
+
+
+@pytest.mark.parametrize("axis", [0, 1, None, (0, 1)], ids=str)
+def test_nans_are_omitted_as_scipy_omits_them(axis):
+    p, q = np.where(P < 5, np.nan, P), np.where(Q < 5, np.nan, Q)
+    p[2], q[:, 7] = np.nan, np.nan
+    for args in ((p,), (p, q), (p.astype("f"),), (p[2:3],)):
+        before, kwargs = [x.copy() for x in args], {"axis": axis, "nan_policy": "omit"}
+        check(divergence.entropy(*args, **kwargs), scipy.stats.entropy(*args, **kwargs))
+        np.testing.assert_array_equal(args, before)
+    assert divergence.entropy([1, np.nan, 3], nan_policy="omit") == pytest.approx(0.5623351446, abs=1e-10)
+    with pytest.raises(ValueError, match="has -1.0 at index 2"):
+        divergence.entropy([1, np.nan, -1], nan_policy="omit")
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(
+    ("shape", "axis"), [((40_000, 3), 1), ((3, 40_000), 0), ((400, 3, 100), 1), ((20_000, 3, 2), 1)]
+)
+def test_the_first_bad_distribution_is_named(shape, axis, workers):
+    rows = np.ones((40_000, 3))
+    rows[25_001, 2] = rows[39_000, 0] = -1
+    p = np.moveaxis(rows.reshape(*np.delete(shape, axis), 3), -1, axis)
+    for order in "CF":
+        with pytest.raises(ValueError, match="^in distribution 25001: the first argument has -1.0 at index 2"):
+            divergence.entropy(p.copy(order), axis=axis, workers=workers)
+
+
+def test_workers_change_no_bit():
+    p, q = np.random.default_rng(3).random((2, 50, 40, 60), "f")
+    calls = [
+        *(partial(divergence.entropy, p, q, axis=axis) for axis in (0, 1, 2, None)),
+        partial(divergence.jensenshannon, p, q, axis=1),
+        partial(divergence.pairwise_js, p[0], q[1]),
+        partial(divergence.kl_logits, p, q),
+        lambda workers: divergence.kl_gradient(p, q, workers=workers)[1],
+        lambda workers: divergence.compare_logits(p, q, workers=workers).log_sum_exps,
+    ]
+    for call in calls:
+        assert np.array_equal(call(workers=1), call(workers=-1))
+        with pytest.raises(ValueError, match="workers"):
+            call(workers=0)
 
 
 def test_edges():
@@ -74,10 +156,11 @@ def test_only_the_other_axes_of_a_distance_broadcast():
 
 ONES = np.ones((2, 2), int)
 ARGUMENTS = {
-    divergence.entropy: {"pk": ONES, "qk": ONES, "base": 2, "axis": 1, "keepdims": True},
-    divergence.jensenshannon: {"p": ONES, "q": ONES, "base": 2, "axis": 1, "keepdims": True},
-    divergence.pairwise_js: {"x": ONES, "y": ONES},
-    divergence.kl_logits: {"a": ONES, "b": ONES, "temperature": 2, "mask": [True, True], "vocabulary": 2},
+    divergence.entropy: {"pk": ONES, "qk": ONES, "base": 2, "axis": 1, "keepdims": True, "workers": 2},
+    divergence.jensenshannon: {"p": ONES, "q": ONES, "base": 2, "axis": 1, "keepdims": True, "workers": 2},
+    divergence.pairwise_js: {"x": ONES, "y": ONES, "workers": 2},
+    divergence.kl_gradient: {"teacher": ONES, "student": ONES, "temperature": 2, "mask": [True, True], "workers": 2},
+    divergence.kl_logits: {"a": ONES, "b": ONES, "temperature": 2, "mask": [True, True], "vocabulary": 2, "workers": 2},
     divergence.compare_logits: {
         "a": ONES,
         "b": ONES,
@@ -85,6 +168,7 @@ ARGUMENTS = {
         "mask": [True, True],
         "vocabulary": 2,
         "checks": True,
+        "workers": 2,
     },
 }
 
@@ -139,6 +223,22 @@ def test_logits(first, second):
         exact = (np.exp(p) * (p - q)).sum(-1)
         np.testing.assert_allclose(divergence.kl_logits(a, b, temperature), exact, rtol=1e-6, equal_nan=False)
     assert divergence.kl_logits(a[0], a[0]) == 0
+
+
+@pytest.mark.parametrize("width", [2, 10, 300])
+@pytest.mark.parametrize("dtype", ["e", "f", "d", ml_dtypes.bfloat16])
+def test_the_gradient(dtype, width):
+    teacher, student, mask = (P[:, :width] / 5).astype("f"), (Q[:, :width] / 5).astype(dtype), np.arange(7) != 3
+    p, q = log_softmax(teacher, 2), log_softmax(student, 2)
+    student[3] = np.nan
+    loss, gradient = divergence.kl_gradient(teacher, student, 2, mask)
+    assert gradient.dtype == ("d" if dtype == "d" else "f")
+    np.testing.assert_allclose(loss, (np.exp(p) * (p - q)).sum(-1) * mask, rtol=1e-6, equal_nan=False)
+    np.testing.assert_allclose(gradient, (np.exp(q) - np.exp(p)) / 2 * mask[:, None], atol=5e-7, equal_nan=False)
+    assert divergence.kl_gradient(teacher[0], student[0], 2)[0] == loss[0]
+    for args in ((teacher, student), (teacher, student[:, 1:]), (1, 1)):
+        with pytest.raises(ValueError):
+            divergence.kl_gradient(*args)
 
 
 def test_a_comparison():

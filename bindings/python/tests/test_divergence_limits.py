@@ -13,8 +13,9 @@ from test_processes import on_linux, run
         # So many rows that their percentiles come from a digest.
         (1_100_000, 6 << 20, "compare_logits(a, b, tokens)"),
         (100_000, 256 << 10, "kl_logits(a, b)"),
+        (100_000, 256 << 10, "kl_gradient(a, b)"),
         (100_000, 256 << 10, "entropy(a, b, axis=1)"),
-        (100_000, 256 << 10, "jensenshannon(a, b)"),
+        (100_000, 256 << 10, "jensenshannon(a, b[::-1])"),
         (100_000, 256 << 10, "pairwise_js(a, b[:2])"),
     ],
 )
@@ -49,6 +50,7 @@ def test_every_call_fits_a_stack_of_64_kib():
         def calls(a, b):
             divergence.entropy(a[0]), divergence.entropy(a, b, axis=1), divergence.jensenshannon(a, b, axis=1)
             divergence.pairwise_js(a, b), divergence.kl_logits(a, b), divergence.kl_logits(a, b, 2, mask=[1, 0])
+            divergence.entropy(a, b), divergence.kl_gradient(a, b), divergence.kl_gradient(a[:, :9], b[:, :9])
             return str(divergence.compare_logits(a, b, [0, 1]))
 
         from concurrent.futures import ThreadPoolExecutor

@@ -62,7 +62,12 @@ def test_threads_start_only_when_asked_and_nothing_global_changes():
         import scipy.fft
         before, environment = threads(), dict(os.environ)
         fft.fft2(x), divergence.entropy(x.ravel()), divergence.kl_logits(x, x + x)
+        divergence.jensenshannon(x, x + 1), divergence.pairwise_js(x), divergence.kl_gradient(x, x + x)
+        divergence.compare_logits(x, x + x), divergence.entropy(x[:8], workers=2)
         assert threads() == before
+        divergence.entropy(x, workers=2)
+        assert threads() == before + 2 or len(os.sched_getaffinity(0)) == 1
+        before = threads() if len(os.sched_getaffinity(0)) > 2 else before
         with scipy.fft.set_backend(fft), scipy.fft.set_workers(8):
             scipy.fft.fft2(x)
         assert threads() > before or len(os.sched_getaffinity(0)) == 1

@@ -2,6 +2,7 @@
 
 mod pools;
 
+use std::cell::Cell;
 use std::error::Error as _;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
@@ -16,6 +17,11 @@ static ASKED: AtomicBool = AtomicBool::new(false);
 /// The process in which the global pool is known to run, or 0.
 static RUNS_IN: AtomicU32 = AtomicU32::new(0);
 
+thread_local! {
+    /// Whether this thread is in a call of [`limited_to`] that has no pool.
+    static IS_ALONE: Cell<bool> = const { Cell::new(false) };
+}
+
 /// How long the first call waits for a new pool to run a job. A later job still counts for later calls.
 ///
 /// Rayon and the standard library take locks as a thread starts. If a fork left one held, the job never runs.
@@ -27,9 +33,34 @@ const PATIENCE_WITH_OLD_POOL: Duration = Duration::from_millis(20);
 ///
 /// Outside any pool, the first call starts the global one.
 pub fn available() -> usize {
+    if IS_ALONE.get() {
+        return 1;
+    }
     // WebAssembly has no processes, and rayon has its own remedy for a lack of threads there.
     let in_pool = cfg!(target_family = "wasm") || rayon::current_thread_index().is_some();
     if in_pool || global_pool_runs() { rayon::current_num_threads() } else { 1 }
+}
+
+/// Does `work` in the [`pool`] of so many threads or, if there is none, on this thread with [`available`] at 1.
+///
+/// ```
+/// assert_eq!(fourier_threads::limited_to(1, fourier_threads::available), 1);
+/// ```
+pub fn limited_to<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+    /// Puts the flag back, even after a panic.
+    struct Restore(bool);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_ALONE.set(self.0);
+        }
+    }
+
+    if let Some(pool) = (threads > 1).then(|| pool(threads)).flatten() {
+        return pool.install(work);
+    }
+    let _restore = Restore(IS_ALONE.replace(true));
+    work()
 }
 
 fn global_pool_runs() -> bool {

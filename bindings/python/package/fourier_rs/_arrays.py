@@ -36,7 +36,8 @@ def complex_type(array: Array) -> np.dtype[Any]:
 
 def packed(array: ArrayLike, dtype: DTypeLike | None = None) -> Array:
     """Row-major and aligned."""
-    return np.require(array, dtype, ("C", "A", "E"))
+    array = np.asarray(array, dtype, "C")
+    return array if array.flags.aligned else array.copy()
 
 
 def rows(array: Array, axis: int, dtype: DTypeLike | None = None) -> Array:

@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike
 
 from .._arrays import Array, floats
 
+_REALS = np.dtype(np.float64), np.dtype(np.float32)
+
 
 def _is_masked(x: object, depth: int) -> bool:
     """Looks that many levels into nested lists, since NumPy drops the masks of the arrays that it joins."""
@@ -29,16 +31,24 @@ def unmasked(x: ArrayLike, name: str, remedy: str) -> Array:
     return np.asarray(array)
 
 
-def refuse_masked(**options: object) -> None:
+def refuse_masked(names: str, *values: object) -> None:
     """For single values, whose masks ``int`` and ``bool`` would drop."""
-    for name, value in options.items():
+    for value in values:
         if isinstance(value, np.ndarray):
-            unmasked(value, name, "pass a plain value")
+            at = [other is value for other in values].index(True)
+            unmasked(value, names.split()[at], "pass a plain value")
+
+
+def is_bfloat16(array: Array) -> bool:
+    # A dtype's own name takes microseconds to make.
+    return array.dtype.type.__name__ == "bfloat16"
 
 
 def reals(array: Array) -> Array:
     """In single or double precision."""
-    array = array.astype(np.float32) if array.dtype.name == "bfloat16" else floats(array)
+    if array.dtype in _REALS:
+        return array
+    array = array.astype(np.float32) if is_bfloat16(array) else floats(array)
     if array.dtype.kind == "c":
         raise TypeError("weights and logits must be real")
     return array

@@ -11,15 +11,18 @@ from numpy.typing import ArrayLike
 
 from .. import _native
 from .._arrays import Array, packed
-from ._arguments import reals, refuse_masked, unmasked
+from ..fft._workers import counted
+from ._arguments import is_bfloat16, reals, refuse_masked, unmasked
+
+_HALF = np.dtype(np.float16)
 
 
 def _stored(x: ArrayLike, name: str) -> Array:
     """In a type that the compiled part reads, which takes ``bfloat16`` as ``uint16``."""
     array = unmasked(x, name, "leave out rows with mask=, and fill impossible outcomes with -inf")
-    if array.dtype.name == "bfloat16":
+    if is_bfloat16(array):
         return packed(array).view(np.uint16)
-    return packed(array if array.dtype == np.float16 else reals(array))
+    return packed(array if array.dtype == _HALF else reals(array))
 
 
 def _logits(a: ArrayLike, b: ArrayLike, vocabulary: int | None) -> tuple[Array, Array, int]:
@@ -62,14 +65,20 @@ def _labelled(
         raise ValueError(f"tokens must be integers of shape {shape}, not {labels.dtype} of {labels.shape}")
     if not np.all(labelled := labels != _native.IGNORED_LABEL):
         keep = packed(labelled if keep is None else labelled & keep)
-    counted = labels if keep is None else labels[keep]
-    if (outside := counted[(counted < 0) | (counted >= vocabulary)]).size:
+    kept = labels if keep is None else labels[keep]
+    if (outside := kept[(kept < 0) | (kept >= vocabulary)]).size:
         raise ValueError(f"token {outside[0]} is outside the vocabulary of {vocabulary}")
     return packed(labels, np.uint32), keep
 
 
 def kl_logits(
-    a: ArrayLike, b: ArrayLike, temperature: float = 1, *, mask: ArrayLike | None = None, vocabulary: int | None = None
+    a: ArrayLike,
+    b: ArrayLike,
+    temperature: float = 1,
+    *,
+    mask: ArrayLike | None = None,
+    vocabulary: int | None = None,
+    workers: int | None = None,
 ) -> Any:  # noqa: ANN401
     """The K-L divergence of ``softmax(a / temperature)`` from that of ``b``, along the last axis, in nats.
 
@@ -79,11 +88,40 @@ def kl_logits(
     ``mask`` has a value for each row, as an attention mask does. A row where it is false or 0 may hold anything, and
     its result is NaN. With ``vocabulary``, only that many columns count, so the two widths may differ.
     """
-    refuse_masked(temperature=temperature, vocabulary=vocabulary)
+    refuse_masked("temperature vocabulary workers", temperature, vocabulary, workers)
     first, second, vocabulary = _logits(a, b, vocabulary)
     divergences = np.empty(first.shape[:-1])
-    _native.kl_logits((first, second, vocabulary, _kept(mask, divergences.shape)), temperature, divergences)
+    keep = _kept(mask, divergences.shape)
+    _native.kl_logits((first, second, vocabulary, keep, counted(workers)), temperature, divergences, None)
+    if keep is not None:
+        np.copyto(divergences, np.nan, where=~keep)
     return divergences[()]
+
+
+def kl_gradient(
+    teacher: ArrayLike,
+    student: ArrayLike,
+    temperature: float = 1,
+    mask: ArrayLike | None = None,
+    *,
+    workers: int | None = None,
+) -> tuple[Any, Array]:
+    """The loss for distilling ``teacher`` into ``student``, and its gradient by the student's logits.
+
+    Each row's loss is its ``kl_logits``. Its gradient is the student's softmax less the teacher's, over the
+    temperature. That is in double precision if the student is, and otherwise in single. Multiply both by the square
+    of the temperature for Hinton's loss.
+
+    A row where ``mask`` is false or 0 may hold anything, and has zeros for both, so that they can be summed.
+    """
+    refuse_masked("temperature workers", temperature, workers)
+    first, second = _stored(teacher, "teacher"), _stored(student, "student")
+    if first.shape != second.shape or not first.ndim:
+        raise ValueError(f"the logits must have the same shape, with an axis, not {first.shape} and {second.shape}")
+    loss, gradient = np.empty(first.shape[:-1]), np.empty(first.shape, "d" if second.itemsize == 8 else "f")
+    logits = first, second, first.shape[-1], _kept(mask, loss.shape), counted(workers)
+    _native.kl_logits(logits, temperature, loss, gradient)
+    return loss[()], gradient
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -121,6 +159,7 @@ def compare_logits(
     mask: ArrayLike | None = None,
     vocabulary: int | None = None,
     checks: bool = True,
+    workers: int | None = None,
 ) -> LogitComparison:
     """Judges the logits ``b``, such as a quantised model's, against the base ``a``, in one trip through memory.
 
@@ -130,7 +169,7 @@ def compare_logits(
     Unless ``checks`` is false, two mistakes raise ``ValueError``: tokens that look padded when nothing says which rows
     to leave out, and tokens that look like the model's inputs and not its targets.
     """
-    refuse_masked(vocabulary=vocabulary, checks=checks)
+    refuse_masked("vocabulary checks workers", vocabulary, checks, workers)
     first, second, vocabulary = _logits(a, b, vocabulary)
     shape = first.shape[:-1]
     labels, keep = None, _kept(mask, shape)
@@ -138,5 +177,6 @@ def compare_logits(
         labels, keep = _labelled(tokens, keep, shape, vocabulary)
     pairs = (*shape, 2)
     arrays = np.empty(shape), np.empty(pairs), np.empty(pairs, np.int64), None if labels is None else np.empty(pairs)
-    statistics = _native.compare_logits((first, second, vocabulary, keep), labels, bool(checks), arrays)
+    logits = first, second, vocabulary, keep, counted(workers)
+    statistics = _native.compare_logits(logits, labels, bool(checks), arrays)
     return LogitComparison(*arrays, **statistics)
