@@ -10,6 +10,7 @@ use safetensors::Dtype;
 use safetensors::tensor::Metadata;
 
 use crate::choice::Choice;
+use crate::foreign;
 
 const NPY: &[u8] = b"\x93NUMPY";
 /// The limit of the safetensors format.
@@ -50,16 +51,16 @@ impl Array {
         // Opening a pipe would wait for its writer.
         ensure!(path.metadata()?.is_file(), "it is not a regular file");
         let (mut file, mut start) = (File::open(path)?, Vec::new());
-        (&mut file).take(9).read_to_end(&mut start)?;
+        (&mut file).take(foreign::START_BYTES).read_to_end(&mut start)?;
         file.rewind()?;
         let Header { dtype, shape, is_big_endian, name, others } = match start[..] {
             [] => bail!("it is empty"),
             _ if start.starts_with(NPY) => npy(&mut file, choice)?,
-            [_, _, _, _, 0, 0, 0, 0, b'{'] => safetensors(&mut file, choice)?,
-            [b'P', b'K', ..] => bail!(
-                "it is a zip archive, as .npz and .pt files are; save the array as .npy or .safetensors"
-            ),
-            _ => bail!("it is neither .npy nor .safetensors"),
+            // The header is JSON, which may start with white space.
+            [_, _, _, _, 0, 0, 0, 0, b'{' | b' ' | b'\t' | b'\n' | b'\r', ..] => {
+                safetensors(&mut file, choice)?
+            }
+            _ => bail!(foreign::advice(&start)),
         };
         let needed = shape
             .iter()

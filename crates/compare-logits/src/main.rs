@@ -4,6 +4,7 @@ mod array;
 mod choice;
 mod column;
 mod compare;
+mod foreign;
 mod json;
 mod selection;
 

@@ -40,6 +40,12 @@ fn tensors(all: &[(&str, Dtype, &[usize], &[u8])]) -> Vec<u8> {
     safetensors::serialize(views, None).unwrap()
 }
 
+/// The start of an archive whose first member has this name.
+fn zip(name: &str) -> Vec<u8> {
+    [b"PK\x03\x04", &[0; 22][..], &(name.len() as u32).to_le_bytes(), name.as_bytes(), &[0; 99]]
+        .concat()
+}
+
 /// What it prints for the files `a`, `b`, `t` and `m`, or its one line of error.
 fn run(files: &[&[u8]], flags: &str) -> Result<String, String> {
     let folder = tempfile::tempdir().unwrap();
@@ -154,7 +160,7 @@ fn each_fault_gets_one_line_that_names_it() {
     ]
     .concat();
     let two = tensors(&[("x", Dtype::F32, &[4, 3], &data), ("y\n", Dtype::F32, &[4, 3], &data)]);
-    let faults: [(&[u8], &str, &str); 17] = [
+    let faults: [(&[u8], &str, &str); 22] = [
         (&base.repeat(2), "", "more data follows"),
         (&singles("3, 4", &BASE), "", "the shapes differ: \"a\" has [4, 3], and \"b\" has [3, 4]"),
         (&base[..170], "", "cut short: [4, 3] in F32 takes 48 bytes, and it has 42"),
@@ -170,6 +176,11 @@ fn each_fault_gets_one_line_that_names_it() {
         (&npy("<f4", "0, 3", &[]), "", "no rows"),
         (&data, "", "neither .npy nor .safetensors"),
         (b"PK\x03\x04", "", "zip archive"),
+        (&zip("arr_0.npy"), "", "a NumPy .npz archive; unzip it"),
+        (&zip("logits/data.pkl"), "", "a PyTorch file"),
+        (b"\x80\x02\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19", "", "a PyTorch file"),
+        (b"_logits_\0\x02\0\0", "", "llama.cpp's own file"),
+        (b"GGUF\x03\0\0\0", "", "a GGUF model"),
         (&[], "", "empty"),
         (&base, "--temperature -1", "temperature is -1"),
     ];
@@ -187,5 +198,18 @@ fn each_fault_gets_one_line_that_names_it() {
     for (result, words) in results.chain([(run(&[&base], ""), "cannot read \"b\"")]) {
         let message = result.unwrap_err();
         assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn a_safetensors_header_may_start_with_white_space() {
+    let base = singles("4, 3", &BASE);
+    let other = tensors(&[("x", Dtype::F32, &[4, 3], &bytes(&OTHER, f32::to_le_bytes))]);
+    let (length, rest) = other.split_first_chunk().unwrap();
+    for space in [" ", "\n\t  ", "\r\n"] {
+        let length = u64::from_le_bytes(*length) + space.len() as u64;
+        let spaced = [&length.to_le_bytes(), space.as_bytes(), rest].concat();
+        safetensors::SafeTensors::deserialize(&spaced).unwrap();
+        assert_eq!(run(&[&base, &spaced], "").unwrap(), run(&[&base, &other], "").unwrap());
     }
 }
