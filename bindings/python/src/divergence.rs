@@ -1,4 +1,7 @@
-//! `kl-divergence`'s measures of weights, along any axis of contiguous arrays.
+//! `kl-divergence`'s measures of weights, along any axis.
+//!
+//! Each call gives `None` unless its arguments are plain: arrays of one shape, an `int` and a `bool`. The package
+//! then makes them so, and calls again.
 
 use fourier_threads::rayon::prelude::*;
 use kl_divergence::{Error, Float, Rows, scaled};
@@ -6,9 +9,17 @@ use numpy::Element;
 use numpy::prelude::*;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyInt};
+use smallvec::SmallVec;
 
 use crate::errors::Raise;
-use crate::slices::{Array, apply, borrowed, in_precision, row_len};
+use crate::reals::{Kind, Reals, Results};
+use crate::slices::detached;
+
+pub type Object<'py> = Bound<'py, PyAny>;
+
+/// A stack of matrices with fewer elements each is faster copied into rows than measured a matrix at a time.
+const LEAST_MATRIX: usize = 128;
 
 /// The crate wakes no thread for fewer values.
 const LEAST_SHARED: usize = 1 << 16;
@@ -37,24 +48,38 @@ impl Raise for Located {
     }
 }
 
-type OfMany<T> = fn(Rows<T>, Rows<T>, &mut [T]) -> Result<(), Error>;
+#[derive(Clone, Copy)]
+enum Measure {
+    Entropy,
+    KlDivergence,
+    JsDistance,
+}
 
-/// Along the last axis the array is one matrix of rows. Along another it is a stack of matrices of columns.
-fn along<T: Element + Float>(
-    [p, q, out]: [&Array; 3],
-    axis: usize,
-    workers: usize,
-    [of_rows, of_columns]: [OfMany<T>; 2],
-) -> PyResult<()> {
-    let (len, columns) = (p.shape()[axis], p.shape()[axis + 1..].iter().product());
-    let (measure, width, results) =
-        if columns == 1 { (of_rows, len, out.len()) } else { (of_columns, columns, columns) };
-    let (q, is_alone, size) = (borrowed::<T>(q)?, out.len() == 1, results * len);
-    let q = q.as_slice()?;
-    apply(p, out, |p, out: &mut [T]| {
+impl Measure {
+    fn of<T: Float>(self, [p, q]: [Rows<T>; 2], is_down: bool, out: &mut [T]) -> Result<(), Error> {
+        match (self, is_down) {
+            (Self::Entropy, false) => scaled::entropy_rows(p, out),
+            (Self::Entropy, true) => scaled::entropy_columns(p, out),
+            (Self::KlDivergence, false) => scaled::kl_divergence_rows(p, q, out),
+            (Self::KlDivergence, true) => scaled::kl_divergence_columns(p, q, out),
+            (Self::JsDistance, false) => scaled::js_distance_rows(p, q, out),
+            (Self::JsDistance, true) => scaled::js_distance_columns(p, q, out),
+        }
+    }
+
+    /// The arrays are a stack of matrices of `len` rows and so many columns. With one column, they are rows.
+    fn of_stack<T: Float>(
+        self,
+        arrays: [&[T]; 2],
+        [len, columns]: [usize; 2],
+        out: &mut [T],
+    ) -> Result<(), Located> {
+        let (is_down, is_alone) = (columns > 1, out.len() == 1);
+        let (width, results) = if is_down { (columns, columns) } else { (len, out.len()) };
         let matrix = |(index, out): (usize, &mut [T])| {
-            let [p, q] = [p, q].map(|all| Rows::new(&all[index * size..][..size], width));
-            p.and_then(|p| measure(p, q?, out)).map_err(|error| match error {
+            let [p, q] =
+                arrays.map(|all| Rows::new(&all[index * results * len..][..results * len], width));
+            p.and_then(|p| self.of([p, q?], is_down, out)).map_err(|error| match error {
                 Error::BadRow { row: at, cause, .. }
                 | Error::BadColumn { column: at, cause, .. } => {
                     Located((!is_alone).then_some(index * results + at), *cause)
@@ -62,46 +87,139 @@ fn along<T: Element + Float>(
                 error => Located(None, error),
             })
         };
-        on_workers(workers, p.len(), &mut || match fourier_threads::available() {
-            1 => out.chunks_mut(results).enumerate().try_for_each(matrix),
-            _ => (out.par_chunks_mut(results).enumerate())
-                .find_map_first(|job| matrix(job).err())
-                .map_or(Ok(()), Err),
+        if fourier_threads::available() == 1 {
+            return out.chunks_mut(results).enumerate().try_for_each(matrix);
+        }
+        let matrices = out.par_chunks_mut(results).enumerate();
+        matrices.find_map_first(|job| matrix(job).err()).map_or(Ok(()), Err)
+    }
+
+    fn along<'py>(
+        self,
+        [p, q, axis, keepdims]: [&Object<'py>; 4],
+        workers: usize,
+    ) -> PyResult<Option<Object<'py>>> {
+        let (Some(p), Some(q), Ok(axis), Ok(keepdims)) =
+            (Reals::of(p), Reals::of(q), axis.cast_exact::<PyInt>(), keepdims.cast::<PyBool>())
+        else {
+            return Ok(None);
+        };
+        let (axis, rank) = (axis.extract().unwrap_or(isize::MAX), p.array.ndim() as isize);
+        if p.array.shape() != q.array.shape() || !(-rank..rank).contains(&axis) {
+            return Ok(None);
+        }
+        let axis = (if axis < 0 { axis + rank } else { axis }) as usize;
+        let mut shape = SmallVec::<[usize; 4]>::from_slice(p.array.shape());
+        if keepdims.is_true() {
+            shape[axis] = 1;
+        } else {
+            shape.remove(axis);
+        }
+        match wider(&p, &q) {
+            Kind::F32 => self.measured::<f32>([p, q], axis, &shape, workers),
+            _ => self.measured::<f64>([p, q], axis, &shape, workers),
+        }
+        .map(Some)
+    }
+
+    fn measured<'py, T: Element + Float + From<u8>>(
+        self,
+        mut given: [Reals<'py>; 2],
+        mut axis: usize,
+        shape: &[usize],
+        workers: usize,
+    ) -> PyResult<Object<'py>> {
+        let (py, rank, kind) =
+            (given[0].array.py(), given[0].array.ndim(), wider(&given[0], &given[1]));
+        let mut results = Results::<T>::new(py, shape)?;
+        if given[0].array.is_empty() {
+            results.values().fill(T::from(0));
+            return results.finish();
+        }
+        let (is_one_array, sides) = (given[0].array.is(&given[1].array), given[0].array.shape());
+        if (1..rank - 1).contains(&axis) && sides[axis..].iter().product::<usize>() < LEAST_MATRIX {
+            let order = Vec::from_iter((0..rank).filter(|&other| other != axis).chain([axis]));
+            for reals in &mut given {
+                reals.array = reals.array.call_method1("transpose", (&order,))?.cast_into()?;
+            }
+            axis = rank - 1;
+        }
+        // A matrix in Fortran order is read as its transpose.
+        let is_fortran =
+            matches!(*given[0].array.strides(), [down, across] if 0 < down && down < across);
+        let sides = given[0].array.shape();
+        let inner = if is_fortran { &sides[..axis] } else { &sides[axis + 1..] };
+        let matrix = [sides[axis], inner.iter().product()];
+        let p = given[0].packed(kind, is_fortran)?;
+        let q = (!is_one_array).then(|| given[1].packed(kind, is_fortran)).transpose()?;
+        let (arrays, out) =
+            ([&p, q.as_ref().unwrap_or(&p)].map(|it| it.values()), results.values());
+        let values = arrays[0].len();
+        detached(py, values, || {
+            on_workers(workers, values, &mut || self.of_stack(arrays, matrix, out))
         })
-    })
+        .map_err(Raise::raised)?;
+        results.finish()
+    }
 }
 
-/// An entropy is given its one argument twice.
-#[pyfunction]
-pub fn entropy(p: &Array, q: &Array, axis: usize, workers: usize, out: &Array) -> PyResult<()> {
-    in_precision!(p, T => along::<T>([p, q, out], axis, workers, [
-        |p, _, out| scaled::entropy_rows(p, out),
-        |p, _, out| scaled::entropy_columns(p, out),
-    ]))
-}
-
-#[pyfunction]
-pub fn kl(p: &Array, q: &Array, axis: usize, workers: usize, out: &Array) -> PyResult<()> {
-    in_precision!(p, T => {
-        along::<T>([p, q, out], axis, workers, [scaled::kl_divergence_rows, scaled::kl_divergence_columns])
-    })
+/// The precision in which two arrays of weights are measured.
+fn wider(p: &Reals, q: &Reals) -> Kind {
+    if p.kind == Kind::F64 || q.kind == Kind::F64 { Kind::F64 } else { Kind::F32 }
 }
 
 #[pyfunction]
-pub fn js_distance(p: &Array, q: &Array, axis: usize, workers: usize, out: &Array) -> PyResult<()> {
-    in_precision!(p, T => {
-        along::<T>([p, q, out], axis, workers, [scaled::js_distance_rows, scaled::js_distance_columns])
-    })
+pub fn entropy<'py>(
+    p: &Object<'py>,
+    q: Option<&Object<'py>>,
+    axis: &Object<'py>,
+    keepdims: &Object<'py>,
+    workers: usize,
+) -> PyResult<Option<Object<'py>>> {
+    let measure = if q.is_some() { Measure::KlDivergence } else { Measure::Entropy };
+    measure.along([p, q.unwrap_or(p), axis, keepdims], workers)
 }
 
 #[pyfunction]
-pub fn js_pairs(x: &Array, y: &Array, workers: usize, out: &Array) -> PyResult<()> {
-    let (x_len, y_len, values) = (row_len(x), row_len(y), out.len().saturating_mul(row_len(x)));
-    in_precision!(x, T => {
-        let y = borrowed::<T>(y)?;
-        let y = y.as_slice()?;
-        apply(x, out, |x, out| on_workers(workers, values, &mut || {
-            scaled::js_distance_pairs(Rows::new(x, x_len)?, Rows::new(y, y_len)?, out)
-        }))
-    })
+pub fn js_distance<'py>(
+    p: &Object<'py>,
+    q: &Object<'py>,
+    axis: &Object<'py>,
+    keepdims: &Object<'py>,
+    workers: usize,
+) -> PyResult<Option<Object<'py>>> {
+    Measure::JsDistance.along([p, q, axis, keepdims], workers)
+}
+
+#[pyfunction]
+pub fn js_pairs<'py>(
+    x: &Object<'py>,
+    y: &Object<'py>,
+    workers: usize,
+) -> PyResult<Option<Object<'py>>> {
+    let (py, Some(rows), Some(others)) = (x.py(), Reals::of(x), Reals::of(y)) else {
+        return Ok(None);
+    };
+    let (&[count, len], &[columns, other_len]) = (rows.array.shape(), others.array.shape()) else {
+        return Err(PyValueError::new_err(
+            "x and y must each have two axes, and a row for each distribution",
+        ));
+    };
+    let (kind, mut results) = (wider(&rows, &others), Results::<f64>::new(py, &[count, columns])?);
+    let rows = rows.packed(kind, false)?;
+    let others = (!x.is(y)).then(|| others.packed(kind, false)).transpose()?;
+    let (others, out) = (others.as_ref().unwrap_or(&rows), results.values());
+    let values = out.len().saturating_mul(len);
+    macro_rules! of {
+        ($real:ty) => {{
+            let (x, y) = (rows.values::<$real>(), others.values());
+            detached(py, values.max(x.len() + y.len()), || {
+                on_workers(workers, values, &mut || {
+                    scaled::js_distance_pairs(Rows::new(x, len)?, Rows::new(y, other_len)?, out)
+                })
+            })
+        }};
+    }
+    if kind == Kind::F32 { of!(f32) } else { of!(f64) }.map_err(Raise::raised)?;
+    results.finish().map(Some)
 }

@@ -6,6 +6,7 @@ mod divergence;
 mod errors;
 mod forks;
 mod logits;
+mod reals;
 mod shortcut;
 mod signal;
 mod slices;
@@ -22,8 +23,8 @@ mod _native {
     use crate::{
         cache::clear_cache,
         convolution::{Filter, convolve},
-        divergence::{entropy, js_distance, js_pairs, kl},
-        logits::{compare_logits, kl_logits},
+        divergence::{entropy, js_distance, js_pairs},
+        logits::{compare_logits, kl_gradient, kl_logits},
         shortcut::Shortcut,
         signal::{czt, hilbert, istft, mel, resample, stft, welch, window, zoom},
         transform::Transform,

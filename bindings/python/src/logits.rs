@@ -1,52 +1,76 @@
-//! `kl-divergence`'s measures of logits, on the rows of contiguous arrays.
-//!
-//! The package makes every array that is returned, so that a lack of memory for one is NumPy's `MemoryError`.
+//! `kl-divergence`'s measures of logits, along the last axis.
 
-use kl_divergence::half::slice::HalfBitsSliceExt;
 use kl_divergence::half::{bf16, f16};
 use kl_divergence::logits::checks::{Alignment, find_padding};
 use kl_divergence::logits::{
     Comparison, Report, compare_kept_rows, kl_gradient_rows, kl_loss_rows,
 };
-use kl_divergence::{Error, Rows};
+use kl_divergence::{Error, Float, Rows};
 use numpy::prelude::*;
 use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn};
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::divergence::on_workers;
+use crate::divergence::{Object, on_workers};
 use crate::errors::Raise;
-use crate::slices::{Array, borrowed, detached, in_precision, row_len};
+use crate::reals::{Kind, Packed, Reals, Results};
+use crate::slices::{Array, detached, row_len};
 
-/// Evaluates the body with a name for the array's logits. Those of `bfloat16` come as `uint16`.
+/// Evaluates the body with a name for the array's logits.
 macro_rules! with_logits {
-    ($array:expr, $name:ident => $body:expr) => {
-        match $array.dtype().char() {
-            b'H' => with_logits!(@ $array, u16, $name => { let $name = $name.reinterpret_cast::<bf16>(); $body }),
-            b'e' => with_logits!(@ $array, f16, $name => $body),
-            b'f' => with_logits!(@ $array, f32, $name => $body),
-            _ => with_logits!(@ $array, f64, $name => $body),
-        }
+    ($packed:expr, $name:ident => $body:expr) => {
+        with_logits!(@ $packed, $name => $body; F16 f16, Bf16 bf16, F32 f32, F64 f64)
     };
-    (@ $array:expr, $type:ty, $name:ident => $body:expr) => {{
-        let borrow = borrowed::<$type>($array)?;
-        let $name = borrow.as_slice()?;
-        $body
-    }};
+    (@ $packed:expr, $name:ident => $body:expr; $($kind:ident $type:ty),*) => {
+        match $packed.kind {$(
+            Kind::$kind => {
+                let $name = $packed.values::<$type>();
+                $body
+            }
+        )*}
+    };
 }
 
-/// The two arrays, the number of their columns that count, which rows do if not all, and the threads.
-#[derive(FromPyObject)]
-pub struct Logits<'py>(Array<'py>, Array<'py>, usize, Option<PyReadonlyArrayDyn<'py, bool>>, usize);
+type Keep<'py> = Option<PyReadonlyArrayDyn<'py, bool>>;
+
+struct Logits<'py> {
+    arrays: [Packed<'py>; 2],
+    /// The number of their columns that count.
+    vocabulary: usize,
+    /// Which rows do, if not all.
+    keep: Keep<'py>,
+    workers: usize,
+}
+
+impl<'py> Logits<'py> {
+    /// `None` leaves them to the package, which converts or refuses them. It has checked any `vocabulary`.
+    fn of(
+        [a, b]: [&Object<'py>; 2],
+        vocabulary: Option<usize>,
+        keep: Keep<'py>,
+        workers: usize,
+    ) -> PyResult<Option<Self>> {
+        let (Some(a), Some(b)) = (Reals::of(a), Reals::of(b)) else { return Ok(None) };
+        let whole = (a.array.shape() == b.array.shape()).then(|| row_len(&a.array));
+        let Some(vocabulary) = vocabulary.or(whole) else { return Ok(None) };
+        let arrays = [a.packed(a.kind, false)?, b.packed(b.kind, false)?];
+        Ok(Some(Self { arrays, vocabulary, keep, workers }))
+    }
+
+    /// The axes before the last.
+    fn rows(&self) -> &[usize] {
+        self.arrays[0].array.shape().split_last().map_or(&[], |(_, rows)| rows)
+    }
+}
 
 /// Evaluates the body on the workers, with names for the two sets of rows and for which of them count.
 macro_rules! with_rows {
     ($logits:expr, |$a:ident, $b:ident, $keep:ident| $body:expr) => {{
-        let &Logits(ref first, ref second, vocabulary, ref keep, workers) = $logits;
+        let &Logits { arrays: [ref first, ref second], vocabulary, ref keep, workers } = $logits;
         let $keep = keep.as_ref().map(|keep| keep.as_slice()).transpose()?;
-        let (widths, values) = ([first, second].map(row_len), first.len());
-        with_logits!(first, a => with_logits!(second, b => detached(first.py(), values, || {
+        let (widths, values) = ([&first.array, &second.array].map(row_len), first.array.len());
+        with_logits!(first, a => with_logits!(second, b => detached(first.array.py(), values, || {
             let ($a, $b) = (Rows::strided(a, vocabulary, widths[0])?, Rows::strided(b, vocabulary, widths[1])?);
             on_workers(workers, values, &mut || $body)
         })))
@@ -55,7 +79,7 @@ macro_rules! with_rows {
 }
 
 fn compare(logits: &Logits, tokens: Option<&[u32]>) -> PyResult<Vec<Option<Comparison>>> {
-    let (count, mut rows) = (logits.0.len() / row_len(&logits.0).max(1), Vec::new());
+    let (count, mut rows) = (logits.rows().iter().product(), Vec::new());
     rows.try_reserve_exact(count).map_err(|error| PyMemoryError::new_err(error.to_string()))?;
     rows.resize(count, None);
     with_rows!(logits, |a, b, keep| compare_kept_rows(a, b, tokens, 1.0, keep, &mut rows))?;
@@ -76,39 +100,65 @@ fn write<X: Element + Copy, const N: usize>(
     Ok(())
 }
 
-/// Writes each row's divergence, and its gradient if there is an array for that. A row that is left out gets zeros.
+/// Each row's divergence, or 0 if it is left out.
 #[pyfunction]
-pub fn kl_logits(
-    logits: Logits,
+pub fn kl_logits<'py>(
+    a: &Object<'py>,
+    b: &Object<'py>,
+    vocabulary: Option<usize>,
+    keep: Keep<'py>,
+    workers: usize,
     temperature: f64,
-    loss: &Array,
-    gradient: Option<&Array>,
-) -> PyResult<()> {
-    let mut loss = loss.cast::<PyArrayDyn<f64>>()?.try_readwrite()?;
-    let loss = loss.as_slice_mut()?;
-    let Some(gradient) = gradient else {
-        return with_rows!(&logits, |a, b, keep| kl_loss_rows(a, b, temperature, keep, loss));
-    };
-    in_precision!(gradient, G => {
-        let mut gradient = gradient.cast::<PyArrayDyn<G>>()?.try_readwrite()?;
-        let gradient = gradient.as_slice_mut()?;
-        with_rows!(&logits, |a, b, keep| kl_gradient_rows(a, b, temperature, keep, loss, gradient))
-    })
+) -> PyResult<Option<Object<'py>>> {
+    let Some(logits) = Logits::of([a, b], vocabulary, keep, workers)? else { return Ok(None) };
+    let mut results = Results::new(a.py(), logits.rows())?;
+    let loss = results.values();
+    with_rows!(&logits, |a, b, keep| kl_loss_rows(a, b, temperature, keep, loss))?;
+    results.finish().map(Some)
+}
+
+/// The same, and the gradient.
+#[pyfunction]
+pub fn kl_gradient<'py>(
+    a: &Object<'py>,
+    b: &Object<'py>,
+    keep: Keep<'py>,
+    workers: usize,
+    temperature: f64,
+) -> PyResult<Option<(Object<'py>, Object<'py>)>> {
+    let Some(logits) = Logits::of([a, b], None, keep, workers)? else { return Ok(None) };
+    let gradient =
+        if logits.arrays[1].kind == Kind::F64 { gradient::<f64> } else { gradient::<f32> };
+    gradient(a.py(), &logits, temperature).map(Some)
+}
+
+fn gradient<'py, G: Element + Float>(
+    py: Python<'py>,
+    logits: &Logits,
+    temperature: f64,
+) -> PyResult<(Object<'py>, Object<'py>)> {
+    let mut losses = Results::new(py, logits.rows())?;
+    let mut gradients = Results::<G>::new(py, logits.arrays[1].array.shape())?;
+    let (loss, gradient) = (losses.values(), gradients.values());
+    with_rows!(logits, |a, b, keep| kl_gradient_rows(a, b, temperature, keep, loss, gradient))?;
+    Ok((losses.finish()?, gradients.finish()?))
 }
 
 /// Fills the arrays of the package's `LogitComparison`, and returns its other fields.
 #[pyfunction]
 pub fn compare_logits<'py>(
-    logits: Logits<'py>,
+    logits: (Object<'py>, Object<'py>, usize, Keep<'py>, usize),
     tokens: Option<PyReadonlyArrayDyn<u32>>,
     checks: bool,
     out: (Array, Array, Array, Option<Array>),
 ) -> PyResult<Bound<'py, PyDict>> {
-    let Logits(first, _, vocabulary, keep, _) = &logits;
-    let sequence = first.shape().iter().rev().nth(1).map_or(1, |&len| len as u64);
+    let (a, b, vocabulary, keep, workers) = logits;
+    let logits = Logits::of([&a, &b], Some(vocabulary), keep, workers)?
+        .ok_or_else(|| PyValueError::new_err("the logits must be plain arrays"))?;
+    let sequence = logits.rows().last().map_or(1, |&len| len as u64);
     let tokens = tokens.as_ref().map(|tokens| tokens.as_slice()).transpose()?;
-    if let Some(tokens) = tokens.filter(|_| checks && keep.is_none()) {
-        refuse_padding(tokens, sequence, *vocabulary)?;
+    if let Some(tokens) = tokens.filter(|_| checks && logits.keep.is_none()) {
+        refuse_padding(tokens, sequence, vocabulary)?;
     }
     let rows = compare(&logits, tokens)?;
     if let Some(tokens) = tokens.filter(|_| checks) {
@@ -122,7 +172,7 @@ pub fn compare_logits<'py>(
     if let Some(of_tokens) = of_tokens {
         write(&of_tokens, &rows, f64::NAN, |row| row.token_log_probabilities)?;
     }
-    statistics(first.py(), &rows)
+    statistics(a.py(), &rows)
 }
 
 fn refuse_padding(tokens: &[u32], sequence: u64, vocabulary: usize) -> PyResult<()> {

@@ -235,7 +235,7 @@ def test_the_gradient(dtype, width):
     assert gradient.dtype == ("d" if dtype == "d" else "f")
     np.testing.assert_allclose(loss, (np.exp(p) * (p - q)).sum(-1) * mask, rtol=1e-6, equal_nan=False)
     np.testing.assert_allclose(gradient, (np.exp(q) - np.exp(p)) / 2 * mask[:, None], atol=5e-7, equal_nan=False)
-    assert divergence.kl_gradient(teacher[0], student[0], 2)[0] == loss[0]
+    assert divergence.kl_gradient(teacher[0], student[0], 2)[0] == pytest.approx(loss[0], rel=1e-6)
     for args in ((teacher, student), (teacher, student[:, 1:]), (1, 1)):
         with pytest.raises(ValueError):
             divergence.kl_gradient(*args)

@@ -36,8 +36,7 @@ def complex_type(array: Array) -> np.dtype[Any]:
 
 def packed(array: ArrayLike, dtype: DTypeLike | None = None) -> Array:
     """Row-major and aligned."""
-    array = np.asarray(array, dtype, "C")
-    return array if array.flags.aligned else array.copy()
+    return np.require(array, dtype, ("C", "A", "E"))
 
 
 def rows(array: Array, axis: int, dtype: DTypeLike | None = None) -> Array:

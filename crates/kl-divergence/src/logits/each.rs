@@ -186,8 +186,9 @@ impl<'a> Each<'a> {
         self.keep.is_none_or(|keep| keep[row])
     }
 
+    /// One row would leave all the other lanes empty.
     fn is_short(self) -> bool {
-        self.many.len <= longest(self.is_wide)
+        self.many.count > 1 && self.many.len <= longest(self.is_wide)
     }
 
     /// The rows that a thread takes at a time.

@@ -55,6 +55,15 @@ impl Each<'_> {
         if len == 0 {
             return Err(Error::Empty { argument: crate::Argument::First });
         }
+        let located = |index, cause| match is_down {
+            true => Error::BadColumn { column: index, cause: Box::new(cause) },
+            false => Error::BadRow { row: index, cause: Box::new(cause) },
+        };
+        if let ([only], false) = (&mut *out, is_down) {
+            // It would leave all the other lanes empty.
+            *only = G::kl_round(self.alone(0).map_err(|cause| located(0, cause))?);
+            return Ok(());
+        }
         let size = threads::BLOCK.div_ceil(len).next_multiple_of(if is_down || self.is_short() {
             64
         } else {
@@ -64,14 +73,7 @@ impl Each<'_> {
             let results = &mut [0.0; BATCH];
             for (first, out) in (start..).step_by(BATCH).zip(chunk.chunks_mut(BATCH)) {
                 let part = Self { many: self.many.part(first..first + out.len()), ..self };
-                part.fill(&mut results[..out.len()]).map_err(|(index, cause)| {
-                    let (index, cause) = (first + index, Box::new(cause));
-                    if is_down {
-                        Error::BadColumn { column: index, cause }
-                    } else {
-                        Error::BadRow { row: index, cause }
-                    }
-                })?;
+                part.fill(&mut results[..out.len()]).map_err(|(index, cause)| located(first + index, cause))?;
                 out.iter_mut().zip(&*results).for_each(|(to, &result)| *to = G::kl_round(result));
             }
             Ok(())

@@ -1,13 +1,19 @@
-"""What weights and logits share on their way to plain arrays."""
+"""What weights and logits share on their way to plain arrays.
+
+The compiled part takes NumPy's own arrays of real numbers, in any layout. For anything else it returns ``None``. The
+package then converts or refuses the arguments, and calls it again.
+"""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arrays import Array, floats
+from ..fft._workers import counted
 
-_REALS = np.dtype(np.float64), np.dtype(np.float32)
+T = TypeVar("T")
 
 
 def _is_masked(x: object, depth: int) -> bool:
@@ -31,24 +37,29 @@ def unmasked(x: ArrayLike, name: str, remedy: str) -> Array:
     return np.asarray(array)
 
 
-def refuse_masked(names: str, *values: object) -> None:
+def refuse_masked(**options: object) -> None:
     """For single values, whose masks ``int`` and ``bool`` would drop."""
-    for value in values:
+    for name, value in options.items():
         if isinstance(value, np.ndarray):
-            at = [other is value for other in values].index(True)
-            unmasked(value, names.split()[at], "pass a plain value")
+            unmasked(value, name, "pass a plain value")
 
 
-def is_bfloat16(array: Array) -> bool:
-    # A dtype's own name takes microseconds to make.
-    return array.dtype.type.__name__ == "bfloat16"
+def threads(workers: int | None) -> int:
+    if workers is not None and type(workers) is not int:
+        refuse_masked(workers=workers)
+    return counted(workers)
 
 
 def reals(array: Array) -> Array:
-    """In single or double precision."""
-    if array.dtype in _REALS:
+    """In a type of floating point that the compiled part takes."""
+    if array.dtype.isnative and array.dtype.type.__name__ in ("float16", "bfloat16"):
         return array
-    array = array.astype(np.float32) if is_bfloat16(array) else floats(array)
-    if array.dtype.kind == "c":
+    if (array := floats(array)).dtype.kind == "c":
         raise TypeError("weights and logits must be real")
     return array
+
+
+def taken(result: T | None) -> T:
+    """The result of a call whose arguments have been made plain."""
+    assert result is not None
+    return result

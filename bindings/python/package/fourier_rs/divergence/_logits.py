@@ -11,18 +11,13 @@ from numpy.typing import ArrayLike
 
 from .. import _native
 from .._arrays import Array, packed
-from ..fft._workers import counted
-from ._arguments import is_bfloat16, reals, refuse_masked, unmasked
+from ._arguments import reals, refuse_masked, taken, threads, unmasked
 
-_HALF = np.dtype(np.float16)
+_NUMBERS = int, float
 
 
 def _stored(x: ArrayLike, name: str) -> Array:
-    """In a type that the compiled part reads, which takes ``bfloat16`` as ``uint16``."""
-    array = unmasked(x, name, "leave out rows with mask=, and fill impossible outcomes with -inf")
-    if is_bfloat16(array):
-        return packed(array).view(np.uint16)
-    return packed(array if array.dtype == _HALF else reals(array))
+    return reals(unmasked(x, name, "leave out rows with mask=, and fill impossible outcomes with -inf"))
 
 
 def _logits(a: ArrayLike, b: ArrayLike, vocabulary: int | None) -> tuple[Array, Array, int]:
@@ -88,14 +83,14 @@ def kl_logits(
     ``mask`` has a value for each row, as an attention mask does. A row where it is false or 0 may hold anything, and
     its result is NaN. With ``vocabulary``, only that many columns count, so the two widths may differ.
     """
-    refuse_masked("temperature vocabulary workers", temperature, vocabulary, workers)
+    is_plain = mask is None and vocabulary is None and type(temperature) in _NUMBERS
+    if is_plain and (divergences := _native.kl_logits(a, b, None, None, threads(workers), temperature)) is not None:
+        return divergences
+    refuse_masked(temperature=temperature, vocabulary=vocabulary)
     first, second, vocabulary = _logits(a, b, vocabulary)
-    divergences = np.empty(first.shape[:-1])
-    keep = _kept(mask, divergences.shape)
-    _native.kl_logits((first, second, vocabulary, keep, counted(workers)), temperature, divergences, None)
-    if keep is not None:
-        np.copyto(divergences, np.nan, where=~keep)
-    return divergences[()]
+    keep = _kept(mask, first.shape[:-1])
+    divergences = taken(_native.kl_logits(first, second, vocabulary, keep, threads(workers), temperature))
+    return divergences if keep is None else np.where(keep, divergences, np.nan)[()]
 
 
 def kl_gradient(
@@ -114,14 +109,14 @@ def kl_gradient(
 
     A row where ``mask`` is false or 0 may hold anything, and has zeros for both, so that they can be summed.
     """
-    refuse_masked("temperature workers", temperature, workers)
+    is_plain = mask is None and type(temperature) in _NUMBERS
+    if is_plain and (both := _native.kl_gradient(teacher, student, None, threads(workers), temperature)):
+        return both
+    refuse_masked(temperature=temperature)
     first, second = _stored(teacher, "teacher"), _stored(student, "student")
     if first.shape != second.shape or not first.ndim:
         raise ValueError(f"the logits must have the same shape, with an axis, not {first.shape} and {second.shape}")
-    loss, gradient = np.empty(first.shape[:-1]), np.empty(first.shape, "d" if second.itemsize == 8 else "f")
-    logits = first, second, first.shape[-1], _kept(mask, loss.shape), counted(workers)
-    _native.kl_logits(logits, temperature, loss, gradient)
-    return loss[()], gradient
+    return taken(_native.kl_gradient(first, second, _kept(mask, first.shape[:-1]), threads(workers), temperature))
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -169,7 +164,7 @@ def compare_logits(
     Unless ``checks`` is false, two mistakes raise ``ValueError``: tokens that look padded when nothing says which rows
     to leave out, and tokens that look like the model's inputs and not its targets.
     """
-    refuse_masked("vocabulary checks workers", vocabulary, checks, workers)
+    refuse_masked(vocabulary=vocabulary, checks=checks)
     first, second, vocabulary = _logits(a, b, vocabulary)
     shape = first.shape[:-1]
     labels, keep = None, _kept(mask, shape)
@@ -177,6 +172,6 @@ def compare_logits(
         labels, keep = _labelled(tokens, keep, shape, vocabulary)
     pairs = (*shape, 2)
     arrays = np.empty(shape), np.empty(pairs), np.empty(pairs, np.int64), None if labels is None else np.empty(pairs)
-    logits = first, second, vocabulary, keep, counted(workers)
+    logits = first, second, vocabulary, keep, threads(workers)
     statistics = _native.compare_logits(logits, labels, bool(checks), arrays)
     return LogitComparison(*arrays, **statistics)

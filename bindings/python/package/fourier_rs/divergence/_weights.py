@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,20 +10,14 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import ArrayLike
 
 from .. import _native
-from .._arrays import Array, packed
-from ..fft._workers import counted
-from ._arguments import reals, refuse_masked, unmasked
+from .._arrays import Array
+from ._arguments import reals, refuse_masked, taken, threads, unmasked
 
 Axis = int | tuple[int, ...] | None
-Measure = Callable[[Array, Array, int, int, Array], None]
-
-#: A stack of matrices with fewer elements each is faster copied into rows than measured a matrix at a time.
-_LEAST_MATRIX = 128
 
 
 def _weights(x: ArrayLike, name: str) -> Array:
-    array = reals(unmasked(x, name, "fill them with 0"))
-    return array if array.ndim else array[None]
+    return np.atleast_1d(reals(unmasked(x, name, "fill them with 0")))
 
 
 def _joined(x: Array, axes: list[int]) -> Array:
@@ -35,13 +28,12 @@ def _joined(x: Array, axes: list[int]) -> Array:
 
 
 def _aligned(p: Array, q: Array, axis: Axis, keepdims: bool) -> tuple[Array, Array, int, tuple[int, ...]]:
-    """Both with one shape and dtype, the one axis of their outcomes, and the shape of the result."""
+    """Both with one shape, the one axis of their outcomes, and the shape of the result."""
+    refuse_masked(axis=axis, keepdims=keepdims)
     if axis is None:
         shape = (1,) * max(p.ndim, q.ndim) if keepdims else ()
         flat = p.ravel()
         return *_aligned(flat, flat if q is p else q.ravel(), 0, False)[:3], shape
-    if p.dtype != q.dtype:
-        p, q = p.astype(np.float64, copy=False), q.astype(np.float64, copy=False)
     if p.shape != q.shape:
         p, q = np.broadcast_arrays(p, q)
     if not isinstance(axis, tuple):
@@ -62,21 +54,8 @@ def _without_nans(p: Array, q: Array, axis: int) -> tuple[Array, Array]:
     return p, q
 
 
-def _measured(measure: Measure, p: Array, q: Array, axis: int, shape: tuple[int, ...], workers: int | None) -> Array:
-    """Rows and columns are read where they lie, if they are contiguous in either order."""
-    values, threads, is_alone = np.zeros(shape, p.dtype), counted(workers), q is p
-    if not p.size:
-        return values
-    if p.ndim == 2 and 0 < p.strides[0] < p.strides[1]:
-        p, q, axis = p.T, q.T, 1 - axis
-    elif 0 < axis < p.ndim - 1 and math.prod(p.shape[axis:]) < _LEAST_MATRIX:
-        p, q, axis = np.moveaxis(p, axis, -1), np.moveaxis(q, axis, -1), p.ndim - 1
-    p = packed(p)
-    measure(p, p if is_alone else packed(q), axis, threads, values)
-    return values
-
-
 def _nats_in(base: float) -> float:
+    refuse_masked(base=base)
     if not base > 0:
         raise ValueError("base must be above 0, or None")
     return math.log(base)
@@ -97,17 +76,15 @@ def entropy(
     Each is first divided by its total along ``axis``, which may be a tuple. A NaN is an error, unless ``nan_policy`` is
     ``"omit"``. That leaves its outcome out of both.
     """
-    refuse_masked("base axis keepdims workers", base, axis, keepdims, workers)
     if nan_policy not in ("propagate", "raise", "omit"):
         raise ValueError(f'nan_policy must be "propagate", "raise" or "omit", not {nan_policy!r}')
-    p = _weights(pk, "pk")
-    p, q, axis, shape = _aligned(p, p if qk is None else _weights(qk, "qk"), axis, keepdims)
-    if nan_policy == "omit":
-        p, q = _without_nans(p, q, axis)
-    values = _measured(_native.entropy if qk is None else _native.kl, p, q, axis, shape, workers)
-    if base is not None:
-        values /= _nats_in(base)
-    return values[()]
+    if nan_policy == "omit" or (values := _native.entropy(pk, qk, axis, keepdims, threads(workers))) is None:
+        p = _weights(pk, "pk")
+        p, q, axis, shape = _aligned(p, p if qk is None else _weights(qk, "qk"), axis, keepdims)
+        if nan_policy == "omit":
+            p, q = _without_nans(p, q, axis)
+        values = taken(_native.entropy(p, None if qk is None else q, axis, False, threads(workers))).reshape(shape)[()]
+    return values if base is None else values / _nats_in(base)
 
 
 def _have_same_outcomes(p: Array, q: Array, axis: Axis) -> bool:
@@ -141,17 +118,16 @@ def jensenshannon(
 
     They must be equally long along ``axis``, which may be a tuple. The other axes broadcast.
     """
-    refuse_masked("base axis keepdims workers", base, axis, keepdims, workers)
-    first, second = _weights(p, "p"), _weights(q, "q")
-    if not _have_same_outcomes(first, second, axis):
-        raise ValueError(
-            f"p and q must have the same outcomes along axis={axis}, but their shapes are {first.shape} and "
-            f"{second.shape}"
-        )
-    values = _measured(_native.js_distance, *_aligned(first, second, axis, keepdims), workers)
-    if base is not None:
-        values /= math.sqrt(_nats_in(base))
-    return values[()]
+    if (values := _native.js_distance(p, q, axis, keepdims, threads(workers))) is None:
+        first, second = _weights(p, "p"), _weights(q, "q")
+        if not _have_same_outcomes(first, second, axis):
+            raise ValueError(
+                f"p and q must have the same outcomes along axis={axis}, but their shapes are {first.shape} and "
+                f"{second.shape}"
+            )
+        first, second, axis, shape = _aligned(first, second, axis, keepdims)
+        values = taken(_native.js_distance(first, second, axis, False, threads(workers))).reshape(shape)[()]
+    return values if base is None else values / math.sqrt(_nats_in(base))
 
 
 def pairwise_js(x: ArrayLike, y: ArrayLike | None = None, *, workers: int | None = None) -> Array:
@@ -159,12 +135,7 @@ def pairwise_js(x: ArrayLike, y: ArrayLike | None = None, *, workers: int | None
 
     The result is in double precision, as that of ``scipy.spatial.distance.cdist(x, y, "jensenshannon")``.
     """
-    refuse_masked("workers", workers)
-    rows = _weights(x, "x")
-    others = rows if y is None else _weights(y, "y")
-    if rows.ndim != 2 or others.ndim != 2:
-        raise ValueError("x and y must each have two axes, and a row for each distribution")
-    dtype = rows.dtype if rows.dtype == others.dtype else np.float64
-    rows, distances = packed(rows, dtype), np.empty((len(rows), len(others)))
-    _native.js_pairs(rows, rows if y is None else packed(others, dtype), counted(workers), distances)
+    if (distances := _native.js_pairs(x, x if y is None else y, threads(workers))) is None:
+        rows = _weights(x, "x")
+        distances = taken(_native.js_pairs(rows, rows if y is None else _weights(y, "y"), threads(workers)))
     return distances
