@@ -3,6 +3,7 @@
 //! It gives up, with `None`, if its sum cancels or leaves the range of the type.
 
 use super::entropy::Surprise;
+use super::in_lanes::checked;
 use crate::Error;
 use crate::reduce::{Kernel, Source, Sum, Total, Work};
 use crate::short::Term;
@@ -56,6 +57,21 @@ impl<const RELATIVE: bool, const M: usize> Kernel<M, 1, 3> for FirstPass<RELATIV
     }
 }
 
+/// The terms of the scaled divergence, and the two weights, for many distributions at once.
+impl Term<2, 0, 4, 3> for FirstPass<true> {
+    #[inline(always)]
+    fn prepare<V: Vector>(&self, []: [V; 0], [w, v]: [V; 2]) -> [V; 4] {
+        let Ln { k, u } = Ln::of_plain_ratio(w, v);
+        [w, v, k.or_nan(v.simd_ge(w.min(w.least_normal()))), u]
+    }
+
+    #[inline(always)]
+    fn finish<V: Vector>(&self, [w, v, k, u]: [V; 4]) -> [V; 3] {
+        let [w_checked, v] = checked([w, v]);
+        [Surprise.finish([w, k, u])[0], w_checked, v]
+    }
+}
+
 struct WithTotals<const RELATIVE: bool>(FirstPass<RELATIVE>);
 
 impl<const RELATIVE: bool, const M: usize> Kernel<M, 3, 4> for WithTotals<RELATIVE> {
@@ -65,7 +81,7 @@ impl<const RELATIVE: bool, const M: usize> Kernel<M, 3, 4> for WithTotals<RELATI
 
     #[inline(always)]
     fn prepare<V: Vector>(&self, weights: [V; M]) -> [V; 4] {
-        let [w, k, u] = self.0.prepare(weights);
+        let [w, k, u] = Kernel::prepare(&self.0, weights);
         [w, weights[M - 1], k, u]
     }
 

@@ -8,6 +8,7 @@ mod excess;
 pub mod f;
 mod first_pass;
 pub mod form;
+mod in_lanes;
 pub mod kl;
 mod pair;
 pub mod pairs;

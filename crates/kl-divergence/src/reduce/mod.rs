@@ -16,7 +16,7 @@ pub use compensated::{Sum, Total};
 pub use lanes::{RUN, for_each_vector, in_two_loops};
 pub use maxima::maxima;
 pub use scale::Scale;
-pub use source::{Source, least_held};
+pub use source::{Source, affordable_loss, least_held};
 pub use staged::Staged;
 
 use crate::Error;

@@ -11,6 +11,11 @@ pub const fn least_held(is_f32: bool) -> f64 {
     if is_f32 { 1e-20 } else { 1e-270 }
 }
 
+/// How far a sum may cancel. The promises are 17 roundings of `f32` and 90 of `f64`, and a term has two or three.
+pub const fn affordable_loss(is_f32: bool) -> f64 {
+    if is_f32 { 5.0 } else { 24.0 }
+}
+
 /// `M` arguments, and the means to sum over them.
 pub trait Source<const M: usize>: Copy {
     fn is_f32(self) -> bool;
@@ -34,9 +39,7 @@ pub trait Source<const M: usize>: Copy {
     /// Whether `result` keeps the promised digits, when it is what is left of numbers of this
     /// `magnitude` that were rounded in the input's own precision.
     fn resolves(self, result: f64, magnitude: f64) -> bool {
-        // The promises are 17 roundings of `f32` and 90 of `f64`; a term has two or three.
-        let affordable_loss = if self.is_f32() { 5.0 } else { 24.0 };
-        self.holds(result) && magnitude <= affordable_loss * result.abs()
+        self.holds(result) && magnitude <= affordable_loss(self.is_f32()) * result.abs()
     }
 }
 

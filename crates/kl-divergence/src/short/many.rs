@@ -14,6 +14,8 @@ pub struct Many<'a, const M: usize> {
     /// From one row of each matrix to the next. It is 0 for one row that stands for all.
     pub strides: [usize; M],
     pub count: usize,
+    /// The count of all that these are a part of. It chooses the method, so that equal rows get equal results.
+    pub whole: usize,
     pub len: usize,
     /// Whether a distribution is a column, and not a row.
     pub is_down: bool,
@@ -23,17 +25,24 @@ impl<'a> Many<'a, 1> {
     pub fn one<T: Logit>(rows: Rows<'a, T>) -> Self {
         let (values, stride) = rows.parts();
         let (count, len) = (rows.count(), rows.row_len());
-        Self { values: [T::kl_logits(values)], strides: [stride], count, len, is_down: false }
+        Self {
+            values: [T::kl_logits(values)],
+            strides: [stride],
+            count,
+            whole: count,
+            len,
+            is_down: false,
+        }
     }
 
     /// The row of this index, `count` times over.
     pub fn repeated(self, index: usize, count: usize) -> Self {
-        Self { strides: [0], count, ..self.part(index..index + 1) }
+        Self { strides: [0], count, whole: count, ..self.part(index..index + 1) }
     }
 
     /// Refuses a second argument of another shape.
     pub fn and(self, other: Self) -> Result<Many<'a, 2>, Error> {
-        let Self { values: [values], strides: [stride], count, len, is_down } = self;
+        let Self { values: [values], strides: [stride], count, whole, len, is_down } = self;
         if len != other.len {
             return Err(Error::UnequalLengths { first: len, second: other.len });
         }
@@ -41,7 +50,7 @@ impl<'a> Many<'a, 1> {
             return Err(Error::UnequalRows { first: count, second: other.count });
         }
         let (values, strides) = ([values, other.values[0]], [stride, other.strides[0]]);
-        Ok(Many { values, strides, count, len, is_down })
+        Ok(Many { values, strides, count, whole: whole.max(other.whole), len, is_down })
     }
 }
 
@@ -54,12 +63,19 @@ impl<'a> Many<'a, 2> {
 impl<'a, const M: usize> Many<'a, M> {
     /// Just one distribution.
     pub fn of(Staged { rows, .. }: Staged<'a, M>) -> Self {
-        Self { values: rows, strides: [0; M], count: 1, len: rows[0].len(), is_down: false }
+        Self {
+            values: rows,
+            strides: [0; M],
+            count: 1,
+            whole: 1,
+            len: rows[0].len(),
+            is_down: false,
+        }
     }
 
     /// The columns of what were rows.
     pub fn down(self) -> Self {
-        Self { count: self.len, len: self.count, is_down: true, ..self }
+        Self { count: self.len, whole: self.len, len: self.count, is_down: true, ..self }
     }
 
     pub fn is_wide(self) -> bool {

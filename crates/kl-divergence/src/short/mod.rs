@@ -8,6 +8,7 @@
 //! |---|---|
 //! | `many` | Says where the distributions are |
 //! | `panel` | Puts a few vectors' worth of them in lanes, and walks through their outcomes |
+//! | `tile` | Transposes very short rows for it |
 //! | `narrow` | Fills the lanes from a few long columns |
 //! | `tally` | The sums that it keeps |
 
@@ -15,10 +16,12 @@ mod many;
 mod narrow;
 mod panel;
 mod tally;
+mod tile;
 
 pub use many::Many;
-pub use panel::{EachStrip, Panel, STRIPS, Tiles};
+pub use panel::{EachStrip, Panel, STRIPS, Walk};
 pub use tally::{Tally, Tallying};
+pub use tile::Tiles;
 
 use crate::simd::Vector;
 

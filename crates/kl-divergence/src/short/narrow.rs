@@ -9,17 +9,17 @@ use crate::simd::Vector;
 impl<V: Vector, const M: usize> Panel<'_, V, M> {
     /// As [`Panel::tally`], where the distributions may be such columns.
     #[inline(always)]
-    pub fn tally_any<T: Term<M, K, P>, const K: usize, const P: usize>(
+    pub fn tally_any<T: Term<M, K, P, N>, const K: usize, const P: usize, const N: usize>(
         &self,
         term: &T,
         settings: &mut EachStrip<[V; K]>,
-        tallies: &mut EachStrip<[Tally<V>; 1]>,
+        tallies: &mut EachStrip<[Tally<V>; N]>,
     ) {
         let Some([folded, rest]) = self.folded() else {
             return self.tally(term, settings, tallies);
         };
         let (count, empty) = (folded.strips(), Tally::empty(self.zero(), T::TALLYING));
-        let (mut repeated, mut parts) = (*settings, [[empty]; STRIPS]);
+        let (mut repeated, mut parts) = (*settings, [[empty; N]; STRIPS]);
         for (at, column) in (0..count * V::LANES).zip((0..count).cycle()) {
             for (to, from) in repeated[at / V::LANES].iter_mut().zip(&mut settings[0]) {
                 to.lanes()[at % V::LANES] = from.lanes()[column];
@@ -27,12 +27,14 @@ impl<V: Vector, const M: usize> Panel<'_, V, M> {
         }
         folded.tally(term, &mut repeated, &mut parts);
         rest.tally(term, settings, tallies);
-        for first in (0..count * V::LANES).step_by(count) {
+        for (first, i) in
+            (0..count * V::LANES).step_by(count).flat_map(|first| (0..N).map(move |i| (first, i)))
+        {
             let mut part = empty;
             for (column, at) in (first..first + count).enumerate() {
-                part.set(column, &mut parts[at / V::LANES][0], at % V::LANES);
+                part.set(column, &mut parts[at / V::LANES][i], at % V::LANES);
             }
-            tallies[0][0] = tallies[0][0].merged(part, T::TALLYING).settled();
+            tallies[0][i] = tallies[0][i].merged(part, T::TALLYING).settled();
         }
     }
 }

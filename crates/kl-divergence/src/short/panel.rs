@@ -7,14 +7,13 @@
 #![allow(unsafe_code, reason = "vector loads that are checked once for a whole panel")]
 
 use std::marker::PhantomData;
-use std::mem::MaybeUninit;
 
-use fourier_simd::{SEGMENT_BYTES, prefetch_near, unroll};
+use fourier_simd::prefetch_near;
 
-use super::{Tally, Tallying, Term};
+use super::{Many, Tally, Tallying, Term, Tiles, tile};
 use crate::Float;
 use crate::reduce::{RUN, in_two_loops};
-use crate::simd::{Vector, cold};
+use crate::simd::{Mask, Vector, cold};
 
 /// The strips in a panel. Each step of a measure is a loop over them, whose rounds overlap.
 pub const STRIPS: usize = 8;
@@ -24,14 +23,31 @@ pub type EachStrip<X> = [X; STRIPS];
 /// The outcomes that a strip goes down before the next has its turn, so that each row of a matrix is fetched once.
 const TURN: usize = 2 * RUN;
 
-const TILE_BYTES: usize = 8 << 10;
+#[derive(Clone, Copy, PartialEq)]
+pub enum Walk {
+    Down,
+    Transposed,
+    Along,
+}
 
-/// Room for the transposed rows of each argument.
-#[repr(align(64))]
-pub struct Tiles([[MaybeUninit<u8>; TILE_BYTES]; 2]);
+impl Walk {
+    /// Long rows, or very few, fill more lanes by themselves than joining those lanes costs.
+    #[inline(always)]
+    pub fn of<V: Vector, const M: usize>(many: &Many<M>) -> Self {
+        let is_few = many.whole < V::LANES && many.whole * (many.len / V::LANES + 3) < many.len;
+        match many.is_down {
+            true => Self::Down,
+            false if is_few || many.len > 4 * V::LANES => Self::Along,
+            false => Self::Transposed,
+        }
+    }
 
-impl Tiles {
-    pub const NEW: Self = Self([[MaybeUninit::uninit(); _]; 2]);
+    /// The most distributions of this length that one panel takes.
+    #[inline(always)]
+    pub fn capacity<V: Vector>(self, len: usize) -> usize {
+        let strips = if self == Self::Transposed { tile::strips::<V>(len) } else { STRIPS };
+        strips.min(STRIPS) * V::LANES
+    }
 }
 
 /// The vectors of one argument. A *line* is a strip that is walked down, or a row that is walked along.
@@ -52,6 +68,8 @@ struct Shape {
     is_along: bool,
     /// The lanes that can be read in the last strip, or in the last vector of a row.
     last_width: usize,
+    /// A bit for each distribution. The tallies of those that are clear need not be made.
+    wanted: u128,
 }
 
 #[derive(Clone, Copy)]
@@ -63,57 +81,43 @@ pub struct Panel<'a, V: Vector, const M: usize> {
 }
 
 impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
-    const SEGMENT: usize = SEGMENT_BYTES / size_of::<V::Real>();
-
-    /// Longer rows fill enough of their vectors to repay joining the lanes of each.
-    const LONGEST_TRANSPOSED: usize = 4 * V::LANES;
-
-    /// The most distributions of this length that one panel takes.
-    #[inline(always)]
-    pub fn capacity(len: usize, is_down: bool) -> usize {
-        let strips = match is_down || len > Self::LONGEST_TRANSPOSED {
-            true => STRIPS,
-            false => TILE_BYTES / size_of::<V>() / len.next_multiple_of(Self::SEGMENT),
-        };
-        strips.min(STRIPS) * V::LANES
-    }
-
-    /// The first `count` rows of `len` values or, if `is_down`, that many columns of `len` rows.
+    /// The first `count` rows of `len` values or, if it walks down, that many columns of `len` rows.
     #[inline(always)]
     pub fn new(
         token: V::Token,
         values: [&'a [V::Real]; M],
         strides: [usize; M],
         [count, len]: [usize; 2],
-        is_down: bool,
+        walk: Walk,
         tiles: &'a mut Tiles,
     ) -> Self {
+        let (is_down, is_along) = (walk == Walk::Down, walk == Walk::Along);
         let [rows, width] = if is_down { [len, count] } else { [count, len] };
-        let is_along = !is_down && len > Self::LONGEST_TRANSPOSED;
-        assert!(count <= Self::capacity(len, is_down));
-        let arguments = std::array::from_fn(
-            #[inline(always)]
-            |i| {
-                let (first, stride) = (values[i].as_ptr(), strides[i]);
-                assert!(holds(values[i], stride, rows, width));
-                if is_down {
+        assert!(count <= walk.capacity::<V>(len));
+        let mut arguments = [Lines { first: std::ptr::null(), pitch: 0, step: 0, ahead: 0 }; M];
+        for (i, (lines, tile)) in arguments.iter_mut().zip(&mut tiles.0).enumerate() {
+            let (first, stride) = (values[i].as_ptr(), strides[i]);
+            assert!(holds(values[i], stride, rows, width));
+            *lines = match walk {
+                Walk::Down => {
                     let ahead = if len > TURN { TURN * stride } else { 2 * STRIPS * V::LANES };
-                    return Lines { first, pitch: V::LANES, step: stride, ahead };
-                } else if is_along {
-                    return Lines { first, pitch: stride, step: V::LANES, ahead: count * stride };
+                    Lines { first, pitch: V::LANES, step: stride, ahead }
                 }
-                let tile = tiles.0[i].as_mut_ptr().cast::<V::Real>();
-                // SAFETY: the slice holds the rows, and the tile holds as many as the capacity allows.
-                unsafe { Panel::<V, 1>::transpose(token, values[i], stride, [count, len], tile) };
-                let pitch = len.next_multiple_of(Self::SEGMENT) * V::LANES;
-                Lines { first: tile.cast_const(), pitch, step: V::LANES, ahead: 0 }
-            },
-        );
+                Walk::Along => {
+                    Lines { first, pitch: stride, step: V::LANES, ahead: count * stride }
+                }
+                Walk::Transposed => {
+                    let (first, pitch) =
+                        tile.transpose::<V>(token, values[i], stride, [count, len]);
+                    Lines { first, pitch, step: V::LANES, ahead: 0 }
+                }
+            };
+        }
         let last_width = if is_down || is_along { (width - 1) % V::LANES + 1 } else { V::LANES };
         Self {
             token,
             arguments,
-            shape: Shape { count, len, is_along, last_width },
+            shape: Shape { count, len, is_along, last_width, wanted: !0 },
             values: PhantomData,
         }
     }
@@ -135,10 +139,37 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
         Panel { token, arguments: [arguments[argument]], shape, values }
     }
 
+    /// A bit for each of a strip's distributions whose lane is set.
+    #[inline(always)]
+    pub fn those(&self, strip: usize, mask: V::Mask) -> u128 {
+        if !mask.any_true() {
+            return 0;
+        }
+        let (mut flags, mut bits) = (self.zero().constant(1.0).only_where(mask), 0_u32);
+        for (lane, &flag) in flags.lanes().iter().enumerate() {
+            bits |= u32::from(flag.into() != 0.0) << lane;
+        }
+        let lanes = V::LANES.min(self.shape.count - strip * V::LANES);
+        u128::from(bits & !(!0 << lanes)) << (strip * V::LANES)
+    }
+
+    /// The same panel, where only [`those`](Self::those) are wanted.
+    #[inline(always)]
+    pub fn wanting(&self, wanted: u128) -> Self {
+        Self { shape: Shape { wanted, ..self.shape }, ..*self }
+    }
+
+    #[inline(always)]
+    fn wants(&self, line: usize) -> bool {
+        let Shape { wanted, is_along, .. } = self.shape;
+        let lanes = if is_along { 1 } else { V::LANES };
+        wanted == !0 || (wanted >> (line * lanes)) as u32 & !(!0 << lanes) != 0
+    }
+
     /// For a few long columns with no padding: most rows, taken as many at a time as there are lanes, and the rest.
     #[inline(always)]
     pub(super) fn folded(&self) -> Option<[Self; 2]> {
-        let Shape { count, len, is_along, last_width } = self.shape;
+        let Shape { count, len, is_along, last_width, .. } = self.shape;
         let is_narrow = !is_along && last_width == count && count < V::LANES && count <= STRIPS;
         if !is_narrow
             || len < 16 * V::LANES
@@ -147,8 +178,13 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
             return None;
         }
         let (mut folded, mut rest, folds) = (*self, *self, (len - 1) / V::LANES);
-        folded.shape =
-            Shape { count: count * V::LANES, len: folds, is_along, last_width: V::LANES };
+        folded.shape = Shape {
+            count: count * V::LANES,
+            len: folds,
+            is_along,
+            last_width: V::LANES,
+            wanted: !0,
+        };
         rest.shape.len = len - folds * V::LANES;
         for (folded, rest) in folded.arguments.iter_mut().zip(&mut rest.arguments) {
             (folded.step, folded.ahead) = (count * V::LANES, TURN * count * V::LANES);
@@ -232,6 +268,9 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
                 while first < vectors {
                     let end = vectors.min(first + turn);
                     for line in 0..lines {
+                        if !this.wants(line) {
+                            continue;
+                        }
                         let settings = this.settings_of(line, settings);
                         // SAFETY: both are within the extent.
                         let parts = unsafe { this.tally_line(term, settings, line, first..end) };
@@ -338,71 +377,9 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
     }
 }
 
-impl<V: Vector> Panel<'_, V, 1> {
-    /// Writes a vector for each outcome of each strip, with the outcomes rounded up to whole segments.
-    ///
-    /// # Safety
-    /// The slice must hold the rows, and the tile must have room for those vectors.
-    #[inline(never)]
-    unsafe fn transpose(
-        token: V::Token,
-        values: &[V::Real],
-        stride: usize,
-        [count, len]: [usize; 2],
-        tile: *mut V::Real,
-    ) {
-        V::vectorize(
-            token,
-            #[inline(always)]
-            move || {
-                let (padded, zero) = (len.next_multiple_of(Self::SEGMENT), V::filled(token, 0.0));
-                for strip in 0..count.div_ceil(V::LANES) {
-                    let (rows, tile) = (
-                        &values[strip * V::LANES * stride..],
-                        tile.wrapping_add(strip * padded * V::LANES),
-                    );
-                    // Whole segments of a whole strip are read, and what is beyond the rows is never used.
-                    if !holds(rows, stride, V::LANES, padded) {
-                        for outcome in 0..len {
-                            // SAFETY: this is one of the tile's vectors.
-                            unsafe { zero.store(tile.add(outcome * V::LANES)) };
-                        }
-                        for lane in 0..V::LANES.min(count - strip * V::LANES) {
-                            for (outcome, &value) in rows[lane * stride..][..len].iter().enumerate()
-                            {
-                                // SAFETY: this is a lane of one.
-                                unsafe { tile.add(outcome * V::LANES + lane).write(value) };
-                            }
-                        }
-                        continue;
-                    }
-                    for outcome in (0..padded).step_by(Self::SEGMENT) {
-                        let (from, mut square) = (rows.as_ptr().wrapping_add(outcome), [zero; 4]);
-                        prefetch_near(
-                            rows.as_ptr().wrapping_add((STRIPS * stride + outcome) * V::LANES),
-                        );
-                        // SAFETY: `holds` has checked these segments.
-                        unroll!(row in 0..Self::SEGMENT => square[row] = unsafe {
-                            V::load_segments(token, #[inline(always)] |segment| from.add((segment * Self::SEGMENT + row) * stride))
-                        });
-                        if V::IS_SINGLE {
-                            (square[0], square[2]) = square[0].zip_in_segments(square[2]);
-                            (square[1], square[3]) = square[1].zip_in_segments(square[3]);
-                            (square[2], square[3]) = square[2].zip_in_segments(square[3]);
-                        }
-                        (square[0], square[1]) = square[0].zip_in_segments(square[1]);
-                        // SAFETY: these are the tile's vectors.
-                        unroll!(row in 0..Self::SEGMENT => unsafe { square[row].store(tile.add((outcome + row) * V::LANES)) });
-                    }
-                }
-            },
-        );
-    }
-}
-
 /// Whether the slice has so many rows of this width, and at least one.
 #[inline(always)]
-fn holds<T>(values: &[T], stride: usize, rows: usize, width: usize) -> bool {
+pub(super) fn holds<T>(values: &[T], stride: usize, rows: usize, width: usize) -> bool {
     let before_last = rows.checked_sub(1).and_then(|rows| rows.checked_mul(stride));
     width > 0 && before_last.is_some_and(|start| start.saturating_add(width) <= values.len())
 }

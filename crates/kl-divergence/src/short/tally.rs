@@ -6,7 +6,7 @@ use crate::simd::{Vector, two_sum};
 pub enum Tallying {
     /// A sum that is compensated after each run.
     Sum,
-    /// A sum that is compensated after each term, and the least term.
+    /// A sum that is compensated after each term, none of which is negative.
     Total,
     Greatest,
 }
@@ -17,15 +17,13 @@ pub struct Tally<V> {
     pub high: V,
     /// What rounding took from the sum.
     pub low: V,
-    /// The least term of a total, or 0.
-    pub least: V,
 }
 
 impl<V: Vector> Tally<V> {
     #[inline(always)]
     pub fn empty(zero: V, tallying: Tallying) -> Self {
         let high = if tallying == Tallying::Greatest { f64::NEG_INFINITY } else { 0.0 };
-        Self { high: zero.constant(high), low: zero, least: zero }
+        Self { high: zero.constant(high), low: zero }
     }
 
     #[inline(always)]
@@ -36,7 +34,7 @@ impl<V: Vector> Tally<V> {
                 // As `two_sum`, for numbers that are not negative, with fewer additions.
                 let high = self.high + term;
                 let lost = self.high.min(term) - (high - self.high.max(term));
-                *self = Self { high, low: self.low + lost, least: self.least.min(term) };
+                *self = Self { high, low: self.low + lost };
             }
             Tallying::Greatest => self.high = self.high.max(term),
         }
@@ -48,7 +46,7 @@ impl<V: Vector> Tally<V> {
             return Self { high: self.high.max(other.high), ..self };
         }
         let (high, lost) = two_sum(self.high, other.high);
-        Self { high, low: self.low + other.low + lost, least: self.least.min(other.least) }
+        Self { high, low: self.low + other.low + lost }
     }
 
     /// The same sum, with as much as possible in its high part. An infinite one stays so.
@@ -56,7 +54,7 @@ impl<V: Vector> Tally<V> {
     pub fn settled(self) -> Self {
         let low = self.low.only_where(self.low.simd_eq(self.low));
         let high = self.high + low;
-        Self { high, low: low - (high - self.high), ..self }
+        Self { high, low: low - (high - self.high) }
     }
 
     /// Copies one lane of another to one of its own.
@@ -64,20 +62,16 @@ impl<V: Vector> Tally<V> {
     pub fn set(&mut self, lane: usize, other: &mut Self, from: usize) {
         self.high.lanes()[lane] = other.high.lanes()[from];
         self.low.lanes()[lane] = other.low.lanes()[from];
-        self.least.lanes()[lane] = other.least.lanes()[from];
     }
 
     /// All the lanes joined, in the first.
     #[inline(always)]
     pub fn across(mut self, tallying: Tallying) -> Self {
         for round in 0..V::ROUNDS {
-            let (high, low, least) =
-                (self.high.pairs(round), self.low.pairs(round), self.least.pairs(round));
-            self = Self { high: high.0, low: low.0, least: least.0 };
+            let (high, low) = (self.high.pairs(round), self.low.pairs(round));
+            self = Self { high: high.0, low: low.0 };
             match tallying {
-                Tallying::Total => {
-                    self = self.merged(Self { high: high.1, low: low.1, least: least.1 }, tallying)
-                }
+                Tallying::Total => self = self.merged(Self { high: high.1, low: low.1 }, tallying),
                 _ => self.add(high.1, tallying),
             }
         }

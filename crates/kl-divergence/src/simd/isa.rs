@@ -55,6 +55,6 @@ fn run_aligned<S: Simd, J: Job>(job: J, simd: S) -> J::Output {
 /// to keep memory busy.
 #[inline(always)]
 pub(crate) fn prefetch_beyond<T>(values: &[T], index: usize) {
-    const BYTES_AHEAD: usize = 2048;
+    const BYTES_AHEAD: usize = 4096;
     prefetch_near(values.as_ptr().wrapping_add(index).wrapping_byte_add(BYTES_AHEAD));
 }

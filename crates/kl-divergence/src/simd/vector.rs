@@ -7,6 +7,7 @@ use fourier_simd::{Mask, Math, SEGMENT_BYTES};
 use super::format::Format;
 use crate::Float;
 use crate::input::Sealed;
+use crate::logit::Sealed as _;
 
 /// One register of `f32` or of `f64`.
 pub trait Vector: Math<Real: Float + Format> {
@@ -75,6 +76,11 @@ pub trait Vector: Math<Real: Float + Format> {
     /// Writes as many lanes as fit.
     #[inline(always)]
     fn write<G: Float>(&mut self, out: &mut [G]) {
+        if let Some(own) = G::kl_borrow(Self::Real::kl_logits(self.lanes()))
+            && let Some(whole) = out.get_mut(..Self::LANES)
+        {
+            return whole.copy_from_slice(own);
+        }
         let mut store = |out: &mut [G]| {
             out.iter_mut()
                 .zip(&*self.lanes())

@@ -8,7 +8,7 @@ use kl_divergence::logits::{entropy, entropy_rows, kl_divergence, kl_divergence_
 
 use crate::extremes::cases;
 use crate::reference::{self, softmax};
-use crate::support::{Real, check, in_both_precisions, lengths, logits, map};
+use crate::support::{Real, assert_close, check, in_both_precisions, lengths, logits, map};
 
 const INF: f64 = f64::INFINITY;
 
@@ -104,8 +104,10 @@ fn rows_are_measured_one_by_one<T: Real>() {
         kl_divergence_rows(rows(&a), Rows::new(&b, len).unwrap(), &mut divergences).unwrap();
         entropy_rows(rows(&a[..unpadded_end]), &mut entropies).unwrap();
         for (row, (a, b)) in a.chunks(stride).zip(b.chunks(len)).enumerate() {
-            assert_eq!(Ok(divergences[row]), kl_divergence(&a[..len], b));
-            assert_eq!(Ok(entropies[row]), entropy(&a[..len]));
+            // Many short rows share vectors, which changes their last bits.
+            let tolerance = if len > 256 { 0.0 } else { T::PROMISE };
+            assert_close(row, kl_divergence(&a[..len], b), divergences[row], tolerance);
+            assert_close(row, entropy(&a[..len]), entropies[row], tolerance);
         }
     }
 }

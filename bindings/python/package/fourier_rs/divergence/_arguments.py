@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arrays import Array, floats
-from ..fft._workers import counted
+from ..fft._workers import DEFAULT, counted
 
 T = TypeVar("T")
 
@@ -45,8 +45,9 @@ def refuse_masked(**options: object) -> None:
 
 
 def threads(workers: int | None) -> int:
-    if workers is not None and type(workers) is not int:
-        refuse_masked(workers=workers)
+    if workers is None:
+        return DEFAULT.get()
+    refuse_masked(workers=workers)
     return counted(workers)
 
 

@@ -4,7 +4,7 @@
 
 mod tables;
 
-use super::each::{BATCH, Each, Measure};
+use super::each::{Each, Measure};
 use super::form::Form;
 use crate::reduce::threads;
 use crate::short::Many;
@@ -12,6 +12,8 @@ use crate::{Argument, Error, Float, Rows};
 
 /// The rows of the output that a thread takes at a time.
 const BAND: usize = 32;
+/// The same, where it goes a column at a time. It is a whole number of panels.
+const BATCH: usize = 256;
 
 pub fn all<T: Float>(measure: Measure, rows: [Rows<T>; 2], out: &mut [f64]) -> Result<(), Error> {
     let is_symmetric = measure == Measure::JsDistance && rows[0].is(&rows[1]);
@@ -66,7 +68,7 @@ impl Pairs<'_> {
 
     /// A row has an entropy just if it can be scaled.
     fn check(&self, side: usize) -> Result<(), Error> {
-        let (rows, entropies) = (self.rows[side], &mut [0.0; BAND]);
+        let (rows, entropies) = (self.rows[side], &mut [0.0_f64; BAND]);
         for first in (0..rows.count).step_by(BAND) {
             let part = rows.part(first..rows.count.min(first + BAND));
             let each =
@@ -133,7 +135,7 @@ impl Pairs<'_> {
     #[inline(never)]
     fn one_pair(&self, i: usize, j: usize) -> Result<f64, Error> {
         let mut value = [0.0];
-        self.fill([self.rows[0].part(i..i + 1), self.rows[1].part(j..j + 1)], &mut value)
+        self.fill([self.rows[0].repeated(i, 1), self.rows[1].repeated(j, 1)], &mut value)
             .map(|()| value[0])
     }
 }

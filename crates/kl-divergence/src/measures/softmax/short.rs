@@ -11,7 +11,7 @@ use super::terms::{LARGEST, Odds, SPAN, Weights, centred};
 use crate::input::{Output, Sealed};
 use crate::logit::{Room, Rooms};
 use crate::reduce::least_held;
-use crate::short::{EachStrip, Many, Panel, STRIPS, Tallying, Term, Tiles};
+use crate::short::{EachStrip, Many, Panel, STRIPS, Tallying, Term, Tiles, Walk};
 use crate::simd::isa::Job;
 use crate::simd::{Exp, Ln, Mask, Simd, Temperature, Vector, two_sum};
 
@@ -67,21 +67,23 @@ impl Short<'_> {
         tiles: &mut Tiles,
     ) {
         let Self { many, keep, mut wanted, out, .. } = self;
-        let (len, mut capacity) = (many.len, Panel::<V, 2>::capacity(many.len, false));
+        let (len, walk) = (many.len, Walk::of::<V, 2>(&many));
+        let mut capacity = walk.capacity::<V>(len);
         if keep.is_some() || many.values.iter().any(|&values| V::Real::kl_borrow(values).is_none())
         {
-            capacity = capacity.min(ROOM_BYTES / size_of::<V::Real>() / len);
+            let rows = ROOM_BYTES / size_of::<V::Real>() / len;
+            capacity = capacity.min(if rows < V::LANES { rows } else { rows - rows % V::LANES });
         }
         for (first, out) in (0..).step_by(capacity).zip(out.chunks_mut(capacity)) {
             let (rows, shape) = (first..first + out.len(), [out.len(), len]);
             let (part, keep) = (many.part(rows.clone()), keep.map(|keep| &keep[rows.clone()]));
             let (a, a_stride) = staged::<V>(simd, part, 0, keep, &mut a_room);
             let Wanted::Divergence { temperature, totals, gradient } = &mut wanted else {
-                entropies(&Panel::<V, 1>::new(simd, [a], [a_stride], shape, false, tiles), out);
+                entropies(&Panel::<V, 1>::new(simd, [a], [a_stride], shape, walk, tiles), out);
                 continue;
             };
             let (b, b_stride) = staged::<V>(simd, part, 1, keep, &mut b_room);
-            let panel = Panel::<V, 2>::new(simd, [a, b], [a_stride, b_stride], shape, false, tiles);
+            let panel = Panel::<V, 2>::new(simd, [a, b], [a_stride, b_stride], shape, walk, tiles);
             let mut found = divergences(&panel, *temperature, out);
             for (row, to) in totals.get_mut(rows).unwrap_or_default().iter_mut().enumerate() {
                 for (side, found) in found[row / V::LANES].iter_mut().enumerate() {
