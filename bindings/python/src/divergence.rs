@@ -1,7 +1,4 @@
 //! `kl-divergence`'s measures of weights, along any axis.
-//!
-//! Each call gives `None` unless its arguments are plain: arrays of one shape, an `int` and a `bool`. The package
-//! then makes them so, and calls again.
 
 use fourier_threads::rayon::prelude::*;
 use kl_divergence::{Error, Float, Rows, scaled};
@@ -9,30 +6,15 @@ use numpy::Element;
 use numpy::prelude::*;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyInt};
+use pyo3::types::PyInt;
 use smallvec::SmallVec;
 
-use crate::errors::Raise;
+use crate::errors::{Raise, choice};
+use crate::package::{Object, Package};
 use crate::reals::{Kind, Reals, Results};
-use crate::slices::detached;
-
-pub type Object<'py> = Bound<'py, PyAny>;
 
 /// A stack of matrices with fewer elements each is faster copied into rows than measured a matrix at a time.
 const LEAST_MATRIX: usize = 128;
-
-/// The crate wakes no thread for fewer values.
-const LEAST_SHARED: usize = 1 << 16;
-
-/// Every call of the crate goes through this, or it would start rayon's global pool. The work is `dyn`, so that
-/// the way into a pool is not compiled for each pair of types.
-pub fn on_workers<R: Send>(
-    workers: usize,
-    values: usize,
-    work: &mut (dyn FnMut() -> R + Send),
-) -> R {
-    fourier_threads::limited_to(if values < LEAST_SHARED { 1 } else { workers }, work)
-}
 
 /// What went wrong, and in which distribution if there are several.
 struct Located(Option<usize>, Error);
@@ -48,7 +30,7 @@ impl Raise for Located {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Measure {
     Entropy,
     KlDivergence,
@@ -93,47 +75,103 @@ impl Measure {
         let matrices = out.par_chunks_mut(results).enumerate();
         matrices.find_map_first(|job| matrix(job).err()).map_or(Ok(()), Err)
     }
+}
 
-    fn along<'py>(
-        self,
-        [p, q, axis, keepdims]: [&Object<'py>; 4],
-        workers: usize,
-    ) -> PyResult<Option<Object<'py>>> {
-        let (Some(p), Some(q), Ok(axis), Ok(keepdims)) =
-            (Reals::of(p), Reals::of(q), axis.cast_exact::<PyInt>(), keepdims.cast::<PyBool>())
-        else {
-            return Ok(None);
-        };
-        let (axis, rank) = (axis.extract().unwrap_or(isize::MAX), p.array.ndim() as isize);
-        if p.array.shape() != q.array.shape() || !(-rank..rank).contains(&axis) {
-            return Ok(None);
+/// An argument `axis`, which may also be a tuple or `None`.
+#[derive(IntoPyObject)]
+pub enum Axis<'py> {
+    Index(isize),
+    Other(Object<'py>),
+}
+
+impl<'py> FromPyObject<'_, 'py> for Axis<'py> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let index = object.cast_exact::<PyInt>().ok().and_then(|index| index.extract().ok());
+        Ok(index.map_or_else(|| Self::Other(object.to_owned()), Self::Index))
+    }
+}
+
+/// The arguments that `entropy` and `jensenshannon` share.
+struct Call<'a, 'py> {
+    package: Package<'a, 'py>,
+    measure: Measure,
+    base: Option<&'a Object<'py>>,
+    keepdims: Option<&'a Object<'py>>,
+    workers: Option<&'a Object<'py>>,
+}
+
+impl<'py> Call<'_, 'py> {
+    fn along(
+        &self,
+        given: [&Object<'py>; 2],
+        axis: Axis<'py>,
+        omits: bool,
+    ) -> PyResult<Object<'py>> {
+        let keepdims = self
+            .keepdims
+            .map_or(Ok(false), |flag| self.package.unmasked("keepdims", flag)?.is_truthy())?;
+        if let ([Some(p), Some(q)], &Axis::Index(axis), false) =
+            (given.map(Reals::of), &axis, omits)
+            && let rank = p.array.ndim() as isize
+            && p.array.shape() == q.array.shape()
+            && (-rank..rank).contains(&axis)
+        {
+            let axis = (if axis < 0 { axis + rank } else { axis }) as usize;
+            let mut shape = SmallVec::<[usize; 4]>::from_slice(p.array.shape());
+            if keepdims {
+                shape[axis] = 1;
+            } else {
+                shape.remove(axis);
+            }
+            return self.of_plain([p, q], axis, &shape);
         }
-        let axis = (if axis < 0 { axis + rank } else { axis }) as usize;
-        let mut shape = SmallVec::<[usize; 4]>::from_slice(p.array.shape());
-        if keepdims.is_true() {
-            shape[axis] = 1;
-        } else {
-            shape.remove(axis);
-        }
-        match wider(&p, &q) {
-            Kind::F32 => self.measured::<f32>([p, q], axis, &shape, workers),
-            _ => self.measured::<f64>([p, q], axis, &shape, workers),
-        }
-        .map(Some)
+        let converter =
+            if self.measure == Measure::JsDistance { "jensenshannon" } else { "entropy" };
+        let plain = self.package.convert(converter, (given[0], given[1], axis, keepdims, omits))?;
+        let (p, q, axis, shape): (Object, Object, usize, Vec<usize>) = plain.extract()?;
+        self.of_plain(Reals::converted([&p, &q])?, axis, &shape)
     }
 
-    fn measured<'py, T: Element + Float + From<u8>>(
-        self,
+    /// What the results are divided by, for the base.
+    fn unit(&self) -> PyResult<Option<f64>> {
+        let Some(base) = self.base else { return Ok(None) };
+        let nats = self.package.unmasked("base", base)?.extract::<f64>()?.ln();
+        let (unit, least) =
+            if self.measure == Measure::JsDistance { (nats.sqrt(), 1) } else { (nats, 0) };
+        if unit.is_nan() || unit == f64::NEG_INFINITY {
+            return Err(PyValueError::new_err(format!("base must be above {least}, or None")));
+        }
+        Ok(Some(unit))
+    }
+
+    /// The two have one shape, and `shape` has a place for each of their distributions.
+    fn of_plain(
+        &self,
+        given: [Reals<'py>; 2],
+        axis: usize,
+        shape: &[usize],
+    ) -> PyResult<Object<'py>> {
+        match wider(&given) {
+            Kind::F32 => self.measured(given, axis, shape, |value| value as f32),
+            _ => self.measured(given, axis, shape, |value| value),
+        }
+    }
+
+    fn measured<T: Element + Float>(
+        &self,
         mut given: [Reals<'py>; 2],
         mut axis: usize,
         shape: &[usize],
-        workers: usize,
+        round: impl Fn(f64) -> T,
     ) -> PyResult<Object<'py>> {
-        let (py, rank, kind) =
-            (given[0].array.py(), given[0].array.ndim(), wider(&given[0], &given[1]));
+        let (py, rank, kind) = (given[0].array.py(), given[0].array.ndim(), wider(&given));
+        let (unit, workers) =
+            (self.unit()?, self.package.workers(self.workers, given[0].array.len())?);
         let mut results = Results::<T>::new(py, shape)?;
         if given[0].array.is_empty() {
-            results.values().fill(T::from(0));
+            results.values().fill(round(0.0));
             return results.finish();
         }
         let (is_one_array, sides) = (given[0].array.is(&given[1].array), given[0].array.shape());
@@ -149,77 +187,120 @@ impl Measure {
             matches!(*given[0].array.strides(), [down, across] if 0 < down && down < across);
         let sides = given[0].array.shape();
         let inner = if is_fortran { &sides[..axis] } else { &sides[axis + 1..] };
-        let matrix = [sides[axis], inner.iter().product()];
+        let (matrix, measure) = ([sides[axis], inner.iter().product()], self.measure);
         let p = given[0].packed(kind, is_fortran)?;
         let q = (!is_one_array).then(|| given[1].packed(kind, is_fortran)).transpose()?;
-        let (arrays, out) =
-            ([&p, q.as_ref().unwrap_or(&p)].map(|it| it.values()), results.values());
-        let values = arrays[0].len();
-        detached(py, values, || {
-            on_workers(workers, values, &mut || self.of_stack(arrays, matrix, out))
-        })
-        .map_err(Raise::raised)?;
+        let (arrays, out) = ([p.values(), q.as_ref().unwrap_or(&p).values()], results.values());
+        workers.run(py, &mut || measure.of_stack(arrays, matrix, out)).map_err(Raise::raised)?;
+        if let Some(unit) = unit {
+            out.iter_mut().for_each(|value| *value = round((*value).into() / unit));
+        }
         results.finish()
     }
 }
 
 /// The precision in which two arrays of weights are measured.
-fn wider(p: &Reals, q: &Reals) -> Kind {
-    if p.kind == Kind::F64 || q.kind == Kind::F64 { Kind::F64 } else { Kind::F32 }
+fn wider(both: &[Reals; 2]) -> Kind {
+    if both.iter().any(|reals| reals.kind == Kind::F64) { Kind::F64 } else { Kind::F32 }
 }
 
+/// The entropy of the weights ``pk``, or their K-L divergence from ``qk``, as ``scipy.stats.entropy``.
+///
+/// Each is first divided by its total along ``axis``, which may be a tuple. A NaN is an error, unless
+/// ``nan_policy`` is ``"omit"``. That leaves its outcome out of both.
 #[pyfunction]
+#[pyo3(
+    pass_module,
+    signature = (pk, qk=None, base=None, axis=Axis::Index(0), *, nan_policy="propagate", keepdims=None, workers=None),
+    text_signature = "(pk, qk=None, base=None, axis=0, *, nan_policy='propagate', keepdims=False, workers=None)"
+)]
+#[allow(clippy::too_many_arguments, reason = "they are SciPy's")]
 pub fn entropy<'py>(
-    p: &Object<'py>,
-    q: Option<&Object<'py>>,
-    axis: &Object<'py>,
-    keepdims: &Object<'py>,
-    workers: usize,
-) -> PyResult<Option<Object<'py>>> {
-    let measure = if q.is_some() { Measure::KlDivergence } else { Measure::Entropy };
-    measure.along([p, q.unwrap_or(p), axis, keepdims], workers)
+    module: &Bound<'py, PyModule>,
+    pk: &Object<'py>,
+    qk: Option<&Object<'py>>,
+    base: Option<&Object<'py>>,
+    axis: Axis<'py>,
+    nan_policy: &str,
+    keepdims: Option<&Object<'py>>,
+    workers: Option<&Object<'py>>,
+) -> PyResult<Object<'py>> {
+    let omits = choice(
+        "nan_policy",
+        nan_policy,
+        &[("propagate", false), ("raise", false), ("omit", true)],
+    )?;
+    let measure = if qk.is_some() { Measure::KlDivergence } else { Measure::Entropy };
+    Call { package: Package(module), measure, base, keepdims, workers }.along(
+        [pk, qk.unwrap_or(pk)],
+        axis,
+        omits,
+    )
 }
 
+/// The Jensen-Shannon distance of two sets of weights, as ``scipy.spatial.distance.jensenshannon``.
+///
+/// They must be equally long along ``axis``, which may be a tuple. The other axes broadcast.
 #[pyfunction]
-pub fn js_distance<'py>(
+#[pyo3(
+    pass_module,
+    signature = (p, q, base=None, *, axis=Axis::Index(0), keepdims=None, workers=None),
+    text_signature = "(p, q, base=None, *, axis=0, keepdims=False, workers=None)"
+)]
+pub fn jensenshannon<'py>(
+    module: &Bound<'py, PyModule>,
     p: &Object<'py>,
     q: &Object<'py>,
-    axis: &Object<'py>,
-    keepdims: &Object<'py>,
-    workers: usize,
-) -> PyResult<Option<Object<'py>>> {
-    Measure::JsDistance.along([p, q, axis, keepdims], workers)
+    base: Option<&Object<'py>>,
+    axis: Axis<'py>,
+    keepdims: Option<&Object<'py>>,
+    workers: Option<&Object<'py>>,
+) -> PyResult<Object<'py>> {
+    Call { package: Package(module), measure: Measure::JsDistance, base, keepdims, workers }.along(
+        [p, q],
+        axis,
+        false,
+    )
 }
 
+/// The Jensen-Shannon distance of each row of ``x`` from each row of ``y``, or of ``x`` again.
+///
+/// The result is in double precision, as that of ``scipy.spatial.distance.cdist(x, y, "jensenshannon")``.
 #[pyfunction]
-pub fn js_pairs<'py>(
+#[pyo3(pass_module, signature = (x, y=None, *, workers=None))]
+pub fn pairwise_js<'py>(
+    module: &Bound<'py, PyModule>,
     x: &Object<'py>,
-    y: &Object<'py>,
-    workers: usize,
-) -> PyResult<Option<Object<'py>>> {
-    let (py, Some(rows), Some(others)) = (x.py(), Reals::of(x), Reals::of(y)) else {
-        return Ok(None);
+    y: Option<&Object<'py>>,
+    workers: Option<&Object<'py>>,
+) -> PyResult<Object<'py>> {
+    let (py, package, y) = (x.py(), Package(module), y.unwrap_or(x));
+    let given = match [x, y].map(Reals::of) {
+        [Some(x), Some(y)] => [x, y],
+        _ => {
+            let (x, y): (Object, Object) = package.convert("pairwise_js", (x, y))?.extract()?;
+            Reals::converted([&x, &y])?
+        }
     };
-    let (&[count, len], &[columns, other_len]) = (rows.array.shape(), others.array.shape()) else {
+    let (&[count, len], &[columns, other_len]) = (given[0].array.shape(), given[1].array.shape())
+    else {
         return Err(PyValueError::new_err(
             "x and y must each have two axes, and a row for each distribution",
         ));
     };
-    let (kind, mut results) = (wider(&rows, &others), Results::<f64>::new(py, &[count, columns])?);
-    let rows = rows.packed(kind, false)?;
-    let others = (!x.is(y)).then(|| others.packed(kind, false)).transpose()?;
+    let (kind, mut results) = (wider(&given), Results::<f64>::new(py, &[count, columns])?);
+    let rows = given[0].packed(kind, false)?;
+    let others = (!x.is(y)).then(|| given[1].packed(kind, false)).transpose()?;
     let (others, out) = (others.as_ref().unwrap_or(&rows), results.values());
-    let values = out.len().saturating_mul(len);
+    let workers = package.workers(workers, out.len().max(count + columns).saturating_mul(len))?;
     macro_rules! of {
         ($real:ty) => {{
             let (x, y) = (rows.values::<$real>(), others.values());
-            detached(py, values.max(x.len() + y.len()), || {
-                on_workers(workers, values, &mut || {
-                    scaled::js_distance_pairs(Rows::new(x, len)?, Rows::new(y, other_len)?, out)
-                })
+            workers.run(py, &mut || {
+                scaled::js_distance_pairs(Rows::new(x, len)?, Rows::new(y, other_len)?, out)
             })
         }};
     }
     if kind == Kind::F32 { of!(f32) } else { of!(f64) }.map_err(Raise::raised)?;
-    results.finish().map(Some)
+    results.finish()
 }

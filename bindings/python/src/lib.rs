@@ -6,6 +6,7 @@ mod divergence;
 mod errors;
 mod forks;
 mod logits;
+mod package;
 mod reals;
 mod shortcut;
 mod signal;
@@ -23,7 +24,7 @@ mod _native {
     use crate::{
         cache::clear_cache,
         convolution::{Filter, convolve},
-        divergence::{entropy, js_distance, js_pairs},
+        divergence::{entropy, jensenshannon, pairwise_js},
         logits::{compare_logits, kl_gradient, kl_logits},
         shortcut::Shortcut,
         signal::{czt, hilbert, istft, mel, resample, stft, welch, window, zoom},

@@ -12,10 +12,10 @@ use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::divergence::{Object, on_workers};
 use crate::errors::Raise;
+use crate::package::{Object, Package, Workers};
 use crate::reals::{Kind, Packed, Reals, Results};
-use crate::slices::{Array, detached, row_len};
+use crate::slices::{Array, row_len};
 
 /// Evaluates the body with a name for the array's logits.
 macro_rules! with_logits {
@@ -40,22 +40,49 @@ struct Logits<'py> {
     vocabulary: usize,
     /// Which rows do, if not all.
     keep: Keep<'py>,
-    workers: usize,
+    workers: Workers,
 }
 
 impl<'py> Logits<'py> {
-    /// `None` leaves them to the package, which converts or refuses them. It has checked any `vocabulary`.
+    /// The package's converter of this name has the messages for all that can be wrong with them.
     fn of(
+        (package, converter): (Package<'_, 'py>, &str),
         [a, b]: [&Object<'py>; 2],
-        vocabulary: Option<usize>,
+        [mask, vocabulary, workers]: [Option<&Object<'py>>; 3],
+    ) -> PyResult<Self> {
+        if let ([Some(a), Some(b)], None, None) = ([a, b].map(Reals::of), mask, vocabulary)
+            && a.array.shape() == b.array.shape()
+        {
+            let vocabulary = row_len(&a.array);
+            return Self::new(package, [a, b], vocabulary, None, workers);
+        }
+        Self::converted(package, &package.convert(converter, (a, b, mask, vocabulary))?, workers)
+    }
+
+    /// From a tuple of the two arrays, the vocabulary and the rows to keep, all of which have been checked.
+    fn converted(
+        package: Package<'_, 'py>,
+        plain: &Object<'py>,
+        workers: Option<&Object<'py>>,
+    ) -> PyResult<Self> {
+        let (a, b, vocabulary, keep): (Object, Object, usize, Keep) = plain.extract()?;
+        Self::new(package, Reals::converted([&a, &b])?, vocabulary, keep, workers)
+    }
+
+    fn new(
+        package: Package<'_, 'py>,
+        [a, b]: [Reals<'py>; 2],
+        vocabulary: usize,
         keep: Keep<'py>,
-        workers: usize,
-    ) -> PyResult<Option<Self>> {
-        let (Some(a), Some(b)) = (Reals::of(a), Reals::of(b)) else { return Ok(None) };
-        let whole = (a.array.shape() == b.array.shape()).then(|| row_len(&a.array));
-        let Some(vocabulary) = vocabulary.or(whole) else { return Ok(None) };
-        let arrays = [a.packed(a.kind, false)?, b.packed(b.kind, false)?];
-        Ok(Some(Self { arrays, vocabulary, keep, workers }))
+        workers: Option<&Object<'py>>,
+    ) -> PyResult<Self> {
+        let workers = package.workers(workers, a.array.len())?;
+        Ok(Self {
+            arrays: [a.packed(a.kind, false)?, b.packed(b.kind, false)?],
+            vocabulary,
+            keep,
+            workers,
+        })
     }
 
     /// The axes before the last.
@@ -69,10 +96,10 @@ macro_rules! with_rows {
     ($logits:expr, |$a:ident, $b:ident, $keep:ident| $body:expr) => {{
         let &Logits { arrays: [ref first, ref second], vocabulary, ref keep, workers } = $logits;
         let $keep = keep.as_ref().map(|keep| keep.as_slice()).transpose()?;
-        let (widths, values) = ([&first.array, &second.array].map(row_len), first.array.len());
-        with_logits!(first, a => with_logits!(second, b => detached(first.array.py(), values, || {
+        let widths = [&first.array, &second.array].map(row_len);
+        with_logits!(first, a => with_logits!(second, b => workers.run(first.array.py(), &mut || {
             let ($a, $b) = (Rows::strided(a, vocabulary, widths[0])?, Rows::strided(b, vocabulary, widths[1])?);
-            on_workers(workers, values, &mut || $body)
+            $body
         })))
         .map_err(Raise::raised)
     }};
@@ -100,36 +127,71 @@ fn write<X: Element + Copy, const N: usize>(
     Ok(())
 }
 
-/// Each row's divergence, or 0 if it is left out.
+fn temperature_of<'py>(package: Package<'_, 'py>, given: Option<&Object<'py>>) -> PyResult<f64> {
+    given.map_or(Ok(1.0), |given| package.unmasked("temperature", given)?.extract())
+}
+
+/// The K-L divergence of ``softmax(a / temperature)`` from that of ``b``, along the last axis, in nats.
+///
+/// Each may be ``float16``, ``bfloat16``, ``float32`` or ``float64``, and is read as it is. A logit of minus
+/// infinity is an impossible outcome. The result is in double precision.
+///
+/// ``mask`` has a value for each row, as an attention mask does. A row where it is false or 0 may hold anything,
+/// and its result is NaN. With ``vocabulary``, only that many columns count, so the two widths may differ.
 #[pyfunction]
+#[pyo3(
+    pass_module,
+    signature = (a, b, temperature=None, *, mask=None, vocabulary=None, workers=None),
+    text_signature = "(a, b, temperature=1, *, mask=None, vocabulary=None, workers=None)"
+)]
 pub fn kl_logits<'py>(
+    module: &Bound<'py, PyModule>,
     a: &Object<'py>,
     b: &Object<'py>,
-    vocabulary: Option<usize>,
-    keep: Keep<'py>,
-    workers: usize,
-    temperature: f64,
-) -> PyResult<Option<Object<'py>>> {
-    let Some(logits) = Logits::of([a, b], vocabulary, keep, workers)? else { return Ok(None) };
+    temperature: Option<&Object<'py>>,
+    mask: Option<&Object<'py>>,
+    vocabulary: Option<&Object<'py>>,
+    workers: Option<&Object<'py>>,
+) -> PyResult<Object<'py>> {
+    let temperature = temperature_of(Package(module), temperature)?;
+    let logits = Logits::of((Package(module), "kl_logits"), [a, b], [mask, vocabulary, workers])?;
     let mut results = Results::new(a.py(), logits.rows())?;
     let loss = results.values();
     with_rows!(&logits, |a, b, keep| kl_loss_rows(a, b, temperature, keep, loss))?;
-    results.finish().map(Some)
+    if let Some(keep) = &logits.keep {
+        let left_out = loss.iter_mut().zip(keep.as_slice()?).filter(|(_, keep)| !**keep);
+        left_out.for_each(|(loss, _)| *loss = f64::NAN);
+    }
+    results.finish()
 }
 
-/// The same, and the gradient.
+/// The loss for distilling ``teacher`` into ``student``, and its gradient by the student's logits.
+///
+/// Each row's loss is its ``kl_logits``. Its gradient is the student's softmax less the teacher's, over the
+/// temperature. That is in double precision if the student is, and otherwise in single. Multiply both by the
+/// square of the temperature for Hinton's loss.
+///
+/// A row where ``mask`` is false or 0 may hold anything, and has zeros for both, so that they can be summed.
 #[pyfunction]
+#[pyo3(
+    pass_module,
+    signature = (teacher, student, temperature=None, mask=None, *, workers=None),
+    text_signature = "(teacher, student, temperature=1, mask=None, *, workers=None)"
+)]
 pub fn kl_gradient<'py>(
-    a: &Object<'py>,
-    b: &Object<'py>,
-    keep: Keep<'py>,
-    workers: usize,
-    temperature: f64,
-) -> PyResult<Option<(Object<'py>, Object<'py>)>> {
-    let Some(logits) = Logits::of([a, b], None, keep, workers)? else { return Ok(None) };
+    module: &Bound<'py, PyModule>,
+    teacher: &Object<'py>,
+    student: &Object<'py>,
+    temperature: Option<&Object<'py>>,
+    mask: Option<&Object<'py>>,
+    workers: Option<&Object<'py>>,
+) -> PyResult<(Object<'py>, Object<'py>)> {
+    let temperature = temperature_of(Package(module), temperature)?;
+    let logits =
+        Logits::of((Package(module), "kl_gradient"), [teacher, student], [mask, None, workers])?;
     let gradient =
         if logits.arrays[1].kind == Kind::F64 { gradient::<f64> } else { gradient::<f32> };
-    gradient(a.py(), &logits, temperature).map(Some)
+    gradient(module.py(), &logits, temperature)
 }
 
 fn gradient<'py, G: Element + Float>(
@@ -145,20 +207,20 @@ fn gradient<'py, G: Element + Float>(
 }
 
 /// Fills the arrays of the package's `LogitComparison`, and returns its other fields.
-#[pyfunction]
+#[pyfunction(pass_module)]
 pub fn compare_logits<'py>(
-    logits: (Object<'py>, Object<'py>, usize, Keep<'py>, usize),
+    module: &Bound<'py, PyModule>,
+    logits: &Object<'py>,
     tokens: Option<PyReadonlyArrayDyn<u32>>,
     checks: bool,
+    workers: Option<&Object<'py>>,
     out: (Array, Array, Array, Option<Array>),
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (a, b, vocabulary, keep, workers) = logits;
-    let logits = Logits::of([&a, &b], Some(vocabulary), keep, workers)?
-        .ok_or_else(|| PyValueError::new_err("the logits must be plain arrays"))?;
+    let logits = Logits::converted(Package(module), logits, workers)?;
     let sequence = logits.rows().last().map_or(1, |&len| len as u64);
     let tokens = tokens.as_ref().map(|tokens| tokens.as_slice()).transpose()?;
     if let Some(tokens) = tokens.filter(|_| checks && logits.keep.is_none()) {
-        refuse_padding(tokens, sequence, vocabulary)?;
+        refuse_padding(tokens, sequence, logits.vocabulary)?;
     }
     let rows = compare(&logits, tokens)?;
     if let Some(tokens) = tokens.filter(|_| checks) {
@@ -172,7 +234,7 @@ pub fn compare_logits<'py>(
     if let Some(of_tokens) = of_tokens {
         write(&of_tokens, &rows, f64::NAN, |row| row.token_log_probabilities)?;
     }
-    statistics(a.py(), &rows)
+    statistics(module.py(), &rows)
 }
 
 fn refuse_padding(tokens: &[u32], sequence: u64, vocabulary: usize) -> PyResult<()> {

@@ -7,6 +7,7 @@ use numpy::npyffi::{
 };
 use numpy::prelude::*;
 use numpy::{Element, PyArrayDescr, dtype};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::slices::Array;
@@ -39,6 +40,14 @@ pub struct Reals<'py> {
 }
 
 impl<'py> Reals<'py> {
+    /// Two arrays that the package has converted.
+    pub fn converted(both: [&Bound<'py, PyAny>; 2]) -> PyResult<[Self; 2]> {
+        match both.map(Self::of) {
+            [Some(first), Some(second)] => Ok([first, second]),
+            _ => Err(PyTypeError::new_err("weights and logits must be arrays of real numbers")),
+        }
+    }
+
     /// `None` leaves anything else to the package, which converts or refuses it. A subclass may have a mask.
     pub fn of(object: &Bound<'py, PyAny>) -> Option<Self> {
         let array: &Array = object.cast_exact().ok()?;

@@ -1,6 +1,8 @@
 """``fourier_rs.divergence`` against SciPy."""
 
+import inspect
 import itertools
+import pickle
 from functools import partial
 
 import ml_dtypes
@@ -124,6 +126,9 @@ def test_edges():
 def test_halves_give_singles():
     p, q = P.astype("e"), Q.astype("e")
     check(divergence.entropy(p), scipy.stats.entropy(p.astype("f")))
+    check(divergence.entropy(p.astype(">f2")), scipy.stats.entropy(p.astype("f")))
+    brains = P.astype(ml_dtypes.bfloat16)
+    check(divergence.entropy(brains, Q), scipy.stats.entropy(brains.astype("d"), Q))
     check(divergence.entropy(p, q), scipy.stats.entropy(p.astype("f"), q.astype("f")))
     check(divergence.jensenshannon(p, q), distance.jensenshannon(p.astype("f"), q.astype("f")))
 
@@ -182,6 +187,24 @@ def test_a_masked_element_is_refused_in_every_argument(function, name):
     for value in [masked, list(masked)] if masked.ndim == 2 else [masked]:
         with pytest.raises(ValueError, match=f"^{name} has masked elements"):
             function(**given | {name: value})
+
+
+@pytest.mark.parametrize("function", ARGUMENTS)
+def test_each_function_describes_itself_and_can_be_pickled(function):
+    parameters = inspect.signature(function).parameters
+    assert list(ARGUMENTS[function]) == [name for name in parameters if name != "nan_policy"]
+    required = {name: ARGUMENTS[function][name] for name, it in parameters.items() if it.default is it.empty}
+    assert str(function(**{name: it.default for name, it in parameters.items()} | required)) == str(
+        function(**required)
+    )
+    assert function.__doc__ and pickle.loads(pickle.dumps(function)) is function
+
+
+@pytest.mark.parametrize("base", [0, -2, np.nan])
+def test_a_bad_base_is_refused(base):
+    for function in (divergence.entropy, divergence.jensenshannon):
+        with pytest.raises(ValueError, match="base must be above"):
+            function(P, Q, base)
 
 
 def test_a_mask_is_found_however_it_is_wrapped():

@@ -1,6 +1,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Self, final
 
+from numpy.typing import ArrayLike
+
 from ._arrays import Array
 from .signal._frames import Bands, Frames
 
@@ -36,19 +38,52 @@ def welch(x: Array, out: Array, frames: Frames, rate: float, detrend: str, scali
 def stft(x: Array, out: Array, frames: Frames) -> None: ...
 def istft(x: Array, out: Array, frames: Frames) -> None: ...
 def mel(x: Array, out: Array, bands: Bands, frames: Frames | None) -> bool: ...
-def entropy(p: object, q: object, axis: object, keepdims: object, workers: int) -> Array | None: ...
-def js_distance(p: object, q: object, axis: object, keepdims: object, workers: int) -> Array | None: ...
-def js_pairs(x: object, y: object, workers: int) -> Array | None: ...
+
+#: What `divergence` gives for the arguments that are not plain, by name.
+converters: dict[str, Callable[..., Any]]
+
+def entropy(
+    pk: ArrayLike,
+    qk: ArrayLike | None = None,
+    base: float | None = None,
+    axis: int | tuple[int, ...] | None = 0,
+    *,
+    nan_policy: str = "propagate",
+    keepdims: bool = False,
+    workers: int | None = None,
+) -> Any: ...  # noqa: ANN401
+def jensenshannon(
+    p: ArrayLike,
+    q: ArrayLike,
+    base: float | None = None,
+    *,
+    axis: int | tuple[int, ...] | None = 0,
+    keepdims: bool = False,
+    workers: int | None = None,
+) -> Any: ...  # noqa: ANN401
+def pairwise_js(x: ArrayLike, y: ArrayLike | None = None, *, workers: int | None = None) -> Array: ...
 def kl_logits(
-    a: object, b: object, vocabulary: int | None, keep: Array | None, workers: int, temperature: float
-) -> Array | None: ...
+    a: ArrayLike,
+    b: ArrayLike,
+    temperature: float = 1,
+    *,
+    mask: ArrayLike | None = None,
+    vocabulary: int | None = None,
+    workers: int | None = None,
+) -> Any: ...  # noqa: ANN401
 def kl_gradient(
-    a: object, b: object, keep: Array | None, workers: int, temperature: float
-) -> tuple[Array, Array] | None: ...
+    teacher: ArrayLike,
+    student: ArrayLike,
+    temperature: float = 1,
+    mask: ArrayLike | None = None,
+    *,
+    workers: int | None = None,
+) -> tuple[Any, Array]: ...
 def compare_logits(
-    logits: tuple[Array, Array, int, Array | None, int],
+    logits: tuple[Array, Array, int, Array | None],
     tokens: Array | None,
     checks: bool,
+    workers: int | None,
     out: tuple[Array, Array, Array, Array | None],
 ) -> dict[str, Any]: ...
 

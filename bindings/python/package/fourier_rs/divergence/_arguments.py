@@ -1,19 +1,12 @@
-"""What weights and logits share on their way to plain arrays.
-
-The compiled part takes NumPy's own arrays of real numbers, in any layout. For anything else it returns ``None``. The
-package then converts or refuses the arguments, and calls it again.
-"""
+"""What weights and logits share on their way to plain arrays."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arrays import Array, floats
-from ..fft._workers import DEFAULT, counted
-
-T = TypeVar("T")
+from ..fft._workers import counted
 
 
 def _is_masked(x: object, depth: int) -> bool:
@@ -37,17 +30,14 @@ def unmasked(x: ArrayLike, name: str, remedy: str) -> Array:
     return np.asarray(array)
 
 
-def refuse_masked(**options: object) -> None:
-    """For single values, whose masks ``int`` and ``bool`` would drop."""
-    for name, value in options.items():
-        if isinstance(value, np.ndarray):
-            unmasked(value, name, "pass a plain value")
+def refuse_masked(name: str, value: object) -> None:
+    """For a single value, whose mask ``int`` and ``bool`` would drop."""
+    if isinstance(value, np.ndarray):
+        unmasked(value, name, "pass a plain value")
 
 
 def threads(workers: int | None) -> int:
-    if workers is None:
-        return DEFAULT.get()
-    refuse_masked(workers=workers)
+    refuse_masked("workers", workers)
     return counted(workers)
 
 
@@ -58,9 +48,3 @@ def reals(array: Array) -> Array:
     if (array := floats(array)).dtype.kind == "c":
         raise TypeError("weights and logits must be real")
     return array
-
-
-def taken(result: T | None) -> T:
-    """The result of a call whose arguments have been made plain."""
-    assert result is not None
-    return result

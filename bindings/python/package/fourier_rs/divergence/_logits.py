@@ -1,19 +1,19 @@
-"""Measures of the softmax of logits, such as a language model's."""
+"""Logits, such as a language model's: how they are made plain, and the comparison of two sets."""
 
 from __future__ import annotations
 
 import dataclasses
 import operator
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _native
 from .._arrays import Array, packed
-from ._arguments import reals, refuse_masked, taken, threads, unmasked
+from ._arguments import reals, refuse_masked, unmasked
 
-_NUMBERS = int, float
+#: Both arrays, the number of their columns that count, and which rows do, if not all.
+Plain = tuple[Array, Array, int, Array | None]
 
 
 def _stored(x: ArrayLike, name: str) -> Array:
@@ -22,6 +22,7 @@ def _stored(x: ArrayLike, name: str) -> Array:
 
 def _logits(a: ArrayLike, b: ArrayLike, vocabulary: int | None) -> tuple[Array, Array, int]:
     """Both arrays, and the number of their columns that count."""
+    refuse_masked("vocabulary", vocabulary)
     first, second = _stored(a, "a"), _stored(b, "b")
     if first.shape[:-1] != second.shape[:-1] or not first.ndim or not second.ndim:
         raise ValueError(f"the logits must have the same shape, with an axis, not {first.shape} and {second.shape}")
@@ -66,57 +67,16 @@ def _labelled(
     return packed(labels, np.uint32), keep
 
 
-def kl_logits(
-    a: ArrayLike,
-    b: ArrayLike,
-    temperature: float = 1,
-    *,
-    mask: ArrayLike | None = None,
-    vocabulary: int | None = None,
-    workers: int | None = None,
-) -> Any:  # noqa: ANN401
-    """The K-L divergence of ``softmax(a / temperature)`` from that of ``b``, along the last axis, in nats.
-
-    Each may be ``float16``, ``bfloat16``, ``float32`` or ``float64``, and is read as it is. A logit of minus infinity
-    is an impossible outcome. The result is in double precision.
-
-    ``mask`` has a value for each row, as an attention mask does. A row where it is false or 0 may hold anything, and
-    its result is NaN. With ``vocabulary``, only that many columns count, so the two widths may differ.
-    """
-    is_plain = mask is None and vocabulary is None and type(temperature) in _NUMBERS
-    if is_plain and (divergences := _native.kl_logits(a, b, None, None, threads(workers), temperature)) is not None:
-        return divergences
-    refuse_masked(temperature=temperature, vocabulary=vocabulary)
+def for_kl_logits(a: ArrayLike, b: ArrayLike, mask: ArrayLike | None, vocabulary: int | None) -> Plain:
     first, second, vocabulary = _logits(a, b, vocabulary)
-    keep = _kept(mask, first.shape[:-1])
-    divergences = taken(_native.kl_logits(first, second, vocabulary, keep, threads(workers), temperature))
-    return divergences if keep is None else np.where(keep, divergences, np.nan)[()]
+    return first, second, vocabulary, _kept(mask, first.shape[:-1])
 
 
-def kl_gradient(
-    teacher: ArrayLike,
-    student: ArrayLike,
-    temperature: float = 1,
-    mask: ArrayLike | None = None,
-    *,
-    workers: int | None = None,
-) -> tuple[Any, Array]:
-    """The loss for distilling ``teacher`` into ``student``, and its gradient by the student's logits.
-
-    Each row's loss is its ``kl_logits``. Its gradient is the student's softmax less the teacher's, over the
-    temperature. That is in double precision if the student is, and otherwise in single. Multiply both by the square
-    of the temperature for Hinton's loss.
-
-    A row where ``mask`` is false or 0 may hold anything, and has zeros for both, so that they can be summed.
-    """
-    is_plain = mask is None and type(temperature) in _NUMBERS
-    if is_plain and (both := _native.kl_gradient(teacher, student, None, threads(workers), temperature)):
-        return both
-    refuse_masked(temperature=temperature)
+def for_kl_gradient(teacher: ArrayLike, student: ArrayLike, mask: ArrayLike | None, _: None) -> Plain:
     first, second = _stored(teacher, "teacher"), _stored(student, "student")
-    if first.shape != second.shape or not first.ndim:
-        raise ValueError(f"the logits must have the same shape, with an axis, not {first.shape} and {second.shape}")
-    return taken(_native.kl_gradient(first, second, _kept(mask, first.shape[:-1]), threads(workers), temperature))
+    if first.shape != second.shape:
+        raise ValueError(f"the logits must have the same shape, not {first.shape} and {second.shape}")
+    return for_kl_logits(first, second, mask, None)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -164,14 +124,12 @@ def compare_logits(
     Unless ``checks`` is false, two mistakes raise ``ValueError``: tokens that look padded when nothing says which rows
     to leave out, and tokens that look like the model's inputs and not its targets.
     """
-    refuse_masked(vocabulary=vocabulary, checks=checks)
-    first, second, vocabulary = _logits(a, b, vocabulary)
-    shape = first.shape[:-1]
-    labels, keep = None, _kept(mask, shape)
+    refuse_masked("checks", checks)
+    first, second, vocabulary, keep = for_kl_logits(a, b, mask, vocabulary)
+    shape, labels = first.shape[:-1], None
     if tokens is not None:
         labels, keep = _labelled(tokens, keep, shape, vocabulary)
     pairs = (*shape, 2)
     arrays = np.empty(shape), np.empty(pairs), np.empty(pairs, np.int64), None if labels is None else np.empty(pairs)
-    logits = first, second, vocabulary, keep, threads(workers)
-    statistics = _native.compare_logits(logits, labels, bool(checks), arrays)
+    statistics = _native.compare_logits((first, second, vocabulary, keep), labels, bool(checks), workers, arrays)
     return LogitComparison(*arrays, **statistics)

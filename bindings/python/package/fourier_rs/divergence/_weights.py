@@ -1,19 +1,19 @@
-"""Measures of weights, each divided by its total."""
+"""Makes any weights into two arrays of one shape, with their outcomes along one axis."""
 
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import ArrayLike
 
-from .. import _native
 from .._arrays import Array
-from ._arguments import reals, refuse_masked, taken, threads, unmasked
+from ._arguments import reals, refuse_masked, unmasked
 
 Axis = int | tuple[int, ...] | None
+#: The two arrays, that axis, and the shape of the result.
+Plain = tuple[Array, Array, int, tuple[int, ...]]
 
 
 def _weights(x: ArrayLike, name: str) -> Array:
@@ -27,9 +27,8 @@ def _joined(x: Array, axes: list[int]) -> Array:
     return x.reshape(*x.shape[:first], math.prod(x.shape[first:end]), *x.shape[end:])
 
 
-def _aligned(p: Array, q: Array, axis: Axis, keepdims: bool) -> tuple[Array, Array, int, tuple[int, ...]]:
-    """Both with one shape, the one axis of their outcomes, and the shape of the result."""
-    refuse_masked(axis=axis, keepdims=keepdims)
+def _aligned(p: Array, q: Array, axis: Axis, keepdims: bool) -> Plain:
+    refuse_masked("axis", axis)
     if axis is None:
         shape = (1,) * max(p.ndim, q.ndim) if keepdims else ()
         flat = p.ravel()
@@ -54,37 +53,15 @@ def _without_nans(p: Array, q: Array, axis: int) -> tuple[Array, Array]:
     return p, q
 
 
-def _nats_in(base: float) -> float:
-    refuse_masked(base=base)
-    if not base > 0:
-        raise ValueError("base must be above 0, or None")
-    return math.log(base)
+def _both(p: ArrayLike, q: ArrayLike, names: tuple[str, str]) -> tuple[Array, Array]:
+    """One argument that is given twice is converted once."""
+    first = _weights(p, names[0])
+    return first, first if q is p else _weights(q, names[1])
 
 
-def entropy(
-    pk: ArrayLike,
-    qk: ArrayLike | None = None,
-    base: float | None = None,
-    axis: Axis = 0,
-    *,
-    nan_policy: str = "propagate",
-    keepdims: bool = False,
-    workers: int | None = None,
-) -> Any:  # noqa: ANN401
-    """The entropy of the weights ``pk``, or their K-L divergence from ``qk``, as ``scipy.stats.entropy``.
-
-    Each is first divided by its total along ``axis``, which may be a tuple. A NaN is an error, unless ``nan_policy`` is
-    ``"omit"``. That leaves its outcome out of both.
-    """
-    if nan_policy not in ("propagate", "raise", "omit"):
-        raise ValueError(f'nan_policy must be "propagate", "raise" or "omit", not {nan_policy!r}')
-    if nan_policy == "omit" or (values := _native.entropy(pk, qk, axis, keepdims, threads(workers))) is None:
-        p = _weights(pk, "pk")
-        p, q, axis, shape = _aligned(p, p if qk is None else _weights(qk, "qk"), axis, keepdims)
-        if nan_policy == "omit":
-            p, q = _without_nans(p, q, axis)
-        values = taken(_native.entropy(p, None if qk is None else q, axis, False, threads(workers))).reshape(shape)[()]
-    return values if base is None else values / _nats_in(base)
+def for_entropy(pk: ArrayLike, qk: ArrayLike, axis: Axis, keepdims: bool, omits: bool) -> Plain:
+    p, q, axis, shape = _aligned(*_both(pk, qk, ("pk", "qk")), axis, keepdims)
+    return *(_without_nans(p, q, axis) if omits else (p, q)), axis, shape
 
 
 def _have_same_outcomes(p: Array, q: Array, axis: Axis) -> bool:
@@ -105,37 +82,15 @@ def _have_same_outcomes(p: Array, q: Array, axis: Axis) -> bool:
     return first[axis] == second[axis]
 
 
-def jensenshannon(
-    p: ArrayLike,
-    q: ArrayLike,
-    base: float | None = None,
-    *,
-    axis: Axis = 0,
-    keepdims: bool = False,
-    workers: int | None = None,
-) -> Any:  # noqa: ANN401
-    """The Jensen-Shannon distance of two sets of weights, as ``scipy.spatial.distance.jensenshannon``.
-
-    They must be equally long along ``axis``, which may be a tuple. The other axes broadcast.
-    """
-    if (values := _native.js_distance(p, q, axis, keepdims, threads(workers))) is None:
-        first, second = _weights(p, "p"), _weights(q, "q")
-        if not _have_same_outcomes(first, second, axis):
-            raise ValueError(
-                f"p and q must have the same outcomes along axis={axis}, but their shapes are {first.shape} and "
-                f"{second.shape}"
-            )
-        first, second, axis, shape = _aligned(first, second, axis, keepdims)
-        values = taken(_native.js_distance(first, second, axis, False, threads(workers))).reshape(shape)[()]
-    return values if base is None else values / math.sqrt(_nats_in(base))
+def for_jensenshannon(p: ArrayLike, q: ArrayLike, axis: Axis, keepdims: bool, _: bool) -> Plain:
+    first, second = _both(p, q, ("p", "q"))
+    if not _have_same_outcomes(first, second, axis):
+        raise ValueError(
+            f"p and q must have the same outcomes along axis={axis}, but their shapes are {first.shape} and "
+            f"{second.shape}"
+        )
+    return _aligned(first, second, axis, keepdims)
 
 
-def pairwise_js(x: ArrayLike, y: ArrayLike | None = None, *, workers: int | None = None) -> Array:
-    """The Jensen-Shannon distance of each row of ``x`` from each row of ``y``, or of ``x`` again.
-
-    The result is in double precision, as that of ``scipy.spatial.distance.cdist(x, y, "jensenshannon")``.
-    """
-    if (distances := _native.js_pairs(x, x if y is None else y, threads(workers))) is None:
-        rows = _weights(x, "x")
-        distances = taken(_native.js_pairs(rows, rows if y is None else _weights(y, "y"), threads(workers)))
-    return distances
+def for_pairwise_js(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    return _both(x, y, ("x", "y"))

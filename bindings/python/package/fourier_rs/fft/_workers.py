@@ -6,13 +6,13 @@ import os
 from collections.abc import Iterator
 from contextvars import ContextVar
 
-DEFAULT = ContextVar("workers", default=1)
+_DEFAULT = ContextVar("workers", default=1)
 _PROCESSORS = os.cpu_count() or 1
 
 
 def counted(workers: int | None) -> int:
     if workers is None:
-        return DEFAULT.get()
+        return _DEFAULT.get()
     workers = operator.index(workers)
     if workers == 0:
         raise ValueError("workers must not be zero")
@@ -23,14 +23,14 @@ def counted(workers: int | None) -> int:
 
 def get_workers() -> int:
     """The threads that a call in this context uses if it is given no ``workers``."""
-    return DEFAULT.get()
+    return _DEFAULT.get()
 
 
 @contextlib.contextmanager
 def set_workers(workers: int) -> Iterator[None]:
     """A context in which calls use so many threads by default. -1 is one for each processor."""
-    token = DEFAULT.set(counted(operator.index(workers)))
+    token = _DEFAULT.set(counted(operator.index(workers)))
     try:
         yield
     finally:
-        DEFAULT.reset(token)
+        _DEFAULT.reset(token)
