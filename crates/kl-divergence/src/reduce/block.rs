@@ -63,6 +63,8 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
         while first < vectors {
             let mut sums = [zero; N];
             in_two_loops::<_, { 2 * RUN }>(
+                // A kernel that has as many prepared values as arguments prepares nothing.
+                P != M,
                 first..vectors.min(first + run),
                 #[inline(always)]
                 |index| {

@@ -69,12 +69,21 @@ pub fn for_each_vector<T: Float, V: Vector, const M: usize>(
 /// Prepares each index of a run, and then finishes each.
 ///
 /// Two short loops keep their constants in registers and overlap their rounds, which one long loop cannot do.
+/// Work that is not long gets just one.
 #[inline(always)]
 pub fn in_two_loops<X: Copy, const MOST: usize>(
+    is_long: bool,
     run: Range<usize>,
     mut prepare: impl FnMut(usize) -> X,
     mut finish: impl FnMut(usize, X),
 ) {
+    if !is_long {
+        for index in run {
+            let prepared = prepare(index);
+            finish(index, prepared);
+        }
+        return;
+    }
     let mut slots = [MaybeUninit::uninit(); MOST];
     let slots = &mut slots[..run.len()];
     for (at, slot) in slots.iter_mut().enumerate() {

@@ -312,14 +312,14 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
         while start < end {
             let indices = start..end.min(start + RUN);
             let mut run = if T::TALLYING == Tallying::Sum { [empty; N] } else { tallies };
-            let prepare = std::convert::identity(
+            in_two_loops::<_, RUN>(
+                T::IS_LONG,
+                indices,
                 #[inline(always)]
                 |index| {
                     // SAFETY: the index is in the range.
                     term.prepare(settings, unsafe { self.load(line, index, whole, T::IMPOSSIBLE) })
                 },
-            );
-            let mut add = std::convert::identity(
                 #[inline(always)]
                 |_, values| {
                     let terms = term.finish(values);
@@ -328,13 +328,6 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
                     }
                 },
             );
-            if T::IS_LONG {
-                in_two_loops::<_, RUN>(indices, prepare, add);
-            } else {
-                for index in indices {
-                    add(index, prepare(index));
-                }
-            }
             // A turn is only a few runs, so their sums are added plainly.
             for i in 0..N {
                 if T::TALLYING == Tallying::Sum {

@@ -105,7 +105,7 @@ fn rows_are_measured_one_by_one<T: Real>() {
         entropy_rows(rows(&a[..unpadded_end]), &mut entropies).unwrap();
         for (row, (a, b)) in a.chunks(stride).zip(b.chunks(len)).enumerate() {
             // Many short rows share vectors, which changes their last bits.
-            let tolerance = if len > 256 { 0.0 } else { T::PROMISE };
+            let tolerance = if len > 1024 { 0.0 } else { T::PROMISE };
             assert_close(row, kl_divergence(&a[..len], b), divergences[row], tolerance);
             assert_close(row, entropy(&a[..len]), entropies[row], tolerance);
         }

@@ -34,10 +34,10 @@ fn each_row_keeps_the_promises<T: Real>() {
         (140, 5),
         (9, 64),
         (9, 65),
-        (9, 96),
-        (9, 256),
-        (9, 257),
-        (9, 700),
+        (3, 512),
+        (3, 513),
+        (3, 1024),
+        (3, 1025),
     ]);
     for (count, len) in shapes {
         let temperature = [1.0, 2.0, 0.7][rng.usize(..3)];

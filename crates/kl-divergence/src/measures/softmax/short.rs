@@ -1,7 +1,7 @@
 //! The measures of many short rows of logits, with a lane for each.
 //!
-//! One walk finds the maxima, and a second the totals of the weights. Those give the centre c at which eᵗ has a mean
-//! of 1, for t = (b − a − c)/T. The divergence is then the mean of eᵗ − 1 − t, which is never negative.
+//! One walk finds the maxima, and a second makes the sums of `quick.rs`, for t = (b − a − c)/T with the difference of
+//! the maxima as the centre c. Rows whose sums cancel are walked once more, about the centre at which eᵗ has a mean of 1.
 
 use std::f64::consts::LN_2;
 
@@ -10,14 +10,15 @@ use super::gradient::Slope;
 use super::terms::{LARGEST, Odds, SPAN, Weights, centred};
 use crate::input::{Output, Sealed};
 use crate::logit::{Room, Rooms};
-use crate::reduce::least_held;
-use crate::short::{EachStrip, Many, Panel, STRIPS, Tallying, Term, Tiles, Walk};
+use crate::measures::excess;
+use crate::reduce::{affordable_loss, least_held};
+use crate::short::{EachStrip, Many, Panel, STRIPS, Tally, Tallying, Term, Tiles, Walk};
 use crate::simd::isa::Job;
 use crate::simd::{Exp, Ln, Mask, Simd, Temperature, Vector, two_sum};
 
-/// Longer rows repay the scalar steps of a long sum, which needs only one walk.
+/// Longer rows repay the scalar steps of a long sum.
 pub const fn longest(is_wide: bool) -> usize {
-    if is_wide { 96 } else { 256 }
+    ROOM_BYTES / if is_wide { 8 } else { 4 }
 }
 
 /// For each argument's rows, if they must be widened or some are left out.
@@ -139,18 +140,21 @@ const fn span<V: Vector>() -> f64 {
 /// The logit itself, or +∞ for NaN.
 struct Greatest;
 
-impl Term<1, 0, 1> for Greatest {
+impl<const M: usize> Term<M, 0, M, M> for Greatest {
     const TALLYING: Tallying = Tallying::Greatest;
     const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
     const IS_LONG: bool = false;
 
     #[inline(always)]
-    fn prepare<V: Vector>(&self, []: [V; 0], [a]: [V; 1]) -> [V; 1] {
-        [a.simd_eq(a).select(a, a.constant(f64::INFINITY))]
+    fn prepare<V: Vector>(&self, []: [V; 0], mut logits: [V; M]) -> [V; M] {
+        for logit in &mut logits {
+            *logit = logit.simd_eq(*logit).select(*logit, logit.constant(f64::INFINITY));
+        }
+        logits
     }
 
     #[inline(always)]
-    fn finish<V: Vector>(&self, logits: [V; 1]) -> [V; 1] {
+    fn finish<V: Vector>(&self, logits: [V; M]) -> [V; M] {
         logits
     }
 }
@@ -181,30 +185,11 @@ fn entropies<V: Vector>(panel: &Panel<V, 1>, out: &mut [f64]) {
     }
 }
 
-/// The weight of a logit. The settings are those of [`Weights`], and the least logit that has any.
-struct Weight(Temperature);
-
-impl Term<1, 3, 2> for Weight {
-    const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
-
-    #[inline(always)]
-    fn prepare<V: Vector>(&self, [shift, lift, least]: [V; 3], [a]: [V; 1]) -> [V; 2] {
-        let (Exp { power, r }, has_weight) =
-            (Weights { shift, lift }.reduce(a, self.0), a.simd_ge(least));
-        [power.only_where(has_weight), r.only_where(has_weight)]
-    }
-
-    #[inline(always)]
-    fn finish<V: Vector>(&self, [power, r]: [V; 2]) -> [V; 1] {
-        [Exp { power, r }.value()]
-    }
-}
-
-/// The first weight times eᵗ − 1 − t, and times t. The settings are those of the first [`Weight`], the second's least
-/// logit, and the centre.
+/// The first weight, and that times eᵗ, t and eᵗ − 1 − t. The settings are those of [`Weights`], each row's least logit
+/// that has any weight, and the centre.
 struct Excess(Temperature);
 
-impl Term<2, 5, 6, 2> for Excess {
+impl Term<2, 5, 6, 4> for Excess {
     const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
 
     #[inline(always)]
@@ -232,10 +217,10 @@ impl Term<2, 5, 6, 2> for Excess {
     }
 
     #[inline(always)]
-    fn finish<V: Vector>(&self, [power, r, odds_power, odds_r, linear, t]: [V; 6]) -> [V; 2] {
+    fn finish<V: Vector>(&self, [power, r, odds_power, odds_r, linear, t]: [V; 6]) -> [V; 4] {
         let (weight, odds) =
             (Exp { power, r }.value(), Odds { exp: Exp { power: odds_power, r: odds_r }, linear });
-        [weight * odds.excess(), weight * t]
+        [weight, weight * odds.exp.value(), weight * t, weight * odds.excess()]
     }
 }
 
@@ -248,53 +233,76 @@ fn divergences<V: Vector>(
     temperature: Temperature,
     out: &mut [f64],
 ) -> Found<V> {
-    let zero = panel.zero();
+    let (zero, one) = (panel.zero(), panel.zero().constant(1.0));
     let (mut found, mut settings) = ([[[zero; 2]; 2]; STRIPS], [[zero; 5]; STRIPS]);
-    let (mut own, mut units) = ([[zero; 3]; STRIPS], [zero; STRIPS]);
-    let (mut tallies, mut sums) = (panel.blank(), panel.blank());
-    // The first row is last, so that its settings and totals are left.
-    for side in [1, 0] {
-        panel.only(side).tally(&Greatest, &mut [[]; STRIPS], &mut tallies);
+    let (mut maxima, mut sums) = (panel.blank(), panel.blank());
+    let mut results = [zero.constant(f64::NAN); STRIPS];
+    let reach = zero.constant(span::<V>() * temperature.value);
+    panel.tally(&Greatest, &mut [[]; STRIPS], &mut maxima);
+    for strip in 0..panel.strips() {
+        let [Tally { high: a, .. }, Tally { high: b, .. }] = maxima[strip];
+        let Weights { shift, lift } = Weights::new(a, temperature);
+        settings[strip] = [shift, lift, a - reach, b - reach, b - a];
+    }
+    let mut wanted = !0;
+    for is_centred in [false, true] {
+        panel.wanting(wanted).tally(&Excess(temperature), &mut settings, &mut sums);
+        wanted = 0;
         for strip in 0..panel.strips() {
-            let maximum = tallies[strip][0].high;
-            found[strip][side][0] = maximum;
-            let Weights { shift, lift } = Weights::new(maximum, temperature);
-            settings[strip][3] = own[strip][2];
-            own[strip] = [shift, lift, maximum - zero.constant(span::<V>() * temperature.value)];
+            let ([total, other, moment, excess], [shift, lift, .., centre]) =
+                (sums[strip], settings[strip]);
+            let ([Tally { high: a, .. }, Tally { high: b, .. }], total) =
+                (maxima[strip], total.high);
+            let mean = moment.high / total * one.constant(temperature.reciprocal);
+            let ratio = other.high / total;
+            let (divergence, ln_ratio) = of_means([ratio, mean, excess.high / total], is_centred);
+            if !is_centred {
+                let first = total / Weights { shift, lift }.of(a, temperature);
+                // The centre is the difference of the maxima, but for its rounding.
+                let (_, lost) = two_sum(b, a.negated());
+                let second = (first * ratio)
+                    .mul_add(lost * one.constant(-temperature.reciprocal), first * ratio);
+                found[strip] = [[a, first], [b, second.max(one)]];
+            }
+            let are_equal = excess.high.is_zero() & centre.is_zero();
+            let is_ordinary =
+                a.abs().max(b.abs()).simd_lt(one.constant(LARGEST * temperature.value));
+            let (earlier, now) =
+                (results[strip], divergence.only_where(!are_equal).or_nan(is_ordinary));
+            results[strip] = earlier.simd_eq(earlier).select(earlier, now);
+            settings[strip][4] = ln_ratio.mul_add(one.constant(temperature.value), centre);
+            wanted |= panel.those(strip, !results[strip].is_finite() & ratio.is_finite());
         }
-        panel.only(side).tally(&Weight(temperature), &mut own, &mut tallies);
-        for strip in 0..panel.strips() {
-            let (maximum, [shift, lift, _]) = (found[strip][side][0], own[strip]);
-            units[strip] = tallies[strip][0].high;
-            found[strip][side] =
-                [maximum, units[strip] / Weights { shift, lift }.of(maximum, temperature)];
+        if wanted == 0 {
+            break;
         }
     }
     for strip in 0..panel.strips() {
-        let ([[a_max, a_total], [b_max, b_total]], [shift, lift, least]) =
-            (found[strip], own[strip]);
-        let ln_ratio = Ln::of_normal_ratio(b_total, a_total).value();
-        let centre = ln_ratio.mul_add(zero.constant(temperature.value), b_max - a_max);
-        settings[strip] = [shift, lift, least, settings[strip][3], centre];
-    }
-    panel.tally(&Excess(temperature), &mut settings, &mut sums);
-    for strip in 0..panel.strips() {
-        let ([[a_max, _], [b_max, _]], centre) = (found[strip], settings[strip][4]);
-        let excess = sums[strip][0].high / units[strip];
-        // The rounding of the centre leaves a mean of 1 + z, which adds z − ln(1 + z).
-        let z = (sums[strip][1].high / units[strip])
-            .mul_add(zero.constant(temperature.reciprocal), excess);
-        let shortfall = z * z * z.polynomial(&[0.25, -1.0 / 3.0, 0.5]);
-        let divergence = excess - shortfall;
-        let is_sound = divergence.simd_ge(
-            shortfall.mul_add(zero.constant(2.0), zero.constant(least_held(V::IS_SINGLE))),
-        );
-        let are_equal = excess.is_zero() & centre.is_zero();
-        let is_ordinary =
-            a_max.abs().max(b_max.abs()).simd_lt(zero.constant(LARGEST * temperature.value));
-        divergence.or_nan((is_sound | are_equal) & is_ordinary).write(&mut out[strip * V::LANES..]);
+        results[strip].write(&mut out[strip * V::LANES..]);
     }
     found
+}
+
+/// The divergence, or NaN if it cancels, and ln⟨eᵗ⟩. They come from the means of eᵗ, t and eᵗ − 1 − t, as in `group.rs`.
+#[inline(always)]
+fn of_means<V: Vector>([ratio, mean, excess]: [V; 3], is_centred: bool) -> (V, V) {
+    let (z, one) = (mean + excess, mean.constant(1.0));
+    let ln_ratio = Ln::of_normal_ratio(ratio, one).value();
+    // This is z − ln(1 + z).
+    let shortfall = excess::value(excess::reduce(one, one + z, z.negated()));
+    let is_near =
+        z.simd_lt(one.constant(1.5)) & one.constant(-0.5).simd_lt(z) & one.negated().simd_lt(mean);
+    let divergence = is_near.select(excess - shortfall, ln_ratio - mean);
+    let magnitude = is_near.select(
+        (excess + mean.abs()).mul_add(z.abs() / ratio, excess),
+        one + ln_ratio.abs() + mean.abs(),
+    );
+    // In a short row the errors do not average out. About the best centre, what is left is as little as can be.
+    let affordable =
+        one.constant(affordable_loss(V::IS_SINGLE) * if is_centred { 1.0 } else { 0.5 });
+    let is_sound = magnitude.simd_lt(affordable * divergence)
+        & divergence.simd_ge(one.constant(least_held(V::IS_SINGLE)));
+    (divergence.or_nan(is_sound), is_near.select(z - shortfall, ln_ratio))
 }
 
 #[inline(always)]
