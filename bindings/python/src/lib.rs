@@ -1,6 +1,7 @@
 //! The compiled part of `fourier_rs`. The package checks and converts the arguments, and this passes them on.
 
 mod cache;
+mod comparison;
 mod convolution;
 mod divergence;
 mod errors;
@@ -23,9 +24,10 @@ mod _native {
     #[pymodule_export]
     use crate::{
         cache::clear_cache,
+        comparison::compare_logits,
         convolution::{Filter, convolve},
         divergence::{entropy, jensenshannon, pairwise_js},
-        logits::{compare_logits, kl_gradient, kl_logits},
+        logits::{kl_gradient, kl_logits},
         shortcut::Shortcut,
         signal::{czt, hilbert, istft, mel, resample, stft, welch, window, zoom},
         transform::Transform,

@@ -264,6 +264,18 @@ def test_the_gradient(dtype, width):
             divergence.kl_gradient(*args)
 
 
+@pytest.mark.parametrize("dtype", "efd")
+def test_logits_in_fortran_order(dtype):
+    a, b = (P.T / 5).astype(dtype), (Q.T / 5).astype(dtype)
+    p, q = log_softmax(a, 2), log_softmax(b, 2)
+    for other in (b, b.copy("C")):
+        exact = (np.exp(p) * (p - q)).sum(-1)
+        np.testing.assert_allclose(divergence.kl_logits(a, other, 2), exact, rtol=1e-6, equal_nan=False)
+    b[200, 3] = np.nan
+    with pytest.raises(ValueError, match="at index 3 in row 200"):
+        divergence.kl_logits(a, b)
+
+
 def test_a_comparison():
     a, b, tokens = P[:6].reshape(2, 3, -1), (P + Q / 50)[:6].reshape(2, 3, -1), np.arange(6).reshape(2, 3)
     found, both = divergence.compare_logits(a, b, tokens), np.stack([a, b], -2)

@@ -171,7 +171,7 @@ pub enum Error {
         /// What is wrong with it.
         cause: Box<Error>,
     },
-    /// One of many columns of weights cannot be measured.
+    /// One of many columns cannot be measured.
     #[error("in column {column}, {cause}")]
     #[non_exhaustive]
     BadColumn {

@@ -99,6 +99,9 @@ impl<'a> Each<'a> {
             },
             loss,
         );
+        if !loss.iter().fold(false, |any, loss| any | loss.is_nan()) {
+            return Ok(());
+        }
         for (at, loss) in loss.iter_mut().enumerate().filter(|(_, loss)| loss.is_nan()) {
             let gradient = gradient.get_mut(at * len..(at + 1) * len).unwrap_or_default();
             if !self.is_kept(first + at) {
@@ -188,7 +191,7 @@ impl<'a> Each<'a> {
 
     /// One row would leave all the other lanes empty.
     fn is_short(self) -> bool {
-        self.many.count > 1 && self.many.len <= longest(self.is_wide)
+        self.many.is_down || self.many.count > 1 && self.many.len <= longest(self.is_wide)
     }
 
     /// The rows that a thread takes at a time.
@@ -217,7 +220,10 @@ impl<'a> Each<'a> {
     }
 
     fn alone(self, row: usize) -> Result<Softmaxes, Error> {
-        softmax::compare(self.get(row), self.temperature).map_err(|error| error.at_row(Some(row)))
+        softmax::compare(self.get(row), self.temperature).map_err(|error| match self.many.is_down {
+            true => Error::BadColumn { column: row, cause: Box::new(error) },
+            false => error.at_row(Some(row)),
+        })
     }
 }
 

@@ -168,6 +168,33 @@ pub fn kl_loss_rows<A: Logit, B: Logit>(
     Each::new(Many::two(teacher, student)?, temperature, keep)?.divergences(loss)
 }
 
+/// Likewise of each pair of columns, with no copy. It is quick for 16 columns or more.
+///
+/// ```
+/// use kl_divergence::{Rows, logits};
+///
+/// let (teacher, student, mut loss) = ([0.0, 1.0, -900.0, 1.0], [0.0; 4], [0.0; 2]);
+/// logits::kl_loss_columns(Rows::new(&teacher, 2)?, Rows::new(&student, 2)?, 1.0, &mut loss)?;
+/// assert!((loss[0] - 2_f64.ln()).abs() < 1e-15 && loss[1] == 0.0);
+/// # Ok::<(), kl_divergence::Error>(())
+/// ```
+///
+/// # Errors
+/// The first column that cannot be measured is an [`Error::BadColumn`].
+pub fn kl_loss_columns<T: Float>(
+    teacher: Rows<T>,
+    student: Rows<T>,
+    temperature: f64,
+    loss: &mut [f64],
+) -> Result<(), Error> {
+    let columns = Many::two(teacher, student)?.down();
+    if columns.len == 0 {
+        return Err(Error::Empty { argument: crate::Argument::First });
+    }
+    Error::unless_len("loss", loss.len(), columns.count)?;
+    Each::new(columns, temperature, None)?.divergences(loss)
+}
+
 /// The loss for distilling `teacher` into `student`, and its gradient by the student's logits.
 ///
 /// Each row's loss is the [`kl_divergence`] at the temperature. Its gradient is the student's softmax less

@@ -19,7 +19,7 @@ pub trait Divergence<const P: usize>: Sized + Sync {
     fn value<V: Vector>(reduced: [V; P]) -> V;
 
     /// The sum for long arguments with these scales, in `f32` if that holds it.
-    fn sum(input: impl Source<2>, scales: [Scale; 2], form: Form) -> Result<f64, Error> {
+    fn sum(input: impl Source<2>, mut scales: [Scale; 2], form: Form) -> Result<f64, Error> {
         let sum = |scales, is_native| {
             Ok::<_, Error>(
                 Long { divergence: PhantomData::<Self>, scales: Scales::new(scales), is_native }
@@ -33,6 +33,9 @@ pub trait Divergence<const P: usize>: Sized + Sync {
             // The rounding of a factor adds its square.
             if input.holds(native) && (form == Form::AsGiven || native > 1e-7) {
                 return Ok(native);
+            } else if form == Form::Scaled {
+                // So does that of a total that was summed in `f32`.
+                scales = Scale::normalising(input)?;
             }
         }
         // This keeps the terms that could matter above the floor of the logarithm.

@@ -3,6 +3,8 @@
 //! One walk finds their totals, and a second sums terms that are never negative. For a scaled Kullback-Leibler
 //! divergence that is not very short, the first walk also makes the [`FirstPass`], which is often enough.
 
+#![allow(clippy::needless_range_loop, reason = "a strip is an index into several arrays")]
+
 use std::f64::consts::LN_2;
 
 use super::divergence::Short;
@@ -239,8 +241,10 @@ impl<V: Vector> Notes<V> {
                 }
             }
             let affordable = one.constant(if V::IS_SINGLE { 1.5 } else { 8.0 });
-            let is_sound = value.abs().simd_ge(one.constant(least_held(V::IS_SINGLE)))
-                & (affordable * value.abs()).simd_ge(magnitude);
+            // Only a divergence as given may be negative.
+            let size = if is_scaled { value } else { value.abs() };
+            let is_sound = size.simd_ge(one.constant(least_held(V::IS_SINGLE)))
+                & (affordable * size).simd_ge(magnitude);
             // The totals are too small for any term to overflow, so an infinite one is right.
             let is_sound = (is_sound | sum.is_zero() & value.is_zero()) & (a + b).is_finite();
             // The root of ln 2, rounded down.

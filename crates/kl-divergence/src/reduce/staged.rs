@@ -47,6 +47,10 @@ impl<'a, const M: usize> Staged<'a, M> {
         }
     }
 
+    pub fn is_contiguous(self) -> bool {
+        self.steps == [1; M]
+    }
+
     pub fn len(self) -> usize {
         match self.steps[0] {
             1 => self.rows[0].len(),
@@ -101,7 +105,7 @@ impl<'a, const M: usize> Staged<'a, M> {
         visit: &mut dyn FnMut(Input<M>, usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let own = self.rows.map(|row| T::kl_borrow(row.part(range.clone())).unwrap_or_default());
-        let is_plain = self.cooling.is_none() && self.steps == [1; M];
+        let is_plain = self.cooling.is_none() && self.is_contiguous();
         if is_plain && own.iter().all(|slice| !slice.is_empty()) {
             return visit(T::kl_erase(own), range.start);
         }

@@ -23,6 +23,9 @@ pub type EachStrip<X> = [X; STRIPS];
 /// The outcomes that a strip goes down before the next has its turn, so that each row of a matrix is fetched once.
 const TURN: usize = 2 * RUN;
 
+/// Longer distributions repay two loops.
+const BRIEF: usize = 4;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Walk {
     Down,
@@ -230,7 +233,7 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
     }
 
     /// # Safety
-    /// The line and the index must be within the extent, and `whole` must be the line's `whole_vectors`.
+    /// The line and the index must be within the extent, and a vector before index `whole` must be whole.
     #[inline(always)]
     unsafe fn load(&self, line: usize, index: usize, whole: usize, impossible: f64) -> [V; M] {
         let (mut values, width) = ([self.zero(); M], self.shape.last_width);
@@ -263,11 +266,12 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
             #[inline(always)]
             move || {
                 let this = *self;
+                let done = this.tally_briefly(term, settings, tallies);
                 let ([lines, vectors], is_along) = (this.extent(), this.shape.is_along);
                 let (mut first, turn) = (0, if is_along { vectors } else { TURN });
                 while first < vectors {
                     let end = vectors.min(first + turn);
-                    for line in 0..lines {
+                    for line in done..lines {
                         if !this.wants(line) {
                             continue;
                         }
@@ -295,6 +299,38 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
                 }
             },
         )
+    }
+
+    /// Tallies the whole strips of very short distributions, where setting up runs would be most of the work. Returns
+    /// how many those are.
+    #[inline(always)]
+    fn tally_briefly<T: Term<M, K, P, N>, const K: usize, const P: usize, const N: usize>(
+        &self,
+        term: &T,
+        settings: &EachStrip<[V; K]>,
+        tallies: &mut EachStrip<[Tally<V>; N]>,
+    ) -> usize {
+        let Shape { len, is_along, last_width, .. } = self.shape;
+        if is_along || len > BRIEF {
+            return 0;
+        }
+        let whole = self.strips().saturating_sub(usize::from(last_width < V::LANES));
+        for line in 0..whole {
+            if !self.wants(line) {
+                continue;
+            }
+            let mut sums = [Tally::empty(self.zero(), T::TALLYING); N];
+            for index in 0..len {
+                // SAFETY: both are within the extent, and every vector of this strip is whole.
+                let values = unsafe { self.load(line, index, usize::MAX, T::IMPOSSIBLE) };
+                let terms = term.finish(term.prepare(settings[line], values));
+                for i in 0..N {
+                    sums[i].add(terms[i], T::TALLYING);
+                }
+            }
+            tallies[line] = sums;
+        }
+        whole
     }
 
     /// # Safety

@@ -103,7 +103,12 @@ fn skipped_rows_are_not_read_and_threads_change_no_bit() {
         .unwrap();
     for (row, gradient) in gradient.chunks(490).enumerate() {
         let alone = keep[row].then(|| {
-            of_one_row::<_, _, f32>(&teacher[row * 500..][..490], &student[row * 500..][..490], 2.0)
+            // One row by itself would take the way of a long one.
+            let [a, b] = [&teacher, &student].map(|all| all[row * 500..][..490].repeat(2));
+            let (a, b) = (Rows::new(&a, 490).unwrap(), Rows::new(&b, 490).unwrap());
+            let (mut loss, mut gradient) = ([f64::NAN; 2], [f32::NAN; 2 * 490]);
+            kl_gradient_rows(a, b, 2.0, None, &mut loss, &mut gradient).unwrap();
+            (loss[0], map::<f32, f64>(&gradient[..490], |x| x))
         });
         assert_eq!((loss[row], map(gradient, |x| x)), alone.unwrap_or((0.0, vec![0.0; 490])));
     }

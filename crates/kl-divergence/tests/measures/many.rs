@@ -13,6 +13,7 @@ in_both_precisions!(
     each_keeps_the_promise,
     close_and_confident_ones_keep_their_digits,
     extreme_ones_are_as_they_are_alone_and_change_no_other,
+    proportional_ones_are_next_to_nothing_apart,
     the_first_bad_one_is_named,
     a_long_column_loses_nothing,
     the_pool_changes_no_bit,
@@ -217,6 +218,24 @@ fn extreme_ones_are_as_they_are_alone_and_change_no_other<T: Real>() {
                     tolerance.min(1.0),
                 );
                 assert!(at % 2 == 0 || out[at] == without[at], "{} {at} of {len}", case.name);
+            }
+        }
+    }
+}
+
+fn proportional_ones_are_next_to_nothing_apart<T: Real>() {
+    let mut rng = Rng::with_seed(6);
+    // Three times any of these is exact, but their totals are not.
+    let bits = if size_of::<T>() == 4 { 22 } else { 51 };
+    for len in [2, 3, 9, 70] {
+        let mut weight = |_| T::of(rng.u64(1..1 << bits) as f64 * 0.5_f64.powi(rng.i32(0..30)));
+        let rows = Vec::from_iter((0..600).map(|_| Vec::from_iter((0..len).map(&mut weight))));
+        let pairs = Vec::from_iter(rows.iter().map(|w| (w.clone(), map(w, |x| 3.0 * x))));
+        for (case, (isa, is_down)) in
+            cases()[4..].iter().flat_map(|case| ways().map(move |way| (case, way)))
+        {
+            for value in isa.cap(|| case.run(&pairs, is_down, 0)).unwrap() {
+                assert!((0.0..1e-15).contains(&value), "{} of {len}, {isa}: {value:e}", case.name);
             }
         }
     }

@@ -44,6 +44,10 @@ fn each_row_keeps_the_promises<T: Real>() {
         let pairs = Vec::from_iter((0..count).map(|_| two_rows::<T>(&mut rng, len, temperature)));
         let [a, b] =
             [0, 1].map(|side| Vec::from_iter(pairs.iter().flat_map(|pair| pair[side].clone())));
+        let down = [&a, &b].map(|rows| {
+            Vec::from_iter((0..count * len).map(|at| rows[at % count * len + at / count]))
+        });
+        let [a_down, b_down] = down.each_ref().map(|values| Rows::new(values, count).unwrap());
         let (a, b) = (Rows::new(&a, len).unwrap(), Rows::new(&b, len).unwrap());
         let exact = Vec::from_iter(
             pairs
@@ -59,6 +63,9 @@ fn each_row_keeps_the_promises<T: Real>() {
             isa.cap(|| logits::kl_gradient_rows(a, b, temperature, None, &mut loss, &mut gradient))
                 .unwrap();
             isa.cap(|| logits::compare_rows(a, b, None, temperature, &mut compared)).unwrap();
+            let mut of_columns = vec![f64::NAN; count];
+            isa.cap(|| logits::kl_loss_columns(a_down, b_down, temperature, &mut of_columns))
+                .unwrap();
             for (row, [(p, p_total), (q, q_total)]) in exact.iter().enumerate() {
                 let case = format!("row {row} of {len}, {isa}");
                 // An impossible outcome sends a row the careful way, which divides by the temperature first.
@@ -66,8 +73,10 @@ fn each_row_keeps_the_promises<T: Real>() {
                 let of_close = 8.0 * f64::EPSILON / divergences[row].sqrt();
                 let tolerance = T::PROMISE.max(if is_rounded { of_close } else { 0.0 });
                 // The reference loses what is under its own rounding.
-                if (loss[row] - divergences[row]).abs() > 1e-28 {
-                    assert_close(&case, Ok(loss[row]), divergences[row], tolerance);
+                for ours in [loss[row], of_columns[row]] {
+                    if (ours - divergences[row]).abs() > 1e-28 {
+                        assert_close(&case, Ok(ours), divergences[row], tolerance);
+                    }
                 }
                 assert_eq!(compared[row].kl_divergence, loss[row]);
                 for (ours, exact) in compared[row].log_sum_exps.into_iter().zip([p_total, q_total])
@@ -92,6 +101,10 @@ fn the_first_bad_row_is_named<T: Real>() {
         let (good, mut out) = (vec![T::of(1.0); 200 * len], [0.0; 200]);
         let mut spoilt = good.clone();
         (spoilt[150 * len + 2], spoilt[170 * len]) = (T::of(bad), T::of(bad));
+        let [ones, columns] = [&good, &spoilt].map(|values| Rows::new(values, 200).unwrap());
+        let column = ((150 * len + 2) % 200).min(170 * len % 200);
+        let result = isa.cap(|| logits::kl_loss_columns(ones, columns, 1.0, &mut out));
+        assert!(matches!(result, Err(Error::BadColumn { column: found, .. }) if found == column));
         let [good, spoilt] = [&good, &spoilt].map(|values| Rows::new(values, len).unwrap());
         let results = isa.cap(|| {
             [
@@ -150,6 +163,24 @@ fn halves_padding_and_rows_that_are_left_out_change_no_bit() {
                 isa.cap(|| kept_losses(&halves(&b), &halves(&a), [len, stride], &keep)) == expected
             );
             assert!(isa.cap(|| kept_losses(&b, &brains, [len, stride], &keep)) == expected);
+        }
+    }
+}
+
+#[test]
+fn long_columns_lose_nothing() {
+    let mut rng = Rng::with_seed(3);
+    let [a, b] = [(); 2].map(|()| logits::<f32>(&mut rng, 8 * 3, 3.0));
+    let (mut once, mut repeated) = ([f64::NAN; 3], [f64::NAN; 3]);
+    let wide = [&a, &b].map(|values| map::<f32, f64>(values, |x| x));
+    let rows = wide.each_ref().map(|values| Rows::new(values, 3).unwrap());
+    logits::kl_loss_columns(rows[0], rows[1], 1.0, &mut once).unwrap();
+    let long = [a, b].map(|values| values.repeat(1 << 14));
+    let rows = long.each_ref().map(|values| Rows::new(values, 3).unwrap());
+    for isa in Isa::ALL {
+        isa.cap(|| logits::kl_loss_columns(rows[0], rows[1], 1.0, &mut repeated)).unwrap();
+        for (ours, exact) in repeated.into_iter().zip(once) {
+            assert_close(isa, Ok(ours), exact, f32::PROMISE);
         }
     }
 }

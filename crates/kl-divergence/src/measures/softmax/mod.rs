@@ -33,7 +33,7 @@ pub struct Softmaxes {
 }
 
 pub fn compare(input: Staged<2>, temperature: Temperature) -> Result<Softmaxes, Error> {
-    quick::compare(input, temperature)
+    (input.is_contiguous().then(|| quick::compare(input, temperature)).flatten())
         .map_or_else(|| careful::compare(input, temperature.value), Ok)
 }
 

@@ -28,6 +28,7 @@ const ROOM_BYTES: usize = 4 << 10;
 pub type Totals = [[f64; 2]; 2];
 
 pub struct Short<'a> {
+    /// Columns must already have the type of the lanes, and all be kept.
     pub many: Many<'a, 2>,
     /// Whether they are taken in `f64`.
     pub is_wide: bool,
@@ -75,17 +76,30 @@ impl Short<'_> {
             let rows = ROOM_BYTES / size_of::<V::Real>() / len;
             capacity = capacity.min(if rows < V::LANES { rows } else { rows - rows % V::LANES });
         }
+        let zero = V::filled(simd, 0.0);
+        let empty = Tally::empty(zero, Tallying::Sum);
+        let notes = &mut Notes {
+            maxima: [[empty; 2]; STRIPS],
+            sums: [[empty; 4]; STRIPS],
+            settings: [[zero; 5]; STRIPS],
+            found: [[[zero; 2]; 2]; STRIPS],
+        };
         for (first, out) in (0..).step_by(capacity).zip(out.chunks_mut(capacity)) {
             let (rows, shape) = (first..first + out.len(), [out.len(), len]);
             let (part, keep) = (many.part(rows.clone()), keep.map(|keep| &keep[rows.clone()]));
             let (a, a_stride) = staged::<V>(simd, part, 0, keep, &mut a_room);
             let Wanted::Divergence { temperature, totals, gradient } = &mut wanted else {
-                entropies(&Panel::<V, 1>::new(simd, [a], [a_stride], shape, walk, tiles), out);
+                entropies(
+                    &Panel::<V, 1>::new(simd, [a], [a_stride], shape, walk, tiles),
+                    &mut notes.sums,
+                    out,
+                );
                 continue;
             };
             let (b, b_stride) = staged::<V>(simd, part, 1, keep, &mut b_room);
             let panel = Panel::<V, 2>::new(simd, [a, b], [a_stride, b_stride], shape, walk, tiles);
-            let mut found = divergences(&panel, *temperature, out);
+            divergences(&panel, *temperature, notes, out);
+            let found = &mut notes.found;
             for (row, to) in totals.get_mut(rows).unwrap_or_default().iter_mut().enumerate() {
                 for (side, found) in found[row / V::LANES].iter_mut().enumerate() {
                     to[0][side] = found[0].lanes()[row % V::LANES].into();
@@ -94,9 +108,9 @@ impl Short<'_> {
             }
             match gradient {
                 Output::F32([]) | Output::F64([]) => {}
-                Output::F32(all) => slopes(&panel, *temperature, &found, &mut all[first * len..]),
+                Output::F32(all) => slopes(&panel, *temperature, found, &mut all[first * len..]),
                 Output::F64(all) if !V::IS_SINGLE => {
-                    slopes(&panel, *temperature, &found, &mut all[first * len..])
+                    slopes(&panel, *temperature, found, &mut all[first * len..])
                 }
                 Output::F64(_) => unreachable!("the input is wide if the gradient is"),
             }
@@ -160,14 +174,13 @@ impl<const M: usize> Term<M, 0, M, M> for Greatest {
 }
 
 #[inline(always)]
-fn entropies<V: Vector>(panel: &Panel<V, 1>, out: &mut [f64]) {
-    let (mut greatest, mut sums, mut maxima) =
-        (panel.blank(), panel.blank(), [[panel.zero()]; STRIPS]);
+fn entropies<V: Vector>(panel: &Panel<V, 1>, sums: &mut EachStrip<[Tally<V>; 4]>, out: &mut [f64]) {
+    let (mut greatest, mut maxima) = (panel.blank(), [[panel.zero()]; STRIPS]);
     panel.tally(&Greatest, &mut [[]; STRIPS], &mut greatest);
     for strip in 0..panel.strips() {
         maxima[strip] = [greatest[strip][0].high];
     }
-    panel.tally(&Spread, &mut maxima, &mut sums);
+    panel.tally(&Spread, &mut maxima, sums);
     for strip in 0..panel.strips() {
         let [peaks, peak_weight, rest, moment] = sums[strip];
         // The logarithm of a total near 1 needs the digits that its rounding lost.
@@ -227,18 +240,25 @@ impl Term<2, 5, 6, 4> for Excess {
 /// For each of the two rows, its maximum and its total over the weight of that.
 type Found<V> = EachStrip<[[V; 2]; 2]>;
 
+/// What is kept of a panel from one step to the next.
+struct Notes<V> {
+    maxima: EachStrip<[Tally<V>; 2]>,
+    sums: EachStrip<[Tally<V>; 4]>,
+    settings: EachStrip<[V; 5]>,
+    found: Found<V>,
+}
+
 #[inline(always)]
 fn divergences<V: Vector>(
     panel: &Panel<V, 2>,
     temperature: Temperature,
+    Notes { maxima, sums, settings, found }: &mut Notes<V>,
     out: &mut [f64],
-) -> Found<V> {
+) {
     let (zero, one) = (panel.zero(), panel.zero().constant(1.0));
-    let (mut found, mut settings) = ([[[zero; 2]; 2]; STRIPS], [[zero; 5]; STRIPS]);
-    let (mut maxima, mut sums) = (panel.blank(), panel.blank());
     let mut results = [zero.constant(f64::NAN); STRIPS];
     let reach = zero.constant(span::<V>() * temperature.value);
-    panel.tally(&Greatest, &mut [[]; STRIPS], &mut maxima);
+    panel.tally(&Greatest, &mut [[]; STRIPS], maxima);
     for strip in 0..panel.strips() {
         let [Tally { high: a, .. }, Tally { high: b, .. }] = maxima[strip];
         let Weights { shift, lift } = Weights::new(a, temperature);
@@ -246,7 +266,7 @@ fn divergences<V: Vector>(
     }
     let mut wanted = !0;
     for is_centred in [false, true] {
-        panel.wanting(wanted).tally(&Excess(temperature), &mut settings, &mut sums);
+        panel.wanting(wanted).tally(&Excess(temperature), settings, sums);
         wanted = 0;
         for strip in 0..panel.strips() {
             let ([total, other, moment, excess], [shift, lift, .., centre]) =
@@ -280,7 +300,6 @@ fn divergences<V: Vector>(
     for strip in 0..panel.strips() {
         results[strip].write(&mut out[strip * V::LANES..]);
     }
-    found
 }
 
 /// The divergence, or NaN if it cancels, and ln⟨eᵗ⟩. They come from the means of eᵗ, t and eᵗ − 1 − t, as in `group.rs`.
