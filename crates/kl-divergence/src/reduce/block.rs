@@ -44,12 +44,14 @@ impl<K: Kernel<M, N, P>, const M: usize, const N: usize, const P: usize> Block<'
     fn sum<T: Float, V: Vector>(
         &self,
         simd: V::Token,
-        slices: [&[T]; M],
+        mut slices: [&[T]; M],
     ) -> Result<[Total; N], Error> {
         let zero = V::filled(simd, 0.0);
         let mut lanes = [Sum { high: zero.to_doubles(), low: zero.to_doubles() }; N];
         let (mut greatest_bytes, mut squares) = (zero, [zero.to_doubles(); N]);
-        let slices = slices.map(|slice| &slice[self.range.clone()]);
+        for slice in &mut slices {
+            *slice = &slice[self.range.clone()];
+        }
         let vectors = self.range.len().div_ceil(V::LANES);
         // The parts of a sum are its runs' lanes. A short one needs more of those to show that it cancels.
         let run = if K::MAY_CANCEL && self.range.len() <= 64 {

@@ -52,7 +52,7 @@ pub fn for_each_vector<T: Float, V: Vector, const M: usize>(
     let len = slices[0].len();
     let whole = len / V::LANES;
     let mut vectors = [V::filled(simd, 0.0); M];
-    let [first, last] = [slices[0], slices[M - 1]].map(|slice| slice.chunks_exact(V::LANES));
+    let (first, last) = (slices[0].chunks_exact(V::LANES), slices[M - 1].chunks_exact(V::LANES));
     for (position, (first, last)) in first.zip(last).enumerate() {
         vectors[0] = V::read(simd, first);
         vectors[M - 1] = V::read(simd, last);

@@ -12,7 +12,8 @@ pub(crate) trait Job: Sized {
 
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 
-    #[inline]
+    /// Inlined, it would be compiled again for each part of the crate that calls it.
+    #[inline(never)]
     fn dispatch(self) -> Self::Output {
         #[cfg(target_arch = "x86_64")]
         {

@@ -30,7 +30,7 @@ pub fn compare(input: Staged<2>, temperature: Temperature) -> Option<Softmaxes> 
     let sum = |centre| {
         let mut all = None;
         let block = |range| Block { input, temperature, centre, range }.dispatch().ok_or(());
-        threads::map_blocks_of(input.len(), BLOCK, block, |group| {
+        threads::map_blocks_of(input.len(), BLOCK, &block, &mut |group| {
             all = Some(Group::after(all, group, temperature))
         })
         .ok()?;
