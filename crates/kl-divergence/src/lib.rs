@@ -1,4 +1,4 @@
-//! Entropy and divergences of long distributions, at close to the speed of reading them.
+//! Entropy and divergences of one long distribution, or of many short ones.
 //!
 //! Functions take slices of `f32` or `f64` and return an `f64`, in nats. Those at the root measure
 //! the numbers as given, those in [`scaled`] divide each argument by its total, and those in
@@ -13,6 +13,8 @@
 //! assert!((given - counts).abs() < 1e-15 && (given - logits).abs() < 1e-15);
 //! # Ok::<(), kl::Error>(())
 //! ```
+//!
+//! For many distributions, [`entropy_rows`], [`kl_divergence_columns`] and their kin are far faster than a loop.
 //!
 //! # Accuracy
 //!
