@@ -103,7 +103,12 @@ impl<'a, V: Vector, const M: usize> Panel<'a, V, M> {
             assert!(holds(values[i], stride, rows, width));
             *lines = match walk {
                 Walk::Down => {
-                    let ahead = if len > TURN { TURN * stride } else { 2 * STRIPS * V::LANES };
+                    // Unless its columns are long, the next turns are soon over, and a later panel is wanted.
+                    let ahead = match len.div_ceil(TURN) {
+                        1 => 2 * STRIPS * V::LANES,
+                        2..=8 => STRIPS * V::LANES,
+                        _ => TURN * stride,
+                    };
                     Lines { first, pitch: V::LANES, step: stride, ahead }
                 }
                 Walk::Along => {
