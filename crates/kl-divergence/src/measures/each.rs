@@ -14,6 +14,8 @@ use crate::{Error, Float};
 
 /// Longer rows repay the scalar steps of a long sum, which needs only one walk for all but Jensen-Shannon.
 const LONGEST_BYTES: usize = 2048;
+/// Fewer rows do not repay setting up the lanes.
+const FEWEST: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Measure {
@@ -69,9 +71,14 @@ impl Each<'_> {
     }
 
     fn is_short(self) -> bool {
-        let bytes =
-            if self.measure == Measure::JsDistance { 4 * LONGEST_BYTES } else { LONGEST_BYTES };
-        self.many.len <= bytes / if self.many.is_wide() { 8 } else { 4 }
+        let bytes = match (self.measure, self.form) {
+            (Measure::JsDistance, _) => 4 * LONGEST_BYTES,
+            // In lanes it also needs exact totals.
+            (Measure::KlDivergence, Form::AsGiven) => LONGEST_BYTES / 4,
+            _ => LONGEST_BYTES,
+        };
+        self.many.whole >= FEWEST
+            && self.many.len <= bytes / if self.many.is_wide() { 8 } else { 4 }
     }
 
     /// Measures them on this thread, unless one is long. An error comes with the index of the first bad one.
