@@ -33,7 +33,6 @@ impl Kind {
 }
 
 /// A NumPy array of real numbers, with at least one axis.
-#[derive(Clone)]
 pub struct Reals<'py> {
     pub array: Array<'py>,
     pub kind: Kind,

@@ -54,11 +54,6 @@ impl Each<'_> {
             true => Error::BadColumn { column: index, cause: Box::new(cause) },
             false => Error::BadRow { row: index, cause: Box::new(cause) },
         };
-        if let ([only], false) = (&mut *out, is_down) {
-            // It would leave all the other lanes empty.
-            *only = G::kl_round(self.alone(0).map_err(|cause| located(0, cause))?);
-            return Ok(());
-        }
         let size = threads::BLOCK.div_ceil(len).next_multiple_of(if is_down || self.is_short() {
             64
         } else {
