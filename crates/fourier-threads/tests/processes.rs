@@ -117,3 +117,26 @@ fn where_the_user_failed_to_start_the_pool_the_caller_does_the_work() {
         assert!(work() == in_own_pool(2, work) && available() == 1);
     });
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_pinned_first_caller_limits_neither_other_threads_nor_its_own_later_calls() {
+    alone(&[], || {
+        let threads = || fourier_threads::limited_to(usize::MAX, available);
+        let all = thread::available_parallelism().unwrap().get();
+        let size = size_of::<libc::cpu_set_t>();
+        // SAFETY: zeros are an empty set, and each call is given a set of that size.
+        let pinned_and_freed = || unsafe {
+            let [mut every, mut one] = [std::mem::zeroed(); 2];
+            libc::CPU_SET(libc::sched_getcpu() as usize, &mut one);
+            assert_eq!(libc::sched_getaffinity(0, size, &mut every), 0);
+            [one, every].map(|set| {
+                assert_eq!(libc::sched_setaffinity(0, size, &set), 0);
+                thread::sleep(Duration::from_millis(150));
+                threads()
+            })
+        };
+        assert_eq!(thread::scope(|scope| scope.spawn(pinned_and_freed).join().unwrap()), [1, all]);
+        assert_eq!(threads(), all);
+    });
+}
