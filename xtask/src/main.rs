@@ -10,6 +10,7 @@ mod cargo;
 mod compatibility;
 mod cuda_check;
 mod dependent;
+mod dist;
 #[path = "../../benches/fit/src/options.rs"]
 #[allow(dead_code, reason = "the package `fit` reads them")]
 mod fit_options;
@@ -53,6 +54,8 @@ enum Task {
     GpuBundle,
     /// Use each crate from another project, by git URL and from its package.
     PackageCheck,
+    /// Build the wheels, the source distribution and the crates, ready to upload. Needs Linux and Python.
+    Dist,
     /// Check that the libraries' released interfaces still stand, and that released wisdom opens. Needs git.
     Compatibility,
     /// Check that a small program on `fourier` stays within its budget of bytes. Needs Linux on x86-64.
@@ -87,6 +90,7 @@ fn main() -> ExitCode {
         Task::CudaCheck => cuda_check::run(),
         Task::GpuBundle => gpu_bundle::run(),
         Task::PackageCheck => package_check::run(),
+        Task::Dist => dist::run(),
         Task::Compatibility => compatibility::run(),
         Task::Size => size::run(),
         Task::Portability(options) => portability::run(&options),

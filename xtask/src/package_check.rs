@@ -8,7 +8,7 @@ use xshell::{Shell, cmd};
 use crate::dependent::Dependent;
 use crate::workspace;
 
-const CRATES: [&str; 10] = [
+pub const CRATES: [&str; 10] = [
     "cuda-jit",
     "cufft-sys",
     "fourier",
@@ -20,7 +20,7 @@ const CRATES: [&str; 10] = [
     "kl-divergence",
     "perf-cycles",
 ];
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn run() -> Result<ExitCode> {
     let shell = workspace::shell()?;
