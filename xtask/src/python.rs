@@ -9,7 +9,7 @@ use xshell::{Shell, cmd};
 use crate::{bindings, workspace};
 
 /// A plug-in that puts us in their place, and the tests that then judge us.
-const THEIR_TESTS: [(&str, &[&str]); 2] = [
+const THEIR_TESTS: [(&str, &[&str]); 3] = [
     (
         "as_scipy_backend",
         &[
@@ -17,6 +17,16 @@ const THEIR_TESTS: [(&str, &[&str]); 2] = [
             "scipy.signal.tests.test_spectral",
             "scipy.signal.tests.test_short_time_fft",
             "scipy.signal.tests.test_czt",
+        ],
+    ),
+    (
+        "as_scipy_functions",
+        &[
+            "scipy.signal.tests.test_signaltools",
+            "scipy.signal.tests.test_spectral",
+            "scipy.signal.tests.test_czt",
+            "scipy.stats.tests.test_entropy",
+            "scipy.spatial.tests.test_distance",
         ],
     ),
     ("as_numpy_fft", &["numpy.fft.tests"]),

@@ -11,7 +11,7 @@ use pyo3::types::PyDict;
 
 use crate::errors::Raise;
 use crate::logits::{Logits, with_logits, with_rows};
-use crate::package::{Object, Package};
+use crate::package::Object;
 use crate::slices::Array;
 
 fn compare(logits: &Logits, tokens: Option<&[u32]>) -> PyResult<Vec<Option<Comparison>>> {
@@ -37,16 +37,16 @@ fn write<X: Element + Copy, const N: usize>(
 }
 
 /// Fills the arrays of the package's `LogitComparison`, and returns its other fields.
-#[pyfunction(pass_module)]
+#[pyfunction]
 pub fn compare_logits<'py>(
-    module: &Bound<'py, PyModule>,
+    py: Python<'py>,
     logits: &Object<'py>,
     tokens: Option<PyReadonlyArrayDyn<u32>>,
     checks: bool,
     workers: Option<&Object<'py>>,
     out: (Array, Array, Array, Option<Array>),
 ) -> PyResult<Bound<'py, PyDict>> {
-    let logits = Logits::converted(Package(module), logits, workers)?;
+    let logits = Logits::converted(logits, workers)?;
     let sequence = logits.rows().last().map_or(1, |&len| len as u64);
     let tokens = tokens.as_ref().map(|tokens| tokens.as_slice()).transpose()?;
     if let Some(tokens) = tokens.filter(|_| checks && logits.keep.is_none()) {
@@ -64,7 +64,7 @@ pub fn compare_logits<'py>(
     if let Some(of_tokens) = of_tokens {
         write(&of_tokens, &rows, f64::NAN, |row| row.token_log_probabilities)?;
     }
-    statistics(module.py(), &rows)
+    statistics(py, &rows)
 }
 
 fn refuse_padding(tokens: &[u32], sequence: u64, vocabulary: usize) -> PyResult<()> {

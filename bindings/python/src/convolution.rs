@@ -1,119 +1,113 @@
-//! Convolution of arrays, and of streams.
+//! Convolution of arrays.
 
-use fourier::convolve::{Convolver, Filter as TypedFilter, Method, Mode, Sample};
-use numpy::Element;
+use fourier::Complex;
+use fourier::convolve::{Convolution, Method, Mode, Sample};
 use numpy::prelude::*;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::cache::{Recipe, with_plan};
 use crate::errors::{Raise, choice};
-use crate::slices::{Array, apply, borrowed, detached, in_precision};
-use crate::strided::empty;
+use crate::package::{Object, array, convert};
+use crate::samples::{Samples, in_precision};
+use crate::slices::{Number, Results, detached, values};
+use crate::strided::Sizes;
+use crate::transforms::distinct_axes;
 
-/// Evaluates the body with a name for the array's type.
-macro_rules! in_samples {
-    ($array:expr, $sample:ident => $body:expr) => {
-        in_precision!($array, T => if $array.dtype().kind() == b'c' {
-            type $sample = fourier::Complex<T>;
-            $body
-        } else {
-            type $sample = T;
-            $body
-        })
-    };
+/// The convolution of two arrays along ``axes``, as ``scipy.signal.fftconvolve``.
+///
+/// ``mode`` is "full", "same" or "valid". Along any other axis the two are broadcast, whatever the mode. A short kernel
+/// is summed directly, where that is faster. A NaN or an infinity spoils only the outputs whose sums it is in.
+#[pyfunction]
+#[pyo3(signature = (in1, in2, mode="full", axes=None))]
+pub fn fftconvolve<'py>(
+    in1: &Object<'py>,
+    in2: &Object<'py>,
+    mode: &str,
+    axes: Option<&Object>,
+) -> PyResult<Object<'py>> {
+    convolve(in1, in2, mode, axes, "auto")
 }
 
+/// The same as ``fftconvolve``, which goes by blocks wherever they are faster, as ``scipy.signal.oaconvolve``.
+#[pyfunction]
+#[pyo3(signature = (in1, in2, mode="full", axes=None))]
+pub fn oaconvolve<'py>(
+    in1: &Object<'py>,
+    in2: &Object<'py>,
+    mode: &str,
+    axes: Option<&Object>,
+) -> PyResult<Object<'py>> {
+    convolve(in1, in2, mode, axes, "auto")
+}
+
+/// In floating point.
 #[pyfunction]
 pub fn convolve<'py>(
-    signal: &Array<'py>,
-    kernel: &Array,
-    axes: Vec<usize>,
+    in1: &Object<'py>,
+    in2: &Object<'py>,
     mode: &str,
+    axes: Option<&Object>,
     method: &str,
-) -> PyResult<Array<'py>> {
-    let mode = choice(
-        "mode",
-        mode,
-        &[("full", Mode::Full), ("same", Mode::Same), ("valid", Mode::Valid)],
-    )?;
+) -> PyResult<Object<'py>> {
+    let (py, first, second) = (in1.py(), array(in1)?, array(in2)?);
+    if first.ndim() != second.ndim() || first.ndim() == 0 || first.is_empty() || second.is_empty() {
+        return convert(py, "degenerate", (first, second, mode));
+    }
+    let modes = [("full", Mode::Full), ("same", Mode::Same), ("valid", Mode::Valid)];
+    let (word, mode) = modes.into_iter().find(|(word, _)| *word == mode).ok_or_else(|| {
+        PyValueError::new_err(format!(
+            "acceptable mode flags are 'valid', 'same', or 'full', not {mode:?}"
+        ))
+    })?;
     let method = choice(
         "method",
         method,
         &[("auto", Method::Auto), ("direct", Method::Direct), ("fft", Method::Fft)],
     )?;
-    let [shape, kernel_shape] = [signal.shape().to_vec(), kernel.shape().to_vec()];
-    in_samples!(signal, S => {
-        let taps = borrowed::<S>(kernel)?;
-        let taps = taps.as_slice()?;
-        let convolver = detached(signal.py(), signal.len() + taps.len(), || {
-            let auto = Convolver::along(taps, &kernel_shape, &shape, &axes, mode)?;
-            if method == Method::Auto { Ok(auto) } else { auto.with_method(method) }
-        });
-        let convolver = convolver.map_err(Raise::raised)?;
-        let out = empty(signal.dtype(), convolver.output_shape(), false)?;
-        apply(signal, &out, |signal, out| convolver.apply_into(signal, out)).map(|()| out)
+    let axes =
+        axes.map_or_else(|| Ok((0..first.ndim()).collect()), |axes| distinct_axes(&first, axes))?;
+    if axes.is_empty() {
+        return Err(PyValueError::new_err("when provided, axes cannot be empty"));
+    }
+    // The smaller is the kernel, unless the mode tells the two apart.
+    let is_swapped = mode != Mode::Same && second.len() > first.len();
+    let operands =
+        Samples::of_both(if is_swapped { [&second, &first] } else { [&first, &second] })?;
+    let sample = operands[0].sample;
+    let run =
+        in_precision!(sample, T => if sample.is_complex { run::<Complex<T>> } else { run::<T> });
+    let result = run(&operands, &axes, mode, method);
+    let is_product = axes.iter().all(|&axis| first.shape()[axis] == 1 || second.shape()[axis] == 1);
+    let are_integers = || [&first, &second].iter().all(|it| b"iu".contains(&it.dtype().kind()));
+    match result {
+        Err(error) if error.get_type(py).is(py.get_type::<PyValueError>()) => {
+            convert(py, "mismatched", (first, second, word, axes.to_vec(), error))
+        }
+        Ok(result) if is_product && are_integers() => {
+            convert(py, "product", (first, second, result))
+        }
+        result => result,
+    }
+}
+
+fn run<'py, S: Sample + Number>(
+    [signal, kernel]: &[Samples<'py>; 2],
+    axes: &Sizes,
+    mode: Mode,
+    method: Method,
+) -> PyResult<Object<'py>> {
+    let (py, shape, kernel_shape) = (signal.array.py(), signal.array.shape(), kernel.array.shape());
+    let (signal, kernel) = (values::<S>(&signal.array), values::<S>(&kernel.array));
+    let words = [&[mode as usize, method as usize, shape.len()], shape, kernel_shape, axes];
+    let recipe = Recipe::Job(words.into_iter().flatten().map(|&word| word as u64).collect());
+    let make = |_: &Recipe| Convolution::<S>::along(kernel_shape, shape, axes, mode, method);
+    with_plan(py, (recipe, kernel.len()), make, |plan| {
+        let mut results = Results::<S>::new(py, plan.output_shape())?;
+        let output = results.values();
+        let elements = signal.len().max(output.len());
+        detached(py, elements, || plan.apply_into(kernel, signal, output))
+            .map_err(Raise::raised)?;
+        results.finish()
     })
-}
-
-/// A filter of any type of sample.
-trait Stream: Send + Sync {
-    fn process(&mut self, samples: &Array, out: &Array, max_block: usize) -> PyResult<()>;
-    fn swap(&mut self, kernel: &Array, fade: usize) -> PyResult<()>;
-    fn swap_delay(&self) -> usize;
-    fn reset(&mut self);
-}
-
-impl<S: Sample + Element> Stream for TypedFilter<S> {
-    fn process(&mut self, samples: &Array, out: &Array, max_block: usize) -> PyResult<()> {
-        apply(samples, out, |samples: &[S], out: &mut [S]| {
-            let mut blocks = samples.chunks(max_block).zip(out.chunks_mut(max_block));
-            blocks.try_for_each(|(block, out)| self.process(block, out))
-        })
-    }
-
-    fn swap(&mut self, kernel: &Array, fade: usize) -> PyResult<()> {
-        let prepared = self.preparer().prepare(borrowed::<S>(kernel)?.as_slice()?);
-        prepared.and_then(|mut kernel| self.swap(&mut kernel, fade)).map_err(Raise::raised)
-    }
-
-    fn swap_delay(&self) -> usize {
-        self.swap_delay()
-    }
-
-    fn reset(&mut self) {
-        self.reset();
-    }
-}
-
-#[pyclass(module = "fourier_rs._native")]
-pub struct Filter {
-    stream: Box<dyn Stream>,
-    max_block: usize,
-}
-
-#[pymethods]
-impl Filter {
-    #[new]
-    fn new(kernel: &Array, max_block: usize) -> PyResult<Self> {
-        let stream = in_samples!(kernel, S => {
-            let filter = TypedFilter::new(borrowed::<S>(kernel)?.as_slice()?, max_block);
-            Box::new(filter.map_err(Raise::raised)?) as Box<dyn Stream>
-        });
-        Ok(Self { stream, max_block })
-    }
-
-    fn process(&mut self, samples: &Array, out: &Array) -> PyResult<()> {
-        self.stream.process(samples, out, self.max_block)
-    }
-
-    fn swap(&mut self, kernel: &Array, fade: usize) -> PyResult<()> {
-        self.stream.swap(kernel, fade)
-    }
-
-    fn swap_delay(&self) -> usize {
-        self.stream.swap_delay()
-    }
-
-    fn reset(&mut self) {
-        self.stream.reset();
-    }
 }

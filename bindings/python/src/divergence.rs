@@ -2,7 +2,6 @@
 
 use fourier_threads::rayon::prelude::*;
 use kl_divergence::{Error, Float, Rows, scaled};
-use numpy::Element;
 use numpy::prelude::*;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -10,8 +9,9 @@ use pyo3::types::PyInt;
 use smallvec::SmallVec;
 
 use crate::errors::{Raise, choice};
-use crate::package::{Object, Package};
-use crate::reals::{Kind, Reals, Results};
+use crate::package::{Object, Workers, convert, unmasked};
+use crate::reals::{Kind, Reals};
+use crate::slices::{Number, Results};
 
 /// A stack of matrices with fewer elements each is faster copied into rows than measured a matrix at a time.
 const LEAST_MATRIX: usize = 128;
@@ -95,7 +95,7 @@ impl<'py> FromPyObject<'_, 'py> for Axis<'py> {
 
 /// The arguments that `entropy` and `jensenshannon` share.
 struct Call<'a, 'py> {
-    package: Package<'a, 'py>,
+    py: Python<'py>,
     measure: Measure,
     base: Option<&'a Object<'py>>,
     keepdims: Option<&'a Object<'py>>,
@@ -109,9 +109,8 @@ impl<'py> Call<'_, 'py> {
         axis: Axis<'py>,
         omits: bool,
     ) -> PyResult<Object<'py>> {
-        let keepdims = self
-            .keepdims
-            .map_or(Ok(false), |flag| self.package.unmasked("keepdims", flag)?.is_truthy())?;
+        let keepdims =
+            self.keepdims.map_or(Ok(false), |flag| unmasked("keepdims", flag)?.is_truthy())?;
         if let ([Some(p), Some(q)], &Axis::Index(axis), false) =
             (given.map(Reals::of), &axis, omits)
             && let rank = p.array.ndim() as isize
@@ -129,7 +128,7 @@ impl<'py> Call<'_, 'py> {
         }
         let converter =
             if self.measure == Measure::JsDistance { "jensenshannon" } else { "entropy" };
-        let plain = self.package.convert(converter, (given[0], given[1], axis, keepdims, omits))?;
+        let plain = convert(self.py, converter, (given[0], given[1], axis, keepdims, omits))?;
         let (p, q, axis, shape): (Object, Object, usize, Vec<usize>) = plain.extract()?;
         self.of_plain(Reals::converted([&p, &q])?, axis, &shape)
     }
@@ -137,11 +136,13 @@ impl<'py> Call<'_, 'py> {
     /// What the results are divided by, for the base.
     fn unit(&self) -> PyResult<Option<f64>> {
         let Some(base) = self.base else { return Ok(None) };
-        let nats = self.package.unmasked("base", base)?.extract::<f64>()?.ln();
+        let nats = unmasked("base", base)?.extract::<f64>()?.ln();
         let (unit, least) =
             if self.measure == Measure::JsDistance { (nats.sqrt(), 1) } else { (nats, 0) };
         if unit.is_nan() || unit == f64::NEG_INFINITY {
-            return Err(PyValueError::new_err(format!("base must be above {least}, or None")));
+            return Err(PyValueError::new_err(format!(
+                "`base` must be a positive number, above {least}, or None"
+            )));
         }
         Ok(Some(unit))
     }
@@ -159,7 +160,7 @@ impl<'py> Call<'_, 'py> {
         }
     }
 
-    fn measured<T: Element + Float>(
+    fn measured<T: Number + Float>(
         &self,
         mut given: [Reals<'py>; 2],
         mut axis: usize,
@@ -168,7 +169,7 @@ impl<'py> Call<'_, 'py> {
     ) -> PyResult<Object<'py>> {
         let (py, rank, kind) = (given[0].array.py(), given[0].array.ndim(), wider(&given));
         let (unit, workers) =
-            (self.unit()?, self.package.workers(self.workers, given[0].array.len())?);
+            (self.unit()?, Workers::new(self.py, self.workers, given[0].array.len())?);
         let mut results = Results::<T>::new(py, shape)?;
         if given[0].array.is_empty() {
             results.values().fill(round(0.0));
@@ -210,13 +211,12 @@ fn wider(both: &[Reals; 2]) -> Kind {
 /// ``nan_policy`` is ``"omit"``. That leaves its outcome out of both.
 #[pyfunction]
 #[pyo3(
-    pass_module,
     signature = (pk, qk=None, base=None, axis=Axis::Index(0), *, nan_policy="propagate", keepdims=None, workers=None),
     text_signature = "(pk, qk=None, base=None, axis=0, *, nan_policy='propagate', keepdims=False, workers=None)"
 )]
 #[allow(clippy::too_many_arguments, reason = "they are SciPy's")]
 pub fn entropy<'py>(
-    module: &Bound<'py, PyModule>,
+    py: Python<'py>,
     pk: &Object<'py>,
     qk: Option<&Object<'py>>,
     base: Option<&Object<'py>>,
@@ -231,11 +231,7 @@ pub fn entropy<'py>(
         &[("propagate", false), ("raise", false), ("omit", true)],
     )?;
     let measure = if qk.is_some() { Measure::KlDivergence } else { Measure::Entropy };
-    Call { package: Package(module), measure, base, keepdims, workers }.along(
-        [pk, qk.unwrap_or(pk)],
-        axis,
-        omits,
-    )
+    Call { py, measure, base, keepdims, workers }.along([pk, qk.unwrap_or(pk)], axis, omits)
 }
 
 /// The Jensen-Shannon distance of two sets of weights, as ``scipy.spatial.distance.jensenshannon``.
@@ -243,12 +239,11 @@ pub fn entropy<'py>(
 /// They must be equally long along ``axis``, which may be a tuple. The other axes broadcast.
 #[pyfunction]
 #[pyo3(
-    pass_module,
     signature = (p, q, base=None, *, axis=Axis::Index(0), keepdims=None, workers=None),
     text_signature = "(p, q, base=None, *, axis=0, keepdims=False, workers=None)"
 )]
 pub fn jensenshannon<'py>(
-    module: &Bound<'py, PyModule>,
+    py: Python<'py>,
     p: &Object<'py>,
     q: &Object<'py>,
     base: Option<&Object<'py>>,
@@ -256,29 +251,25 @@ pub fn jensenshannon<'py>(
     keepdims: Option<&Object<'py>>,
     workers: Option<&Object<'py>>,
 ) -> PyResult<Object<'py>> {
-    Call { package: Package(module), measure: Measure::JsDistance, base, keepdims, workers }.along(
-        [p, q],
-        axis,
-        false,
-    )
+    Call { py, measure: Measure::JsDistance, base, keepdims, workers }.along([p, q], axis, false)
 }
 
 /// The Jensen-Shannon distance of each row of ``x`` from each row of ``y``, or of ``x`` again.
 ///
 /// The result is in double precision, as that of ``scipy.spatial.distance.cdist(x, y, "jensenshannon")``.
 #[pyfunction]
-#[pyo3(pass_module, signature = (x, y=None, *, workers=None))]
+#[pyo3(signature = (x, y=None, *, workers=None))]
 pub fn pairwise_js<'py>(
-    module: &Bound<'py, PyModule>,
+    py: Python<'py>,
     x: &Object<'py>,
     y: Option<&Object<'py>>,
     workers: Option<&Object<'py>>,
 ) -> PyResult<Object<'py>> {
-    let (py, package, y) = (x.py(), Package(module), y.unwrap_or(x));
+    let y = y.unwrap_or(x);
     let given = match [x, y].map(Reals::of) {
         [Some(x), Some(y)] => [x, y],
         _ => {
-            let (x, y): (Object, Object) = package.convert("pairwise_js", (x, y))?.extract()?;
+            let (x, y): (Object, Object) = convert(py, "pairwise_js", (x, y))?.extract()?;
             Reals::converted([&x, &y])?
         }
     };
@@ -292,7 +283,7 @@ pub fn pairwise_js<'py>(
     let rows = given[0].packed(kind, false)?;
     let others = (!x.is(y)).then(|| given[1].packed(kind, false)).transpose()?;
     let (others, out) = (others.as_ref().unwrap_or(&rows), results.values());
-    let workers = package.workers(workers, out.len().max(count + columns).saturating_mul(len))?;
+    let workers = Workers::new(py, workers, out.len().max(count + columns).saturating_mul(len))?;
     macro_rules! of {
         ($real:ty) => {{
             let (x, y) = (rows.values::<$real>(), others.values());

@@ -1,9 +1,15 @@
 //! The crates' errors, as Python's.
 
-use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 pyo3::create_exception!(fourier_rs, LengthError, PyValueError, "A length is over `MAX_LEN`.");
+pyo3::create_exception!(
+    fourier_rs,
+    PrecisionError,
+    PyTypeError,
+    "An array has long doubles, which there are no transforms of."
+);
 
 pub trait Raise {
     fn raised(self) -> PyErr;

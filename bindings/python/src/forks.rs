@@ -7,30 +7,12 @@ use numpy::prelude::*;
 use numpy::{Complex64, PyArray1};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyBool;
 
-use crate::signal::{Bands, Frames};
-use crate::transform::AxisError;
+use crate::transforms::AxisError;
 
-/// Has an argument of each type whose conversion keeps something for later calls, such as the name of a field.
+/// Has an argument of each type whose conversion keeps something for later calls.
 #[pyfunction]
-fn convert(_flag: bool, _number: Complex64, _list: Vec<usize>, _frames: Frames, _bands: Bands) {}
-
-/// Stands for any of the package's named tuples.
-#[pyclass(frozen)]
-struct AnyFields;
-
-#[pymethods]
-impl AnyFields {
-    fn __getattr__<'py>(&self, py: Python<'py>, name: &str) -> Bound<'py, PyAny> {
-        match name {
-            "window" => PyArray1::from_slice(py, &[1.0_f64]).into_any(),
-            "pad" => py.None().into_bound(py),
-            // It also passes for a number.
-            _ => PyBool::new(py, false).to_owned().into_any(),
-        }
-    }
-}
+fn convert(_flag: bool, _number: Complex64, _list: Vec<usize>) {}
 
 pub fn use_everything_once(py: Python) -> PyResult<()> {
     py.import("numpy.fft")?;
@@ -38,12 +20,13 @@ pub fn use_everything_once(py: Python) -> PyResult<()> {
     py.get_type::<AxisError>();
     let array = PyArray1::from_slice(py, &[0_usize]);
     array.dtype().itemsize();
+    array.try_readonly()?;
 
     let (convert, numpy) = (wrap_pyfunction!(convert, py)?, py.import("numpy")?);
     let (flag, number) = (numpy.getattr("True_")?, numpy.getattr("complex64")?.call0()?);
-    convert.call1((flag, number, array, AnyFields, AnyFields))?;
+    convert.call1((flag, number, array))?;
     // Raising an error has such a first time too.
-    match convert.call1((0, 0, 0, 0, 0)) {
+    match convert.call1((0, 0, 0)) {
         Err(error) if !error.is_instance_of::<PyTypeError>(py) => Err(error),
         _ => Ok(()),
     }

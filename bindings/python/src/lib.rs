@@ -1,19 +1,22 @@
-//! The compiled part of `fourier_rs`. The package checks and converts the arguments, and this passes them on.
+//! The compiled part of `fourier_rs`. It reads the arguments that are plain, and the package converts the others.
 
 mod cache;
 mod comparison;
 mod convolution;
 mod divergence;
+mod dlpack;
 mod errors;
+mod filter;
 mod forks;
 mod logits;
+mod memory;
 mod package;
 mod reals;
-mod shortcut;
+mod samples;
 mod signal;
 mod slices;
 mod strided;
-mod transform;
+mod transforms;
 
 use pyo3::prelude::*;
 
@@ -25,12 +28,14 @@ mod _native {
     use crate::{
         cache::clear_cache,
         comparison::compare_logits,
-        convolution::{Filter, convolve},
+        convolution::{convolve, fftconvolve, oaconvolve},
         divergence::{entropy, jensenshannon, pairwise_js},
+        dlpack::relabel_bfloat16,
+        filter::Filter,
         logits::{kl_gradient, kl_logits},
-        shortcut::Shortcut,
-        signal::{czt, hilbert, istft, mel, resample, stft, welch, window, zoom},
-        transform::Transform,
+        signal::frames::{istft, mel, mel_weights, stft, window},
+        signal::rows::{czt, hilbert, resample, resample_poly, zoom},
+        signal::welch::welch,
     };
 
     #[pymodule_export]
@@ -42,6 +47,9 @@ mod _native {
     #[pymodule_init]
     fn init(module: &Bound<PyModule>) -> PyResult<()> {
         crate::forks::use_everything_once(module.py())?;
+        crate::transforms::register(module.py())?;
+        module.add("converters", crate::package::converters(module.py()))?;
+        module.add("PrecisionError", module.py().get_type::<crate::errors::PrecisionError>())?;
         module.add("__version__", env!("CARGO_PKG_VERSION"))?;
         module.add("LengthError", module.py().get_type::<crate::errors::LengthError>())
     }

@@ -2,13 +2,14 @@
 
 use kl_divergence::logits::{kl_gradient_rows, kl_loss_columns, kl_loss_rows};
 use kl_divergence::{Float, Rows};
+use numpy::PyReadonlyArrayDyn;
 use numpy::prelude::*;
-use numpy::{Element, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 
-use crate::package::{Object, Package, Workers};
-use crate::reals::{Kind, Packed, Reals, Results};
-use crate::slices::{in_precision, row_len};
+use crate::package::{Object, Workers, convert, unmasked};
+use crate::reals::{Kind, Packed, Reals};
+use crate::samples::{SampleType, in_precision};
+use crate::slices::{Number, Results, row_len};
 
 /// Evaluates the body with a name for the array's logits.
 macro_rules! with_logits {
@@ -39,7 +40,7 @@ pub struct Logits<'py> {
 impl<'py> Logits<'py> {
     /// The package's converter of this name has the messages for all that can be wrong with them.
     fn of(
-        (package, converter): (Package<'_, 'py>, &str),
+        converter: &str,
         [a, b]: [&Object<'py>; 2],
         [mask, vocabulary, workers]: [Option<&Object<'py>>; 3],
     ) -> PyResult<Self> {
@@ -47,29 +48,24 @@ impl<'py> Logits<'py> {
             && a.array.shape() == b.array.shape()
         {
             let vocabulary = row_len(&a.array);
-            return Self::new(package, [a, b], vocabulary, None, workers);
+            return Self::new([a, b], vocabulary, None, workers);
         }
-        Self::converted(package, &package.convert(converter, (a, b, mask, vocabulary))?, workers)
+        Self::converted(&convert(a.py(), converter, (a, b, mask, vocabulary))?, workers)
     }
 
     /// From a tuple of the two arrays, the vocabulary and the rows to keep, all of which have been checked.
-    pub fn converted(
-        package: Package<'_, 'py>,
-        plain: &Object<'py>,
-        workers: Option<&Object<'py>>,
-    ) -> PyResult<Self> {
+    pub fn converted(plain: &Object<'py>, workers: Option<&Object<'py>>) -> PyResult<Self> {
         let (a, b, vocabulary, keep): (Object, Object, usize, Keep) = plain.extract()?;
-        Self::new(package, Reals::converted([&a, &b])?, vocabulary, keep, workers)
+        Self::new(Reals::converted([&a, &b])?, vocabulary, keep, workers)
     }
 
     fn new(
-        package: Package<'_, 'py>,
         [a, b]: [Reals<'py>; 2],
         vocabulary: usize,
         keep: Keep<'py>,
         workers: Option<&Object<'py>>,
     ) -> PyResult<Self> {
-        let workers = package.workers(workers, a.array.len())?;
+        let workers = Workers::new(a.array.py(), workers, a.array.len())?;
         Ok(Self {
             arrays: [a.packed(a.kind, false)?, b.packed(b.kind, false)?],
             vocabulary,
@@ -101,14 +97,13 @@ macro_rules! with_rows {
 
 pub(crate) use {with_logits, with_rows};
 
-fn temperature_of<'py>(package: Package<'_, 'py>, given: Option<&Object<'py>>) -> PyResult<f64> {
-    given.map_or(Ok(1.0), |given| package.unmasked("temperature", given)?.extract())
+fn temperature_of<'py>(given: Option<&Object<'py>>) -> PyResult<f64> {
+    given.map_or(Ok(1.0), |given| unmasked("temperature", given)?.extract())
 }
 
 /// The divergences of two matrices in Fortran order, whose rows lie as columns. Copying short ones would take longer
 /// than measuring them. It is `None` for other arguments, and for bad ones, whose messages then speak of rows.
 fn of_columns<'py>(
-    package: Package<'_, 'py>,
     given: [&Object<'py>; 2],
     temperature: f64,
     workers: Option<&Object<'py>>,
@@ -120,11 +115,11 @@ fn of_columns<'py>(
     if !(is_suited && are_alike && matches!(kind, Kind::F32 | Kind::F64)) {
         return Ok(None);
     }
-    let (py, workers) = (a.array.py(), package.workers(workers, a.array.len())?);
+    let (py, workers) = (a.array.py(), Workers::new(a.array.py(), workers, a.array.len())?);
     let (a, b, mut results) =
         (a.packed(kind, true)?, b.packed(kind, true)?, Results::new(py, &[count])?);
     let loss = results.values();
-    let done = in_precision!(&a.array, T => {
+    let done = in_precision!(SampleType::of(&a.array)?.0, T => {
         let (a, b) = (a.values::<T>(), b.values());
         workers.run(py, &mut || kl_loss_columns(Rows::new(a, count)?, Rows::new(b, count)?, temperature, loss))
     });
@@ -140,12 +135,10 @@ fn of_columns<'py>(
 /// and its result is NaN. With ``vocabulary``, only that many columns count, so the two widths may differ.
 #[pyfunction]
 #[pyo3(
-    pass_module,
     signature = (a, b, temperature=None, *, mask=None, vocabulary=None, workers=None),
     text_signature = "(a, b, temperature=1, *, mask=None, vocabulary=None, workers=None)"
 )]
 pub fn kl_logits<'py>(
-    module: &Bound<'py, PyModule>,
     a: &Object<'py>,
     b: &Object<'py>,
     temperature: Option<&Object<'py>>,
@@ -153,14 +146,14 @@ pub fn kl_logits<'py>(
     vocabulary: Option<&Object<'py>>,
     workers: Option<&Object<'py>>,
 ) -> PyResult<Object<'py>> {
-    let temperature = temperature_of(Package(module), temperature)?;
+    let temperature = temperature_of(temperature)?;
     if mask.is_none()
         && vocabulary.is_none()
-        && let Some(losses) = of_columns(Package(module), [a, b], temperature, workers)?
+        && let Some(losses) = of_columns([a, b], temperature, workers)?
     {
         return Ok(losses);
     }
-    let logits = Logits::of((Package(module), "kl_logits"), [a, b], [mask, vocabulary, workers])?;
+    let logits = Logits::of("kl_logits", [a, b], [mask, vocabulary, workers])?;
     let mut results = Results::new(a.py(), logits.rows())?;
     let loss = results.values();
     with_rows!(&logits, |a, b, keep| kl_loss_rows(a, b, temperature, keep, loss))?;
@@ -180,27 +173,25 @@ pub fn kl_logits<'py>(
 /// A row where ``mask`` is false or 0 may hold anything, and has zeros for both, so that they can be summed.
 #[pyfunction]
 #[pyo3(
-    pass_module,
     signature = (teacher, student, temperature=None, mask=None, *, workers=None),
     text_signature = "(teacher, student, temperature=1, mask=None, *, workers=None)"
 )]
 pub fn kl_gradient<'py>(
-    module: &Bound<'py, PyModule>,
+    py: Python<'py>,
     teacher: &Object<'py>,
     student: &Object<'py>,
     temperature: Option<&Object<'py>>,
     mask: Option<&Object<'py>>,
     workers: Option<&Object<'py>>,
 ) -> PyResult<(Object<'py>, Object<'py>)> {
-    let temperature = temperature_of(Package(module), temperature)?;
-    let logits =
-        Logits::of((Package(module), "kl_gradient"), [teacher, student], [mask, None, workers])?;
+    let temperature = temperature_of(temperature)?;
+    let logits = Logits::of("kl_gradient", [teacher, student], [mask, None, workers])?;
     let gradient =
         if logits.arrays[1].kind == Kind::F64 { gradient::<f64> } else { gradient::<f32> };
-    gradient(module.py(), &logits, temperature)
+    gradient(py, &logits, temperature)
 }
 
-fn gradient<'py, G: Element + Float>(
+fn gradient<'py, G: Number + Float>(
     py: Python<'py>,
     logits: &Logits,
     temperature: f64,

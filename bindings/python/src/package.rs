@@ -1,52 +1,74 @@
-//! The way back to `fourier_rs.divergence`, which converts or refuses the arguments that are not plain.
+//! The way back to the package, which converts or refuses the arguments that are not plain.
+
+use std::sync::OnceLock;
 
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyInt};
 
-use crate::slices::detached;
+use crate::slices::{Array, TINY, detached};
 
 pub type Object<'py> = Bound<'py, PyAny>;
 
-/// The crate wakes no thread for fewer values.
-const LEAST_SHARED: usize = 1 << 16;
+/// The functions that the package's modules put there as they are imported, by name.
+pub fn converters(py: Python<'_>) -> &Bound<'_, PyDict> {
+    static CONVERTERS: OnceLock<Py<PyDict>> = OnceLock::new();
+    CONVERTERS.get_or_init(|| PyDict::new(py).unbind()).bind(py)
+}
 
-/// This module, to which the package has given its converters.
-#[derive(Clone, Copy)]
-pub struct Package<'a, 'py>(pub &'a Bound<'py, PyModule>);
+pub fn convert<'py>(
+    py: Python<'py>,
+    name: &str,
+    arguments: impl PyCallArgs<'py>,
+) -> PyResult<Object<'py>> {
+    converters(py).as_any().get_item(name)?.call1(arguments)
+}
 
-impl<'py> Package<'_, 'py> {
-    pub fn convert(self, name: &str, arguments: impl PyCallArgs<'py>) -> PyResult<Object<'py>> {
-        self.0.getattr("converters")?.get_item(name)?.call1(arguments)
-    }
-
-    /// The same single value, unless it has a mask that taking it as a number would drop.
-    pub fn unmasked<'a>(self, name: &str, value: &'a Object<'py>) -> PyResult<&'a Object<'py>> {
-        if value.is_instance_of::<numpy::PyUntypedArray>() {
-            self.convert("single", (name, value))?;
-        }
-        Ok(value)
-    }
-
-    /// The threads for work on so many values.
-    pub fn workers(self, given: Option<&Object<'py>>, values: usize) -> PyResult<Workers> {
-        let count = match given {
-            None if values < LEAST_SHARED => 1,
-            _ => self.convert("threads", (given,))?.extract()?,
-        };
-        Ok(Workers { count: if values < LEAST_SHARED { 1 } else { count }, values })
+/// The array of any library, or nested sequences, as NumPy's own type.
+pub fn array<'py>(given: &Object<'py>) -> PyResult<Array<'py>> {
+    match given.cast_exact() {
+        Ok(array) => Ok(Array::clone(array)),
+        Err(_) => Ok(convert(given.py(), "array", (given,))?.cast_into()?),
     }
 }
 
+/// The same single value, unless it has a mask that taking it as a number would drop.
+pub fn unmasked<'a, 'py>(name: &str, value: &'a Object<'py>) -> PyResult<&'a Object<'py>> {
+    if value.is_instance_of::<numpy::PyUntypedArray>() {
+        convert(value.py(), "single", (name, value))?;
+    }
+    Ok(value)
+}
+
+/// The threads for work on so many values.
 #[derive(Clone, Copy)]
 pub struct Workers {
-    count: usize,
+    pub count: usize,
     values: usize,
 }
 
 impl Workers {
-    /// Every call of the crate goes through this, or it would start rayon's global pool. The work is `dyn`, so that
-    /// the way into a pool is not compiled for each pair of types.
+    /// From an argument `workers`.
+    pub fn new<'py>(py: Python<'py>, given: Option<&Object<'py>>, values: usize) -> PyResult<Self> {
+        let plain = |given: &Object| given.cast_exact::<PyInt>().ok()?.extract().ok();
+        let count = match given {
+            // No crate wakes a thread for so little, so the default need not be looked up.
+            None if values < TINY => 1,
+            None => convert(py, "default workers", ())?.extract()?,
+            Some(given) => match plain(given) {
+                Some(count @ 1..) => count,
+                _ => convert(py, "workers", (unmasked("workers", given)?,))?.extract()?,
+            },
+        };
+        Ok(Self { count, values })
+    }
+
+    /// Every call of `kl-divergence` goes through this, or it would start rayon's global pool. The work is `dyn`, so
+    /// that the way into a pool is not compiled for each pair of types.
     pub fn run<R: Send>(self, py: Python, work: &mut (dyn FnMut() -> R + Send)) -> R {
-        detached(py, self.values, || fourier_threads::limited_to(self.count, work))
+        /// That crate wakes no thread for fewer values.
+        const LEAST_SHARED: usize = 1 << 16;
+        let count = if self.values < LEAST_SHARED { 1 } else { self.count };
+        detached(py, self.values, || fourier_threads::limited_to(count, work))
     }
 }

@@ -1,4 +1,4 @@
-//! Arrays of weights and of logits, and the arrays that are made for their results.
+//! Arrays of weights and of logits.
 
 #![allow(unsafe_code, reason = "the `numpy` crate's views cost more than a short measure")]
 
@@ -6,12 +6,12 @@ use numpy::npyffi::{
     NPY_ARRAY_ALIGNED, NPY_ARRAY_C_CONTIGUOUS, NPY_ARRAY_F_CONTIGUOUS, PY_ARRAY_API,
 };
 use numpy::prelude::*;
-use numpy::{Element, PyArrayDescr, dtype};
+use numpy::{PyArrayDescr, dtype};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::slices::Array;
-use crate::strided::{empty, first};
+use crate::strided::first;
 
 /// The narrowest type that the crate reads and that holds an array's numbers.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +30,12 @@ impl Kind {
             Self::F64 => 8,
         }
     }
+}
+
+/// That of `ml_dtypes`, or the record of one field that the package gives a tensor of another library.
+fn is_bfloat16(dtype: &Bound<PyArrayDescr>) -> bool {
+    let is_record = || dtype.names().is_some_and(|names| names == ["bfloat16"]);
+    dtype.typeobj().name().is_ok_and(|name| name == "bfloat16") || is_record()
 }
 
 /// A NumPy array of real numbers, with at least one axis.
@@ -55,7 +61,7 @@ impl<'py> Reals<'py> {
             (b'f', _) => Kind::F32,
             (b'd', _) | (_, b'i' | b'u' | b'b') => Kind::F64,
             (b'e', _) => Kind::F16,
-            _ if own.typeobj().name().ok()? == "bfloat16" && own.itemsize() == 2 => Kind::Bf16,
+            _ if is_bfloat16(&own) && own.itemsize() == 2 => Kind::Bf16,
             _ => return None,
         };
         let is_plain = array.ndim() > 0 && own.is_native_byteorder() != Some(false);
@@ -102,35 +108,5 @@ impl Packed<'_> {
         }
         // SAFETY: the array is contiguous and aligned, and its elements are numbers of this size.
         unsafe { std::slice::from_raw_parts(first(&self.array), self.array.len()) }
-    }
-}
-
-/// A new array that nothing else refers to. A lack of memory for it is NumPy's `MemoryError`.
-pub struct Results<'py, T> {
-    array: Array<'py>,
-    kind: std::marker::PhantomData<T>,
-}
-
-impl<'py, T: Element + kl_divergence::Float> Results<'py, T> {
-    pub fn new(py: Python<'py>, shape: &[usize]) -> PyResult<Self> {
-        Ok(Self { array: empty(dtype::<T>(py), shape, false)?, kind: Default::default() })
-    }
-
-    /// The crate writes each before it reads any.
-    pub fn values(&mut self) -> &mut [T] {
-        // SAFETY: NumPy made it contiguous and aligned, and any bits are a valid `T`.
-        unsafe { std::slice::from_raw_parts_mut(first(&self.array), self.array.len()) }
-    }
-
-    /// A scalar, if it has no axes.
-    pub fn finish(self) -> PyResult<Bound<'py, PyAny>> {
-        let py = self.array.py();
-        // SAFETY: NumPy takes over the array, and gives an object or an exception.
-        unsafe {
-            Bound::from_owned_ptr_or_err(
-                py,
-                PY_ARRAY_API.PyArray_Return(py, self.array.into_ptr().cast()),
-            )
-        }
     }
 }

@@ -1,16 +1,26 @@
-//! Contiguous arrays as slices, for the calls that take no strides.
+//! Contiguous arrays as slices, for the calls that take no strides, and work on them without the GIL.
 
+#![allow(unsafe_code, reason = "the `numpy` crate's views cost as much as a short call")]
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use fourier::Complex;
+use numpy::npyffi::PY_ARRAY_API;
 use numpy::prelude::*;
-use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
+use numpy::{Element, PyUntypedArray, dtype};
 use pyo3::marker::Ungil;
 use pyo3::prelude::*;
 
 use crate::errors::Raise;
+use crate::strided::{empty, first};
 
 pub type Array<'py> = Bound<'py, PyUntypedArray>;
 
 /// On fewer elements than this, the work takes less time than getting the GIL back might.
 pub const TINY: usize = 2048;
+/// A long call looks for signals, such as Ctrl-C, after work on about so many elements.
+pub const BETWEEN_SIGNALS: usize = 1 << 24;
 
 /// Does work on so many elements without the GIL, unless it is tiny.
 #[inline]
@@ -18,54 +28,74 @@ pub fn detached<R: Ungil>(py: Python, elements: usize, work: impl FnOnce() -> R 
     if elements < TINY { work() } else { py.detach(work) }
 }
 
-pub fn is_single(array: &Array) -> bool {
-    matches!(array.dtype().char(), b'f' | b'F')
-}
-
-/// Evaluates the body with a name for the array's real type.
-macro_rules! in_precision {
-    ($array:expr, $real:ident => $body:expr) => {
-        if $crate::slices::is_single($array) {
-            type $real = f32;
-            $body
-        } else {
-            type $real = f64;
-            $body
+/// Does `work` on `count` things of so many elements each, a range at a time, and looks for signals in between.
+pub fn in_turns<E: Raise + Send>(
+    py: Python,
+    (count, elements): (usize, usize),
+    work: &mut (dyn FnMut(Range<usize>) -> Result<(), E> + Send),
+) -> PyResult<()> {
+    let turn = BETWEEN_SIGNALS.div_ceil(elements.max(1));
+    (0..count).step_by(turn).try_for_each(|start| {
+        if start > 0 {
+            py.check_signals()?;
         }
-    };
-}
-pub(crate) use in_precision;
-
-pub fn borrowed<'py, X: Element>(array: &Array<'py>) -> PyResult<PyReadonlyArrayDyn<'py, X>> {
-    Ok(array.cast::<PyArrayDyn<X>>()?.try_readonly()?)
+        let things = start..count.min(start + turn);
+        detached(py, things.len().saturating_mul(elements), || work(things)).map_err(Raise::raised)
+    })
 }
 
-/// Does `work` on the elements of an input and of an output.
-pub fn apply<X: Element, Y: Element, R: Send, E: Raise + Send>(
-    input: &Array,
-    output: &Array,
-    work: impl FnOnce(&[X], &mut [Y]) -> Result<R, E> + Send,
-) -> PyResult<R> {
-    let (py, input) = (input.py(), borrowed(input)?);
-    let mut output = output.cast::<PyArrayDyn<Y>>()?.try_readwrite()?;
-    let (input, output) = (input.as_slice()?, output.as_slice_mut()?);
-    detached(py, input.len() + output.len(), || work(input, output)).map_err(Raise::raised)
+/// A type of which any bits are a value.
+pub trait Number: Element + Copy {}
+
+impl Number for f32 {}
+impl Number for f64 {}
+impl Number for Complex<f32> {}
+impl Number for Complex<f64> {}
+
+/// The elements of an array that has been packed in this type.
+pub fn values<'a, X: Number>(array: &'a Array) -> &'a [X] {
+    if array.is_empty() {
+        // NumPy calls it aligned, wherever it is.
+        return &[];
+    }
+    assert!(
+        array.is_c_contiguous() && array.is_aligned() && array.dtype().itemsize() == size_of::<X>()
+    );
+    // SAFETY: that was just checked.
+    unsafe { std::slice::from_raw_parts(first(array), array.len()) }
+}
+
+/// A new array that nothing else refers to. A lack of memory for it is NumPy's `MemoryError`.
+pub struct Results<'py, T> {
+    array: Array<'py>,
+    kind: PhantomData<T>,
+}
+
+impl<'py, T: Number> Results<'py, T> {
+    pub fn new(py: Python<'py>, shape: &[usize]) -> PyResult<Self> {
+        Ok(Self { array: empty(dtype::<T>(py), shape, false)?, kind: PhantomData })
+    }
+
+    /// The crates write each before they read any.
+    pub fn values(&mut self) -> &mut [T] {
+        // SAFETY: NumPy made it contiguous and aligned, and any bits are a valid `T`.
+        unsafe { std::slice::from_raw_parts_mut(first(&self.array), self.array.len()) }
+    }
+
+    /// A scalar, if it has no axes.
+    pub fn finish(self) -> PyResult<Bound<'py, PyAny>> {
+        let py = self.array.py();
+        // SAFETY: NumPy takes over the array, and gives an object or an exception.
+        unsafe {
+            Bound::from_owned_ptr_or_err(
+                py,
+                PY_ARRAY_API.PyArray_Return(py, self.array.into_ptr().cast()),
+            )
+        }
+    }
 }
 
 /// The length of its last axis.
 pub fn row_len(array: &Array) -> usize {
     array.shape().last().copied().unwrap_or(1)
-}
-
-/// Pairs the parts of an input with those of an output, when each has `count` of the same length.
-pub fn parts<'a, X, Y>(
-    count: usize,
-    input: &'a [X],
-    output: &'a mut [Y],
-) -> impl Iterator<Item = (&'a [X], &'a mut [Y])> {
-    let [from, to] = [input.len(), output.len()].map(|len| len / count.max(1));
-    output
-        .chunks_mut(to.max(1))
-        .enumerate()
-        .map(move |(part, output)| (&input[part * from..][..from], output))
 }

@@ -3,15 +3,19 @@
 #![allow(unsafe_code, reason = "the `numpy` crate's views cost as much as a short transform")]
 
 use std::ops::Range;
+use std::ptr::null_mut;
 
 use numpy::PyArrayDescr;
 use numpy::npyffi::{
-    _PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE, PY_ARRAY_API, PyArrayObject_fields,
+    _PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE, NpyTypes, PY_ARRAY_API, PyArrayObject_fields,
+    get_type_object,
 };
 use numpy::prelude::*;
 use pyo3::prelude::*;
 
 use crate::slices::Array;
+
+pub type Sizes = smallvec::SmallVec<[usize; 4]>;
 
 fn fields<'a>(array: &'a Array) -> &'a PyArrayObject_fields {
     // SAFETY: it is a live array.
@@ -60,5 +64,53 @@ pub fn empty<'py>(
         let array =
             PY_ARRAY_API.PyArray_Empty(py, rank, lens, dtype.into_dtype_ptr(), is_fortran.into());
         Ok(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked())
+    }
+}
+
+/// As `numpy.zeros`.
+pub fn zeros<'py>(
+    dtype: Bound<'py, PyArrayDescr>,
+    shape: &[usize],
+    is_fortran: bool,
+) -> PyResult<Array<'py>> {
+    let (py, rank, lens) = (dtype.py(), shape.len() as _, shape.as_ptr().cast_mut().cast());
+    // SAFETY: as for `empty`.
+    unsafe {
+        let array =
+            PY_ARRAY_API.PyArray_Zeros(py, rank, lens, dtype.into_dtype_ptr(), is_fortran.into());
+        Ok(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked())
+    }
+}
+
+/// Converts the elements whose indices both arrays have. They are of one rank, and `to` is writable.
+pub fn copy_corner<'py>(from: &Array<'py>, to: &Array<'py>) -> PyResult<()> {
+    assert!(from.ndim() == to.ndim() && is_writable(to));
+    let (py, shape) =
+        (from.py(), Sizes::from_iter(from.shape().iter().zip(to.shape()).map(|(a, b)| *a.min(b))));
+    // SAFETY: each view lies within an array that outlives it. NumPy only reads so many lengths and strides, and takes
+    // over the dtype.
+    unsafe {
+        let corner = |array: &Array<'py>| match array.shape() == &shape[..] {
+            true => Ok(array.clone().into_any()),
+            false => Bound::from_owned_ptr_or_err(
+                py,
+                PY_ARRAY_API.PyArray_NewFromDescr(
+                    py,
+                    get_type_object(py, NpyTypes::PyArray_Type),
+                    array.dtype().into_dtype_ptr(),
+                    shape.len() as _,
+                    shape.as_ptr().cast_mut().cast(),
+                    array.strides().as_ptr().cast_mut(),
+                    first(array),
+                    fields(array).flags & NPY_ARRAY_WRITEABLE,
+                    null_mut(),
+                ),
+            ),
+        };
+        let (from, to) = (corner(from)?, corner(to)?);
+        match PY_ARRAY_API.PyArray_CopyInto(py, to.as_ptr().cast(), from.as_ptr().cast()) {
+            0 => Ok(()),
+            _ => Err(PyErr::fetch(py)),
+        }
     }
 }

@@ -1,4 +1,4 @@
-"""What the two plug-ins do with the tests that they leave out, which are named by a pattern and have a reason."""
+"""What the plug-ins do with the tests that they leave out, which are named by a pattern and have a reason."""
 
 from fnmatch import fnmatch
 
@@ -8,7 +8,7 @@ import pytest
 def skip(items, left_out):
     for item in items:
         for pattern, reason in left_out.items():
-            if fnmatch(f"{item.path.name}::{item.name}", pattern):
+            if any(fnmatch(f"{owner}::{item.name}", pattern) for owner in (item.path.name, item.parent.name)):
                 item.add_marker(pytest.mark.skip(reason=reason))
 
 

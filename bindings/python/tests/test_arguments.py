@@ -69,7 +69,9 @@ def check_alike(ours, theirs, *args, **kwargs):
 @pytest.mark.parametrize("kind", INPUTS)
 @pytest.mark.parametrize("name", ["fft", "ifft2", "rfft", "irfft", "hfft", "dct", "idstn"])
 def test_inputs(name, kind):
-    check_alike(getattr(fft, name), getattr(scipy.fft, name), INPUTS[kind])
+    theirs = getattr(scipy.fft, name)
+    # SciPy 1.18 refuses strides that are not whole elements.
+    check_alike(getattr(fft, name), (lambda x: theirs(x.copy())) if kind == "field" else theirs, INPUTS[kind])
     if hasattr(np.fft, name) and kind != "float16":
         check_alike(getattr(numpy_fft, name), getattr(np.fft, name), INPUTS[kind])
     assert np.array_equal(INPUTS["tensor"].data, X + 1j)
@@ -123,5 +125,57 @@ def test_functions_have_the_names_and_the_arguments_of_those_that_they_replace()
         for name in (name for name in ours.__all__ if name in theirs.__all__ and "freq" not in name):
             function = getattr(ours, name)
             both = [inspect.signature(f).parameters.values() for f in (function, getattr(theirs, name))]
-            assert [(p.name, p.default) for p in both[0]] == [(p.name, p.default) for p in both[1]]
+            extra = [("out", None)] if ours is fft and inspect.isbuiltin(function) else []
+            assert [(p.name, p.default) for p in both[0]] == [(p.name, p.default) for p in both[1]] + extra
             assert function.__name__ == name and function.__doc__ and pickle.loads(pickle.dumps(function)) is function
+
+
+@pytest.mark.parametrize("name", ["fft", "ifft2", "rfft", "irfftn", "hfft", "dct", "idstn"])
+def test_out_gets_the_result_whatever_its_layout_or_precision(name):
+    function, lens = getattr(fft, name), {"s": (7, 8)} if name[-1] in "2n" else {"n": 13}
+    for kwargs in ({}, lens):
+        expected = getattr(scipy.fft, name)(X, **kwargs)
+        wide, narrow = (
+            np.full((*expected.shape, 2), np.nan, expected.dtype),
+            expected.dtype.char.translate({68: 70, 100: 102}),
+        )
+        for out in (wide[..., 0], np.full_like(expected, np.nan, order="F"), np.full_like(expected, np.nan, narrow)):
+            assert function(X, **kwargs, out=out) is out
+            np.testing.assert_allclose(out, expected, atol=100 * np.finfo(out.dtype).eps)
+        assert np.isnan(wide[..., 1]).all()
+    with pytest.raises(ValueError, match="wrong shape"):
+        function(X, out=np.empty((2, 2), complex))
+
+
+def test_out_may_be_the_input_or_overlap_it():
+    memory = (X + 1j).ravel()
+    for given, out in ((slice(0, 32), slice(0, 32)), (slice(0, 32), slice(5, 37)), (slice(31, None, -1), slice(0, 32))):
+        expected = np.fft.fft(memory[given])
+        np.testing.assert_allclose(fft.fft(memory[given], out=memory[out]), expected, atol=1e-11)
+
+
+def test_drawn_lengths_axes_types_and_orders():
+    rng = np.random.default_rng(2)
+    for _ in range(1500):
+        shape = rng.integers(2, 9, rng.integers(1, 5))
+        x = (rng.uniform(-9, 9, shape) + 1j * rng.uniform(-9, 9, shape)).transpose(rng.permutation(len(shape)))
+        dtype = np.dtype(rng.choice(["i2", "f4", "f8", "c8", "c16", ">f8"]))
+        x = (x if dtype.kind == "c" else x.real).astype(dtype)[:: rng.choice([1, -1])]
+        axes = rng.permutation(x.ndim)[: rng.integers(1, x.ndim + 1)].tolist()
+        name, kept = rng.choice(["fftn", "ifftn", "rfftn", "irfftn", "hfftn", "ihfftn", "dctn", "idstn"]), x.copy()
+        kwargs = {"s": rng.integers(2, 12, len(axes)).tolist(), "axes": axes, "norm": rng.choice(["ortho", "forward"])}
+        try:
+            expected = getattr(scipy.fft, name)(x.astype(dtype.newbyteorder("=")), **kwargs)
+        except TypeError:
+            continue
+        result = getattr(fft, name)(x, **kwargs)
+        assert (result.shape, result.dtype) == (expected.shape, expected.dtype) and result.flags.c_contiguous
+        assert np.linalg.norm(result - expected) <= 20 * np.finfo(result.dtype).eps * np.linalg.norm(expected)
+        assert np.array_equal(x, kept)
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_a_call_that_is_cut_into_parts_has_every_one(axis):
+    x = np.random.default_rng(1).random((4100, 4200), np.float32)[::-1]
+    result, expected = fft.dct(x, axis=axis, norm="ortho"), scipy.fft.dct(x, axis=axis, norm="ortho")
+    assert np.abs(result - expected).max() < 1e-4

@@ -203,7 +203,7 @@ def test_each_function_describes_itself_and_can_be_pickled(function):
 @pytest.mark.parametrize("base", [0, -2, np.nan])
 def test_a_bad_base_is_refused(base):
     for function in (divergence.entropy, divergence.jensenshannon):
-        with pytest.raises(ValueError, match="base must be above"):
+        with pytest.raises(ValueError, match="`base` must be a positive number"):
             function(P, Q, base)
 
 

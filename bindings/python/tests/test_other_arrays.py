@@ -1,5 +1,6 @@
 """Subclasses of NumPy's array, and the arrays of other libraries."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import numpy as np
 import pytest
 import scipy.fft
 from astropy import units
-from fourier_rs import fft, numpy_fft
+from fourier_rs import divergence, fft, numpy_fft, signal
 
 X = np.random.default_rng(1).uniform(-1, 1, (4, 6))
 NAMES = [name for name in numpy_fft.__all__ if "freq" not in name and "shift" not in name]
@@ -77,3 +78,61 @@ def test_scipy_answers_a_foreign_array_in_kind_while_we_are_its_back_end():
         assert type(scipy.fft.rfft(x)) is type(scipy.signal.fftconvolve(x, x)) is type(x)
     """
     subprocess.run([sys.executable, "-c", code], check=True, env={**os.environ, "SCIPY_ARRAY_API": "1"})
+
+
+class Exporter:
+    """A tensor with nothing but DLPack. It can call 16-bit integers ``bfloat16``, as PyTorch calls its own."""
+
+    def __init__(self, array, is_bfloat16=False, is_old=False):
+        self.array, self.is_bfloat16, self.is_old = array, is_bfloat16, is_old
+
+    def __dlpack_device__(self):
+        return self.array.__dlpack_device__()
+
+    def __dlpack__(self, **options):
+        capsule = self.array.__dlpack__(**({} if self.is_old else options))
+        pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+            ("PyCapsule_GetPointer", ctypes.pythonapi)
+        )
+        code = pointer(capsule, b"dltensor") + 20 if self.is_old else pointer(capsule, b"dltensor_versioned") + 52
+        if self.is_bfloat16:
+            ctypes.c_uint8.from_address(code).value = 4
+        return capsule
+
+
+CALLS = {
+    "rfft": fft.rfft,
+    "numpy's fft2": numpy_fft.fft2,
+    "stft": lambda x: signal.stft(x, n_fft=4),
+    "istft": signal.istft,
+    "mfcc": lambda x: signal.mfcc(y=x, n_fft=8, hop_length=2, n_mels=2),
+    "fftconvolve": lambda x: signal.fftconvolve(x, x),
+    "correlate": lambda x: signal.correlate(x, x),
+    "welch": lambda x: signal.welch(x, nperseg=4)[1],
+    "resample": lambda x: signal.resample(x, 7),
+    "resample_poly": lambda x: signal.resample_poly(x, 2, 3),
+    "hilbert": signal.hilbert,
+    "czt": signal.czt,
+    "Filter": lambda x: signal.Filter(x, channels=6).process(x),
+    "entropy": divergence.entropy,
+    "kl_logits": lambda x: divergence.kl_logits(x, X),
+    "kl_gradient": lambda x: divergence.kl_gradient(X, x)[1],
+    "compare_logits": lambda x: divergence.compare_logits(x, X).kl_divergence,
+}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_tensors_of_any_library(name):
+    bits = (np.abs(X.T, dtype="f", order="C").view(np.uint32) >> 16).astype(np.uint16).T
+    x = (bits.astype(np.uint32) << 16).view("f")
+    expected = CALLS[name](x)
+    for tensor in (
+        Exporter(x),
+        Exporter(bits, True),
+        Exporter(bits, True, True),
+        array_api_strict.asarray(x),
+        memoryview(x),
+    ):
+        result = CALLS[name](tensor)
+        assert type(result) is np.ndarray
+        np.testing.assert_allclose(result, expected, rtol=1e-5, atol=1e-6)

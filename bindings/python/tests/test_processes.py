@@ -41,8 +41,12 @@ def test_only_numpy_is_imported():
     run("assert 'scipy' not in sys.modules")
 
 
-def test_the_gil_is_released():
-    run("""
+@pytest.mark.parametrize("call", ["fft.rfft(x)", "Filter(x.ravel())", "kept.swap(x[0]), kept.reset()"])
+def test_the_gil_is_released(call):
+    run(f"""
+        from fourier_rs.signal import Filter
+        kept = Filter(x.ravel())
+        kept.process(x[0])
         sys.setswitchinterval(1000)
         gate, seen = threading.Lock(), []
         gate.acquire()
@@ -51,7 +55,7 @@ def test_the_gil_is_released():
         for _ in range(2000):
             if seen:
                 break
-            fft.rfft(x)
+            {call}
         assert seen
     """)
 
@@ -151,4 +155,60 @@ def test_a_lack_of_memory_for_a_plan_is_a_memory_error():
             assert fft.fft([1, 1])[0] == 2
         else:
             assert False
+    """)
+
+
+@on_linux
+def test_a_loop_over_two_plans_that_pass_the_limit_of_the_cache_plans_once(monkeypatch):
+    # The C library then maps each large allocation afresh, so a new plan shows as page faults.
+    monkeypatch.setenv("MALLOC_MMAP_THRESHOLD_", "65536")
+    run("""
+        z = np.zeros(4_000_037)
+        def faults_of_a_turn():
+            before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+            fft.dct(z, 4, out=z), fft.dst(z, 1, out=z)
+            return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
+        first = faults_of_a_turn()
+        assert int(open("/proc/self/statm").read().split()[1]) * resource.getpagesize() > 400 << 20
+        assert faults_of_a_turn() < first / 100
+    """)
+
+
+@on_linux
+def test_filters_do_not_push_plans_out_of_the_cache(monkeypatch):
+    monkeypatch.setenv("MALLOC_MMAP_THRESHOLD_", "65536")
+    run("""
+        from fourier_rs.signal import Filter
+        filters, z = [Filter(np.ones(1 << 20)) for _ in range(12)], np.zeros(50_000, complex)
+        assert int(open("/proc/self/statm").read().split()[1]) * resource.getpagesize() > 300 << 20
+        def faults_of_a_turn():
+            before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+            for n in range(40_000, 40_010):
+                fft.fft(z[:n], out=z[:n])
+            return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
+        first = faults_of_a_turn()
+        assert faults_of_a_turn() < first / 10
+    """)
+
+
+@on_linux
+@pytest.mark.parametrize(
+    "call",
+    [
+        "fft.fft(rows, out=rows)",
+        "signal.welch(rows.real, nperseg=1024, noverlap=1000)",
+        "signal.resample(rows.real, 5, axis=1)",
+    ],
+)
+def test_a_call_on_many_rows_looks_for_signals(call):
+    # A handler runs twice at one instruction only if the compiled part looks for signals.
+    run(f"""
+        import signal as signals
+        from fourier_rs import signal
+        rows, turns = np.ones((10_000, 4099), np.complex64), []
+        signals.signal(signals.SIGALRM, lambda *_: turns.append(sys._getframe(1).f_lasti))
+        signals.setitimer(signals.ITIMER_REAL, 0.02, 0.02)
+        {call}
+        signals.setitimer(signals.ITIMER_REAL, 0)
+        assert max(map(turns.count, turns)) >= 2, turns
     """)

@@ -13,12 +13,14 @@ def noise(shape, dtype="d"):
     return (parts[0] + 1j * parts[1] if np.dtype(dtype).kind == "c" else parts[0]).astype(dtype)
 
 
-def check(ours, theirs, *args, units=50, **kwargs):
+def check(ours, theirs, *args, units=50, precision=None, **kwargs):
+    """``precision`` is that of an input, where theirs rounds to that on the way to a wider result."""
     results = [function(*args, **kwargs) for function in (ours, theirs)]
     for result, expected in zip(*(r if isinstance(r, tuple) else (r,) for r in results), strict=True):
         assert (result.shape, result.dtype) == (expected.shape, expected.dtype)
         if expected.dtype.kind in "fc":
-            assert np.linalg.norm(result - expected) <= units * np.finfo(expected.dtype).eps * np.linalg.norm(expected)
+            unit = np.finfo(expected.dtype if precision is None else precision).eps
+            assert np.linalg.norm(result - expected) <= units * unit * np.linalg.norm(expected)
         else:
             assert np.array_equal(result, expected)
 
@@ -111,20 +113,10 @@ def test_welch(kwargs, dtype):
     like_scipy("welch", noise((9, 3000), dtype), **kwargs)
 
 
-def test_what_we_lack_is_an_error():
+def test_bad_arguments_are_errors():
     x = noise((600,))
     for call in (
-        lambda: signal.welch(x + 1j),
-        lambda: signal.welch(x, return_onesided=False),
-        lambda: signal.welch(x, detrend=np.negative),
-        lambda: signal.resample(x, 9, window="hann"),
-        lambda: signal.resample(x, 9, domain="freq"),
-        lambda: signal.melspectrogram(y=x, norm=1),
-    ):
-        with pytest.raises(NotImplementedError):
-            call()
-    for call in (
-        lambda: signal.welch(x, window="parzen"),
+        lambda: signal.welch(x, window="none such"),
         lambda: signal.welch(x, noverlap=256),
         lambda: signal.resample(x, 2**40),
         lambda: signal.hilbert(x, 0),

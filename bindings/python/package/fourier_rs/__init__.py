@@ -7,8 +7,7 @@ spectrograms, and ``divergence`` has entropies and the comparison of logits.
 import os
 
 from . import divergence, fft, numpy_fft, signal
-from ._arrays import PrecisionError
-from ._native import MAX_LEN, LengthError, __version__, clear_cache
+from ._native import MAX_LEN, LengthError, PrecisionError, __version__, clear_cache
 
 __all__ = [
     "MAX_LEN",

@@ -34,7 +34,7 @@ impl<T: Float> Blocks<T> {
     /// The kernel must be finite. It is `usual` if each of the paired axes' kernels is known to need no scaling.
     pub fn new(
         axes: &[ConvolvedAxis],
-        sides: &Sides,
+        (sides, fused): (&Sides, Arc<FusedBlock<T>>),
         parts: usize,
         kernel: &[T],
         usual: bool,
@@ -47,7 +47,6 @@ impl<T: Float> Blocks<T> {
             .map(|(axis, &len)| Cut::wrapping(axis, len, sides.unit))
             .collect();
         let cuts = Cuts::new((internals.sums)(model.machine.isa), all, parts, true);
-        let fused = (internals.block)(model, sides.slots, parts == 1, sides.across)?;
         let last = axes.len() - 1;
         let line = (sides.across && sides.lens[last] * parts == cuts.box_len).then_some(last);
         let mut this =

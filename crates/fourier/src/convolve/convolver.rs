@@ -43,7 +43,7 @@ pub enum Method {
 /// ```
 #[derive(Clone)]
 pub struct Convolver<S: Sample> {
-    job: Convolution<S>,
+    job: Recipe<S>,
     way: Arc<(Way<S>, Store)>,
     output_shape: Vec<usize>,
     pool: Option<&'static Pool>,
@@ -51,14 +51,14 @@ pub struct Convolver<S: Sample> {
 
 /// All that a plan is made from.
 #[derive(Clone)]
-struct Convolution<S> {
+struct Recipe<S> {
     axes: Vec<ConvolvedAxis>,
     kernel: Arc<Vec<S>>,
     method: Method,
     machine: Machine,
 }
 
-impl<S: Sample> Convolution<S> {
+impl<S: Sample> Recipe<S> {
     fn planned(self, pool: Option<&'static Pool>) -> Result<Convolver<S>, Error> {
         let Self { axes, kernel, method, machine } = &self;
         let way = Way::new(axes, kernel, *method, *machine, false)?;
@@ -118,8 +118,7 @@ impl<S: Sample> Convolver<S> {
             return Err(Error::WrongLength { name: "kernel", len: kernel.len(), needed });
         }
         let kernel = Arc::new(try_collect(kernel.iter().copied())?);
-        Convolution { axes, kernel, method: Method::Auto, machine: Machine::current() }
-            .planned(None)
+        Recipe { axes, kernel, method: Method::Auto, machine: Machine::current() }.planned(None)
     }
 
     /// The same by another method.
@@ -127,7 +126,7 @@ impl<S: Sample> Convolver<S> {
     /// # Errors
     /// If memory runs out.
     pub fn with_method(self, method: Method) -> Result<Self, Error> {
-        Convolution { method, ..self.job }.planned(self.pool)
+        Recipe { method, ..self.job }.planned(self.pool)
     }
 
     /// The correlation with the same kernel, as `scipy.signal.correlate`: the kernel is conjugated, and
@@ -136,7 +135,7 @@ impl<S: Sample> Convolver<S> {
     /// # Errors
     /// If memory runs out.
     pub fn correlating(self) -> Result<Self, Error> {
-        let Convolution { axes, kernel, .. } = &self.job;
+        let Recipe { axes, kernel, .. } = &self.job;
         let mirrored = |at: usize| {
             let indices = axes.iter().map(|axis| (axis, at / axis.strides[1] % axis.lens[1]));
             indices
@@ -147,7 +146,7 @@ impl<S: Sample> Convolver<S> {
         };
         let mut kernel = try_collect((0..kernel.len()).map(|at| kernel[mirrored(at)]))?;
         conjugate(&mut kernel);
-        Convolution { kernel: Arc::new(kernel), ..self.job }.planned(self.pool)
+        Recipe { kernel: Arc::new(kernel), ..self.job }.planned(self.pool)
     }
 
     /// The same, using the caller's rayon pool as [`Fft::parallel`](crate::Fft::parallel) does. The results

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | Two sequences, once | [`linear`], [`correlate`], [`cyclic`] |
 //! | Arrays of any rank, or many signals with one kernel | [`Convolver`] |
+//! | Many pairs of arrays of two shapes | [`Convolution`] |
 //! | A stream | [`Filter`] |
 //!
 //! The L2 error is under 20u·‖signal‖₂·‖kernel‖₁, where u is 2⁻²⁴ or 2⁻⁵³. That holds while
@@ -15,6 +16,7 @@
 
 mod axis;
 mod blocks;
+mod convolution;
 mod convolver;
 mod cuts;
 mod filter;
@@ -35,6 +37,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use axis::ConvolvedAxis;
+pub use convolution::Convolution;
 pub use convolver::{Convolver, Method};
 pub use filter::Filter;
 pub use prepared::{PreparedKernel, Preparer};

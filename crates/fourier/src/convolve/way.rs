@@ -1,18 +1,20 @@
 //! A convolution's method with its tables, and the remedies for when its outputs are not finite.
 #![allow(unsafe_code, reason = "a new output is not cleared before it is written")]
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::axis::{ConvolvedAxis, simplified, sizes};
 use super::blocks::Blocks;
-use super::cuts::Outputs;
+use super::cuts::{Outputs, PerAxis};
 use super::line::Line;
+use super::sides::Sides;
 use super::sums::{Sums, with_element};
 use super::{Method, Sample, non_finite, range, sides};
 use crate::Error;
 use crate::base::{try_collect, try_reserve};
 use crate::drive::{Pool, Store, Workspace};
-use crate::kernels::{FEW_WEIGHTS, PATCH_ROWS};
+use crate::kernels::{FEW_WEIGHTS, FusedBlock, PATCH_ROWS};
 use crate::plan::{Machine, Model};
 
 /// A direct sum that costs less than this is not worth the search for a transform.
@@ -42,6 +44,53 @@ pub struct Call<'a, S> {
     pub pool: Option<&'static Pool>,
 }
 
+/// The part of a way that the shapes settle.
+pub struct Choice<S: Sample> {
+    /// As few as can be.
+    axes: PerAxis<ConvolvedAxis>,
+    method: Method,
+    model: Model,
+    /// `None` stands for a direct sum.
+    blocks: Option<(Sides, Arc<FusedBlock<S::FourierPart>>)>,
+}
+
+impl<S: Sample> Choice<S> {
+    /// For many calls, each of which prepares its own kernel.
+    pub fn for_new_kernels(
+        axes: &[ConvolvedAxis],
+        method: Method,
+        machine: Machine,
+    ) -> Result<Self, Error> {
+        Self::cheapest(axes, method, Model::new(machine, size_of::<S::FourierPart>()), true, 0)
+    }
+
+    /// If a kernel is used just `once`, the time to prepare it counts too. So does the cost of `searching`.
+    fn cheapest(
+        axes: &[ConvolvedAxis],
+        method: Method,
+        model: Model,
+        once: bool,
+        searching: u64,
+    ) -> Result<Self, Error> {
+        let parts = S::FOURIER_PARTS.element.reals();
+        let (weights, axes) = (parts * sizes(axes)[1], simplified(axes, parts));
+        let [making, weight] = if once { [COST_OF_MAKING, COST_OF_A_WEIGHT] } else { [0; 2] };
+        let limit = match method {
+            Method::Auto => Sums::<S::FourierPart>::cost(&axes, parts, model)
+                .saturating_add(weight * weights as u64),
+            Method::Direct => 0,
+            Method::Fft => u64::MAX,
+        };
+        let sides =
+            (limit > searching.max(making)).then(|| sides::cheapest(&axes, parts, model, once));
+        let blocks = sides.flatten().filter(|sides| sides.cost <= limit - making).map(|sides| {
+            let block = super::sample::internals::<S>().block;
+            block(model, sides.slots, parts == 1, sides.across).map(|fused| (sides, fused))
+        });
+        Ok(Self { axes, method, model, blocks: blocks.transpose()? })
+    }
+}
+
 impl<S: Sample> Way<S> {
     /// If it is to be used just `once`, the time to make it counts too.
     #[inline]
@@ -52,40 +101,43 @@ impl<S: Sample> Way<S> {
         machine: Machine,
         once: bool,
     ) -> Result<Self, Error> {
-        let (parts, kernel) = (S::FOURIER_PARTS.element.reals(), (S::FOURIER_PARTS.of)(kernel));
         let model = Model::new(machine, size_of::<S::FourierPart>());
-        match axes {
-            // Nothing beats a kernel in the registers, and choosing would take as long as a short line does.
-            [line @ ConvolvedAxis { is_paired: false, .. }]
-                if kernel.len() <= FEW_WEIGHTS
-                    && method != Method::Fft
-                    && range::is_finite(kernel) =>
-            {
-                Line::new(line, parts, parts, kernel, model).map(Self::Line)
-            }
-            _ => Self::cheapest(&simplified(axes, parts), kernel, method, model, once),
-        }
+        let searching = if once { COST_OF_SEARCHING } else { 0 };
+        Self::in_registers(axes, kernel, method, model).unwrap_or_else(|| {
+            Self::prepared(&Choice::cheapest(axes, method, model, once, searching)?, kernel)
+        })
     }
 
-    fn cheapest(
+    /// The choice is for these axes.
+    pub fn of_choice(
+        choice: &Choice<S>,
         axes: &[ConvolvedAxis],
-        kernel: &[S::FourierPart],
+        kernel: &[S],
+    ) -> Result<Self, Error> {
+        Self::in_registers(axes, kernel, choice.method, choice.model)
+            .unwrap_or_else(|| Self::prepared(choice, kernel))
+    }
+
+    /// Nothing beats a kernel in the registers, and choosing would take as long as a short line does.
+    #[inline]
+    fn in_registers(
+        axes: &[ConvolvedAxis],
+        kernel: &[S],
         method: Method,
         model: Model,
-        once: bool,
+    ) -> Option<Result<Self, Error>> {
+        let (parts, kernel) = (S::FOURIER_PARTS.element.reals(), (S::FOURIER_PARTS.of)(kernel));
+        let [line @ ConvolvedAxis { is_paired: false, .. }] = axes else { return None };
+        (kernel.len() <= FEW_WEIGHTS && method != Method::Fft && range::is_finite(kernel))
+            .then(|| Line::new(line, parts, parts, kernel, model).map(Self::Line))
+    }
+
+    fn prepared(
+        &Choice { ref axes, model, ref blocks, .. }: &Choice<S>,
+        kernel: &[S],
     ) -> Result<Self, Error> {
-        let parts = S::FOURIER_PARTS.element.reals();
-        let [searching, making, weight] =
-            if once { [COST_OF_SEARCHING, COST_OF_MAKING, COST_OF_A_WEIGHT] } else { [0; 3] };
-        let limit = match method {
-            Method::Auto => Sums::<S::FourierPart>::cost(axes, parts, model)
-                .saturating_add(weight * kernel.len() as u64),
-            Method::Direct => 0,
-            Method::Fft => u64::MAX,
-        };
-        let sides =
-            (limit > searching).then(|| sides::cheapest(axes, parts, model, once)).flatten();
-        let Some(sides) = sides.filter(|sides| sides.cost <= limit - making) else {
+        let (parts, kernel) = (S::FOURIER_PARTS.element.reals(), (S::FOURIER_PARTS.of)(kernel));
+        let Some((sides, fused)) = blocks else {
             // Many short lines are better as the rows of a patch.
             return match with_element(axes, parts, model.lanes()) {
                 ([outer @ .., line], step)
@@ -106,8 +158,14 @@ impl<S: Sample> Way<S> {
         let usual = zeroed.is_none()
             && axes.iter().all(|axis| !axis.is_paired)
             && range::kernel_excess(peak) == num_traits::one();
-        let blocks =
-            Blocks::new(axes, &sides, parts, zeroed.as_deref().unwrap_or(kernel), usual, model)?;
+        let blocks = Blocks::new(
+            axes,
+            (sides, fused.clone()),
+            parts,
+            zeroed.as_deref().unwrap_or(kernel),
+            usual,
+            model,
+        )?;
         Ok(Self::Blocks { blocks, is_kernel_finite: zeroed.is_none() })
     }
 

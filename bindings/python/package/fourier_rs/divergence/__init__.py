@@ -16,14 +16,13 @@ from ._logits import LogitComparison, compare_logits
 __all__ = ["LogitComparison", "compare_logits", "entropy", "jensenshannon", "kl_gradient", "kl_logits", "pairwise_js"]
 
 # The compiled functions read NumPy's own arrays of real numbers as they are, and hand anything else to these.
-_native.converters = {
+_native.converters |= {
     "entropy": _weights.for_entropy,
     "jensenshannon": _weights.for_jensenshannon,
     "pairwise_js": _weights.for_pairwise_js,
     "kl_logits": _logits.for_kl_logits,
     "kl_gradient": _logits.for_kl_gradient,
     "single": _arguments.refuse_masked,
-    "threads": _arguments.threads,
 }
 # A pickle of one then imports this module.
 for _function in (entropy, jensenshannon, kl_gradient, kl_logits, pairwise_js):

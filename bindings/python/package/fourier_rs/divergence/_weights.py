@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from numpy.typing import ArrayLike
 
-from .._arrays import Array
+from .._arrays import Array, numeric
 from ._arguments import reals, refuse_masked, unmasked
 
 Axis = int | tuple[int, ...] | None
@@ -17,7 +17,7 @@ Plain = tuple[Array, Array, int, tuple[int, ...]]
 
 
 def _weights(x: ArrayLike, name: str) -> Array:
-    return np.atleast_1d(reals(unmasked(x, name, "fill them with 0")))
+    return np.atleast_1d(reals(numeric(unmasked(x, name, "fill them with 0"))))
 
 
 def _joined(x: Array, axes: list[int]) -> Array:
@@ -34,7 +34,10 @@ def _aligned(p: Array, q: Array, axis: Axis, keepdims: bool) -> Plain:
         flat = p.ravel()
         return *_aligned(flat, flat if q is p else q.ravel(), 0, False)[:3], shape
     if p.shape != q.shape:
-        p, q = np.broadcast_arrays(p, q)
+        try:
+            p, q = np.broadcast_arrays(p, q)
+        except ValueError:
+            raise ValueError(f"Array shapes are incompatible for broadcasting: {p.shape} and {q.shape}") from None
     if not isinstance(axis, tuple):
         axis, shape = normalize_axis_index(axis, p.ndim), p.shape
         return p, q, axis, shape[:axis] + ((1,) if keepdims else ()) + shape[axis + 1 :]

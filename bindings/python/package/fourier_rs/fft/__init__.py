@@ -6,15 +6,21 @@ the Hankel transforms and the arrays of other libraries than NumPy.
 
 from numpy.fft import fftfreq, fftshift, ifftshift, rfftfreq
 
-from ._backend import __ua_domain__, __ua_function__
-from ._cosine import dct, dctn, dst, dstn, idct, idctn, idst, idstn
-from ._fourier import (
+from .._as_scipy import (
+    dct,
+    dctn,
+    dst,
+    dstn,
     fft,
     fft2,
     fftn,
     hfft,
     hfft2,
     hfftn,
+    idct,
+    idctn,
+    idst,
+    idstn,
     ifft,
     ifft2,
     ifftn,
@@ -27,7 +33,8 @@ from ._fourier import (
     rfft,
     rfft2,
     rfftn,
-)
+)  # fmt: skip
+from ._backend import __ua_domain__, __ua_function__
 from ._lengths import next_fast_len, prev_fast_len
 from ._workers import get_workers, set_workers
 

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import PrecisionError
-from .._native import LengthError
+from .._native import LengthError, PrecisionError
 from ._workers import get_workers, set_workers
 
 __ua_domain__ = "numpy.scipy.fft"

@@ -1,29 +1,37 @@
-"""Windows, and the descriptions of frames and of bands that the compiled part reads."""
+"""Windows, and the description of frames that the compiled part reads."""
 
+import importlib
 from collections.abc import Callable
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _native
-from .._arrays import Array, length, packed
+from .._arrays import Array, as_array, length, packed
 
-Window = str | tuple[str] | tuple[str, float] | float | Callable[[int], ArrayLike] | ArrayLike
+Window = str | tuple[Any, ...] | float | Callable[[int], ArrayLike] | ArrayLike
 
+#: A window that the compiled part makes: its name and parameter, whether it is symmetric, and its length.
+Named = tuple[str, float, bool, int]
+
+_PLAIN = ("bartlett", "blackman", "blackmanharris", "boxcar", "cosine", "flattop", "hamming", "hann")
 _ALIASES = {
+    "box": "boxcar",
     "ones": "boxcar",
     "rect": "boxcar",
     "rectangular": "boxcar",
-    "box": "boxcar",
-    "han": "hann",
     "ham": "hamming",
+    "han": "hann",
 }
+#: For each name, those of the compiled part: a name and a parameter.
+_OURS = {name: (name, 0.0) for name in _PLAIN} | {alias: (name, 0.0) for alias, name in _ALIASES.items()}
+_OURS_WITH_A_PARAMETER = {"kaiser": None, "tukey": 0.5}
 
 
 class Frames(NamedTuple):
-    window: Array
+    window: Named | Array
     hop: int
     fft_len: int
     #: What lies beyond the ends of the signal, if the frames are centred.
@@ -31,38 +39,43 @@ class Frames(NamedTuple):
 
     def widened(self, array: Array) -> Array:
         """The array, in double precision if single precision could not hold the window."""
-        if array.dtype.char in "fF" and not 1e-30 < np.abs(self.window).max() < 1e30:
-            return array.astype(np.promote_types(array.dtype, np.float64))
-        return array
+        if type(self.window) is tuple or array.dtype.char not in "efF" or 1e-30 < np.abs(self.window).max() < 1e30:
+            return array
+        return array.astype(np.promote_types(array.dtype, np.float64))
 
 
-class Bands(NamedTuple):
-    rate: float
-    fft_len: int
-    lowest: float
-    highest: float
-    htk: bool
-    unit_peaks: bool
-    #: The power to which each bin's magnitude is raised.
-    exponent: float
+def is_named(window: object) -> bool:
+    return isinstance(window, str | Real) or (isinstance(window, tuple) and bool(window) and isinstance(window[0], str))
 
 
-def weights(window: Window, size: int) -> Array:
-    """As ``scipy.signal.get_window`` for the windows that we have. An array must have that size."""
+def described(window: Window, size: int, *, symmetric: bool = False) -> Named | Array:
+    """Any window of ``scipy.signal.get_window``, or an array of that size, or a function that gives one."""
     size = length(size, "window length")
-    if isinstance(window, Real):
-        window = ("kaiser", float(window))
-    if isinstance(window, str):
-        window = (window,)
-    if isinstance(window, tuple) and isinstance(window[0], str):
-        name = window[0].removesuffix("_periodic").removesuffix("_symmetric")
-        parameters = np.array(window[1:] or ([0.5] if name == "tukey" else []), np.float64)
-        if len(parameters) != (name in ("kaiser", "tukey")):
-            raise ValueError(f"the window {window!r} is not known, or has the wrong parameters: pass it as an array")
-        return _native.window(_ALIASES.get(name, name), size, parameters.sum(), window[0].endswith("_symmetric"))
-    array = np.asarray(window(size) if callable(window) else window)
-    if array.shape != (size,):
-        raise ValueError(f"the window has shape {array.shape}, and must have {size} weights")
-    if array.dtype.kind == "c":
-        raise NotImplementedError("a complex window is not supported")
-    return packed(array, np.float64)
+    if type(window) is str and window in _OURS:
+        return *_OURS[window], symmetric, size
+    if not is_named(window):
+        array = as_array(window(size) if callable(window) else window)
+        if array.shape != (size,):
+            raise ValueError(f"the window has shape {array.shape}, and must have {size} weights")
+        return packed(array, np.complex128 if array.dtype.kind == "c" else np.float64)
+
+    full, *parameters = (
+        window if isinstance(window, tuple) else (window,) if isinstance(window, str) else ("kaiser", window)
+    )
+    name = full.removesuffix("_periodic") if full.endswith("_periodic") else full.removesuffix("_symmetric")
+    is_symmetric = symmetric if name == full else full.endswith("_symmetric")
+    if name in _OURS and not parameters:
+        return *_OURS[name], is_symmetric, size
+    if name in _OURS_WITH_A_PARAMETER and len(parameters) < 2:
+        parameter = parameters[0] if parameters else _OURS_WITH_A_PARAMETER[name]
+        if isinstance(parameter, Real):
+            return name, float(parameter), is_symmetric, size
+    try:
+        others = importlib.import_module("scipy.signal.windows")
+    except ImportError:
+        raise ValueError(f"the window {window!r} needs SciPy: install that, or pass the window as an array") from None
+    return packed(others.get_window(window, size, not symmetric), np.float64)
+
+
+def weights(window: Named | Array) -> Array:
+    return _native.window(window) if isinstance(window, tuple) else window

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import Array
+from .._arrays import Array, as_array
 
 #: The promised error is 20·2⁻⁵³·‖signal‖₂·‖kernel‖₁. It is under a half if the norms' product has so many bits.
 _EXACT_BITS = 47
@@ -21,9 +21,9 @@ _EXACT_BITS = 47
 _MOST_BITS = 1024
 
 
-def as_array(given: ArrayLike) -> Array:
-    """As ``numpy.asarray``, except that it never rounds a list of integers, as that does with [2**63 + 1, 1]."""
-    array = np.asarray(given)
+def unrounded(given: ArrayLike) -> Array:
+    """As ``as_array``, except that it never rounds a list of integers, as that does with [2**63 + 1, 1]."""
+    array = as_array(given)
     if isinstance(given, list | tuple) and array.dtype == np.float64 and array.size and array.max() >= 2.0**63:
         objects = np.asarray(given, dtype=object)
         return objects if is_integral(objects) else array
