@@ -54,12 +54,21 @@ pub fn check() -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Makes it, or brings it up to date, and returns its interpreter.
+/// Makes it, or brings it up to date, and returns its interpreter. The variable `PYTHON` names another Python than
+/// `python3`, which gets an environment of its own.
 pub fn environment(shell: &Shell) -> Result<PathBuf> {
-    let folder = workspace::target()?.join("python");
+    let (base, name) = match std::env::var_os("PYTHON") {
+        Some(base) => {
+            let script = "import sys; print('python-%d.%d' % sys.version_info[:2])";
+            let name = cmd!(shell, "{base} -c {script}").read()?;
+            (base, name)
+        }
+        None => ("python3".into(), "python".into()),
+    };
+    let folder = workspace::target()?.join(name);
     let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
     if !python.exists() {
-        cmd!(shell, "python3 -m venv {folder}")
+        cmd!(shell, "{base} -m venv {folder}")
             .run()
             .context("this needs Python 3.11 or later (Debian: python3-venv)")?;
     }
