@@ -47,7 +47,7 @@ mod _native {
     #[pymodule_init]
     fn init(module: &Bound<PyModule>) -> PyResult<()> {
         crate::forks::use_everything_once(module.py())?;
-        crate::transforms::register(module.py())?;
+        crate::transforms::register(module)?;
         module.add("converters", crate::package::converters(module.py()))?;
         module.add("PrecisionError", module.py().get_type::<crate::errors::PrecisionError>())?;
         module.add("__version__", env!("CARGO_PKG_VERSION"))?;

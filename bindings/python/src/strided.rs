@@ -15,7 +15,22 @@ use pyo3::prelude::*;
 
 use crate::slices::Array;
 
+/// NumPy takes longer to set up a copy than a plain loop takes over so many elements.
+const FEW_ELEMENTS: usize = 128;
+
 pub type Sizes = smallvec::SmallVec<[usize; 4]>;
+
+/// As `Sizes::from_slice`, whose call of `memcpy` takes longer than the few sizes do.
+#[inline(always)]
+pub fn sizes(all: &[usize]) -> Sizes {
+    match all.len() {
+        len @ ..=4 => Sizes::from_buf_and_len(
+            std::array::from_fn(|at| all.get(at).copied().unwrap_or(0)),
+            len,
+        ),
+        _ => Sizes::from_slice(all),
+    }
+}
 
 fn fields<'a>(array: &'a Array) -> &'a PyArrayObject_fields {
     // SAFETY: it is a live array.
@@ -82,11 +97,17 @@ pub fn zeros<'py>(
     }
 }
 
-/// Converts the elements whose indices both arrays have. They are of one rank, and `to` is writable.
+/// Converts the elements whose indices both arrays have. They are of one rank, and `to` is a new array of numbers.
 pub fn copy_corner<'py>(from: &Array<'py>, to: &Array<'py>) -> PyResult<()> {
     assert!(from.ndim() == to.ndim() && is_writable(to));
     let (py, shape) =
         (from.py(), Sizes::from_iter(from.shape().iter().zip(to.shape()).map(|(a, b)| *a.min(b))));
+    if shape.iter().product::<usize>() <= FEW_ELEMENTS && from.dtype().is(to.dtype()) {
+        let sides = [from, to].map(|array| (first::<u8>(array), array.strides()));
+        // SAFETY: both arrays have those indices, and elements of that size.
+        unsafe { copy_elements(&shape, sides, to.dtype().itemsize()) };
+        return Ok(());
+    }
     // SAFETY: each view lies within an array that outlives it. NumPy only reads so many lengths and strides, and takes
     // over the dtype.
     unsafe {
@@ -111,6 +132,34 @@ pub fn copy_corner<'py>(from: &Array<'py>, to: &Array<'py>) -> PyResult<()> {
         match PY_ARRAY_API.PyArray_CopyInto(py, to.as_ptr().cast(), from.as_ptr().cast()) {
             0 => Ok(()),
             _ => Err(PyErr::fetch(py)),
+        }
+    }
+}
+
+/// # Safety
+/// Each side is an address and the strides of an array of this shape. The second is writable, and apart from the first.
+unsafe fn copy_elements(
+    shape: &[usize],
+    [(from, reads), (to, writes)]: [(*mut u8, &[isize]); 2],
+    size: usize,
+) {
+    // SAFETY: each index is within the shape.
+    unsafe {
+        match *shape {
+            [] => to.copy_from_nonoverlapping(from, size),
+            [len] if [reads[0], writes[0]] == [size as isize; 2] => {
+                to.copy_from_nonoverlapping(from, len * size)
+            }
+            [len, ref inner @ ..] => (0..len as isize).for_each(|index| {
+                let (from, to) =
+                    (from.wrapping_offset(index * reads[0]), to.wrapping_offset(index * writes[0]));
+                match (inner, size) {
+                    ([], 4) => to.copy_from_nonoverlapping(from, 4),
+                    ([], 8) => to.copy_from_nonoverlapping(from, 8),
+                    ([], 16) => to.copy_from_nonoverlapping(from, 16),
+                    _ => copy_elements(inner, [(from, &reads[1..]), (to, &writes[1..])], size),
+                }
+            }),
         }
     }
 }

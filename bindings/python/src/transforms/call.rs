@@ -14,7 +14,7 @@ use crate::errors::Raise;
 use crate::package::{Object, Workers, convert};
 use crate::samples::SampleType;
 use crate::slices::{Array, BETWEEN_SIGNALS, detached};
-use crate::strided::{Sizes, are_apart, empty, first, is_regular, is_writable};
+use crate::strided::{Sizes, are_apart, empty, first, is_regular, is_writable, sizes};
 
 /// A batch is not cut into parts of fewer arrays, since neighbouring columns share cache lines and vectors.
 const LEAST_COLUMNS: usize = 64;
@@ -38,6 +38,15 @@ struct Side<'a, 'py> {
     /// It can be less than the array's.
     shape: &'a [usize],
     sample: SampleType,
+}
+
+#[derive(Clone, Copy)]
+struct Options {
+    /// In the result.
+    elements: usize,
+    workers: usize,
+    /// Whether the input is our own copy.
+    may_spoil: bool,
 }
 
 impl<'py> Call<'_, 'py> {
@@ -74,14 +83,15 @@ impl<'py> Call<'_, 'py> {
             None => empty(to.dtype(py), &written, is_fortran)?,
         };
 
-        let workers = Workers::new(py, self.workers, result.len())?.count;
-        if !result.is_empty() {
+        let elements = written.iter().product();
+        let workers = Workers::new(py, self.workers, elements)?.count;
+        if elements > 0 {
             let sides = [
                 Side { array: input, shape: &read, sample: from },
                 Side { array: &result, shape: &written, sample: to },
             ];
             let run = if to.is_single { Self::in_parts::<f32> } else { Self::in_parts::<f64> };
-            run(&self, &sides, workers, is_copied)?;
+            run(&self, &sides, Options { elements, workers, may_spoil: is_copied })?;
         }
         match self.out {
             Some(out) if !out.is(&result) => convert(py, "out", (result, out)),
@@ -109,9 +119,9 @@ impl<'py> Call<'_, 'py> {
 
     /// Of what is read, and of the result.
     fn shapes(&self) -> [Sizes; 2] {
-        let (mut signal, Extent { axes, lens }) = (Sizes::from_slice(self.x.shape()), &self.extent);
+        let (mut signal, Extent { axes, lens }) = (sizes(self.x.shape()), &self.extent);
         axes.iter().zip(lens).for_each(|(&axis, &len)| signal[axis] = len);
-        let (mut other, last) = (Sizes::from_slice(&signal), axes[axes.len() - 1]);
+        let (mut other, last) = (sizes(&signal), axes[axes.len() - 1]);
         if matches!(self.job.0, Family::ToHalf | Family::FromHalf) {
             other[last] = signal[last] / 2 + 1;
         }
@@ -129,77 +139,90 @@ impl<'py> Call<'_, 'py> {
     }
 
     /// Cuts a large call along its outermost batch, so that a signal can end it.
-    fn in_parts<T: Float>(
-        &self,
-        sides: &[Side; 2],
-        workers: usize,
-        may_spoil: bool,
-    ) -> PyResult<()> {
-        let (py, direction, result) =
-            (self.x.py(), self.direction(sides[0].sample), sides[1].array);
-        let mut axes = self.axes(sides, direction);
-        let batches =
-            (0..result.ndim()).filter(|&axis| axes[axis].role == Role::Batch && axes[axis].len > 1);
-        let outermost = batches.max_by_key(|&axis| result.strides()[axis].unsigned_abs());
-        let cut = outermost.filter(|_| result.len() > BETWEEN_SIGNALS);
-        let (len, part) = cut.map_or((1, 1), |axis| {
-            let (len, elements) = (axes[axis].len, result.len() / axes[axis].len);
-            let are_columns = result.strides()[axis].unsigned_abs() < elements;
-            (
-                len,
-                BETWEEN_SIGNALS.div_ceil(elements).max(if are_columns {
-                    LEAST_COLUMNS
-                } else {
-                    workers
-                }),
-            )
+    fn in_parts<T: Float>(&self, sides: &[Side; 2], options: Options) -> PyResult<()> {
+        let (direction, result) = (self.direction(sides[0].sample), sides[1].array);
+        let (mut axes, starts) =
+            (self.axes(sides, direction), [first(sides[0].array), first(result)]);
+        let outermost = || {
+            let batches = (0..result.ndim())
+                .filter(|&axis| axes[axis].role == Role::Batch && axes[axis].len > 1);
+            batches.max_by_key(|&axis| result.strides()[axis].unsigned_abs())
+        };
+        let Some(axis) = (options.elements > BETWEEN_SIGNALS).then(outermost).flatten() else {
+            return self.part::<T>(&axes, direction, starts, options);
+        };
+        let (len, elements) = (axes[axis].len, options.elements / axes[axis].len);
+        let are_columns = result.strides()[axis].unsigned_abs() < elements;
+        let part = BETWEEN_SIGNALS.div_ceil(elements).max(if are_columns {
+            LEAST_COLUMNS
+        } else {
+            options.workers
         });
-        for start in (0..len).step_by(part) {
-            if let Some(axis) = cut {
-                py.check_signals()?;
-                axes[axis].len = part.min(len - start);
-            }
-            let addresses = sides.each_ref().map(|Side { array, .. }| {
-                let offset = cut.map_or(0, |axis| start as isize * array.strides()[axis]);
-                first::<u8>(array).wrapping_offset(offset).expose_provenance()
-            });
-            let (request, count) =
-                self.request(&axes, direction, may_spoil).map_err(Raise::raised)?;
-            let make = |recipe: &Recipe| match recipe {
-                Recipe::Transform(request) => StridedFft::<T>::new(request),
-                Recipe::Job(_) => unreachable!("it is the recipe below"),
+        (0..len).step_by(part).try_for_each(|start| {
+            self.x.py().check_signals()?;
+            axes[axis].len = part.min(len - start);
+            let moved = |side: usize| {
+                starts[side]
+                    .wrapping_byte_offset(start as isize * sides[side].array.strides()[axis])
             };
-            with_plan(py, (Recipe::Transform(request), result.len()), make, |plan| {
-                let done = detached(py, result.len(), || {
-                    let [from, to] = addresses.map(std::ptr::with_exposed_provenance_mut::<T>);
-                    // SAFETY: the request has the arrays' own strides, and keeps within their shapes. The result is new
-                    // or was found to suit, and only our own copy may be spoilt.
-                    unsafe { plan.run_raw_on(workers, [from.cast_const(); 2], [to; 2], count) }
-                });
-                done.map_err(Raise::raised)
-            })?;
-        }
-        Ok(())
+            self.part::<T>(&axes, direction, [moved(0), moved(1)], options)
+        })
     }
 
-    fn axes(&self, [input, output]: &[Side; 2], direction: Direction) -> SmallVec<[Axis; 4]> {
+    /// The axes are those of the input and the result, or of the parts of them that start at these addresses.
+    fn part<T: Float>(
+        &self,
+        axes: &[Axis],
+        direction: Direction,
+        starts: [*mut T; 2],
+        options: Options,
+    ) -> PyResult<()> {
+        let (py, Options { elements, workers, may_spoil }) = (self.x.py(), options);
+        let (request, count) = self.request(axes, direction, may_spoil).map_err(Raise::raised)?;
+        let addresses = starts.map(<*mut T>::expose_provenance);
+        let make = |recipe: &Recipe| match recipe {
+            Recipe::Transform(request) => StridedFft::<T>::new(request),
+            Recipe::Job(_) => unreachable!("it is the recipe below"),
+        };
+        with_plan(py, (Recipe::Transform(request), elements), make, |plan| {
+            let done = detached(py, elements, || {
+                let [from, to] = addresses.map(std::ptr::with_exposed_provenance_mut::<T>);
+                // SAFETY: the request has the arrays' own strides, and keeps within their shapes. The result is new or
+                // was found to suit, and only our own copy may be spoilt.
+                unsafe { plan.run_raw_on(workers, [from.cast_const(); 2], [to; 2], count) }
+            });
+            done.map_err(Raise::raised)
+        })
+    }
+
+    fn axes<'a>(
+        &self,
+        [input, output]: &'a [Side; 2],
+        direction: Direction,
+    ) -> SmallVec<[Axis; 4]> {
         let (family, listed) = (self.job.0, &self.extent.axes);
         let sides = if direction == Direction::Forward { [input, output] } else { [output, input] };
         // To a cosine transform, the two parts of each number are a further axis.
         let has_parts = matches!(family, Family::Cosine(..)) && input.sample.is_complex;
-        let shifts = sides.map(|side| side.sample.size().ilog2() - u32::from(has_parts));
-        let axis = |axis| Axis {
-            role: match family {
-                _ if !listed.contains(&axis) => Role::Batch,
+        let side = |side: &'a Side| {
+            (side.array.strides(), side.sample.size().ilog2() - u32::from(has_parts))
+        };
+        let [(signal, signal_shift), (spectrum, spectrum_shift)] = [side(sides[0]), side(sides[1])];
+        let mut axes = SmallVec::<[Axis; 4]>::new();
+        for (axis, &len) in sides[0].shape.iter().enumerate() {
+            axes.push(Axis::batch(
+                len,
+                [signal[axis] >> signal_shift, spectrum[axis] >> spectrum_shift],
+            ));
+        }
+        for &axis in listed {
+            axes[axis].role = match family {
                 Family::Cosine(kind, _) => Role::Cosine(kind),
                 Family::Whole if input.sample.is_complex => Role::Complex,
                 _ if Some(&axis) == listed.last() => Role::Halved,
                 _ => Role::Complex,
-            },
-            len: sides[0].shape[axis],
-            strides: [0, 1].map(|side| sides[side].array.strides()[axis] >> shifts[side]),
-        };
-        let mut axes = SmallVec::from_iter((0..input.shape.len()).map(axis));
+            };
+        }
         if has_parts {
             axes.push(Axis::batch(2, [1; 2]));
         }

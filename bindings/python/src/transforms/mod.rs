@@ -24,7 +24,7 @@ pub use self::scipy::distinct_axes;
 use crate::errors::LengthError;
 use crate::package::Object;
 use crate::slices::Array;
-use crate::strided::Sizes;
+use crate::strided::{Sizes, sizes};
 
 pyo3::import_exception!(numpy.exceptions, AxisError);
 
@@ -51,7 +51,7 @@ impl Extent {
     fn of_one_axis(family: Family, x: &Array, n: Option<&Object>, axis: isize) -> PyResult<Self> {
         let axis = index_of(axis, x)?;
         let len = n.map_or_else(|| length(own_len(family, x.shape()[axis])), given_length)?;
-        Ok(Self { axes: Sizes::from_elem(axis, 1), lens: Sizes::from_elem(len, 1) })
+        Ok(Self { axes: sizes(&[axis]), lens: sizes(&[len]) })
     }
 }
 
@@ -141,10 +141,11 @@ impl<'py> Given<'py> {
 }
 
 /// Makes the modules that the package takes these functions from. Each is named as their public home, for `pickle`.
-pub fn register(py: Python) -> PyResult<()> {
+pub fn register(native: &Bound<PyModule>) -> PyResult<()> {
+    let (py, package) = (native.py(), native.getattr("__package__")?);
     let modules = py.import("sys")?.getattr("modules")?;
     let [as_scipy, as_numpy] =
         ["fourier_rs.fft", "fourier_rs.numpy_fft"].map(|name| PyModule::new(py, name));
-    modules.set_item("fourier_rs._as_scipy", scipy::filled(as_scipy?)?)?;
-    modules.set_item("fourier_rs._as_numpy", numpy::filled(as_numpy?)?)
+    modules.set_item(format!("{package}._as_scipy"), scipy::filled(as_scipy?)?)?;
+    modules.set_item(format!("{package}._as_numpy"), numpy::filled(as_numpy?)?)
 }

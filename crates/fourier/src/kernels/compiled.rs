@@ -89,7 +89,7 @@ kernels! {
     /// # Safety
     /// As for [`copy::copy`].
     [unsafe fn copy](lines: &Lines<'_, T>, rows: *mut T, row_len: usize, packs: bool) =
-        copy::copy::<V>(token, lines, rows, row_len, packs);
+        copy::copy::<V, L>(token, lines, rows, row_len, packs);
     /// # Safety
     /// As for [`halfcomplex::move_bins`].
     [unsafe fn move_bins](packing: Packing, lines: &Lines<'_, T>, rows: *mut T, packs: bool) =

@@ -17,6 +17,8 @@ use crate::simd::VectorSet;
 
 /// So many channels are quick to copy apart, which beats leaving most of the lanes idle.
 const MOST_CHANNELS: usize = 4;
+/// Lines that lie side by side are transposed in squares, with so many bytes of their reals abreast.
+const TRANSPOSED_BYTES: usize = 2 * CACHE_LINE;
 
 /// How lines lie, as far as their plan depends on that.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -155,7 +157,10 @@ impl Router<'_> {
         // Enough to fill the lanes, to share a call's cost, and to use each cache line whole.
         let are_rows =
             lines.strides == lines.forms.map(Form::unit_stride) && contiguous[0] | contiguous[1];
-        let neighbours = if are_rows { 1 } else { CACHE_LINE / self.model.real_bytes / 2 };
+        let mut sides = abreast.strides_in(lines.buffers).into_iter().zip(lines.forms);
+        let is_transposed = sides.any(|(stride, form)| stride == form.unit_stride());
+        let bytes = if is_transposed { TRANSPOSED_BYTES } else { CACHE_LINE / 2 };
+        let neighbours = if are_rows { 1 } else { bytes / self.model.real_bytes };
         // A window, and the frames that it overlaps, need room too.
         let room = machine.l1_bytes / if lines.window.is_some() { 8 } else { 2 };
         let wanted = (room / row_bytes).max(neighbours).next_multiple_of(batch);

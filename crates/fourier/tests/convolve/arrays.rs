@@ -1,6 +1,7 @@
-//! `Convolver` and `correlate`.
+//! `Convolver`, `Convolution` and `correlate`.
 
 use fastrand::Rng;
+use fourier::convolve::Convolution;
 
 use super::common::seeds;
 use super::*;
@@ -106,6 +107,17 @@ impl Drawn {
             );
             convolver.apply_into(&signals, &mut outputs).unwrap();
             assert_within_bound(&outputs[sums.len()..], &sums, &signal, &kernel);
+            if !self.correlates {
+                // Nothing of one kernel may reach the next call.
+                let [shape, kernel_shape] = &self.shapes;
+                let plan =
+                    Convolution::along(kernel_shape, shape, &self.axes, self.mode, method).unwrap();
+                let output = &mut outputs[..sums.len()];
+                plan.apply_into(&vec![spoiled; kernel.len()], &signal, output).unwrap();
+                plan.apply_into(&kernel, &signal, output).unwrap();
+                assert_within_bound(output, &sums, &signal, &kernel);
+                assert!(plan.apply_into(&kernel[1..], &signal, output).is_err());
+            }
         }
     }
 }

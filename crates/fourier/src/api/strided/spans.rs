@@ -102,7 +102,7 @@ impl Spans {
     /// # Safety
     /// As for [`Spans::conjugate`].
     pub unsafe fn complete<T: Float>(&self, first: Place<T>) {
-        if self.spans.iter().any(|span| span.role == Role::Halved) {
+        if self.spans.iter().any(|span| span.role == Role::Halved && span.len > 2) {
             // SAFETY: these are all its spans.
             unsafe { complete(&self.spans, self.form, first, first) }
         }
@@ -168,10 +168,11 @@ unsafe fn conjugate<T: Float>(spans: &[Span], im: *mut T) {
 
 /// `to` is the first element of some part of the spectrum, and `from` that of the part at the negated frequencies.
 unsafe fn complete<T: Float>(spans: &[Span], form: Form, to: Place<T>, from: Place<T>) {
-    let Some((&Span { len, step, role }, inner)) = spans.split_first() else {
-        // SAFETY: both are elements.
-        return unsafe { (*to.re, *to.im) = (*from.re, -*from.im) };
-    };
+    const SHORT_ROW: usize = 16;
+    let Some((&Span { len, step, role }, inner)) = spans.split_first() else { return };
+    // SAFETY: both are elements.
+    let fill_bin =
+        |to: Place<T>, from: Place<T>| unsafe { (*to.re, *to.im) = (*from.re, -*from.im) };
     let mut missing = if role == Role::Halved { len / 2 + 1..len } else { 0..len };
     // SAFETY: each index, and its negative, is within the span. The two are on either side of n/2 along the halved axis,
     // so the slices are apart.
@@ -193,12 +194,17 @@ unsafe fn complete<T: Float>(spans: &[Span], form: Form, to: Place<T>, from: Pla
         }
         for index in missing {
             let negated = if role == Role::Batch || index == 0 { index } else { len - index };
-            complete(
-                inner,
-                form,
-                to.moved(index as isize * step),
-                from.moved(negated as isize * step),
-            );
+            let (to, from) = (to.moved(index as isize * step), from.moved(negated as isize * step));
+            match *inner {
+                [] => fill_bin(to, from),
+                // A call, and a vector loop, would take longer than the few bins of a short row.
+                [Span { len: len @ ..=SHORT_ROW, step, role: Role::Halved }] => {
+                    for bin in len as isize / 2 + 1..len as isize {
+                        fill_bin(to.moved(bin * step), from.moved((len as isize - bin) * step));
+                    }
+                }
+                _ => complete(inner, form, to, from),
+            }
         }
     }
 }

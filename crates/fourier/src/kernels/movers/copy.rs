@@ -7,10 +7,14 @@ use num_complex::Complex;
 
 use crate::base::{Form, Real};
 use crate::kernels::Kernels;
-use crate::simd::{Vector, inlined, opaque, strips_of, unroll};
+use crate::simd::{Interleaved, Vector, inlined, load_transposed, opaque, strips_of, unroll};
 
 /// Of each line in turn. Their neighbours in the other lines are then still in the cache.
 const ELEMENTS_AT_ONCE: usize = 32;
+/// A loop across fewer lines than this would take longer to start than to run.
+const LEAST_ACROSS: usize = 4;
+/// Their rows can all be in one set of the cache, which has no more ways than this.
+const LINES_AT_ONCE: usize = 8;
 
 /// Copies the lines to rows of `row_len` elements if it `packs`, and otherwise from there. Split parts are interleaved
 /// in the rows. A row's further elements are zeros on the way in, and are dropped on the way out. Weights apply both
@@ -19,7 +23,7 @@ const ELEMENTS_AT_ONCE: usize = 32;
 /// # Safety
 /// The rows must be writable and no shorter than the lines, which must be readable if it `packs` and otherwise
 /// writable. The two must not overlap.
-pub unsafe fn copy<V: Vector>(
+pub unsafe fn copy<V: Vector, const L: usize>(
     token: V::Token,
     lines: &Lines<'_, V::Real>,
     rows: *mut V::Real,
@@ -34,7 +38,7 @@ pub unsafe fn copy<V: Vector>(
             // Weighing a row is a copy too.
             let is_direct = is_weighed && lines.are_rows();
             if packs && !is_direct {
-                move_elements::<V, true>(token, &lines, rows, row_len);
+                move_elements::<V, L, true>(token, &lines, rows, row_len);
             }
             for index in 0..if is_weighed { lines.count } else { 0 } {
                 let row = rows.add(index * row_len);
@@ -50,7 +54,7 @@ pub unsafe fn copy<V: Vector>(
                 }
             }
             if !packs && !is_direct {
-                move_elements::<V, false>(token, &lines, rows, row_len);
+                move_elements::<V, L, false>(token, &lines, rows, row_len);
             }
         }),
     );
@@ -94,7 +98,7 @@ unsafe fn weigh<V: Vector>(
 /// # Safety
 /// As for [`copy`].
 #[inline(always)]
-unsafe fn move_elements<V: Vector, const PACKS: bool>(
+unsafe fn move_elements<V: Vector, const L: usize, const PACKS: bool>(
     token: V::Token,
     lines: &Lines<'_, V::Real>,
     rows: *mut V::Real,
@@ -135,42 +139,108 @@ unsafe fn move_elements<V: Vector, const PACKS: bool>(
             }
             return;
         }
-        one_by_one::<V::Real, PACKS>(lines, rows, pitch);
+        if fills && form != Form::Split && lines.are_neighbours() && count * reals >= V::LANES {
+            let (theirs, ours) = ((first.re, step, len), (rows, pitch as isize, count));
+            let sides = if PACKS { [theirs, ours] } else { [ours, theirs] };
+            return transpose::<V, L>(token, sides, form == Form::Interleaved);
+        }
+        one_by_one::<V::Real>(lines, rows, pitch, PACKS);
     }
+}
+
+/// Copies one matrix to another that is its transpose. Each has an address, the reals from row to row, and its rows.
+///
+/// # Safety
+/// They must be apart, with rows that fill a vector.
+#[inline(never)]
+unsafe fn transpose<V: Vector, const L: usize>(
+    token: V::Token,
+    [(from, from_pitch, height), (to, to_pitch, width)]: [(*mut V::Real, isize, usize); 2],
+    is_complex: bool,
+) {
+    V::vectorize(
+        token,
+        // SAFETY: each square is within both matrices.
+        inlined!(move || unsafe {
+            let (reals, side) = if is_complex { (2, L / 2) } else { (1, L) };
+            for column in strips_of(0..width, side) {
+                for row in strips_of(0..height, side) {
+                    let from = opaque(from.offset(row as isize * from_pitch).add(column * reals));
+                    let to = opaque(to.offset(column as isize * to_pitch).add(row * reals));
+                    inlined!(let source = |line: usize| from.offset(line as isize * from_pitch).cast_const());
+                    if is_complex {
+                        let mut square = [V::load(token, from); L];
+                        unroll!(line in 0..L / 2 => square[line] = V::load(token, source(line)));
+                        Interleaved::transpose(&mut square);
+                        unroll!(line in 0..L / 2 => square[line].store(to.offset(line as isize * to_pitch)));
+                    } else {
+                        let square = load_transposed::<V, L>(token, source);
+                        unroll!(line in 0..L => square[line].store(to.offset(line as isize * to_pitch)));
+                    }
+                }
+            }
+        }),
+    );
 }
 
 /// # Safety
 /// As for [`copy`], with rows that are so many reals apart.
 #[inline(never)]
-unsafe fn one_by_one<T: Real, const PACKS: bool>(lines: &Lines<'_, T>, rows: *mut T, pitch: usize) {
+unsafe fn one_by_one<T: Real>(lines: &Lines<'_, T>, rows: *mut T, pitch: usize, packs: bool) {
     let &Lines { first, form, len, step, count, lane_step, .. } = lines;
-    // SAFETY: each copy is of an element of the lines, and of its row.
+    let order = |theirs, ours| if packs { [theirs, ours] } else { [ours, theirs] };
+    let along = (len, order(step, if form == Form::Real { 1 } else { 2 }));
+    let across = (count, order(lane_step, pitch as isize));
+    // The inner loop takes the shorter steps through the caller's memory, which the processor can then fetch ahead.
+    let is_across = count >= LEAST_ACROSS && lane_step.unsigned_abs() < step.unsigned_abs();
+    let (loops, run) = if is_across {
+        ([along, across], LINES_AT_ONCE)
+    } else {
+        ([across, along], ELEMENTS_AT_ONCE)
+    };
+    let ends = |theirs, ours| if packs { [theirs, ours] } else { [ours, theirs] };
+    // SAFETY: the loops reach each element of the lines, and its place in their rows.
     unsafe {
-        // The address is forgotten at each step, or the compiler would make each loop many times as long.
-        inlined!(let carry = |line: *mut T, row: *mut T, reals: usize| match PACKS {
-            true => copy_nonoverlapping(line, opaque(row), reals),
-            false => copy_nonoverlapping(opaque(row), line, reals),
-        });
-        inlined!(let all = |form: Form| for start in (0..len).step_by(ELEMENTS_AT_ONCE) {
-            for index in 0..count {
-                let (mut at, row) = (first.moved(index as isize * lane_step + start as isize * step), rows.add(index * pitch));
-                for j in start..len.min(start + ELEMENTS_AT_ONCE) {
-                    match form {
-                        Form::Real => carry(at.re, row.add(j), 1),
-                        Form::Interleaved => carry(at.re, row.add(2 * j), 2),
-                        Form::Split => {
-                            carry(at.re, row.add(2 * j), 1);
-                            carry(at.im, row.add(2 * j + 1), 1);
-                        }
-                    }
-                    at = at.moved(step);
+        if form == Form::Interleaved {
+            return carry::<T, 2>(ends(first.re, rows), loops, run);
+        }
+        carry::<T, 1>(ends(first.re, rows), loops, run);
+        if form == Form::Split {
+            carry::<T, 1>(ends(first.im, rows.add(1)), loops, run);
+        }
+    }
+}
+
+/// Copies elements of `E` reals by an outer loop and an inner one, a `run` of the inner at a time. Each loop has a
+/// count, and a step on either side.
+///
+/// # Safety
+/// All that the loops reach must be readable on the first side, and writable on the second.
+#[inline(never)]
+unsafe fn carry<T: Real, const E: usize>(
+    [from, to]: [*mut T; 2],
+    [(count, outer), (len, [read, write])]: [(usize, [isize; 2]); 2],
+    run: usize,
+) {
+    const AT_ONCE: usize = 4;
+    for start in (0..len).step_by(run) {
+        for index in 0..count as isize {
+            let mut from = from.wrapping_offset(index * outer[0] + start as isize * read);
+            let mut to = to.wrapping_offset(index * outer[1] + start as isize * write);
+            let mut left = run.min(len - start);
+            // The address is forgotten at each step, or the compiler would make each loop many times as long.
+            inlined!(let advance = |from: &mut *mut T, to: &mut *mut T, elements: usize| {
+                for j in 0..elements as isize {
+                    // SAFETY: the loops reach both.
+                    unsafe { copy_nonoverlapping(from.offset(j * read), to.offset(j * write), E) };
                 }
+                (*from, *to) = (from.wrapping_offset(elements as isize * read), opaque(to.wrapping_offset(elements as isize * write)));
+            });
+            while left >= AT_ONCE {
+                advance(&mut from, &mut to, AT_ONCE);
+                left -= AT_ONCE;
             }
-        });
-        match form {
-            Form::Real => all(Form::Real),
-            Form::Interleaved => all(Form::Interleaved),
-            Form::Split => all(Form::Split),
+            (0..left).for_each(|_| advance(&mut from, &mut to, 1));
         }
     }
 }
