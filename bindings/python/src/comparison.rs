@@ -18,7 +18,16 @@ fn compare(logits: &Logits, tokens: Option<&[u32]>) -> PyResult<Vec<Option<Compa
     let (count, mut rows) = (logits.rows().iter().product(), Vec::new());
     rows.try_reserve_exact(count).map_err(|error| PyMemoryError::new_err(error.to_string()))?;
     rows.resize(count, None);
-    with_rows!(logits, |a, b, keep| compare_kept_rows(a, b, tokens, 1.0, keep, &mut rows))?;
+    with_rows!(logits, |a, b, keep, turn| {
+        compare_kept_rows(
+            a,
+            b,
+            tokens.map(|tokens| &tokens[turn.clone()]),
+            1.0,
+            keep,
+            &mut rows[turn],
+        )
+    })?;
     Ok(rows)
 }
 

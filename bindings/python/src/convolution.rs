@@ -10,7 +10,7 @@ use crate::cache::{Recipe, with_plan};
 use crate::errors::{Raise, choice};
 use crate::package::{Object, array, convert};
 use crate::samples::{Samples, in_precision};
-use crate::slices::{Number, Results, detached, values};
+use crate::slices::{BETWEEN_SIGNALS, Number, Results, detached, in_turns, values};
 use crate::strided::Sizes;
 use crate::transforms::distinct_axes;
 
@@ -105,9 +105,28 @@ fn run<'py, S: Sample + Number>(
     with_plan(py, (recipe, kernel.len()), make, |plan| {
         let mut results = Results::<S>::new(py, plan.output_shape())?;
         let output = results.values();
-        let elements = signal.len().max(output.len());
-        detached(py, elements, || plan.apply_into(kernel, signal, output))
-            .map_err(Raise::raised)?;
+        let (rows, elements) = (plan.output_shape()[0], signal.len().max(output.len()));
+        let row = output.len() / rows;
+        // A row's cost is in elements of a transform, each of which takes as long as about 128 products of a direct sum.
+        let taps: usize = axes.iter().map(|&axis| shape[axis].min(kernel_shape[axis])).product();
+        let (cost, least) = match method {
+            Method::Direct => (row.saturating_mul(taps.div_ceil(128)), 1),
+            _ => (row.div_ceil(4), if axes.contains(&0) { 8 * kernel_shape[0] } else { 1 }),
+        };
+        let cost = cost.min(BETWEEN_SIGNALS / least).max(1);
+        if rows.saturating_mul(cost) <= BETWEEN_SIGNALS {
+            detached(py, elements, || plan.apply_into(kernel, signal, output))
+                .map_err(Raise::raised)?;
+        } else {
+            in_turns(py, (rows, cost), &mut |part| {
+                plan.apply_part_into(
+                    kernel,
+                    signal,
+                    part.clone(),
+                    &mut output[part.start * row..part.end * row],
+                )
+            })?;
+        }
         results.finish()
     })
 }

@@ -1,5 +1,7 @@
 //! `kl-divergence`'s measures of weights, along any axis.
 
+use std::ops::Range;
+
 use fourier_threads::rayon::prelude::*;
 use kl_divergence::{Error, Float, Rows, scaled};
 use numpy::prelude::*;
@@ -11,7 +13,7 @@ use smallvec::SmallVec;
 use crate::errors::{Raise, choice};
 use crate::package::{Object, Workers, convert, unmasked};
 use crate::reals::{Kind, Reals};
-use crate::slices::{Number, Results};
+use crate::slices::{BETWEEN_SIGNALS, Number, Results, turns};
 
 /// A stack of matrices with fewer elements each is faster copied into rows than measured a matrix at a time.
 const LEAST_MATRIX: usize = 128;
@@ -56,7 +58,7 @@ impl Measure {
         [len, columns]: [usize; 2],
         out: &mut [T],
     ) -> Result<(), Located> {
-        let (is_down, is_alone) = (columns > 1, out.len() == 1);
+        let is_down = columns > 1;
         let (width, results) = if is_down { (columns, columns) } else { (len, out.len()) };
         let matrix = |(index, out): (usize, &mut [T])| {
             let [p, q] =
@@ -64,7 +66,7 @@ impl Measure {
             p.and_then(|p| self.of([p, q?], is_down, out)).map_err(|error| match error {
                 Error::BadRow { row: at, cause, .. }
                 | Error::BadColumn { column: at, cause, .. } => {
-                    Located((!is_alone).then_some(index * results + at), *cause)
+                    Located(Some(index * results + at), *cause)
                 }
                 error => Located(None, error),
             })
@@ -192,7 +194,19 @@ impl<'py> Call<'_, 'py> {
         let p = given[0].packed(kind, is_fortran)?;
         let q = (!is_one_array).then(|| given[1].packed(kind, is_fortran)).transpose()?;
         let (arrays, out) = ([p.values(), q.as_ref().unwrap_or(&p).values()], results.values());
-        workers.run(py, &mut || measure.of_stack(arrays, matrix, out)).map_err(Raise::raised)?;
+        let ([len, columns], is_alone) = (matrix, out.len() == 1);
+        // A measure is quicker than a transform of as many values.
+        for turn in turns(py, out.len() / columns, (len * columns).div_ceil(4)) {
+            let Range { start, end } = turn?;
+            let arrays = arrays.map(|all| &all[start * columns * len..end * columns * len]);
+            let out = &mut out[start * columns..end * columns];
+            workers.run(py, &mut || measure.of_stack(arrays, matrix, out)).map_err(
+                |Located(index, error)| {
+                    Located(index.filter(|_| !is_alone).map(|index| start * columns + index), error)
+                        .raised()
+                },
+            )?;
+        }
         if let Some(unit) = unit {
             out.iter_mut().for_each(|value| *value = round((*value).into() / unit));
         }
@@ -284,14 +298,49 @@ pub fn pairwise_js<'py>(
     let others = (!x.is(y)).then(|| given[1].packed(kind, false)).transpose()?;
     let (others, out) = (others.as_ref().unwrap_or(&rows), results.values());
     let workers = Workers::new(py, workers, out.len().max(count + columns).saturating_mul(len))?;
-    macro_rules! of {
-        ($real:ty) => {{
-            let (x, y) = (rows.values::<$real>(), others.values());
-            workers.run(py, &mut || {
-                scaled::js_distance_pairs(Rows::new(x, len)?, Rows::new(y, other_len)?, out)
-            })
-        }};
-    }
-    if kind == Kind::F32 { of!(f32) } else { of!(f64) }.map_err(Raise::raised)?;
+    let pairs = Pairs { workers, shapes: [[count, len], [columns, other_len]] };
+    match kind {
+        Kind::F32 => pairs.measure::<f32>(py, [rows.values(), others.values()], out),
+        _ => pairs.measure::<f64>(py, [rows.values(), others.values()], out),
+    }?;
     results.finish()
+}
+
+struct Pairs {
+    workers: Workers,
+    shapes: [[usize; 2]; 2],
+}
+
+impl Pairs {
+    /// Each turn scales all the other rows again, which counts for little once it has so many of its own.
+    const LEAST_ROWS: usize = 64;
+
+    fn measure<T: Float>(self, py: Python, [x, y]: [&[T]; 2], out: &mut [f64]) -> PyResult<()> {
+        let ([[count, len], [columns, other_len]], is_one) = (self.shapes, std::ptr::eq(x, y));
+        let is_one = is_one && self.shapes[0] == self.shapes[1];
+        let cost = columns.saturating_mul(len).min(4 * BETWEEN_SIGNALS / Self::LEAST_ROWS);
+        self.workers.in_turns(py, (count, cost), &mut |Range { start, end }| {
+            // Among one set of rows, the pairs with earlier ones are known already.
+            let known = if is_one { start } else { 0 };
+            let (rows, others) = (
+                Rows::new(&x[start * len..end * len], len)?,
+                Rows::new(&y[known * other_len..], other_len)?,
+            );
+            let width = columns - known;
+            scaled::js_distance_pairs(
+                rows,
+                others,
+                &mut out[start * columns..][..(end - start) * width],
+            )?;
+            for row in (start..end).rev().filter(|_| known > 0) {
+                let packed = start * columns + (row - start) * width;
+                out.copy_within(packed..packed + width, row * columns + known);
+            }
+            for column in 0..if is_one && end - start < count { end } else { 0 } {
+                (start.max(column + 1)..end)
+                    .for_each(|row| out[row * columns + column] = out[column * columns + row]);
+            }
+            Ok(())
+        })
+    }
 }

@@ -80,18 +80,22 @@ impl<'py> Logits<'py> {
     }
 }
 
-/// Evaluates the body on the workers, with names for the two sets of rows and for which of them count.
+/// Evaluates the body on the workers for each turn, with names for its two sets of rows, for which of them count, and
+/// for their numbers.
 macro_rules! with_rows {
-    ($logits:expr, |$a:ident, $b:ident, $keep:ident| $body:expr) => {{
-        let &Logits { arrays: [ref first, ref second], vocabulary, ref keep, workers } = $logits;
-        let $keep = keep.as_ref().map(|keep| keep.as_slice()).transpose()?;
+    ($logits:expr, |$a:ident, $b:ident, $keep:ident, $rows:ident| $body:expr) => {{
+        let logits: &Logits = $logits;
+        let &Logits { arrays: [ref first, ref second], vocabulary, ref keep, workers } = logits;
+        let keep = keep.as_ref().map(|keep| keep.as_slice()).transpose()?;
         let widths = [&first.array, &second.array].map($crate::slices::row_len);
-        with_logits!(first, a => with_logits!(second, b => workers.run(first.array.py(), &mut || {
-            let $a = kl_divergence::Rows::strided(a, vocabulary, widths[0])?;
-            let $b = kl_divergence::Rows::strided(b, vocabulary, widths[1])?;
+        let size = (logits.rows().iter().product(), vocabulary);
+        with_logits!(first, a => with_logits!(second, b => workers.in_turns(first.array.py(), size, &mut |$rows| {
+            let [in_a, in_b] = widths.map(|width| $rows.start * width..$rows.end * width);
+            let $a = kl_divergence::Rows::strided(&a[in_a], vocabulary, widths[0])?;
+            let $b = kl_divergence::Rows::strided(&b[in_b], vocabulary, widths[1])?;
+            let $keep = keep.map(|keep| &keep[$rows.clone()]);
             $body
         })))
-        .map_err($crate::errors::Raise::raised)
     }};
 }
 
@@ -156,7 +160,7 @@ pub fn kl_logits<'py>(
     let logits = Logits::of("kl_logits", [a, b], [mask, vocabulary, workers])?;
     let mut results = Results::new(a.py(), logits.rows())?;
     let loss = results.values();
-    with_rows!(&logits, |a, b, keep| kl_loss_rows(a, b, temperature, keep, loss))?;
+    with_rows!(&logits, |a, b, keep, rows| kl_loss_rows(a, b, temperature, keep, &mut loss[rows]))?;
     if let Some(keep) = &logits.keep {
         let left_out = loss.iter_mut().zip(keep.as_slice()?).filter(|(_, keep)| !**keep);
         left_out.for_each(|(loss, _)| *loss = f64::NAN);
@@ -199,6 +203,10 @@ fn gradient<'py, G: Number + Float>(
     let mut losses = Results::new(py, logits.rows())?;
     let mut gradients = Results::<G>::new(py, logits.arrays[1].array.shape())?;
     let (loss, gradient) = (losses.values(), gradients.values());
-    with_rows!(logits, |a, b, keep| kl_gradient_rows(a, b, temperature, keep, loss, gradient))?;
+    let width = logits.vocabulary;
+    with_rows!(logits, |a, b, keep, rows| {
+        let gradient = &mut gradient[rows.start * width..rows.end * width];
+        kl_gradient_rows(a, b, temperature, keep, &mut loss[rows], gradient)
+    })?;
     Ok((losses.finish()?, gradients.finish()?))
 }

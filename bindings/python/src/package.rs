@@ -1,12 +1,15 @@
 //! The way back to the package, which converts or refuses the arguments that are not plain.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
+use kl_divergence::Error;
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt};
 
-use crate::slices::{Array, TINY, detached};
+use crate::errors::Raise;
+use crate::slices::{Array, TINY, detached, turns};
 
 pub type Object<'py> = Bound<'py, PyAny>;
 
@@ -70,5 +73,28 @@ impl Workers {
         const LEAST_SHARED: usize = 1 << 16;
         let count = if self.values < LEAST_SHARED { 1 } else { self.count };
         detached(py, self.values, || fourier_threads::limited_to(count, work))
+    }
+
+    /// Likewise for `count` rows of so many values, a range at a time, so that a signal can end the call.
+    pub fn in_turns(
+        self,
+        py: Python,
+        (count, values): (usize, usize),
+        work: &mut (dyn FnMut(Range<usize>) -> Result<(), Error> + Send),
+    ) -> PyResult<()> {
+        // A measure is quicker than a transform of as many values.
+        turns(py, count, values.div_ceil(4)).try_for_each(|rows| {
+            let rows = rows?;
+            self.run(py, &mut || work(rows.clone())).map_err(|mut error| {
+                if let Error::BadRow { row, .. }
+                | Error::BadToken { row, .. }
+                | Error::BadLogit { row: Some(row), .. }
+                | Error::NoFiniteLogit { row: Some(row), .. } = &mut error
+                {
+                    *row += rows.start;
+                }
+                error.raised()
+            })
+        })
     }
 }

@@ -28,18 +28,30 @@ pub fn detached<R: Ungil>(py: Python, elements: usize, work: impl FnOnce() -> R 
     if elements < TINY { work() } else { py.detach(work) }
 }
 
-/// Does `work` on `count` things of so many elements each, a range at a time, and looks for signals in between.
+/// The ranges that `count` things of so many elements each are taken in, with a look for signals between them. There
+/// is one even if it is empty.
+pub fn turns(
+    py: Python<'_>,
+    count: usize,
+    elements: usize,
+) -> impl Iterator<Item = PyResult<Range<usize>>> {
+    let turn = BETWEEN_SIGNALS.div_ceil(elements.max(1));
+    (0..count.max(1)).step_by(turn).map(move |start| {
+        if start > 0 {
+            py.check_signals()?;
+        }
+        Ok(start..count.min(start + turn))
+    })
+}
+
+/// Does `work` on each of those that is not empty.
 pub fn in_turns<E: Raise + Send>(
     py: Python,
     (count, elements): (usize, usize),
     work: &mut (dyn FnMut(Range<usize>) -> Result<(), E> + Send),
 ) -> PyResult<()> {
-    let turn = BETWEEN_SIGNALS.div_ceil(elements.max(1));
-    (0..count).step_by(turn).try_for_each(|start| {
-        if start > 0 {
-            py.check_signals()?;
-        }
-        let things = start..count.min(start + turn);
+    turns(py, count, elements).take_while(|_| count > 0).try_for_each(|things| {
+        let things = things?;
         detached(py, things.len().saturating_mul(elements), || work(things)).map_err(Raise::raised)
     })
 }

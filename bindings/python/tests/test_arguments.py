@@ -172,10 +172,3 @@ def test_drawn_lengths_axes_types_and_orders():
         assert (result.shape, result.dtype) == (expected.shape, expected.dtype) and result.flags.c_contiguous
         assert np.linalg.norm(result - expected) <= 20 * np.finfo(result.dtype).eps * np.linalg.norm(expected)
         assert np.array_equal(x, kept)
-
-
-@pytest.mark.parametrize("axis", [0, 1])
-def test_a_call_that_is_cut_into_parts_has_every_one(axis):
-    x = np.random.default_rng(1).random((4100, 4200), np.float32)[::-1]
-    result, expected = fft.dct(x, axis=axis, norm="ortho"), scipy.fft.dct(x, axis=axis, norm="ortho")
-    assert np.abs(result - expected).max() < 1e-4

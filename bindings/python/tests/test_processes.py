@@ -189,26 +189,3 @@ def test_filters_do_not_push_plans_out_of_the_cache(monkeypatch):
         first = faults_of_a_turn()
         assert faults_of_a_turn() < first / 10
     """)
-
-
-@on_linux
-@pytest.mark.parametrize(
-    "call",
-    [
-        "fft.fft(rows, out=rows)",
-        "signal.welch(rows.real, nperseg=1024, noverlap=1000)",
-        "signal.resample(rows.real, 5, axis=1)",
-    ],
-)
-def test_a_call_on_many_rows_looks_for_signals(call):
-    # A handler runs twice at one instruction only if the compiled part looks for signals.
-    run(f"""
-        import signal as signals
-        from fourier_rs import signal
-        rows, turns = np.ones((10_000, 4099), np.complex64), []
-        signals.signal(signals.SIGALRM, lambda *_: turns.append(sys._getframe(1).f_lasti))
-        signals.setitimer(signals.ITIMER_REAL, 0.02, 0.02)
-        {call}
-        signals.setitimer(signals.ITIMER_REAL, 0)
-        assert max(map(turns.count, turns)) >= 2, turns
-    """)

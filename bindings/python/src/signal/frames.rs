@@ -8,7 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use super::{Signals, planned, push_all, words};
+use super::{Signals, Steps, planned, push_all, words};
 use crate::cache::{Recipe, Words, with_plan};
 use crate::errors::{Raise, choice};
 use crate::package::Object;
@@ -192,6 +192,19 @@ impl Cut<'_> {
         Ok(self.pad.into_iter().fold(stft, Stft::centred))
     }
 
+    /// Gives `job` parts of each signal, which make so many elements for each frame.
+    pub fn by_frames<'py, X: Number, Y: Number>(
+        &self,
+        x: &Samples<'py>,
+        (each, frame_count): (usize, impl Fn(usize) -> usize + Sync),
+        job: impl Fn(&[X], &mut [Y]) -> Result<(), Error> + Sync,
+    ) -> PyResult<Object<'py>> {
+        let (reach, result) =
+            (self.fft_len.div_ceil(self.hop) + 1, [frame_count(x.row_len()), each]);
+        let steps = Steps { input: self.hop, output: each, reach, work: self.fft_len };
+        Signals::rows(x, &result).in_steps(steps, |len| frame_count(len) * each, job)
+    }
+
     fn with_stft<T: Float, R>(
         &self,
         x: &Samples,
@@ -215,9 +228,9 @@ fn audio<'py>(x: &Array<'py>) -> PyResult<Samples<'py>> {
 
 #[pyfunction]
 pub fn stft<'py>(x: &Array<'py>, frames: Frames) -> PyResult<Object<'py>> {
-    let x = &audio(x)?;
-    in_precision!(x.sample, T => frames.cut().with_stft::<T, _>(x, |stft| {
-        Signals::rows(x, &[stft.frame_count(x.row_len()), stft.bins()]).each(|_, x, out| stft.forward_into(x, out))
+    let (x, cut) = (&audio(x)?, frames.cut());
+    in_precision!(x.sample, T => cut.with_stft::<T, _>(x, |stft| {
+        cut.by_frames(x, (stft.bins(), |len| stft.frame_count(len)), |x, out| stft.forward_into(x, out))
     }))
 }
 
@@ -278,12 +291,10 @@ pub fn mel<'py>(
     frames: Option<Frames>,
 ) -> PyResult<(Object<'py>, bool)> {
     let x = &if frames.is_some() { audio(x) } else { Samples::of(x) }?;
-    in_precision!(x.sample, T => bands.with_mel::<T>(x.array.py(), |mel| match frames {
+    in_precision!(x.sample, T => bands.with_mel::<T>(x.array.py(), |mel| match frames.as_ref().map(Frames::cut) {
         None => Signals::rows(x, &[mel.bands()]).together(&|_, x, out| mel.apply_into(x, out)),
-        Some(frames) => frames.cut().with_stft(x, |stft| {
-            let result = [stft.frame_count(x.row_len()), mel.bands()];
-            let rows = Signals { work: result[0].saturating_mul(stft.fft_len()), ..Signals::rows(x, &result) };
-            rows.each(|_, x, out| mel.power_into(stft, x, out))
+        Some(cut) => cut.with_stft(x, |stft| {
+            cut.by_frames(x, (mel.bands(), |len| stft.frame_count(len)), |x, out| mel.power_into(stft, x, out))
         }),
     }))
 }

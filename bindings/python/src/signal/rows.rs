@@ -5,7 +5,7 @@ use fourier_signal::{Czt, Hilbert, Polyphase, Resampler};
 use pyo3::prelude::*;
 
 use super::frames::{Weights, rounded};
-use super::{Signals, planned, push_all, words};
+use super::{Signals, Steps, planned, push_all, words};
 use crate::package::Object;
 use crate::samples::{SampleType, Samples, in_precision};
 use crate::slices::Array;
@@ -38,7 +38,7 @@ pub fn resample<'py>(x: &Array<'py>, to: usize, window: Option<Weights>) -> PyRe
     })
 }
 
-/// With no `taps`, the filter is SciPy's default.
+/// With no `taps`, the filter is SciPy's default. The ratio is in its lowest terms.
 #[pyfunction]
 pub fn resample_poly<'py>(
     x: &Array<'py>,
@@ -55,10 +55,12 @@ pub fn resample_poly<'py>(
             Some(taps) => Polyphase::with_taps(up, down, &rounded(taps)?),
         };
         planned(x, words, make, |plan| {
-            let result = [plan.output_len(x.row_len())];
+            let (result, len) = ([plan.output_len(x.row_len())], |len| plan.output_len(len));
+            let taps = taps.map_or(20 * up.max(down), <[f64]>::len);
+            let steps = Steps { input: down, output: up, reach: taps / (up * down) + 2, work: up.max(down).max(taps / 32) };
             match (Signals::rows(x, &result), x.sample.is_complex) {
-                (rows, true) => rows.each(|_, x, out| plan.apply_complex_into(x, out)),
-                (rows, false) => rows.each(|_, x, out| plan.apply_into(x, out)),
+                (rows, true) => rows.in_steps(steps, len, |x, out| plan.apply_complex_into(x, out)),
+                (rows, false) => rows.in_steps(steps, len, |x, out| plan.apply_into(x, out)),
             }
         })
     })

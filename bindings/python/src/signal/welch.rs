@@ -64,9 +64,9 @@ pub fn welch<'py>(
         };
         planned(x, words, make, |plan| {
             let count = plan.frame_count(x.row_len().max(len));
-            let shape = [count, if x.sample.is_complex { cut.fft_len } else { plan.bins() }];
-            let result = &shape[usize::from(product != Frames)..];
-            let rows = Signals { work: count.saturating_mul(cut.fft_len), ..Signals::rows(x, result) };
+            let bins = [if x.sample.is_complex { cut.fft_len } else { plan.bins() }];
+            let rows = Signals { work: count.saturating_mul(cut.fft_len), ..Signals::rows(x, &bins) };
+            let each = (bins[0], |len| plan.frame_count(len));
             macro_rules! of_two {
                 ($call:ident) => {{
                     let others = values(&y.array);
@@ -76,8 +76,8 @@ pub fn welch<'py>(
             match (product, x.sample.is_complex) {
                 (Power, false) => rows.each(|_, x, out| plan.estimate_into(x, out)),
                 (Power, true) => rows.each(|_, x, out| plan.estimate_complex_into(x, out)),
-                (Frames, false) => rows.each(|_, x, out| plan.frames_into(x, out)),
-                (Frames, true) => rows.each(|_, x, out| plan.frames_complex_into(x, out)),
+                (Frames, false) => cut.by_frames(x, each, |x, out| plan.frames_into(x, out)),
+                (Frames, true) => cut.by_frames(x, each, |x, out| plan.frames_complex_into(x, out)),
                 (Cross, false) => of_two!(cross_into),
                 (Cross, true) => of_two!(cross_complex_into),
                 (Coherence, false) => of_two!(coherence_into),

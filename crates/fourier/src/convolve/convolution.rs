@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::Range;
 
 use super::axis::{ConvolvedAxis, sizes};
 use super::way::{Call, Choice, Way};
@@ -60,15 +61,70 @@ impl<S: Sample> Convolution<S> {
     /// # Errors
     /// If one of the three does not have the elements of its shape, or memory runs out.
     pub fn apply_into(&self, kernel: &[S], signal: &[S], output: &mut [S]) -> Result<(), Error> {
-        let given = [("signal", signal.len()), ("kernel", kernel.len()), ("output", output.len())];
-        for ((name, len), needed) in given.into_iter().zip(sizes(&self.axes)) {
-            if len != needed {
-                return Err(Error::WrongLength { name, len, needed });
-            }
-        }
+        self.check([signal.len(), kernel.len(), output.len()], sizes(&self.axes)[2])?;
         let call =
             Call { axes: &self.axes, kernel, signals: signal, store: &self.store, pool: None };
         Way::of_choice(&self.choice, &self.axes, kernel)?.apply_into(&call, output)
+    }
+
+    /// Likewise for only these indices of the output's first axis, so that a long job can stop, or report its progress,
+    /// between parts. Each part is planned anew, so it should be several times as long as the kernel.
+    ///
+    /// ```
+    /// use fourier::convolve::{Convolution, Method, Mode};
+    ///
+    /// let product = Convolution::along(&[2], &[3], &[0], Mode::Full, Method::Auto)?;
+    /// let mut part = [0.0; 2];
+    /// product.apply_part_into(&[1.0, -1.0], &[1.0, 2.0, 3.0], 2..4, &mut part)?;
+    /// assert_eq!(part, [1.0, -3.0]);
+    /// # Ok::<(), fourier::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`apply_into`](Self::apply_into), or if the indices are none, or are not all the output's.
+    pub fn apply_part_into(
+        &self,
+        kernel: &[S],
+        signal: &[S],
+        indices: Range<usize>,
+        output: &mut [S],
+    ) -> Result<(), Error> {
+        let mut axes = self.axes.clone();
+        let ConvolvedAxis { lens, strides, is_paired, first, .. } = &mut axes[0];
+        if indices.is_empty() || indices.end > lens[2] {
+            return Err(Error::BadRequest {
+                reason: "a part must have some of the output's indices, and no others",
+            });
+        }
+        self.check([signal.len(), kernel.len(), output.len()], indices.len() * strides[2])?;
+        let [mut signal, mut kernel] = [signal, kernel];
+        if lens[1] > 1 && !*is_paired {
+            *first += indices.start;
+        } else {
+            // Nothing is summed along the axis, so the part has its own indices of whatever is not shared.
+            for (array, values) in [&mut signal, &mut kernel].into_iter().enumerate() {
+                if lens[array] > 1 {
+                    *values = &values[indices.start * strides[array]..indices.end * strides[array]];
+                    lens[array] = indices.len();
+                }
+            }
+            *is_paired &= indices.len() > 1;
+        }
+        lens[2] = indices.len();
+        let call = Call { axes: &axes, kernel, signals: signal, store: &self.store, pool: None };
+        Way::new(&axes, kernel, self.choice.method, self.choice.model.machine, true)?
+            .apply_into(&call, output)
+    }
+
+    /// The lengths are those of the signal, the kernel and the output.
+    fn check(&self, lens: [usize; 3], outputs: usize) -> Result<(), Error> {
+        let [signal, kernel, _] = sizes(&self.axes);
+        let mut needs =
+            [("signal", signal), ("kernel", kernel), ("output", outputs)].into_iter().zip(lens);
+        match needs.find(|((_, needed), len)| len != needed) {
+            Some(((name, needed), len)) => Err(Error::WrongLength { name, len, needed }),
+            None => Ok(()),
+        }
     }
 }
 

@@ -48,8 +48,8 @@ pub struct Call<'a, S> {
 pub struct Choice<S: Sample> {
     /// As few as can be.
     axes: PerAxis<ConvolvedAxis>,
-    method: Method,
-    model: Model,
+    pub method: Method,
+    pub model: Model,
     /// `None` stands for a direct sum.
     blocks: Option<(Sides, Arc<FusedBlock<S::FourierPart>>)>,
 }

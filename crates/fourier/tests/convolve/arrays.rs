@@ -116,6 +116,15 @@ impl Drawn {
                 plan.apply_into(&vec![spoiled; kernel.len()], &signal, output).unwrap();
                 plan.apply_into(&kernel, &signal, output).unwrap();
                 assert_within_bound(output, &sums, &signal, &kernel);
+                let (rows, row) = (plan.output_shape()[0], sums.len() / plan.output_shape()[0]);
+                let cuts = [0, 1, rows / 3, rows / 3 + 1, rows - 1, rows].map(|cut| cut.min(rows));
+                output.fill(spoiled);
+                for cut in cuts.windows(2).filter(|cut| cut[0] < cut[1]) {
+                    let part = &mut output[cut[0] * row..cut[1] * row];
+                    plan.apply_part_into(&kernel, &signal, cut[0]..cut[1], part).unwrap();
+                }
+                assert_within_bound(output, &sums, &signal, &kernel);
+                assert!(plan.apply_part_into(&kernel, &signal, 1..rows + 1, output).is_err());
                 assert!(plan.apply_into(&kernel[1..], &signal, output).is_err());
             }
         }

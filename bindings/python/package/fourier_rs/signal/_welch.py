@@ -17,6 +17,8 @@ from ._frames import Frames, Window, described, is_named, weights
 
 Detrend = str | bool | Callable[[Array], ArrayLike] | None
 
+#: The points in the transforms of one part of a long call.
+_BETWEEN_SIGNALS = 1 << 27
 _TRENDS = {"constant": "constant", "c": "constant", "linear": "linear", "l": "linear"}
 
 
@@ -75,7 +77,18 @@ class _Estimator:
         if callable(self.detrend) or (not isinstance(frames.window, tuple) and frames.window.dtype.kind == "c"):
             return self._by_frames(name, x, y, is_onesided, average)
         x = frames.widened(x if is_onesided else floats(x).astype(complex_type(floats(x)), copy=False))
-        return _native.welch(name, x, x if is_one else y, frames, self.rate, self.detrend, self.scaling, average)
+        y, options = x if is_one else y, (frames, self.rate, self.detrend, self.scaling, average)
+        count, turn = (x.shape[-1] - self.size) // frames.hop + 1, max(_BETWEEN_SIGNALS // frames.fft_len, 1)
+        if count <= turn or average != "mean" or name not in ("power", "cross") or x.shape != y.shape:
+            return _native.welch(name, x, y, *options)
+        # A long mean is made of shorter ones, between which Python looks for signals.
+        mean: Any = 0
+        for first in range(0, count, turn):
+            taken = min(turn, count - first)
+            part = slice(first * frames.hop, (first + taken - 1) * frames.hop + self.size)
+            samples = x[..., part]
+            mean += _native.welch(name, samples, samples if is_one else y[..., part], *options) * (taken / count)
+        return np.asarray(mean)
 
     def spectra(self, x: Array, is_onesided: bool) -> Array:
         """A row of bins for each frame, scaled so that their squares are two-sided powers."""
