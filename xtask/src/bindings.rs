@@ -7,7 +7,7 @@ use xshell::{Shell, cmd};
 
 use crate::workspace;
 
-/// They have one between them, so that `fourier` is built once.
+/// They have one between them, so that those with the same profile build `fourier` once.
 pub fn target() -> Result<PathBuf> {
     Ok(workspace::target()?.join("bindings"))
 }

@@ -22,7 +22,7 @@ const PEERS: [(&str, &str); 4] = [
     ("PyTorch", "torch"),
 ];
 
-const SUITES: [&str; 5] = ["drawn", "fourier", "cosine", "one-call", "first-call"];
+const SUITES: [&str; 6] = ["drawn", "fourier", "cosine", "one-call", "first-call", "new-lengths"];
 
 #[derive(clap::Args)]
 pub struct Options {

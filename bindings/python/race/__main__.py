@@ -43,7 +43,7 @@ def heats(order: dict[str, Any], contenders: Contenders) -> Iterator[Heat]:
         yield heat | {"unit": "microseconds_per_call", "drawn": True}, cases
     for name in order["fixed"]:
         suite = name.replace("-", " ")
-        unit = "microseconds_per_call" if suite.endswith("call") else "nanoseconds_per_point"
+        unit = "microseconds_per_call" if suite.endswith(("call", "lengths")) else "nanoseconds_per_point"
         chosen = fixed.SUITES[suite][:: 3 if order["is_sample"] else 1]
         for precision in order["precisions"]:
             cases = [partial(case.job, DTYPES[precision], contenders) for case in chosen]

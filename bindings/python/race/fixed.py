@@ -34,6 +34,29 @@ class Case:
         return job
 
 
+@dataclass(frozen=True)
+class NewLengths:
+    """One call at each of 100 lengths under 2,000, none of which has a plan."""
+
+    function: str
+
+    def job(self, dtype: type, contenders: Contenders) -> Job:
+        lengths = np.random.default_rng(1).choice(np.arange(22, 2000), 100, replace=False)
+        jobs = [Case(self.function, (int(n),), is_first=True).job(dtype, contenders) for n in lengths]
+
+        def in_turn(calls: list[Any]) -> np.ndarray:
+            for call in calls:
+                result = call()
+            return result
+
+        job = jobs[-1]
+        for name, ways in job.ways.items():
+            if not isinstance(ways, str):
+                job.ways[name] = [partial(in_turn, [each.ways[name][0] for each in jobs])]
+        job.label = f"{self.function} of 100 new lengths"
+        return job
+
+
 def _forget(transform: Transform, x: np.ndarray, contenders: Contenders, name: str) -> None:
     """The peers keep the plans for up to 16 lengths. We run as many, so that everyone's code is as warm."""
     module = (contenders.ours("fft") | contenders.peers)[name]
@@ -61,9 +84,10 @@ def _fourier_cases(shapes: list[Any], **fields: bool) -> list[Case]:
     return [Case(name, *shape, **fields) for name in ("fft", "rfft") for shape in shapes]
 
 
-SUITES = {
+SUITES: dict[str, list[Any]] = {
     "fourier": _fourier_cases(ARRAYS),
     "cosine": [Case("dct", *array) for array in ARRAYS],
     "one call": _fourier_cases([((64,),)]),
     "first call": _fourier_cases([((n,),) for n in FIRST_LENGTHS], is_first=True),
+    "new lengths": [NewLengths(name) for name in ("fft", "rfft", "dct")],
 }
