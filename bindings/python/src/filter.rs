@@ -11,9 +11,17 @@ use crate::package::Object;
 use crate::samples::{SampleType, Samples, in_precision};
 use crate::slices::{Array, Number, Results, detached, in_turns, values};
 
+#[derive(Clone, Copy)]
+struct Pace {
+    /// The elements of the longest block.
+    block: usize,
+    /// The work for each, in elements of a transform. Short blocks of a long kernel take the most.
+    cost: usize,
+}
+
 /// A filter of any type of sample. Each row of `kernels` is one.
 trait Stream: Send + Sync {
-    fn process<'py>(&mut self, samples: &Array<'py>, block: usize) -> PyResult<Object<'py>>;
+    fn process<'py>(&mut self, samples: &Array<'py>, pace: Pace) -> PyResult<Object<'py>>;
     fn swap(&mut self, kernels: &Samples, fade: usize) -> PyResult<()>;
     fn swap_delay(&self) -> usize;
     fn reset(&mut self);
@@ -37,16 +45,20 @@ fn new<S: Sample + Number>(
 }
 
 impl<S: Sample + Number> Stream for TypedFilter<S> {
-    fn process<'py>(&mut self, samples: &Array<'py>, block: usize) -> PyResult<Object<'py>> {
+    fn process<'py>(&mut self, samples: &Array<'py>, pace: Pace) -> PyResult<Object<'py>> {
         let mut results = Results::<S>::new(samples.py(), samples.shape())?;
         let (given, filtered) = (values::<S>(samples), results.values());
-        let block = block.min(given.len()).max(1);
-        in_turns(samples.py(), (given.len().div_ceil(block), block), &mut |mut blocks| {
-            blocks.try_for_each(|index| {
-                let part = index * block..given.len().min((index + 1) * block);
-                TypedFilter::process(self, &given[part.clone()], &mut filtered[part])
-            })
-        })?;
+        let block = pace.block.min(given.len()).max(1);
+        in_turns(
+            samples.py(),
+            (given.len().div_ceil(block), block * pace.cost),
+            &mut |mut blocks| {
+                blocks.try_for_each(|index| {
+                    let part = index * block..given.len().min((index + 1) * block);
+                    TypedFilter::process(self, &given[part.clone()], &mut filtered[part])
+                })
+            },
+        )?;
         results.finish()
     }
 
@@ -74,8 +86,7 @@ pub struct Filter {
     /// It is taken only to be dropped.
     stream: Option<Box<dyn Stream>>,
     sample: SampleType,
-    /// The elements of the longest block.
-    block: usize,
+    pace: Pace,
 }
 
 impl Filter {
@@ -97,16 +108,14 @@ impl Filter {
         let kernels = Samples::of(kernels)?;
         let sample = kernels.sample;
         let new = in_precision!(sample, T => if sample.is_complex { new::<Complex<T>> } else { new::<T> });
-        Ok(Self {
-            stream: Some(new(&kernels, max_block, channels)?),
-            sample,
-            block: max_block * channels,
-        })
+        let cost = (kernels.row_len() / max_block / 256).clamp(1, 256);
+        let pace = Pace { block: max_block * channels, cost };
+        Ok(Self { stream: Some(new(&kernels, max_block, channels)?), sample, pace })
     }
 
     fn process<'py>(&mut self, samples: &Array<'py>) -> PyResult<Object<'py>> {
-        let (samples, block) = (Samples::in_type(samples, self.sample)?, self.block);
-        self.stream().process(&samples.array, block)
+        let (samples, pace) = (Samples::in_type(samples, self.sample)?, self.pace);
+        self.stream().process(&samples.array, pace)
     }
 
     fn swap(&mut self, kernels: &Array, fade: usize) -> PyResult<()> {
