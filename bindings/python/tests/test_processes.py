@@ -138,7 +138,7 @@ def test_ten_thousand_lengths_stay_within_the_limit_of_the_cache():
         peak = lambda: next(int(line.split()[1]) for line in open("/proc/self/status") if "VmHWM" in line)
         before, z = peak(), x.ravel() + 0j
         for n in range(1, 10_001):
-            fft.fft(z[:n])
+            fft.fft(z[:n]), fft.fft(z[:n])
         assert peak() - before < 400_000, peak() - before
     """)
 
@@ -188,4 +188,19 @@ def test_filters_do_not_push_plans_out_of_the_cache(monkeypatch):
             return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
         first = faults_of_a_turn()
         assert faults_of_a_turn() < first / 10
+    """)
+
+
+@on_linux
+def test_plans_that_are_used_once_are_dropped_but_a_long_loop_keeps_its_own(monkeypatch):
+    monkeypatch.setenv("MALLOC_MMAP_THRESHOLD_", "65536")
+    run("""
+        z, resident = np.ones(21_000, complex), lambda: int(open("/proc/self/statm").read().split()[1])
+        def turn():
+            before = resident(), resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+            for n in range(20_000, 20_100):
+                fft.fft(z[:n], norm="ortho", out=z[:n])
+            return resident() - before[0], resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before[1]
+        (first, _), (second, faults), (_, later) = turn(), turn(), turn()
+        assert first < second / 2 and later < faults / 100, (first, second, faults, later)
     """)

@@ -195,3 +195,12 @@ def test_librosa_gives_the_same_answers_on_the_back_end():
     expected = librosa.feature.mfcc(y=y)
     with scipy.fft.set_backend(fft, only=True):
         np.testing.assert_allclose(librosa.feature.mfcc(y=y), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+def test_one_sample_that_is_not_finite_is_found_anywhere(bad):
+    for place in range(70):
+        y = np.full(70, 3e38, "f")
+        y[place] = bad
+        with pytest.raises(ValueError, match="not finite"):
+            signal.stft(y, n_fft=8)

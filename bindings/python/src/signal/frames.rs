@@ -214,12 +214,21 @@ impl Cut<'_> {
     }
 }
 
+/// A product with 0 is NaN unless the number is finite, and sums of those take a whole vector at a time.
+fn are_finite<T: Float>(all: &[T]) -> bool {
+    let ((runs, rest), mut sums) = (all.as_chunks::<32>(), [T::zero(); 32]);
+    for run in runs {
+        sums.iter_mut().zip(run).for_each(|(sum, &x)| *sum += x * T::zero());
+    }
+    sums.iter().chain(rest).all(|x| x.is_finite())
+}
+
 /// As librosa does, it refuses a NaN or an infinity.
 fn audio<'py>(x: &Array<'py>) -> PyResult<Samples<'py>> {
     let x = Samples::of(x)?;
     let is_finite = in_precision!(x.sample, T => {
         let all = values::<T>(&x.array);
-        detached(x.array.py(), all.len() / 8, || all.iter().fold(true, |so_far, x| so_far & x.is_finite()))
+        detached(x.array.py(), all.len() / 8, || are_finite(all))
     });
     is_finite
         .then_some(x)
