@@ -11,6 +11,7 @@ mod forks;
 mod logits;
 mod memory;
 mod package;
+mod pairs;
 mod reals;
 mod samples;
 mod signal;
@@ -29,10 +30,11 @@ mod _native {
         cache::clear_cache,
         comparison::compare_logits,
         convolution::{convolve, fftconvolve, oaconvolve},
-        divergence::{entropy, jensenshannon, pairwise_js},
+        divergence::{entropy, jensenshannon},
         dlpack::relabel_bfloat16,
         filter::Filter,
         logits::{kl_gradient, kl_logits},
+        pairs::pairwise_js,
         signal::frames::{istft, mel, mel_weights, stft, window},
         signal::rows::{czt, hilbert, resample, resample_poly, zoom},
         signal::welch::welch,

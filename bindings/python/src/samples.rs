@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 
 use crate::errors::PrecisionError;
 use crate::slices::{Array, row_len};
-use crate::strided::{copy_corner, empty, zeros};
+use crate::strided::{allocated, copy_corner};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct SampleType {
@@ -61,8 +61,7 @@ impl SampleType {
         is_fortran: bool,
     ) -> PyResult<Array<'py>> {
         let is_padded = shape.iter().zip(array.shape()).any(|(wanted, given)| wanted > given);
-        let copy =
-            if is_padded { zeros } else { empty }(self.dtype(array.py()), shape, is_fortran)?;
+        let copy = allocated(self.dtype(array.py()), shape, is_fortran, is_padded)?;
         copy_corner(array, &copy).map(|()| copy)
     }
 }

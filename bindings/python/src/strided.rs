@@ -67,34 +67,30 @@ pub fn are_apart(arrays: [&Array; 2]) -> bool {
     a.end <= b.start || b.end <= a.start
 }
 
-/// As `numpy.empty`.
+/// As `numpy.zeros` if it `is_cleared`, and otherwise as `numpy.empty`.
+pub fn allocated<'py>(
+    dtype: Bound<'py, PyArrayDescr>,
+    shape: &[usize],
+    is_fortran: bool,
+    is_cleared: bool,
+) -> PyResult<Array<'py>> {
+    let (py, rank, lens) = (dtype.py(), shape.len() as _, shape.as_ptr().cast_mut().cast());
+    // SAFETY: NumPy only reads so many lengths, takes over the dtype, and gives an array or an exception.
+    unsafe {
+        let array = match (dtype.into_dtype_ptr(), is_cleared) {
+            (dtype, true) => PY_ARRAY_API.PyArray_Zeros(py, rank, lens, dtype, is_fortran.into()),
+            (dtype, false) => PY_ARRAY_API.PyArray_Empty(py, rank, lens, dtype, is_fortran.into()),
+        };
+        Ok(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked())
+    }
+}
+
 pub fn empty<'py>(
     dtype: Bound<'py, PyArrayDescr>,
     shape: &[usize],
     is_fortran: bool,
 ) -> PyResult<Array<'py>> {
-    let (py, rank, lens) = (dtype.py(), shape.len() as _, shape.as_ptr().cast_mut().cast());
-    // SAFETY: NumPy only reads so many lengths, takes over the dtype, and gives an array or an exception.
-    unsafe {
-        let array =
-            PY_ARRAY_API.PyArray_Empty(py, rank, lens, dtype.into_dtype_ptr(), is_fortran.into());
-        Ok(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked())
-    }
-}
-
-/// As `numpy.zeros`.
-pub fn zeros<'py>(
-    dtype: Bound<'py, PyArrayDescr>,
-    shape: &[usize],
-    is_fortran: bool,
-) -> PyResult<Array<'py>> {
-    let (py, rank, lens) = (dtype.py(), shape.len() as _, shape.as_ptr().cast_mut().cast());
-    // SAFETY: as for `empty`.
-    unsafe {
-        let array =
-            PY_ARRAY_API.PyArray_Zeros(py, rank, lens, dtype.into_dtype_ptr(), is_fortran.into());
-        Ok(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked())
-    }
+    allocated(dtype, shape, is_fortran, false)
 }
 
 /// Converts the elements whose indices both arrays have. They are of one rank, and `to` is a new array of numbers.

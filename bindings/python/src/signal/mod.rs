@@ -123,7 +123,7 @@ impl<'py> Signals<'_, 'py> {
         let (py, [_, from, to]) = (self.x.array.py(), self.sizes());
         let (steps, work) = (from / step, work.clamp(1, (BETWEEN_SIGNALS / (16 * reach)).max(1)));
         // Only calls of several turns pay for the work that is done twice.
-        if steps.saturating_mul(work) <= 4 * BETWEEN_SIGNALS {
+        if steps.saturating_mul(work) <= 4 * BETWEEN_SIGNALS || steps <= reach {
             return Self { work: steps * work, ..*self }.each(|_, x, out| job(x, out));
         }
         let mut results = self.results::<Y>()?;

@@ -158,7 +158,9 @@ impl Router<'_> {
         let are_rows =
             lines.strides == lines.forms.map(Form::unit_stride) && contiguous[0] | contiguous[1];
         let mut sides = abreast.strides_in(lines.buffers).into_iter().zip(lines.forms);
-        let is_transposed = sides.any(|(stride, form)| stride == form.unit_stride());
+        // A vector of two lanes has no square of complex numbers.
+        let is_transposed =
+            self.model.lanes() > 2 && sides.any(|(stride, form)| stride == form.unit_stride());
         let bytes = if is_transposed { TRANSPOSED_BYTES } else { CACHE_LINE / 2 };
         let neighbours = if are_rows { 1 } else { bytes / self.model.real_bytes };
         // A window, and the frames that it overlaps, need room too.

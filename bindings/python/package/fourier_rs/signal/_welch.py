@@ -133,7 +133,10 @@ def _last(x: ArrayLike, axis: int) -> Array:
 
 def _back(result: Array, axis: int, *signals: Array) -> Array:
     """With the frequencies where the samples were, in the precision that SciPy gives."""
-    precision = np.result_type(*signals, np.complex64 if result.dtype.kind == "c" else np.float32)
+    precision = np.result_type(
+        *(it.dtype if it.dtype.kind in "biufc" else float for it in signals),
+        np.complex64 if result.dtype.kind == "c" else np.float32,
+    )
     result = result.astype(precision if result.dtype.kind == "c" else precision.char.lower(), copy=False)
     return result if axis in (-1, result.ndim - 1) else np.moveaxis(result, -1, int(axis))
 

@@ -5,7 +5,7 @@ use core::ptr::copy_nonoverlapping;
 use super::lines::Lines;
 use num_complex::Complex;
 
-use crate::base::{Form, Real};
+use crate::base::{CACHE_LINE, Form, Real};
 use crate::kernels::Kernels;
 use crate::simd::{Interleaved, Vector, inlined, load_transposed, opaque, strips_of, unroll};
 
@@ -163,19 +163,27 @@ unsafe fn transpose<V: Vector, const L: usize>(
         // SAFETY: each square is within both matrices.
         inlined!(move || unsafe {
             let (reals, side) = if is_complex { (2, L / 2) } else { (1, L) };
-            for column in strips_of(0..width, side) {
-                for row in strips_of(0..height, side) {
-                    let from = opaque(from.offset(row as isize * from_pitch).add(column * reals));
-                    let to = opaque(to.offset(column as isize * to_pitch).add(row * reals));
-                    inlined!(let source = |line: usize| from.offset(line as isize * from_pitch).cast_const());
-                    if is_complex {
-                        let mut square = [V::load(token, from); L];
-                        unroll!(line in 0..L / 2 => square[line] = V::load(token, source(line)));
-                        Interleaved::transpose(&mut square);
-                        unroll!(line in 0..L / 2 => square[line].store(to.offset(line as isize * to_pitch)));
-                    } else {
-                        let square = load_transposed::<V, L>(token, source);
-                        unroll!(line in 0..L => square[line].store(to.offset(line as isize * to_pitch)));
+            let (long, short) = (width.max(height), width.min(height));
+            // Narrow vectors take several squares to fill a cache line, which must not be evicted in between.
+            let block = long.min(CACHE_LINE / size_of::<V::Real>() / reals);
+            for start in strips_of(0..long, block) {
+                for across in strips_of(0..short, side) {
+                    for along in strips_of(start..start + block, side) {
+                        let (row, column) =
+                            if width < height { (along, across) } else { (across, along) };
+                        let from =
+                            opaque(from.offset(row as isize * from_pitch).add(column * reals));
+                        let to = opaque(to.offset(column as isize * to_pitch).add(row * reals));
+                        inlined!(let source = |line: usize| from.offset(line as isize * from_pitch).cast_const());
+                        if is_complex {
+                            let mut square = [V::load(token, from); L];
+                            unroll!(line in 0..L / 2 => square[line] = V::load(token, source(line)));
+                            Interleaved::transpose(&mut square);
+                            unroll!(line in 0..L / 2 => square[line].store(to.offset(line as isize * to_pitch)));
+                        } else {
+                            let square = load_transposed::<V, L>(token, source);
+                            unroll!(line in 0..L => square[line].store(to.offset(line as isize * to_pitch)));
+                        }
                     }
                 }
             }
