@@ -139,7 +139,8 @@ unsafe fn move_elements<V: Vector, const L: usize, const PACKS: bool>(
             }
             return;
         }
-        if fills && form != Form::Split && lines.are_neighbours() && count * reals >= V::LANES {
+        let has_squares = form != Form::Split && (reals + 1..=count * reals).contains(&V::LANES);
+        if fills && has_squares && lines.are_neighbours() {
             let (theirs, ours) = ((first.re, step, len), (rows, pitch as isize, count));
             let sides = if PACKS { [theirs, ours] } else { [ours, theirs] };
             return transpose::<V, L>(token, sides, form == Form::Interleaved);
