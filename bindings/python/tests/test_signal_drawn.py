@@ -70,11 +70,18 @@ def test_spectra(draw):
     )
 
 
+def test_a_complex_window(draw):
+    (x, y), window = draw.noise((2, 300), draw.pick("d", "D")), draw.noise((32,), "D")
+    kwargs = {"window": window, "return_onesided": False} | draw.some(scaling="spectrum", average="median", nfft=41)
+    check(signal.welch, scipy.signal.welch, x, **kwargs)
+    check(signal.csd, scipy.signal.csd, x, y, **kwargs)
+
+
 def test_resample(draw):
     size = draw.between(2, 200)
-    (x, axis), window = draw.along(size), draw.pick(None, draw.window(size), np.cos)
+    (x, axis), window = draw.along(size), draw.pick(None, draw.window(size), np.cos, lambda f: np.exp(f + 1j * f))
     kwargs = {"axis": axis, "window": window} | (draw.some(domain="freq") if x.dtype.kind == "c" else {})
-    check(signal.resample, scipy.signal.resample, x, 77, precision=x.dtype, **kwargs)
+    check(signal.resample, scipy.signal.resample, x, draw.between(1, 200), precision=x.dtype, **kwargs)
 
 
 @pytest.mark.parametrize(

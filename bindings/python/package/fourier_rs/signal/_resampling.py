@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from .. import _native
 from .._arrays import Array, as_array, complex_type, floats, length, packed
-from .._as_scipy import fft, ifft
+from .._as_scipy import fft, ifft, irfft, rfft
 from ._frames import Window, described, is_named, weights
 
 #: Each of these is taken from the signal before zeros pad it.
@@ -48,9 +48,14 @@ def resample(
     if gains is not None and (domain == "freq" or samples.dtype.kind == "c"):
         # SciPy's precision rises with the window's, but only here.
         samples = samples.astype(np.result_type(floats(samples), gains), copy=False)
-    if domain == "freq" or (gains is not None and gains.dtype.kind == "c"):
-        samples, gains = _weighed(floats(samples), gains, domain), None
-    result = _native.resample(samples, num, None if gains is None else packed(gains, np.float64)).swapaxes(axis, -1)
+    has_phases = gains is not None and gains.dtype.kind == "c"
+    if domain == "freq" or (has_phases and samples.dtype.kind == "c"):
+        result = _native.resample(_weighed(floats(samples), gains, domain), num, None)
+    elif gains is not None and has_phases:
+        result = _with_phases(floats(samples), num, gains)
+    else:
+        result = _native.resample(samples, num, None if gains is None else packed(gains, np.float64))
+    result = result.swapaxes(axis, -1)
     return result if t is None else (result, _times(as_array(t), samples.shape[-1], num))
 
 
@@ -65,12 +70,22 @@ def _gains(window: Any, size: int) -> Array:  # noqa: ANN401
 
 
 def _weighed(x: Array, gains: Array | None, domain: str) -> Array:
-    """The samples whose spectrum is that of ``x``, or is ``x``, times the gains. Real samples stay real."""
+    """The complex samples whose spectrum is that of ``x``, or is ``x``, times the gains."""
     bins = x.astype(complex_type(x)) if domain == "freq" else fft(x)
     if gains is not None:
         bins *= gains
-    samples = ifft(bins, overwrite_x=True)
-    return samples if domain == "freq" or x.dtype.kind == "c" else samples.real
+    return ifft(bins, overwrite_x=True)
+
+
+def _with_phases(x: Array, num: int, gains: Array) -> Array:
+    """For real samples and complex gains. As in SciPy, a bin takes the mean of its gain and its negative's."""
+    bins, shorter = rfft(x, norm="forward"), min(num, x.shape[-1])
+    places = np.arange(bins.shape[-1])
+    bins *= (gains[places] + gains[-places]) / 2
+    if num != x.shape[-1] and shorter % 2 == 0:
+        # The bin at half the lower rate is one frequency in the shorter row, and two in the longer.
+        bins[..., shorter // 2] *= 2 if num == shorter else 0.5
+    return irfft(bins, num, norm="forward")
 
 
 def _times(t: Array, old: int, new: int) -> Array:

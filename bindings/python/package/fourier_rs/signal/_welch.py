@@ -90,9 +90,10 @@ class _Estimator:
             mean += _native.welch(name, samples, samples if is_one else y[..., part], *options) * (taken / count)
         return np.asarray(mean)
 
-    def spectra(self, x: Array, is_onesided: bool) -> Array:
+    def spectra(self, x: Array, is_onesided: bool, conjugates: bool = False) -> Array:
         """A row of bins for each frame, scaled so that their squares are two-sided powers."""
         x, window = self.frames.widened(floats(x)), weights(self.frames.window)
+        window = window.conj() if conjugates else window
         parts: Any = np.lib.stride_tricks.sliding_window_view(x, self.size, -1)[..., :: self.frames.hop, :]
         if callable(self.detrend):
             parts = self.detrend(parts.copy())
@@ -112,8 +113,13 @@ class _Estimator:
             cross, first, second = (self._by_frames(*pair, is_onesided, average) for pair in pairs)
             return np.asarray(np.abs(cross) ** 2 / first / second)
         size = max(x.shape[-1], y.shape[-1])
-        first = self.spectra(resized(x, (size,), (-1,)), is_onesided)
-        products = first.conj() * (first if x is y else self.spectra(resized(y, (size,), (-1,)), is_onesided))
+
+        def spectra(signal: Array) -> Array:
+            # SciPy conjugates the window in its averages, and not in its spectrogram.
+            return self.spectra(resized(signal, (size,), (-1,)), is_onesided, name != "frames")
+
+        first = spectra(x)
+        products = first.conj() * (first if x is y else spectra(y))
         if is_onesided:
             products[..., 1 : (self.frames.fft_len + 1) // 2] *= 2
         if name != "frames" and average == "mean":
