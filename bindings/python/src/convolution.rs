@@ -51,15 +51,14 @@ pub fn convolve<'py>(
     method: &str,
 ) -> PyResult<Object<'py>> {
     let (py, first, second) = (in1.py(), array(in1)?, array(in2)?);
-    if first.ndim() != second.ndim() || first.ndim() == 0 || first.is_empty() || second.is_empty() {
-        return convert(py, "degenerate", (first, second, mode));
-    }
     let modes = [("full", Mode::Full), ("same", Mode::Same), ("valid", Mode::Valid)];
-    let (word, mode) = modes.into_iter().find(|(word, _)| *word == mode).ok_or_else(|| {
-        PyValueError::new_err(format!(
-            "acceptable mode flags are 'valid', 'same', or 'full', not {mode:?}"
-        ))
-    })?;
+    let is_usual = first.ndim() == second.ndim()
+        && first.ndim() > 0
+        && !first.is_empty()
+        && !second.is_empty();
+    let Some((word, mode)) = modes.into_iter().find(|(word, _)| is_usual && *word == mode) else {
+        return convert(py, "degenerate", (first, second, mode));
+    };
     let method = choice(
         "method",
         method,

@@ -11,7 +11,7 @@ use pyo3::types::PyInt;
 use smallvec::SmallVec;
 
 use crate::errors::{Raise, choice};
-use crate::package::{Object, Workers, convert, unmasked};
+use crate::package::{MEASURED_FOR_EACH, Object, Workers, convert, unmasked};
 use crate::reals::{Kind, Reals};
 use crate::slices::{Number, Results, turns};
 
@@ -97,7 +97,6 @@ impl<'py> FromPyObject<'_, 'py> for Axis<'py> {
 
 /// The arguments that `entropy` and `jensenshannon` share.
 struct Call<'a, 'py> {
-    py: Python<'py>,
     measure: Measure,
     base: Option<&'a Object<'py>>,
     keepdims: Option<&'a Object<'py>>,
@@ -130,7 +129,7 @@ impl<'py> Call<'_, 'py> {
         }
         let converter =
             if self.measure == Measure::JsDistance { "jensenshannon" } else { "entropy" };
-        let plain = convert(self.py, converter, (given[0], given[1], axis, keepdims, omits))?;
+        let plain = convert(given[0].py(), converter, (given[0], given[1], axis, keepdims, omits))?;
         let (p, q, axis, shape): (Object, Object, usize, Vec<usize>) = plain.extract()?;
         self.of_plain(Reals::converted([&p, &q])?, axis, &shape)
     }
@@ -170,8 +169,7 @@ impl<'py> Call<'_, 'py> {
         round: impl Fn(f64) -> T,
     ) -> PyResult<Object<'py>> {
         let (py, rank, kind) = (given[0].array.py(), given[0].array.ndim(), wider(&given));
-        let (unit, workers) =
-            (self.unit()?, Workers::new(self.py, self.workers, given[0].array.len())?);
+        let (unit, workers) = (self.unit()?, Workers::new(py, self.workers, given[0].array.len())?);
         let mut results = Results::<T>::new(py, shape)?;
         if given[0].array.is_empty() {
             results.values().fill(round(0.0));
@@ -195,8 +193,7 @@ impl<'py> Call<'_, 'py> {
         let q = (!is_one_array).then(|| given[1].packed(kind, is_fortran)).transpose()?;
         let (arrays, out) = ([p.values(), q.as_ref().unwrap_or(&p).values()], results.values());
         let ([len, columns], is_alone) = (matrix, out.len() == 1);
-        // A measure is quicker than a transform of as many values.
-        for turn in turns(py, out.len() / columns, (len * columns).div_ceil(4)) {
+        for turn in turns(py, out.len() / columns, (len * columns).div_ceil(MEASURED_FOR_EACH)) {
             let Range { start, end } = turn?;
             let arrays = arrays.map(|all| &all[start * columns * len..end * columns * len]);
             let out = &mut out[start * columns..end * columns];
@@ -230,7 +227,6 @@ pub fn wider(both: &[Reals; 2]) -> Kind {
 )]
 #[allow(clippy::too_many_arguments, reason = "they are SciPy's")]
 pub fn entropy<'py>(
-    py: Python<'py>,
     pk: &Object<'py>,
     qk: Option<&Object<'py>>,
     base: Option<&Object<'py>>,
@@ -245,7 +241,7 @@ pub fn entropy<'py>(
         &[("propagate", false), ("raise", false), ("omit", true)],
     )?;
     let measure = if qk.is_some() { Measure::KlDivergence } else { Measure::Entropy };
-    Call { py, measure, base, keepdims, workers }.along([pk, qk.unwrap_or(pk)], axis, omits)
+    Call { measure, base, keepdims, workers }.along([pk, qk.unwrap_or(pk)], axis, omits)
 }
 
 /// The Jensen-Shannon distance of two sets of weights, as ``scipy.spatial.distance.jensenshannon``.
@@ -257,7 +253,6 @@ pub fn entropy<'py>(
     text_signature = "(p, q, base=None, *, axis=0, keepdims=False, workers=None)"
 )]
 pub fn jensenshannon<'py>(
-    py: Python<'py>,
     p: &Object<'py>,
     q: &Object<'py>,
     base: Option<&Object<'py>>,
@@ -265,5 +260,5 @@ pub fn jensenshannon<'py>(
     keepdims: Option<&Object<'py>>,
     workers: Option<&Object<'py>>,
 ) -> PyResult<Object<'py>> {
-    Call { py, measure: Measure::JsDistance, base, keepdims, workers }.along([p, q], axis, false)
+    Call { measure: Measure::JsDistance, base, keepdims, workers }.along([p, q], axis, false)
 }

@@ -13,6 +13,9 @@ use crate::slices::{Array, TINY, detached, turns};
 
 pub type Object<'py> = Bound<'py, PyAny>;
 
+/// The values that are measured in the time that a transform takes for one element.
+pub const MEASURED_FOR_EACH: usize = 4;
+
 /// The functions that the package's modules put there as they are imported, by name.
 pub fn converters(py: Python<'_>) -> &Bound<'_, PyDict> {
     static CONVERTERS: OnceLock<Py<PyDict>> = OnceLock::new();
@@ -82,8 +85,7 @@ impl Workers {
         (count, values): (usize, usize),
         work: &mut (dyn FnMut(Range<usize>) -> Result<(), Error> + Send),
     ) -> PyResult<()> {
-        // A measure is quicker than a transform of as many values.
-        turns(py, count, values.div_ceil(4)).try_for_each(|rows| {
+        turns(py, count, values.div_ceil(MEASURED_FOR_EACH)).try_for_each(|rows| {
             let rows = rows?;
             self.run(py, &mut || work(rows.clone())).map_err(|mut error| {
                 if let Error::BadRow { row, .. }

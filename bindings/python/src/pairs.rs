@@ -8,7 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::divergence::wider;
-use crate::package::{Object, Workers, convert};
+use crate::package::{MEASURED_FOR_EACH, Object, Workers, convert};
 use crate::reals::{Kind, Reals};
 use crate::slices::{BETWEEN_SIGNALS, Results};
 
@@ -62,7 +62,8 @@ impl Pairs {
     fn measure<T: Float>(self, py: Python, [x, y]: [&[T]; 2], out: &mut [f64]) -> PyResult<()> {
         let ([[count, len], [columns, other_len]], is_one) = (self.shapes, std::ptr::eq(x, y));
         let is_one = is_one && self.shapes[0] == self.shapes[1];
-        let cost = columns.saturating_mul(len).min(4 * BETWEEN_SIGNALS / Self::LEAST_ROWS);
+        let cost =
+            columns.saturating_mul(len).min(MEASURED_FOR_EACH * BETWEEN_SIGNALS / Self::LEAST_ROWS);
         self.workers.in_turns(py, (count, cost), &mut |Range { start, end }| {
             // Among one set of rows, the pairs with earlier ones are known already.
             let known = if is_one { start } else { 0 };

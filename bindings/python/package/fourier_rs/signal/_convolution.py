@@ -39,7 +39,7 @@ def _product(first: Array, second: Array) -> Any:  # noqa: ANN401
 
 
 def _degenerate(first: Array, second: Array, mode: str) -> Any:  # noqa: ANN401
-    """The convolution of scalars or of an empty array, or the error for ranks that differ."""
+    """The convolution of scalars or of an empty array, or the error for ranks that differ or an unknown mode."""
     if not first.ndim and not second.ndim:
         return _product(first, second)
     _check(first, second, mode)

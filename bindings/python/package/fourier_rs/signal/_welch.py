@@ -76,7 +76,10 @@ class _Estimator:
         frames, is_one = self.frames, x is y
         if callable(self.detrend) or (not isinstance(frames.window, tuple) and frames.window.dtype.kind == "c"):
             return self._by_frames(name, x, y, is_onesided, average)
-        x = frames.widened(x if is_onesided else floats(x).astype(complex_type(floats(x)), copy=False))
+        if not is_onesided:
+            x = floats(x)
+            x = x.astype(complex_type(x), copy=False)
+        x = frames.widened(x)
         y, options = x if is_one else y, (frames, self.rate, self.detrend, self.scaling, average)
         count, turn = (x.shape[-1] - self.size) // frames.hop + 1, max(_BETWEEN_SIGNALS // frames.fft_len, 1)
         if count <= turn or average != "mean" or name not in ("power", "cross") or x.shape != y.shape:
