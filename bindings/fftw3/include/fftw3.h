@@ -1,7 +1,10 @@
 /* The interface that FFTW's manual describes, for the library of the `fourier` workspace.
  *
  * This is not FFTW, and is not by its makers. It is licensed under MIT or Apache-2.0, at your option.
- * It has double precision, as fftw_, and single precision, as fftwf_.
+ * It has double precision, as fftw_, and single precision, as fftwf_. Long double, as fftwl_, is declared so that
+ * templates which name it compile. To call it, link FFTW's own libfftw3l.
+ *
+ * Fortran's files are made from this one. Its callers can name their arguments, so these have the manual's names.
  */
 #ifndef FFTW3_H
 #define FFTW3_H
@@ -61,14 +64,22 @@ struct fourier_iodim64 { ptrdiff_t n, is, os; };
 #if defined(_Complex_I) && defined(complex) && defined(I) && !defined(FFTW_NO_Complex)
 typedef double _Complex fftw_complex;
 typedef float _Complex fftwf_complex;
+typedef long double _Complex fftwl_complex;
 #else
 typedef double fftw_complex[2];
 typedef float fftwf_complex[2];
+typedef long double fftwl_complex[2];
 #endif
+
+/* Libraries that are built for each precision spell its names with these. */
+#define FFTW_CONCAT(start, end) start##end
+#define FFTW_MANGLE_DOUBLE(rest) FFTW_CONCAT(fftw_, rest)
+#define FFTW_MANGLE_FLOAT(rest) FFTW_CONCAT(fftwf_, rest)
+#define FFTW_MANGLE_LONG_DOUBLE(rest) FFTW_CONCAT(fftwl_, rest)
 
 /* Below, P is a precision's prefix and R is its real type. A planner's EXTRA argument is one of these. */
 #define FOURIER_SIGN(P) int sign,
-#define FOURIER_KINDS(P) const P##r2r_kind *kinds,
+#define FOURIER_KINDS(P) const P##r2r_kind *kind,
 #define FOURIER_NOTHING(P)
 
 #define FOURIER_PLANNERS(P, NAME, IN, OUT, EXTRA) \
@@ -76,11 +87,11 @@ typedef float fftwf_complex[2];
   P##plan P##plan_many_##NAME(int rank, const int *n, int howmany, \
     IN *in, const int *inembed, int istride, int idist, \
     OUT *out, const int *onembed, int ostride, int odist, EXTRA(P) unsigned flags); \
-  P##plan P##plan_guru_##NAME(int rank, const P##iodim *dims, int batch_rank, const P##iodim *batch, \
+  P##plan P##plan_guru_##NAME(int rank, const P##iodim *dims, int howmany_rank, const P##iodim *howmany_dims, \
     IN *in, OUT *out, EXTRA(P) unsigned flags); \
-  P##plan P##plan_guru64_##NAME(int rank, const P##iodim64 *dims, int batch_rank, const P##iodim64 *batch, \
+  P##plan P##plan_guru64_##NAME(int rank, const P##iodim64 *dims, int howmany_rank, const P##iodim64 *howmany_dims, \
     IN *in, OUT *out, EXTRA(P) unsigned flags); \
-  void P##execute_##NAME(const P##plan, IN *in, OUT *out);
+  void P##execute_##NAME(const P##plan p, IN *in, OUT *out);
 
 #define FOURIER_DFT_PLANNERS(P, NAME, IN, OUT, EXTRA) \
   FOURIER_PLANNERS(P, NAME, IN, OUT, EXTRA) \
@@ -89,12 +100,12 @@ typedef float fftwf_complex[2];
   P##plan P##plan_##NAME##_3d(int n0, int n1, int n2, IN *in, OUT *out, EXTRA(P) unsigned flags);
 
 #define FOURIER_SPLIT_PLANNERS(P, R, GURU, DIM) \
-  P##plan P##plan_##GURU##_split_dft(int rank, const DIM *dims, int batch_rank, const DIM *batch, \
-    R *in_re, R *in_im, R *out_re, R *out_im, unsigned flags); \
-  P##plan P##plan_##GURU##_split_dft_r2c(int rank, const DIM *dims, int batch_rank, const DIM *batch, \
-    R *in, R *out_re, R *out_im, unsigned flags); \
-  P##plan P##plan_##GURU##_split_dft_c2r(int rank, const DIM *dims, int batch_rank, const DIM *batch, \
-    R *in_re, R *in_im, R *out, unsigned flags);
+  P##plan P##plan_##GURU##_split_dft(int rank, const DIM *dims, int howmany_rank, const DIM *howmany_dims, \
+    R *ri, R *ii, R *ro, R *io, unsigned flags); \
+  P##plan P##plan_##GURU##_split_dft_r2c(int rank, const DIM *dims, int howmany_rank, const DIM *howmany_dims, \
+    R *in, R *ro, R *io, unsigned flags); \
+  P##plan P##plan_##GURU##_split_dft_c2r(int rank, const DIM *dims, int howmany_rank, const DIM *howmany_dims, \
+    R *ri, R *ii, R *out, unsigned flags);
 
 #define FOURIER_PRECISION(P, R) \
   typedef struct P##plan_s *P##plan; \
@@ -108,48 +119,51 @@ typedef float fftwf_complex[2];
   FOURIER_DFT_PLANNERS(P, dft_r2c, R, P##complex, FOURIER_NOTHING) \
   FOURIER_DFT_PLANNERS(P, dft_c2r, P##complex, R, FOURIER_NOTHING) \
   FOURIER_PLANNERS(P, r2r, R, R, FOURIER_KINDS) \
-  P##plan P##plan_r2r_1d(int n, R *in, R *out, P##r2r_kind, unsigned flags); \
-  P##plan P##plan_r2r_2d(int n0, int n1, R *in, R *out, P##r2r_kind, P##r2r_kind, unsigned flags); \
-  P##plan P##plan_r2r_3d(int n0, int n1, int n2, R *in, R *out, P##r2r_kind, P##r2r_kind, P##r2r_kind, unsigned flags); \
+  P##plan P##plan_r2r_1d(int n, R *in, R *out, P##r2r_kind kind, unsigned flags); \
+  P##plan P##plan_r2r_2d(int n0, int n1, R *in, R *out, P##r2r_kind kind0, P##r2r_kind kind1, unsigned flags); \
+  P##plan P##plan_r2r_3d(int n0, int n1, int n2, R *in, R *out, \
+    P##r2r_kind kind0, P##r2r_kind kind1, P##r2r_kind kind2, unsigned flags); \
   FOURIER_SPLIT_PLANNERS(P, R, guru, P##iodim) \
   FOURIER_SPLIT_PLANNERS(P, R, guru64, P##iodim64) \
-  void P##execute(const P##plan); \
-  void P##execute_split_dft(const P##plan, R *in_re, R *in_im, R *out_re, R *out_im); \
-  void P##execute_split_dft_r2c(const P##plan, R *in, R *out_re, R *out_im); \
-  void P##execute_split_dft_c2r(const P##plan, R *in_re, R *in_im, R *out); \
-  void P##destroy_plan(P##plan); \
-  void P##flops(const P##plan, double *additions, double *products, double *fused); \
-  double P##cost(const P##plan); \
-  double P##estimate_cost(const P##plan); \
-  void P##print_plan(const P##plan); \
-  void P##fprint_plan(const P##plan, FILE *); \
-  char *P##sprint_plan(const P##plan); \
-  void *P##malloc(size_t bytes); \
-  R *P##alloc_real(size_t len); \
-  P##complex *P##alloc_complex(size_t len); \
-  void P##free(void *); \
-  int P##alignment_of(R *); \
-  void P##set_timelimit(double seconds); \
+  void P##execute(const P##plan p); \
+  void P##execute_split_dft(const P##plan p, R *ri, R *ii, R *ro, R *io); \
+  void P##execute_split_dft_r2c(const P##plan p, R *in, R *ro, R *io); \
+  void P##execute_split_dft_c2r(const P##plan p, R *ri, R *ii, R *out); \
+  P##plan P##copy_plan(P##plan p); \
+  void P##destroy_plan(P##plan p); \
+  void P##flops(const P##plan p, double *add, double *mul, double *fmas); \
+  double P##cost(const P##plan p); \
+  double P##estimate_cost(const P##plan p); \
+  void P##print_plan(const P##plan p); \
+  void P##fprint_plan(const P##plan p, FILE *output_file); \
+  char *P##sprint_plan(const P##plan p); \
+  void *P##malloc(size_t n); \
+  R *P##alloc_real(size_t n); \
+  P##complex *P##alloc_complex(size_t n); \
+  void P##free(void *p); \
+  int P##alignment_of(R *p); \
+  void P##set_timelimit(double t); \
   void P##cleanup(void); \
   int P##init_threads(void); \
-  void P##plan_with_nthreads(int); \
+  void P##plan_with_nthreads(int nthreads); \
   int P##planner_nthreads(void); \
   void P##cleanup_threads(void); \
   void P##make_planner_thread_safe(void); \
   void P##threads_set_callback(void (*)(void *(*)(char *), char *, size_t, int, void *), void *data); \
   void P##forget_wisdom(void); \
-  void P##export_wisdom(P##write_char_func, void *data); \
+  void P##export_wisdom(P##write_char_func write_char, void *data); \
   char *P##export_wisdom_to_string(void); \
-  void P##export_wisdom_to_file(FILE *); \
-  int P##export_wisdom_to_filename(const char *); \
-  int P##import_wisdom(P##read_char_func, void *data); \
-  int P##import_wisdom_from_string(const char *); \
-  int P##import_wisdom_from_file(FILE *); \
-  int P##import_wisdom_from_filename(const char *); \
+  void P##export_wisdom_to_file(FILE *output_file); \
+  int P##export_wisdom_to_filename(const char *filename); \
+  int P##import_wisdom(P##read_char_func read_char, void *data); \
+  int P##import_wisdom_from_string(const char *input_string); \
+  int P##import_wisdom_from_file(FILE *input_file); \
+  int P##import_wisdom_from_filename(const char *filename); \
   int P##import_system_wisdom(void);
 
 FOURIER_PRECISION(fftw_, double)
 FOURIER_PRECISION(fftwf_, float)
+FOURIER_PRECISION(fftwl_, long double)
 
 #ifdef __cplusplus
 }

@@ -21,9 +21,9 @@ pub enum Job {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Dimension<I> {
-    len: I,
+    pub len: I,
     /// In the input, and in the output.
-    strides: [I; 2],
+    pub strides: [I; 2],
 }
 
 /// Where the arrays of the advanced interface lie in the input, or in the output.
@@ -58,6 +58,7 @@ impl<T> Arrays<T> {
 }
 
 /// As in `fourier`, strides here are for the signal and then the spectrum. A real-to-real transform goes forward.
+#[derive(Clone)]
 pub struct Arguments {
     /// There is one to transform, if there are any.
     pub axes: Vec<Axis>,

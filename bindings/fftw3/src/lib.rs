@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `exports` | The C functions, in both precisions |
+//! | `exports` | The C functions and the Fortran subroutines, in both precisions |
 //! | `arguments` | From those of the basic, advanced and guru planners to one list of axes |
 //! | `plan` | What C holds a pointer to |
 //! | `planner`, `wisdom` | Each precision's global state, and the text of its wisdom |

@@ -64,6 +64,14 @@ impl<T: Precision> Plan<T> {
     }
 }
 
+/// The copy shares the tables and the working memory.
+impl<T: Precision> Clone for Plan<T> {
+    fn clone(&self) -> Self {
+        let (transform, arguments) = (self.transform.clone(), self.arguments.clone());
+        Self { arrays: self.arrays, transform, arguments, others: List::new() }
+    }
+}
+
 fn with_stack_to_plan<R>(plan: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(PLANNING_STACK, PLANNING_STACK, plan)
 }

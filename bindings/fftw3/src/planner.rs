@@ -86,6 +86,7 @@ precision!(f32, "single", "fftwf_wisdom");
 precision!(f64, "double", "fftw_wisdom");
 
 /// The engine's plan, and the rest of each call of it.
+#[derive(Clone)]
 pub struct Transform<T: Float> {
     pub fft: StridedFft<T>,
     count: usize,
@@ -121,11 +122,14 @@ impl<T: Precision> Transform<T> {
                 (fft, measures) = (named, false);
             }
         }
-        if measures {
-            fft = fft.measured(request.planned_count()).ok()?;
+        // Executing cannot report a lack of memory, so a plan takes its own now. Where there is too little to measure,
+        // or to run the winner, the estimate will do.
+        let measured =
+            measures.then(|| fft.clone().measured(request.planned_count()).ok()).flatten();
+        match measured.filter(|measured| measured.reserve(count).is_ok()) {
+            Some(measured) => fft = measured,
+            None => (measures, ()) = (false, fft.reserve(count).ok()?),
         }
-        // A lack of memory can still be reported now.
-        fft.reserve(count).ok()?;
         if measures || name.is_none() {
             let name = if measures { fft.plan_name() } else { ESTIMATED.into() };
             planner.change_wisdom(|wisdom| wisdom.learn(&text, &name));

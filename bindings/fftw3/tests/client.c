@@ -1,5 +1,6 @@
 /* Holds the library to the rules of FFTW's manual that its verifier does not test. It is both C and C++. */
 
+#include <errno.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdint.h>
@@ -87,6 +88,21 @@ static void bad_arguments_give_no_plan(void) {
   CHECK(!fftw_alloc_complex(SIZE_MAX / 8));
   fftw_destroy_plan(NULL);
   fftw_free(NULL);
+}
+
+static void a_copy_outlives_its_plan(void) {
+  double x[4] = {1, 2, 3, 4};
+  fftw_plan plan = fftw_plan_r2r_1d(4, x, x, FFTW_R2HC, FFTW_ESTIMATE), copy = fftw_copy_plan(plan);
+  fftw_destroy_plan(plan);
+  run_once(copy);
+  CHECK(near(x[0], 10) && near(x[3], 2) && !fftw_copy_plan(NULL));
+}
+
+/* Rust's own `fmod` sets no `errno`. */
+static void the_programs_mathematics_is_still_the_systems(void) {
+  volatile double zero = 0;
+  errno = 0;
+  CHECK(isnan(fmod(1, zero)) && errno == EDOM);
 }
 
 enum { LEN = 1 << 16 };
@@ -212,6 +228,8 @@ int main(void) {
   strides_may_be_negative_or_interleave();
   planning_touches_no_array();
   bad_arguments_give_no_plan();
+  a_copy_outlives_its_plan();
+  the_programs_mathematics_is_still_the_systems();
   many_threads_execute_one_plan_on_new_arrays();
   a_plan_runs_in_place_though_it_was_not_made_so();
   wisdom_brings_back_the_measured_plan();

@@ -6,8 +6,8 @@ use common::{functions, supports};
 use fourier::convolve::{self, Convolver, Filter, Method, Mode};
 use fourier::internal::Isa;
 use fourier::ndarray::{Array2, s};
+use fourier::{Axis, DctNd, Kind, Mdct, Parts, Placement, Request, Role, StridedFft};
 use fourier::{Buffers, Complex, Direction, Error, Fft, FftNd, RealFft, RealFftNd, adhoc};
-use fourier::{DctNd, Kind, Mdct};
 use fourier_testkit::memory::{Counting, LARGE_LEFT, USAGE, usage};
 use fourier_testkit::{random_reals, random_signal};
 use rayon::prelude::*;
@@ -428,5 +428,55 @@ fn a_convolvers_memory_does_not_grow_with_the_signal() {
             usage(|| convolver().unwrap().apply_into(&signal, &mut output).unwrap()).peak_bytes
         });
         assert!(long < short + (256 << 10), "{short} and {long}");
+    }
+}
+
+#[test]
+fn a_large_call_in_place_takes_little_memory_and_none_that_was_not_reserved() {
+    let row = |role, len| Axis { len, role, strides: [1, 1] };
+    let transposed = |rows: usize, columns: usize, role| {
+        let (across, down) = ([columns as isize, 1], [1, rows as isize]);
+        vec![
+            Axis::batch(rows, across),
+            Axis { len: columns, role, strides: down },
+            Axis::complex(1, [1, 1]),
+        ]
+    };
+    for (axes, parts) in [
+        (transposed(1733, 1733, Role::Batch), Parts::Interleaved),
+        (transposed(2003, 1499, Role::Batch), Parts::Split),
+        (transposed(3, 1_000_003, Role::Batch), Parts::Interleaved),
+        (transposed(2048, 1536, Role::Complex), Parts::Interleaved),
+        (vec![Axis::batch(6000, [1024; 2]), row(Role::ToHalfcomplex, 1024)], Parts::Interleaved),
+        (vec![Axis::batch(3000, [1024; 2]), row(Role::Complex, 1024)], Parts::Split),
+        (vec![Axis::batch(30, [100_003; 2]), row(Role::Complex, 10_007)], Parts::Interleaved),
+    ] {
+        let (request, count) = Request::new(&axes, Direction::Forward).unwrap();
+        let request = request.with_parts([parts; 2]).with_placement(Placement::InPlace);
+        let mut data = vec![0.0; 6 << 20];
+        let peak = usage(|| {
+            let fft = StridedFft::<f32>::new(&request).unwrap();
+            fft.reserve(count).unwrap();
+            let before = USAGE.get().allocations;
+            fft.run_in_place(&mut data, 0, count).unwrap();
+            assert_eq!(USAGE.get().allocations, before, "{fft}");
+        });
+        assert!(peak.peak_bytes as usize <= size_of_val(&data[..]) / 10, "{peak:?} for {axes:?}");
+    }
+}
+
+#[test]
+fn measuring_a_call_in_place_takes_two_small_buffers() {
+    let volume = [
+        Axis::complex(192, [1 << 16; 2]),
+        Axis::complex(256, [256; 2]),
+        Axis::complex(256, [1; 2]),
+    ];
+    let rows = [Axis::batch(64, [196_608; 2]), Axis::complex(196_608, [1; 2])];
+    for axes in [&volume[..], &rows] {
+        let (request, count) = Request::new(axes, Direction::Forward).unwrap();
+        let fft = StridedFft::<f32>::new(&request.with_placement(Placement::InPlace)).unwrap();
+        let peak = usage(|| drop(fft.measured(count).unwrap())).peak_bytes;
+        assert!(peak <= 24 << 20, "{peak} bytes beside 96 MiB, for {axes:?}");
     }
 }

@@ -1,4 +1,4 @@
-//! Our header and our libraries, against what the installed `fftw3.h` declares.
+//! Our header and our libraries, against the installed FFTW's.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -12,17 +12,16 @@ use crate::c_library::PRECISIONS;
 const PRIVATE_MACROS: [&str; 5] =
     ["FFTW_CDECL", "FFTW_CONCAT", "FFTW_DEFINE_", "FFTW_EXTERN", "FFTW_MANGLE_"];
 
+/// All that FFTW 3.3.11 added to the interface, which an installed one may lack.
+pub const NEWEST: &str = "copy_plan";
+
 pub fn check(shell: &Shell, ours: &Path) -> Result<()> {
     shell.write_file("header.c", "#include <fftw3.h>\n")?;
     let theirs =
         prototypes(shell, &[]).context("this needs an installed FFTW (Debian: libfftw3-dev)")?;
     let include = [format!("-I{}", ours.join("include").display())];
     let own = prototypes(shell, &include)?;
-    ensure!(
-        theirs.len() > 100 && own == theirs,
-        "the prototypes differ: {:#?}",
-        Vec::from_iter(own.symmetric_difference(&theirs))
-    );
+    ensure_same("the prototypes", &own, &theirs)?;
 
     let (text, macros) =
         (cmd!(shell, "gcc -E -P header.c").read()?, cmd!(shell, "gcc -E -dM header.c").read()?);
@@ -57,41 +56,74 @@ pub fn check(shell: &Shell, ours: &Path) -> Result<()> {
     let declared = BTreeSet::from_iter(
         theirs.iter().filter_map(|prototype| function(prototype)).chain(data.flat_map(words)),
     );
-    for (name, prefix) in PRECISIONS {
-        let library = ours.join(format!("lib/lib{name}.so.3"));
-        let symbols =
-            cmd!(shell, "nm --dynamic --defined-only --format=just-symbols {library}").read()?;
-        let (exported, wanted) = (
-            BTreeSet::from_iter(symbols.lines()),
-            declared.iter().copied().filter(|name| name.starts_with(prefix)).collect(),
+    let mut all = BTreeSet::new();
+    for precision in PRECISIONS {
+        let name = precision.library;
+        let mut wanted = BTreeSet::from_iter(
+            declared.iter().filter(|name| precision.has(name)).map(|name| name.to_string()),
         );
-        ensure!(
-            exported == wanted,
-            "the symbols of {name} differ: {:?}",
-            Vec::from_iter(exported.symmetric_difference(&wanted))
-        );
+        for suffix in ["", "_threads"] {
+            let installed = cmd!(shell, "gcc -print-file-name=lib{name}{suffix}.so").read()?;
+            let symbols = symbols(shell, "--dynamic", installed.as_ref())?;
+            wanted.extend(
+                symbols.into_iter().filter(|name| name.starts_with(precision.fortran_prefix)),
+            );
+        }
+        let (c, fortran) = (precision.prefix, precision.fortran_prefix);
+        wanted.extend([
+            format!("{c}{NEWEST}"),
+            format!("{fortran}{NEWEST}_"),
+            format!("{fortran}{NEWEST}__"),
+        ]);
+        let exported = symbols(shell, "--dynamic", &ours.join(format!("lib/lib{name}.so.3")))?;
+        ensure_same(&format!("the symbols of {name}"), &exported, &wanted)?;
         println!(
-            "{name} exports the {} names that FFTW's header declares, and no others.",
+            "{name} exports FFTW's {} names for C and Fortran, and no others.",
             exported.len()
         );
+        all.extend(wanted);
     }
+    ensure_same(
+        "the static library's symbols",
+        &symbols(shell, "--extern-only", &ours.join("lib/libfftw3.a"))?,
+        &all,
+    )?;
     println!("The header has FFTW's {} prototypes and {} constants.", own.len(), constants.len());
     Ok(())
 }
 
-/// In both precisions, as the compiler spells them.
+pub fn ensure_same(what: &str, ours: &BTreeSet<String>, theirs: &BTreeSet<String>) -> Result<()> {
+    ensure!(
+        !ours.is_empty() && ours == theirs,
+        "{what} differ: {:#?}",
+        Vec::from_iter(ours.symmetric_difference(theirs))
+    );
+    Ok(())
+}
+
+/// Those that it defines.
+fn symbols(shell: &Shell, which: &str, library: &Path) -> Result<BTreeSet<String>> {
+    let text = cmd!(shell, "nm {which} --defined-only --format=just-symbols {library}").read()?;
+    Ok(text.lines().map(String::from).collect())
+}
+
+/// In three precisions, as the compiler spells them.
 fn prototypes(shell: &Shell, flags: &[String]) -> Result<BTreeSet<String>> {
     cmd!(shell, "gcc {flags...} -fsyntax-only -aux-info prototypes header.c").quiet().run()?;
     let text = shell.read_file("prototypes")?;
     let all = text.lines().filter_map(|line| Some(line.split_once("*/ ")?.1));
-    Ok(all.filter(|prototype| function(prototype).is_some()).map(String::from).collect())
+    Ok(all
+        .filter(|prototype| function(prototype).is_some_and(|name| !name.ends_with(NEWEST)))
+        .map(String::from)
+        .collect())
 }
 
-/// Its name, if it is one of either precision's.
+/// Its name, if it is one of those precisions'.
 fn function(prototype: &str) -> Option<&str> {
     // It follows `extern` and its result's type.
     let name = words(prototype).skip(2).find(|word| prototype.contains(&format!("{word} (")))?;
-    PRECISIONS.iter().any(|(_, prefix)| name.starts_with(prefix)).then_some(name)
+    (name.starts_with("fftwl_") || PRECISIONS.iter().any(|precision| precision.has(name)))
+        .then_some(name)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

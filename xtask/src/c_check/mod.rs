@@ -1,6 +1,7 @@
 //! `cargo xtask c-check`: builds the C library, and has others judge it.
 
 mod clients;
+mod fortran;
 mod interface;
 mod programs;
 mod situations;
@@ -33,7 +34,8 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         (shell.current_dir().join("bindings/fftw3/tests"), shell.create_temp_dir()?);
     shell.change_dir(elsewhere.path());
     interface::check(&shell, &ours)?;
-    clients::check(&shell, &ours, &tests.join("client.c"))?;
+    clients::check(&shell, &ours, &tests)?;
+    fortran::check(&shell, &ours, &tests)?;
     situations::check(&shell, &ours, &tests)?;
     verifier::check(&shell, &ours, &sources, options)?;
     if options.programs {

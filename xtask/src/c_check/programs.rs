@@ -38,28 +38,37 @@ pub fn check(shell: &Shell, ours: &Path) -> Result<()> {
         ("Octave in double precision", octave(TRANSFORMS.replace("TYPE", "'double'")), 1e-14),
         ("Octave in single precision", octave(TRANSFORMS.replace("TYPE", "'single'")), 1e-6),
     ];
-    for (name, command, tolerance) in runs {
-        let [theirs, own] =
-            [None, Some(ours.join("lib"))].map(|lib| numbers(shell, &command, lib.as_deref()));
-        let (theirs, own) = (theirs?, own?);
-        ensure!(
-            !own.is_empty() && own.len() == theirs.len(),
-            "{name} gives {} numbers, and {} on FFTW",
-            own.len(),
-            theirs.len()
-        );
-        // Unlike `f64::max`, this order keeps a NaN, which then fails the check.
-        let largest =
-            theirs.iter().map(|number| number.abs()).max_by(f64::total_cmp).unwrap_or(0.0);
-        let apart = own
-            .iter()
-            .zip(&theirs)
-            .map(|(a, b)| ((a - b) / largest).abs())
-            .max_by(f64::total_cmp)
-            .unwrap_or(0.0);
-        ensure!(apart <= tolerance, "{name} differs by {apart:e} of its largest number");
-        println!("{name}: {} numbers agree to {apart:.1e} of the largest.", own.len());
-    }
+    runs.iter().try_for_each(|(name, command, tolerance)| {
+        compare(shell, ours, name, [&command[..]; 2], *tolerance)
+    })
+}
+
+/// Runs the first command on FFTW and the second on our library.
+pub fn compare(
+    shell: &Shell,
+    ours: &Path,
+    name: &str,
+    commands: [&[String]; 2],
+    tolerance: f64,
+) -> Result<()> {
+    let (theirs, own) =
+        (numbers(shell, commands[0], None)?, numbers(shell, commands[1], Some(&ours.join("lib")))?);
+    ensure!(
+        !own.is_empty() && own.len() == theirs.len(),
+        "{name} gives {} numbers, and {} on FFTW",
+        own.len(),
+        theirs.len()
+    );
+    // Unlike `f64::max`, this order keeps a NaN, which then fails the check.
+    let largest = theirs.iter().map(|number| number.abs()).max_by(f64::total_cmp).unwrap_or(0.0);
+    let apart = own
+        .iter()
+        .zip(&theirs)
+        .map(|(a, b)| ((a - b) / largest).abs())
+        .max_by(f64::total_cmp)
+        .unwrap_or(0.0);
+    ensure!(apart <= tolerance, "{name} differs by {apart:e} of its largest number");
+    println!("{name}: {} numbers agree to {apart:.1e} of the largest.", own.len());
     Ok(())
 }
 

@@ -38,6 +38,10 @@ export! {
         plan.execute(&Arrays::split([x_re, x_im], [y, null_mut()]))
     }
 
+    fn copy_plan(plan: Option<&Plan<Real>>) -> Option<Box<Plan<Real>>> {
+        plan.cloned().map(Box::new)
+    }
+
     fn destroy_plan(plan: Option<Box<Plan<Real>>>) {
         drop(plan)
     }

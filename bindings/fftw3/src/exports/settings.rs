@@ -18,7 +18,7 @@ macro_rules! export_text {
 
 // Programs parse the version, and keep only as much room for it as the FFTW that they were linked with had.
 export_text! {
-    version = b"fftw-3.3.10-fourier\0";
+    version = b"fftw-3.3.11-fourier\0";
     cc = b"rustc\0";
     codelet_optim = b"\0";
 }

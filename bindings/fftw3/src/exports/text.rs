@@ -14,7 +14,7 @@ use crate::planner::Precision;
 use crate::wisdom::{Found, Source};
 
 unsafe extern "C" {
-    static stdout: *mut FILE;
+    pub static stdout: *mut FILE;
 }
 
 fn wisdom<T: Precision>() -> String {

@@ -4,6 +4,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod moves;
 mod requests;
 
 use std::f64::consts::{PI, TAU};

@@ -18,6 +18,8 @@ const BUDGET: Duration = Duration::from_millis(250);
 const MOST_CANDIDATES: usize = 8;
 /// In each buffer. More rows would be no further from the caches.
 const MOST_BYTES: usize = 32 << 20;
+/// Likewise for a request that is in place, since its user is short of memory.
+const MOST_BYTES_IN_PLACE: usize = 8 << 20;
 
 /// Far more than it takes to read the clock.
 const SAMPLE: Duration = Duration::from_micros(100);
@@ -27,7 +29,8 @@ const ROUNDS: usize = 9;
 const MARGIN: f64 = 0.98;
 
 impl<T: Float> StridedFft<T> {
-    /// As [`Fft::measured`](crate::Fft::measured), for calls on `count` arrays.
+    /// As [`Fft::measured`](crate::Fft::measured), for calls on `count` arrays. For a request that is in place, the buffers
+    /// have 8 MiB at most.
     ///
     /// # Errors
     /// As for that.
@@ -37,10 +40,17 @@ impl<T: Float> StridedFft<T> {
             return Ok(self);
         }
         let (start, mut best) = (Instant::now(), self.packed()?);
-        let lines = best.plan().line_plans().len();
+        let only_moves = self.stages.as_ref().is_some_and(|stages| stages.only_moves);
+        let lines = if only_moves { 0 } else { best.plan().line_plans().len() };
+        let room = if self.given().placement == Placement::InPlace {
+            MOST_BYTES_IN_PLACE
+        } else {
+            MOST_BYTES
+        };
+        let count = timed_count::<T>(best.plan().problem(), count);
         let deadline = |line: usize| start + BUDGET * (line as u32 + 1) / lines as u32;
-        if array_bytes::<T>(best.plan().problem()) <= MOST_BYTES {
-            let mut trial = Trial::new(best.plan().problem(), count)?;
+        if lines > 0 && array_bytes::<T>(best.plan().problem()) <= room {
+            let mut trial = Trial::new(best.plan().problem(), count, room)?;
             best = (0..lines)
                 .try_fold(best, |best, line| trial.fastest(best, line, deadline(line)))?;
             return self.with_algorithms_of(&best);
@@ -50,15 +60,18 @@ impl<T: Float> StridedFft<T> {
             let Some(axis) = axes.find(|&axis| best.plan().line_along(axis) == Some(line)) else {
                 continue;
             };
-            let Some(sample) = sample::<T>(best.plan().problem(), axis) else { continue };
+            let Some(sample) = sample::<T>(best.plan().problem(), axis, room) else { continue };
             let sample = best.with_plan(best.plan().sibling(sample))?;
             let Some(own) = sample.plan().line_along(axis) else { continue };
-            let fastest =
-                Trial::new(sample.plan().problem(), 1)?.fastest(sample, own, deadline(line))?;
+            let fastest = Trial::new(sample.plan().problem(), 1, room)?.fastest(
+                sample,
+                own,
+                deadline(line),
+            )?;
             best = best.with_plan(best.plan().clone().with_line_named(
                 line,
                 &fastest.plan().line_name(own),
-                1,
+                count,
             ))?;
         }
         self.with_algorithms_of(&best)
@@ -133,9 +146,9 @@ fn timed_count<T>(packed: &Problem, count: usize) -> usize {
 
 /// The same packed problem with its other axes cut short, from the outermost, so that an array fits the buffers. There is
 /// none if that takes nearly all its lines.
-fn sample<T>(packed: &Problem, kept: usize) -> Option<Problem> {
+fn sample<T>(packed: &Problem, kept: usize, room: usize) -> Option<Problem> {
     let mut sample = packed.clone();
-    while array_bytes::<T>(&sample) > MOST_BYTES {
+    while array_bytes::<T>(&sample) > room {
         let (_, cut) = sample
             .axes
             .iter_mut()
@@ -150,15 +163,19 @@ fn sample<T>(packed: &Problem, kept: usize) -> Option<Problem> {
 
 /// Packed arrays of zeros, which take as long as any others.
 struct Trial<T> {
+    /// The candidates are those for this many arrays, as they are when a name is recalled.
+    planned_count: usize,
     count: usize,
     input: Aligned<T>,
     output: Aligned<T>,
 }
 
 impl<T: Float> Trial<T> {
-    fn new(packed: &Problem, count: usize) -> Result<Self, Error> {
-        let (count, [signal, spectrum]) = (timed_count::<T>(packed, count), reals(packed));
+    fn new(packed: &Problem, planned_count: usize, room: usize) -> Result<Self, Error> {
+        let (count, [signal, spectrum]) =
+            (planned_count.min(room / array_bytes::<T>(packed)), reals(packed));
         Ok(Self {
+            planned_count,
             count,
             input: Aligned::zeros(count * signal)?,
             output: Aligned::zeros(count * spectrum)?,
@@ -172,7 +189,8 @@ impl<T: Float> Trial<T> {
         line: usize,
         deadline: Instant,
     ) -> Result<StridedFft<T>, Error> {
-        let plans = best.plan().candidates(line, self.count).into_iter().take(MOST_CANDIDATES);
+        let plans =
+            best.plan().candidates(line, self.planned_count).into_iter().take(MOST_CANDIDATES);
         for plan in plans.take_while(|_| Instant::now() < deadline) {
             let rival = best.with_plan(plan)?;
             if self.prefers(&rival, &best, deadline)? {

@@ -4,11 +4,13 @@
 
 #[cfg(feature = "std")]
 mod measure;
+mod moves;
 mod prepared;
 mod request;
 mod slices;
 pub mod spans;
 mod stages;
+mod transposition;
 #[cfg(feature = "std")]
 pub mod trials;
 
@@ -48,8 +50,9 @@ use crate::{Error, Float, Norm, Placement, Plan};
 /// ```
 ///
 /// It works a few lines at a time, so it needs little memory. The exceptions take a packed copy of all a call's arrays:
-/// an output whose axes do not [nest](crate::Layout), a call in place that moves its lines, and a real inverse with
-/// [`Sign::Plus`].
+/// an output whose axes do not [nest](crate::Layout), a real inverse with [`Sign::Plus`], and a call in place that moves
+/// its lines. That last needs none if it only puts the axes of a packed array in another order, and has no halved axis or
+/// split parts. An axis of one complex point changes nothing, so with no other to transform, a call is a transposition.
 #[derive(Clone)]
 pub struct StridedFft<T: Float> {
     pub(super) program: Prepared<T>,
@@ -125,11 +128,13 @@ impl<T: Float> StridedFft<T> {
         self.program.plan()
     }
 
-    /// Takes now the memory for any packed copy that a call on `count` arrays needs.
+    /// Takes now all the memory that a call on `count` arrays needs on this thread. Another thread would take up to
+    /// 64 KiB of its own, and calls that are under way at once each need all of it.
     ///
     /// # Errors
     /// If there is none.
     pub fn reserve(&self, count: usize) -> Result<(), Error> {
+        self.shared.store.lend::<T>(self.program.scratch_len(), |_| {})?;
         self.stages.as_ref().map_or(Ok(()), |stages| stages.reserve(count))
     }
 
@@ -304,13 +309,19 @@ fn distance_for_one(problem: &Problem) -> [isize; 2] {
 
 impl<T: Float> fmt::Display for StridedFft<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let copies = self.stages.as_ref().map_or([false; 2], |stages| stages.copies);
-        for (_, side) in
-            copies.into_iter().zip(["input", "output"]).filter(|(is_copied, _)| *is_copied)
-        {
-            writeln!(f, "by way of a packed copy of the {side}:")?;
+        let Some(stages) = &self.stages else { return self.plan().fmt(f) };
+        if stages.copies[0] {
+            let or = if stages.may_transpose() {
+                ", unless it can be transposed where it lies"
+            } else {
+                ""
+            };
+            writeln!(f, "by way of a packed copy of the input{or}:")?;
         }
-        self.plan().fmt(f)
+        if stages.copies[1] {
+            writeln!(f, "by way of a packed copy of the output:")?;
+        }
+        if stages.only_moves { writeln!(f, "moves the elements") } else { self.plan().fmt(f) }
     }
 }
 

@@ -65,7 +65,7 @@ impl<T: Float> StridedFft<T> {
         unsafe { self.run_raw(from?.map(<*mut T>::cast_const), to?, count) }
     }
 
-    fn given(&self) -> &Problem {
+    pub(super) fn given(&self) -> &Problem {
         self.stages.as_ref().map_or(self.plan().problem(), |stages| &stages.given)
     }
 

@@ -1,11 +1,18 @@
 //! What some requests need around their program: a packed copy of a side, or a spectrum conjugated or completed.
 //!
 //! A program works a few lines at a time. That is sound only if its output has a place for each element, and, in place,
-//! if each line is written where it was read. Any other request goes by way of a copy of all its arrays.
+//! if each line is written where it was read. Any other request goes by way of a copy of all its arrays. Where that copy
+//! would only have the axes of a packed input in the output's order, the input is transposed where it lies.
+//!
+//! Transforms of one point change nothing, so a request that has no others moves its elements and runs no program.
 
 #![allow(unsafe_code, reason = "a call's arrays come as addresses")]
 
+use smallvec::SmallVec;
+
+use super::moves::Moves;
 use super::spans::Spans;
+use super::transposition::Transposition;
 use super::{Request, Sign};
 use crate::base::{Form, Shelf};
 use crate::kernels::Place;
@@ -20,6 +27,7 @@ pub struct Stages<T> {
     pub is_whole: bool,
     /// Whether the input is copied first, and whether the output is made in a copy.
     pub copies: [bool; 2],
+    pub only_moves: bool,
     conjugates: bool,
     /// For the copies: the widest vectors that were allowed when it was made.
     isa: VectorSet,
@@ -51,7 +59,14 @@ impl<T: Float> Stages<T> {
             problem.pack_with_room(written, is_whole);
         }
         let copies = [copies_input, copies_output];
+        let changes = |axis: &Axis| match axis.role {
+            Role::Batch => false,
+            Role::Halved | Role::Cosine(_) => true,
+            _ => axis.len > 1,
+        };
+        let only_moves = !copies_output && !given.axes.iter().any(changes);
         let stages = (copies_input
+            || only_moves
             || copies_output
             || conjugates
             || is_whole
@@ -60,6 +75,7 @@ impl<T: Float> Stages<T> {
                 given: given.clone(),
                 is_whole,
                 copies,
+                only_moves,
                 conjugates,
                 isa: Machine::current().isa,
                 rooms: Shelf::default(),
@@ -77,8 +93,22 @@ impl<T: Float> Stages<T> {
     }
 
     pub fn reserve(&self, count: usize) -> Result<(), Error> {
-        self.rooms.borrow(room_for(&self.copied(count))[1])?;
+        let reals = self
+            .transpositions(count)
+            .map_or_else(|| room_for(&self.copied(count))[1], |all| room_to_transpose::<T>(&all));
+        self.rooms.borrow(reals)?;
         Ok(())
+    }
+
+    /// A program for a copy expects interleaved parts.
+    pub fn may_transpose(&self) -> bool {
+        let [signal, spectrum] = self.given.forms;
+        self.copies[0] && signal == spectrum && (self.only_moves || signal != Form::Split)
+    }
+
+    /// Those that take the place of a copy of the input, in a call on so many arrays.
+    fn transpositions(&self, count: usize) -> Option<SmallVec<[Transposition; 2]>> {
+        self.may_transpose().then(|| Transposition::all::<T>(&moves(&self.given, count)))?
     }
 
     /// Calls `transform` on the places of `problem`'s arrays, which is the one that came with these stages.
@@ -92,8 +122,22 @@ impl<T: Float> Stages<T> {
         count: usize,
         transform: &dyn Fn([Place<T>; 2]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let copied = self.copied(count);
         let kernels = (T::FOURIER_INTERNALS.kernels)(self.isa);
+        if let Some(all) = self.transpositions(count) {
+            let mut room = self.rooms.borrow(room_to_transpose::<T>(&all))?;
+            for [from, to] in parts(&self.given, given) {
+                // SAFETY: each part is packed on both sides, which are the same or apart. Once it is in the output's
+                // order, the input has the strides of `problem`.
+                unsafe {
+                    match from == to {
+                        true => all.iter().for_each(|each| each.run(kernels, to, &mut room)),
+                        false => moves(&self.given, count).run(kernels, [from, to]),
+                    }
+                }
+            }
+            return if self.only_moves { Ok(()) } else { transform(given) };
+        }
+        let copied = self.copied(count);
         let [middle, end] = room_for(&copied);
         let mut room = (end > 0).then(|| self.rooms.borrow(end)).transpose()?;
         let start = room.as_mut().map_or(core::ptr::null_mut(), |room| room.as_mut_ptr());
@@ -113,7 +157,12 @@ impl<T: Float> Stages<T> {
             if self.conjugates && !is_forward {
                 spectrum(false).conjugate(bins);
             }
-            transform(places)?;
+            if self.only_moves {
+                let moved = parts(problem, places).filter(|[from, to]| from != to);
+                moved.for_each(|ends| moves(problem, count).run(kernels, ends));
+            } else {
+                transform(places)?;
+            }
             if self.conjugates && is_forward {
                 spectrum(false).conjugate(bins);
             }
@@ -124,6 +173,22 @@ impl<T: Float> Stages<T> {
         }
         Ok(())
     }
+}
+
+fn moves(problem: &Problem, count: usize) -> Moves {
+    Moves::new(problem.domains().map(|domain| Spans::new(problem, domain, false, count)).each_ref())
+}
+
+/// The two ends of each part that [`moves`] takes by itself.
+fn parts<T>(problem: &Problem, places: [Place<T>; 2]) -> impl Iterator<Item = [*mut T; 2]> {
+    let is_split = problem.domains().map(|domain| problem.forms[domain] == Form::Split);
+    let second = [0, 1]
+        .map(|end| if is_split[end] { places[end].im } else { places[end].re.wrapping_add(1) });
+    [places.map(|place| place.re)].into_iter().chain(is_split.contains(&true).then_some(second))
+}
+
+fn room_to_transpose<T>(all: &[Transposition]) -> usize {
+    all.iter().map(Transposition::room::<T>).max().unwrap_or(0)
 }
 
 /// Where the output's copy starts in a room, and where it ends.

@@ -17,8 +17,8 @@ const LEAST_ACROSS: usize = 4;
 const LINES_AT_ONCE: usize = 8;
 
 /// Copies the lines to rows of `row_len` elements if it `packs`, and otherwise from there. Split parts are interleaved
-/// in the rows. A row's further elements are zeros on the way in, and are dropped on the way out. Weights apply both
-/// ways, and may be left in the rows.
+/// in the rows. Weights apply both ways, and may be left in the rows. A row's further elements are left alone, but are
+/// zeros on the way in if there are weights.
 ///
 /// # Safety
 /// The rows must be writable and no shorter than the lines, which must be readable if it `packs` and otherwise
