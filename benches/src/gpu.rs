@@ -52,7 +52,7 @@ impl<J, B: Copies<J>, F: FnMut(&mut OnGpu<J, B>) -> Result<()>> Run<OnGpu<J, B>>
     fn time(&mut self, job: &mut OnGpu<J, B>, calls: u64) -> Result<f64> {
         let device = job.device.clone();
         let mut call = || {
-            if job.place == Place::Device {
+            if job.place != Place::WithCopies {
                 return self.0(job);
             }
             job.buffers.upload(&device)?;

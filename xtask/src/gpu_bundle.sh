@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tests and measures the GPU code, in under eight minutes.
+# Tests and measures the GPU code, in under ten minutes.
 #
 #   run [FOLDER]    leaves a log and the benchmark's records in FOLDER [default: results]
 set -uo pipefail
@@ -18,7 +18,7 @@ done
 
 summary=() status=0
 
-# step NAME SECONDS COMMAND...: the limits come to 465 seconds.
+# step NAME SECONDS COMMAND...: the limits come to 555 seconds.
 step() {
   local name=$1 limit=$2 start=$SECONDS outcome
   echo "== $name"
@@ -60,7 +60,7 @@ everything() {
     summary+=("SKIPPED: compute-sanitizer was not found")
   fi
 
-  race "large batches" 75 batches --precision f32
+  race "large batches, measured plans and host slices" 165 batches --precision f32
   race "pow2, any and kl" 55 pow2 any kl --precision f32 --contender cuda,cufft,fftw
   race algorithms 20 algorithms --len 128 --contender cuda
 }

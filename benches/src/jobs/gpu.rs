@@ -16,8 +16,8 @@ pub type GpuDivergences<T> = OnGpu<Divergences<T>, Weights<T>>;
 pub struct Rows<T> {
     pub input: CudaSlice<[T; 2]>,
     pub output: CudaSlice<[T; 2]>,
-    /// The input and the output on the host, if copies are timed.
-    pinned: Option<[PinnedHostSlice<[T; 2]>; 2]>,
+    /// The input and the output on the host, if copies from page-locked memory are timed.
+    pub pinned: Option<[PinnedHostSlice<[T; 2]>; 2]>,
 }
 
 impl<T: Precise> GpuTransforms<T> {
@@ -26,7 +26,9 @@ impl<T: Precise> GpuTransforms<T> {
         let host = Transforms::new(Call::COMPLEX, &case.shape, distinct)?;
         let all = host.input().as_chunks().0.repeat(case.rows / distinct);
         let pinned = match case.place {
-            Place::WithCopies => Some([device.pinned(&all)?, device.pinned(&all)?]),
+            Place::WithCopies | Place::HostSlices { is_locked: true } => {
+                Some([device.pinned(&all)?, device.pinned(&all)?])
+            }
             _ => None,
         };
         let buffers = Rows { input: device.upload(&all)?, output: device.upload(&all)?, pinned };
@@ -67,7 +69,7 @@ impl<T: Precise> Job for GpuTransforms<T> {
     }
 
     fn check(&self, side: Side) -> Accuracy {
-        if self.place == Place::WithCopies {
+        if self.place != Place::Device {
             return self.host.check(side);
         }
         let mut output = vec![[T::zero(); 2]; self.buffers.output.len()];

@@ -118,6 +118,10 @@ pub enum Place {
     Device,
     /// In host memory, from which it is copied to buffers that are already allocated, and back.
     WithCopies,
+    /// In host memory, which may be page-locked. The contender makes its own copies.
+    HostSlices {
+        is_locked: bool,
+    },
 }
 
 impl Place {
@@ -126,6 +130,8 @@ impl Place {
             Self::Cpu => None,
             Self::Device => Some("on the device"),
             Self::WithCopies => Some("with copies"),
+            Self::HostSlices { is_locked: false } => Some("on host slices"),
+            Self::HostSlices { is_locked: true } => Some("on page-locked slices"),
         }
     }
 }

@@ -47,6 +47,7 @@ pub enum Contender {
     },
     NumKong,
     CudaFft(Tier, Algorithm),
+    CudaMeasured,
     Cufft,
     CudaKl,
 }
@@ -128,6 +129,7 @@ impl Contender {
             Self::CudaFft(Tier::Planned, Algorithm::Fastest) => "CUDA generic",
             Self::CudaFft(Tier::Planned, Algorithm::DitSplitRadix) => "CUDA split-radix",
             Self::CudaFft(tier, algorithm) => return format!("CUDA {}", named(tier, algorithm)),
+            Self::CudaMeasured => "CUDA measured",
             Self::Cufft => "CUFFT",
             Self::CudaKl => "CUDA",
         }
@@ -136,7 +138,8 @@ impl Contender {
 
     pub fn is_ours(self) -> bool {
         use Contender::*;
-        self.entry().is_some() || matches!(self, OurFft(..) | Earlier(_) | CudaFft(..) | CudaKl)
+        self.entry().is_some()
+            || matches!(self, OurFft(..) | Earlier(_) | CudaFft(..) | CudaMeasured | CudaKl)
     }
 
     /// How it enters, if it is our default code on the CPU, which another commit has too.

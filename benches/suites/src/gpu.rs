@@ -50,10 +50,20 @@ pub fn batches() -> Vec<Heat> {
     };
     let powers_of_two = [6, 8, 10, 12, 14, 16, 20].map(|bits| 1 << bits);
     let others = [67, 81, 100, 107, 122, 127, 1000, 4099];
+    // A sample keeps the lengths up to its first, and this one takes five trips through device memory.
+    let measured = [112_501, 1 << 16, 4099];
+    let on_host = |precision, is_locked| {
+        let case = Case::new(Work::Transform(Call::COMPLEX), &[1024], 8192);
+        let heat = Heat { family: "host batches", precision, ..Heat::new("batches", &[case], &[]) };
+        moved(&heat, Place::HostSlices { is_locked }, vec![GENERIC, Cufft])
+    };
     let both = |precision| {
         [
             heat(precision, "2^n batches", &powers_of_two, &[GENERIC, SPLIT_RADIX, Cufft]),
             heat(precision, "any batches", &others, &[GENERIC, Cufft]),
+            heat(precision, "measured batches", &measured, &[GENERIC, CudaMeasured, Cufft]),
+            on_host(precision, false),
+            on_host(precision, true),
         ]
     };
     [Precision::F32, Precision::F64].into_iter().flat_map(both).collect()

@@ -1,14 +1,14 @@
 //! Work on the host's slices, through buffers that are kept.
 //!
 //! The driver gives freed memory back at once, and takes longer to map it again than most kernels take to run.
+//! Copies go straight to the slices and from them. The device reaches those that are page-locked by itself, and the driver
+//! takes any others through small buffers of its own.
 
 use std::sync::{Arc, MutexGuard, PoisonError};
 
 use cudarc::driver::result::{self, stream::StreamKind};
 use cudarc::driver::sys::{CUevent_wait_flags::CU_EVENT_WAIT_DEFAULT, CUstream};
-use cudarc::driver::{
-    CudaContext, CudaEvent, CudaSlice, DevicePtr, DeviceRepr, DriverError, PinnedHostSlice,
-};
+use cudarc::driver::{CudaContext, CudaEvent, CudaSlice, DevicePtr, DeviceRepr, DriverError};
 
 use crate::{Device, Error};
 
@@ -16,7 +16,7 @@ use crate::{Device, Error};
 const SLOTS: usize = 3;
 /// A copy of this size takes far longer than to start it.
 const PART_BYTES: usize = 8 << 20;
-/// No more page-locked memory than this is taken for a slot. Longer units are copied as they lie.
+/// No more than this is kept for a slot. Longer units are all copied at once.
 const LONGEST_UNIT: usize = 64 << 20;
 /// A larger copy on the device is freed after its call.
 const MOST_KEPT_BYTES: usize = 256 << 20;
@@ -32,9 +32,8 @@ pub struct Staging {
 
 #[derive(Debug)]
 struct Slot {
-    host: PinnedHostSlice<u8>,
     address: u64,
-    _device: CudaSlice<u8>,
+    memory: CudaSlice<u8>,
     /// The end of the latest step on its part.
     reached: CudaEvent,
 }
@@ -110,9 +109,9 @@ impl Device {
         let part = (PART_BYTES.max(unit) / unit * unit).min(output.len());
         let (mut staging, count) = (self.staging(), output.len().div_ceil(part.max(1)));
         let streams = self.prepare(&mut staging, part, count)?;
-        let mut pipeline =
-            Pipeline { slots: &mut staging.slots[..count.min(SLOTS)], streams, part };
-        // SAFETY: the slots have room for a part, and the streams are waited for before anything else can use them.
+        let pipeline = Pipeline { slots: &staging.slots[..count.min(SLOTS)], streams, part };
+        // SAFETY: the slots have room for a part, and the streams are waited for before anything else can use them,
+        // or the slices.
         unsafe {
             let done =
                 pipeline.run(input, output, &mut |address, bytes| work(address, bytes / unit));
@@ -130,16 +129,13 @@ impl Device {
     ) -> Result<[CUstream; 3], Error> {
         let (context, own) = (self.stream().context(), self.stream().cu_stream());
         context.bind_to_thread()?;
-        staging.slots.retain(|slot| slot.host.len() >= part);
+        staging.slots.retain(|slot| slot.memory.len() >= part);
         while staging.slots.len() < count.min(SLOTS) {
-            let bytes = part.next_power_of_two();
-            let device = self.allocate(bytes)?;
-            // SAFETY: a part is copied there before it is read. With no flags it is quick to read, as well as to write.
-            let host = unsafe { context.alloc_pinned_with_flags(bytes, 0) }?;
-            let (address, reached) = (device.device_ptr(self.stream()).0, context.new_event(None)?);
+            let memory = self.allocate(part.next_power_of_two())?;
+            let (address, reached) = (memory.device_ptr(self.stream()).0, context.new_event(None)?);
             // The other streams must not reach the memory before this one has mapped it.
             self.stream().synchronize()?;
-            staging.slots.push(Slot { host, address, _device: device, reached });
+            staging.slots.push(Slot { address, memory, reached });
         }
         if count > 1 && staging.queues.is_none() {
             let queue = || {
@@ -157,14 +153,14 @@ impl Device {
 }
 
 struct Pipeline<'a> {
-    slots: &'a mut [Slot],
+    slots: &'a [Slot],
     streams: [CUstream; 3],
     part: usize,
 }
 
 impl Pipeline<'_> {
     unsafe fn run<E>(
-        &mut self,
+        &self,
         input: Option<&[u8]>,
         output: &mut [u8],
         work: &mut dyn FnMut(u64, usize) -> Result<(), E>,
@@ -173,32 +169,39 @@ impl Pipeline<'_> {
         let parts = Vec::from_iter(
             (0..len).step_by(self.part.max(1)).map(|start| start..len.min(start + self.part)),
         );
-        for index in 0..parts.len() + depth {
-            let Slot { host, address, reached, .. } = &mut self.slots[index % depth];
-            let host = host.as_mut_slice()?;
-            if let Some(done) = index.checked_sub(depth).map(|index| parts[index].clone()) {
-                reached.synchronize()?;
-                output[done.clone()].copy_from_slice(&host[..done.len()]);
-            }
-            let Some(next) = parts.get(index).cloned() else { continue };
-            let host = &mut host[..next.len()];
-            host.copy_from_slice(&input.unwrap_or(output)[next]);
-            // SAFETY: the slot is this part's until `reached` has been waited for, and each step waits for the last.
-            unsafe {
-                let hand_over = |from, to| match from == to {
-                    true => Ok(()),
-                    false => result::event::record(reached.cu_event(), from).and_then(|()| {
-                        result::stream::wait_event(to, reached.cu_event(), CU_EVENT_WAIT_DEFAULT)
-                    }),
-                };
-                result::memcpy_htod_async(*address, host, there)
-                    .and_then(|()| hand_over(there, own))?;
-                if let failed @ Err(_) = work(*address, host.len()) {
-                    return Ok(failed);
+        // SAFETY: each step on a slot waits for the last, and the parts of the slices are apart.
+        unsafe {
+            let start_on = |stream, slot: &Slot| {
+                result::stream::wait_event(stream, slot.reached.cu_event(), CU_EVENT_WAIT_DEFAULT)
+            };
+            let end_on =
+                |stream, slot: &Slot| result::event::record(slot.reached.cu_event(), stream);
+            // A copy to pageable memory returns only when it is done, so the next part's work is queued ahead of it.
+            for index in 0..=parts.len() {
+                if let Some(part) = parts.get(index).cloned() {
+                    let slot = &self.slots[index % depth];
+                    start_on(there, slot)?;
+                    result::memcpy_htod_async(
+                        slot.address,
+                        &input.unwrap_or(output)[part.clone()],
+                        there,
+                    )?;
+                    end_on(there, slot).and_then(|()| start_on(own, slot))?;
+                    if let failed @ Err(_) = work(slot.address, part.len()) {
+                        return Ok(failed);
+                    }
+                    end_on(own, slot)?;
                 }
-                hand_over(own, back)
-                    .and_then(|()| result::memcpy_dtoh_async(host, *address, back))?;
-                result::event::record(reached.cu_event(), back)?;
+                if let Some(index) = index.checked_sub(1) {
+                    let slot = &self.slots[index % depth];
+                    start_on(back, slot)?;
+                    result::memcpy_dtoh_async(
+                        &mut output[parts[index].clone()],
+                        slot.address,
+                        back,
+                    )?;
+                    end_on(back, slot)?;
+                }
             }
         }
         Ok(Ok(()))

@@ -130,7 +130,8 @@ macro_rules! calls {
             }
 
             /// Copies rows to the device, transforms them, and copies them back. The three overlap, in parts of
-            /// about 8 MiB.
+            /// about 8 MiB. The device reaches [page-locked](cuda_jit::Device::pinned) slices directly, and the driver
+            /// makes one more copy of any others.
             ///
             /// # Errors
             /// If the buffers differ in length or are not whole rows, or the device fails. It may then have

@@ -14,11 +14,15 @@ pub struct Tuning {
     pub threads: usize,
     /// The scratch of a batch of rows, if one row's is no larger.
     pub batch_bytes: usize,
+    /// A batch grows past that until each launch fills the device with blocks so many times.
+    pub waves: usize,
 }
 
 impl Tuning {
     const BUTTERFLY_BYTES: [usize; 3] = [256, 128, 64];
     const THREADS: [usize; 3] = [128, 256, 64];
+    /// The device is partly idle as a launch starts and ends, for about the time of one.
+    const WAVES: usize = 8;
 
     /// For calls on so many bytes, if that is known.
     pub fn expected(resources: Resources, bytes: Option<usize>) -> Self {
@@ -34,6 +38,7 @@ impl Tuning {
             threads: Self::THREADS[0],
             // What one kernel leaves for the next shares the cache with as much of the input and of the output.
             batch_bytes: resources.cache_bytes / 3,
+            waves: Self::WAVES,
         }
     }
 
@@ -46,8 +51,10 @@ impl Tuning {
         for threads in Self::THREADS {
             changes.push(Box::new(move |tuning| Self { threads, ..tuning }));
         }
-        for batch_bytes in [resources.cache_bytes / 6, MOST_SCRATCH_BYTES] {
-            changes.push(Box::new(move |tuning| Self { batch_bytes, ..tuning }));
+        for batch_bytes in
+            [resources.cache_bytes / 6, resources.cache_bytes / 3, MOST_SCRATCH_BYTES]
+        {
+            changes.push(Box::new(move |tuning| Self { batch_bytes, waves: 0, ..tuning }));
         }
         changes
     }

@@ -6,7 +6,7 @@ use cuda_jit::{Arg, Launch, Schedule};
 use fourier::Direction;
 
 use super::tables::Table;
-use crate::plan::{MOST_SCRATCH_BYTES, Place, Plan, Step};
+use crate::plan::{MOST_SCRATCH_BYTES, Place, Plan, Step, Target};
 
 /// A kernel counts its lines in 32 bits, so a batch has no more than this.
 const MOST_LINES: usize = 1 << 30;
@@ -27,11 +27,7 @@ impl Plan {
     ) -> Schedule {
         let row_scratch: usize = SCRATCH[1..].iter().map(|&place| self.row_bytes(place)).sum();
         let row_lines = self.steps.iter().map(Step::lines).fold(1, usize::max);
-        // If not even one row's stays in the cache, large batches at least save launches.
-        let cached = Some(self.target.tuning.batch_bytes.min(MOST_SCRATCH_BYTES))
-            .filter(|&bytes| bytes >= row_scratch);
-        let batch = cached.unwrap_or(MOST_SCRATCH_BYTES).checked_div(row_scratch).unwrap_or(rows);
-        let batch = batch.min(MOST_LINES / row_lines).min(rows).max(1);
+        let batch = self.batch(row_scratch).min(MOST_LINES / row_lines).min(rows).max(1);
 
         let mut scratch_bytes = 0;
         let scratch = SCRATCH.map(|place| {
@@ -54,6 +50,21 @@ impl Plan {
             }
         }
         Schedule { scratch_bytes, launches }
+    }
+
+    /// The rows that go through all the kernels before the next do, if each takes so much scratch.
+    fn batch(&self, row_scratch: usize) -> usize {
+        let Target { tuning, resources, .. } = self.target;
+        let Some(most) = MOST_SCRATCH_BYTES.checked_div(row_scratch) else { return usize::MAX };
+        let filling = self.steps.iter().map(|step| {
+            let blocks = tuning.waves * resources.multiprocessors * step.block.resident;
+            (blocks * step.block.lines).div_ceil(step.lines())
+        });
+        match tuning.batch_bytes / row_scratch {
+            // If not even one row's stays in the cache, large batches at least save launches.
+            0 => most,
+            cached => filling.fold(cached, usize::max).min(most),
+        }
     }
 
     /// The most that any step keeps in `place` for one row.

@@ -46,17 +46,23 @@ stand_in_tests! {
         for rows in [0, 1, 1048, 1049, 7000, 3] {
             check_round_trip(&fft, rows);
         }
-        // Several kernels; rows longer than a part; and rows too long to page-lock.
+        // Several kernels; rows longer than a part; and rows too long for a kept buffer.
         for (len, rows) in [(112_501, 30), (1 << 21, 4), (1 << 24, 1)] {
             check_round_trip(&Fft::new(len).unwrap(), rows);
         }
     };
-    repeating_a_call_allocates_nothing_and_copies_from_page_locked_memory on USUAL => {
-        let fft = Fft::new(1 << 16).unwrap();
-        check_round_trip(&fft, 64);
+    repeating_a_call_allocates_nothing_and_page_locked_slices_are_copied_once on USUAL => {
+        let (fft, rows) = (Fft::new(1 << 16).unwrap(), numbered(80 << 16));
+        let (device, pairs) = (Device::new().unwrap(), Vec::from_iter(rows.iter().map(|z| [z.re, z.im])));
+        let mut locked = [&pairs, &vec![[0.0; 2]; pairs.len()]].map(|pairs| device.pinned(pairs).unwrap());
+        let [input, output] = locked.each_mut().map(|pairs| bytemuck::cast_slice_mut(pairs.as_mut_slice().unwrap()));
+        check_round_trip(&fft, 80);
         let (allocations, copies) = (count("allocations"), count("page-locked copies"));
-        check_round_trip(&fft, 64);
-        assert_eq!((count("allocations"), count("page-locked copies") - copies), (allocations, 2 * 4 * 2));
+        fft.forward_into(input, output).unwrap();
+        assert!(*output == rows);
+        fft.inverse(output).unwrap();
+        assert!(*output == rows);
+        assert_eq!((count("allocations"), copies, count("page-locked copies")), (allocations, 0, 2 * 5 * 2));
     };
     threads_share_a_plan_and_its_scratch_on_their_own_default_streams on USUAL => {
         let before = count("bytes in use");
@@ -101,11 +107,11 @@ stand_in_tests! {
         // The stand-in's clock counts launches, so the largest batches win.
         let profiler = Arc::new(Profiler::new());
         let launches = |fft: &Fft<f32>| {
-            fft.forward_device(&mut fft.stream().alloc_zeros(256 << 16).unwrap()).unwrap();
+            fft.forward_device(&mut fft.stream().alloc_zeros(512 << 16).unwrap()).unwrap();
             profiler.take().events.len()
         };
         let fft = Fft::new(1 << 16).unwrap().with_profiler(profiler.clone());
-        assert_eq!([launches(&fft), launches(&fft.measured(256).unwrap())], [16, 2]);
+        assert_eq!([launches(&fft), launches(&fft.measured(512).unwrap())], [6, 2]);
     };
 
     a_full_device_is_an_error_that_loses_nothing on Machine { memory_bytes: 4 << 20, ..USUAL } => {

@@ -3,7 +3,7 @@
 use fourier::internal::Algorithm::*;
 use fourier::internal::Tier::*;
 use fourier_cuda::cuda_jit::{Arg, Kernel, Limits};
-use fourier_cuda::{Direction, Error, Fft, Float, MAX_LEN, cufft, planned};
+use fourier_cuda::{Direction, Error, Fft, Float, MAX_LEN, Plan, cufft, planned};
 
 use crate::kinds::{self, Kind};
 
@@ -87,18 +87,21 @@ fn a_long_row_has_short_tables() {
 }
 
 #[test]
-fn what_passes_between_kernels_fits_the_cache() {
+fn each_launch_fills_the_device_and_a_rival_fits_the_cache() {
     for len in [1 << 16, 112_501, 1 << 20] {
-        let schedule = Kind(Planned, Fastest, len).plan::<f32>(Limits::SM_90).schedule(
-            Direction::Forward,
-            1.0,
-            1000,
-            1,
-        );
+        let plan = Kind(Planned, Fastest, len).plan::<f32>(Limits::SM_90);
+        let schedule = |plan: &Plan| plan.schedule(Direction::Forward, 1.0, (1 << 27) / len, 1);
+        let (launches, kernels) = (schedule(&plan).launches, plan.kernels().len());
+        let blocks = Vec::from_iter(launches[..kernels].iter().map(|launch| launch.blocks));
         assert!(
-            (8 << 20..=17 << 20).contains(&schedule.scratch_bytes),
-            "{len}: {}",
-            schedule.scratch_bytes
+            blocks.iter().all(|&blocks| blocks >= 8 * 132) && launches.len() <= 20 * kernels,
+            "{len}: {blocks:?} in {}",
+            launches.len()
+        );
+        let mut rivals = (0..).map_while(|index| plan.rival(index));
+        assert!(
+            rivals.any(|rival| (8 << 20..=17 << 20).contains(&schedule(&rival).scratch_bytes)),
+            "{len}"
         );
     }
 }
