@@ -13,6 +13,7 @@ const PLANNING_STACK: usize = 128 << 10;
 
 pub struct Plan<T: Precision> {
     pub arrays: Arrays<T>,
+    is_in_place: bool,
     /// A batch of no arrays has none.
     transform: Option<Transform<T>>,
     pub arguments: Arguments,
@@ -29,12 +30,13 @@ impl<T: Precision> Plan<T> {
     ) -> *mut Self {
         let create = || {
             let mut arguments = arguments(&arrays)?;
+            let is_in_place = arrays.is_in_place();
             let transform = match arguments.axes.is_empty() {
                 true => None,
-                false => Some(Transform::new(&arguments, arrays.is_in_place())?),
+                false => Some(Transform::new(&arguments, is_in_place)?),
             };
             arguments.flags = arguments.flags & !WISDOM_ONLY | ESTIMATE;
-            Some(Box::new(Self { arrays, transform, arguments, others: List::new() }))
+            Some(Box::new(Self { arrays, is_in_place, transform, arguments, others: List::new() }))
         };
         catch_unwind(AssertUnwindSafe(|| with_stack_to_plan(create)))
             .ok()
@@ -44,12 +46,26 @@ impl<T: Precision> Plan<T> {
 
     /// # Safety
     /// The arrays must be laid out as those that it was made for.
+    #[inline(always)]
     pub unsafe fn execute(&self, arrays: &Arrays<T>) {
+        let [[x_re, x_im], [y_re, y_im]] = arrays.parts;
+        // SAFETY: its own transform is for arrays that are placed as its own are.
+        unsafe {
+            match &self.transform {
+                Some(own)
+                    if arrays.is_in_place() == self.is_in_place && own.try_small(x_re, y_re) => {}
+                _ => self.execute_any(x_re, x_im, y_re, y_im),
+            }
+        }
+    }
+
+    /// Its arguments come in registers, so that a small call has nothing to store for it.
+    #[inline(never)]
+    unsafe fn execute_any(&self, x_re: *mut T, x_im: *mut T, y_re: *mut T, y_im: *mut T) {
         let Some(own) = &self.transform else { return };
-        let transform =
-            if arrays.is_in_place() == self.arrays.is_in_place() { own } else { self.other() };
+        let transform = if (x_re == y_re) == self.is_in_place { own } else { self.other() };
         // SAFETY: the transform is for these arrays' placement.
-        if let Err(error) = unsafe { transform.run(arrays) } {
+        if let Err(error) = unsafe { transform.run([x_re, x_im], [y_re, y_im]) } {
             give_up(&error);
         }
     }
@@ -57,8 +73,7 @@ impl<T: Precision> Plan<T> {
     #[cold]
     fn other(&self) -> &Transform<T> {
         self.others.iter().next().unwrap_or_else(|| {
-            let other =
-                with_stack_to_plan(|| Transform::new(&self.arguments, !self.arrays.is_in_place()));
+            let other = with_stack_to_plan(|| Transform::new(&self.arguments, !self.is_in_place));
             self.others.push(other.unwrap_or_else(|| give_up(&"there is no memory for a plan")))
         })
     }
@@ -68,7 +83,7 @@ impl<T: Precision> Plan<T> {
 impl<T: Precision> Clone for Plan<T> {
     fn clone(&self) -> Self {
         let (transform, arguments) = (self.transform.clone(), self.arguments.clone());
-        Self { arrays: self.arrays, transform, arguments, others: List::new() }
+        Self { transform, arguments, others: List::new(), ..*self }
     }
 }
 

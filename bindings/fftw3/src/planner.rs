@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use arc_swap::ArcSwapOption;
 use fourier::{Error, Float, Norm, Placement, Request, StridedFft};
 
-use crate::arguments::{Arguments, Arrays};
+use crate::arguments::Arguments;
 use crate::wisdom::{ESTIMATED, Wisdom};
 
 const PRESERVE_INPUT: c_uint = 1 << 4;
@@ -137,13 +137,20 @@ impl<T: Precision> Transform<T> {
         Some(Self { fft, count, threads: planner.threads.load(Relaxed) })
     }
 
+    /// Takes the call if it goes straight to a kernel, and returns whether it did.
+    ///
+    /// # Safety
+    /// As for [`Transform::run`].
+    #[inline(always)]
+    pub unsafe fn try_small(&self, input: *const T, output: *mut T) -> bool {
+        // SAFETY: the request has those strides, and that placement.
+        unsafe { self.fft.try_shortcut(input, output, self.count) }
+    }
+
     /// # Safety
     /// The arrays must be laid out as its arguments said, and be in place only if it was made for that.
     #[inline(always)]
-    pub unsafe fn run(
-        &self,
-        &Arrays { parts: [input, output], .. }: &Arrays<T>,
-    ) -> Result<(), Error> {
+    pub unsafe fn run(&self, input: [*mut T; 2], output: [*mut T; 2]) -> Result<(), Error> {
         // SAFETY: the request has those strides, and that placement.
         unsafe {
             self.fft.run_raw_on(self.threads, input.map(<*mut T>::cast_const), output, self.count)

@@ -199,8 +199,9 @@ impl<T: Float> StridedFft<T> {
     ///
     /// # Safety
     /// As for [`StridedFft::run_raw`].
+    #[doc(hidden)]
     #[inline(always)]
-    pub(super) unsafe fn try_shortcut(&self, from: *const T, to: *mut T, count: usize) -> bool {
+    pub unsafe fn try_shortcut(&self, from: *const T, to: *mut T, count: usize) -> bool {
         match &self.shortcut {
             // SAFETY: a shortcut is for the arrays of its own problem.
             Some(shortcut) => unsafe { shortcut.try_arrays(from, to, count, self.ends) },
