@@ -10,7 +10,7 @@ use super::shortcut::NOT_PACKED;
 use super::small::SmallArrays;
 use super::{Columns, Data, Pool, RowDriver, Rows, Shortcut, Store, Workspace, padded};
 use crate::base::{Direction, Error, NoMemory};
-use crate::kernels::{Ends, Place, Precision, RowKernel, Select, SelectWeighing, select};
+use crate::kernels::{Ends, Kernels, Place, Precision, RowKernel, Select, SelectWeighing, select};
 use crate::plan::{Access, Job, LinePlan, MOST_SMALL_ARRAYS, MOST_SMALL_POINTS, Plan, Step};
 use crate::tables::real::line_schedule;
 
@@ -24,6 +24,10 @@ pub trait Runnable<T>: Send + Sync {
     /// For small calls, if the plan has one. A real problem must be asked for its own direction.
     /// It is valid for as long as the program lives.
     fn shortcut(&self, direction: Direction) -> Option<Shortcut<T>>;
+
+    /// Likewise for packed copies of its lines, if those are all rows of one kind, with the kernels that make such copies.
+    fn rows_shortcut(&self, direction: Direction)
+    -> Option<(Shortcut<T>, &'static dyn Kernels<T>)>;
 
     /// The program for another plan, which shares whatever tables it can with this one.
     fn sibling(&self, plan: Plan) -> Result<Arc<dyn Runnable<T>>, NoMemory>;
@@ -200,6 +204,14 @@ impl<T: Precision> Runnable<T> for Program<T> {
         };
         let is_whole = kernels.iter().flatten().all(|(kernel, _)| kernel.reals() == reals);
         Shortcut::new(kernels, direction, MOST_SMALL_POINTS / self.points).filter(|_| is_whole)
+    }
+
+    fn rows_shortcut(
+        &self,
+        direction: Direction,
+    ) -> Option<(Shortcut<T>, &'static dyn Kernels<T>)> {
+        let [Driver::Rows(rows)] = &self.drivers[..] else { return None };
+        Some((Shortcut::new(rows.whole_kernels(), direction, 1)?, rows.kernels))
     }
 
     fn sibling(&self, plan: Plan) -> Result<Arc<dyn Runnable<T>>, NoMemory> {

@@ -103,11 +103,19 @@ impl<T: Copy> Shortcut<T> {
     unsafe fn try_one(&self, from: *const T, to: *mut T, reals: [usize; 2], ends: Ends<T>) -> bool {
         let is_one = reals[0] == self.reals[0] && reals[1] == self.reals[1];
         if is_one {
-            let Entry { run, context } = &self.choices[0].entry;
-            // SAFETY: the kernel needs no scratch, and this is one of its rows.
-            unsafe { run.call(context, from, to, 1, ends) };
+            // SAFETY: they were found to be one array.
+            unsafe { self.run_one(from, to, ends) };
         }
         is_one
+    }
+
+    /// # Safety
+    /// As for [`Shortcut::try_one`], with the reals of one array.
+    #[inline(always)]
+    pub unsafe fn run_one(&self, from: *const T, to: *mut T, ends: Ends<T>) {
+        let Entry { run, context } = &self.choices[0].entry;
+        // SAFETY: the kernel needs no scratch, and this is one of its rows.
+        unsafe { run.call(context, from, to, 1, ends) }
     }
 
     /// Likewise if they have the reals of any whole number of arrays that is small enough.

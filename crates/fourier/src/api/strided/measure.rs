@@ -3,10 +3,11 @@
 #![allow(unsafe_code, reason = "a trial calls a program on buffers that it made for it")]
 
 use std::string::String;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::vec::Vec;
 
-use super::{Prepared, StridedFft};
+use super::{Prepared, Relay, StridedFft};
 use crate::base::Aligned;
 use crate::kernels::Ends;
 use crate::problem::{Problem, SIGNAL, SPECTRUM};
@@ -125,7 +126,8 @@ impl<T: Float> StridedFft<T> {
 
     fn with_program(&self, program: Prepared<T>) -> Self {
         let shortcut = program.shortcut(self.ends.direction()).filter(|_| self.stages.is_none());
-        Self { program, shortcut, ..self.clone() }
+        let relay = self.relay.as_ref().and_then(|_| Relay::new(&program, self.ends)).map(Arc::new);
+        Self { program, shortcut, relay, ..self.clone() }
     }
 }
 

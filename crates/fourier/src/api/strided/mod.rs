@@ -6,6 +6,7 @@
 mod measure;
 mod moves;
 mod prepared;
+mod relay;
 mod request;
 mod slices;
 pub mod spans;
@@ -18,6 +19,7 @@ use alloc::sync::Arc;
 use core::fmt;
 
 pub use prepared::Prepared;
+use relay::Relay;
 pub use request::{Parts, Request, Sign};
 use stages::Stages;
 
@@ -62,6 +64,8 @@ pub struct StridedFft<T: Float> {
     pub(super) pool: Option<&'static Pool>,
     pub(super) shared: Arc<Shared<T>>,
     stages: Option<Arc<Stages<T>>>,
+    /// Only a request with no stages has one.
+    relay: Option<Arc<Relay<T>>>,
     /// Whether its request had no distance from one array to the next.
     is_single: bool,
     /// The name that `measured` or `with_plan_named` chose. It is that of the plan for packed arrays.
@@ -96,6 +100,7 @@ impl<T: Float> StridedFft<T> {
         );
         Ok(Self {
             shortcut: this.shortcut.filter(|_| stages.is_none()),
+            relay: Relay::new(&this.program, ends).filter(|_| stages.is_none()).map(Arc::new),
             stages: stages.map(Arc::new),
             is_single,
             ..this
@@ -111,6 +116,7 @@ impl<T: Float> StridedFft<T> {
             pool: None,
             shared,
             stages: None,
+            relay: None,
             is_single: false,
             #[cfg(feature = "std")]
             chosen_name: None,
@@ -160,7 +166,7 @@ impl<T: Float> StridedFft<T> {
     ) -> Result<(), Error> {
         // SAFETY: these are the conditions of both.
         unsafe {
-            if self.try_shortcut(input[0], output[0], count) {
+            if self.try_without_program(places(input, output), count) {
                 Ok(())
             } else {
                 self.run_stages(places(input, output), count, self.pool)
@@ -187,11 +193,20 @@ impl<T: Float> StridedFft<T> {
     ) -> Result<(), Error> {
         // SAFETY: these are the conditions of both.
         unsafe {
-            if self.try_shortcut(input[0], output[0], count) {
+            if self.try_without_program(places(input, output), count) {
                 Ok(())
             } else {
                 self.run_in_pool(threads, places(input, output), count)
             }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn try_without_program(&self, [from, to]: [Place<T>; 2], count: usize) -> bool {
+        // SAFETY: the conditions of `run_raw` are those of both.
+        unsafe {
+            self.try_shortcut(from.re, to.re, count)
+                || self.relay.as_ref().is_some_and(|relay| relay.try_lines(from, to, count))
         }
     }
 
