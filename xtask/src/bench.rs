@@ -15,7 +15,7 @@ use crate::{bindings, c_library, cargo, peers};
 
 /// A feature, or "" for the race itself; a library that shows it to be built; and what it costs.
 const SLOW_BUILDS: [(&str, &str, &str); 7] = [
-    ("", "fourier", "the race takes about 4 minutes, a third of it for `fourier`'s kernels"),
+    ("", "fourier", "the race takes about 3 minutes, a third of it for `fourier`'s kernels"),
     ("bundled", "fftw_src", "FFTW takes about 5 more, in `fftw-src`. An installed one takes none"),
     ("numkong", "numkong", "NumKong takes about 3 more"),
     ("zaft", "zaft", "zaft takes about 1 more"),

@@ -17,7 +17,7 @@ pub struct Options {
     #[arg(value_name = "SUITE")]
     pub suites: Vec<SuiteName>,
 
-    /// Time a sample of each suite's cases, briefly: a few minutes in all
+    /// Time a sample of the cases, briefly. With no suite named, it takes `drawn` and `pow2`, in about a minute
     #[arg(long)]
     pub quick: bool,
 
@@ -91,7 +91,9 @@ impl Options {
     /// Whether this suite is in the race.
     pub fn runs(&self, suite: SuiteName) -> bool {
         let is_own_race = !(self.len.is_empty() && self.case.is_empty());
-        self.suites.contains(&suite) || self.suites.is_empty() && !is_own_race
+        // FFTW's planning takes most of a quick race. `pow2` is short, and brings in any GPU.
+        let is_usual = !self.quick || matches!(suite, SuiteName::Drawn | SuiteName::Pow2);
+        self.suites.contains(&suite) || self.suites.is_empty() && !is_own_race && is_usual
     }
 
     /// The draw of `drawn`. Criterion compares each id with its last run, so it gets the same cases.

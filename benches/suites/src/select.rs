@@ -139,6 +139,17 @@ mod tests {
     }
 
     #[test]
+    fn a_quick_run_has_the_verdict_and_one_suite_unless_others_are_named() {
+        let suites = |words| {
+            BTreeSet::from_iter(selected(words, Interface::Rust).iter().map(|heat| heat.suite))
+        };
+        assert_eq!(
+            [suites("bench --quick"), suites("bench real --quick")],
+            [["drawn", "pow2"].into(), ["real"].into()]
+        );
+    }
+
+    #[test]
     fn each_run_draws_anew_unless_it_has_a_seed() {
         let cases = |words| selected(words, Interface::Rust).remove(0).cases;
         assert_ne!(cases("bench"), cases("bench"));
