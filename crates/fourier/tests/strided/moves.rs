@@ -10,7 +10,7 @@ use crate::common;
 
 /// Its sides are log-uniform. Some are equal, and some are round, so that bands divide them.
 fn shape(rng: &mut Rng) -> Vec<usize> {
-    let (mut left, mut shape) = (if rng.bool() { 400_000.0_f64 } else { 3000.0 }, Vec::new());
+    let (mut left, mut shape) = (if rng.u8(..3) == 0 { 400_000.0_f64 } else { 3000.0 }, Vec::new());
     for remaining in (0..rng.usize(2..=4)).rev() {
         let len =
             left.powf(if remaining == 0 { 0.8 + 0.2 * rng.f64() } else { rng.f64() }) as usize;
@@ -96,7 +96,7 @@ fn so_is_each_kind_of_large_matrix() {
         [7, 9, 5003],
         [9, 9, 5003],
     ];
-    for (mut rng, [rows, columns, width]) in common::seeds(21).zip(matrices.into_iter().cycle()) {
+    for (mut rng, [rows, columns, width]) in (0..21).map(Rng::with_seed).zip(matrices.into_iter().cycle()) {
         check::<f32>(&mut rng, &[rows, columns, width], &[1, 0, 2]);
         check::<f64>(&mut rng, &[columns, rows, width], &[1, 0, 2]);
     }

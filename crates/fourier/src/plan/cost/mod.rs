@@ -228,9 +228,8 @@ const OPERATIONS: [u64; LARGEST_RADIX + 1] = {
         };
         let mut index = 0;
         while index < PRODUCTS.len() {
-            if let (product, [a, b]) = PRODUCTS[index]
-                && product == radix
-            {
+            let (product, [a, b]) = PRODUCTS[index];
+            if product == radix {
                 counts[radix] = b as u64 * counts[a] + a as u64 * counts[b];
             }
             index += 1;
