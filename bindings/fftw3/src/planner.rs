@@ -126,12 +126,11 @@ impl<T: Precision> Transform<T> {
         // or to run the winner, the estimate will do.
         let measured =
             measures.then(|| fft.clone().measured(request.planned_count()).ok()).flatten();
-        match measured.filter(|measured| measured.reserve(count).is_ok()) {
-            Some(measured) => fft = measured,
-            None => (measures, ()) = (false, fft.reserve(count).ok()?),
-        }
-        if measures || name.is_none() {
-            let name = if measures { fft.plan_name() } else { ESTIMATED.into() };
+        let measured = measured.filter(|measured| measured.reserve(count).is_ok());
+        let is_measured = measured.is_some();
+        let fft = measured.or_else(|| fft.reserve(count).is_ok().then_some(fft))?;
+        if is_measured || name.is_none() {
+            let name = if is_measured { fft.plan_name() } else { ESTIMATED.into() };
             planner.change_wisdom(|wisdom| wisdom.learn(&text, &name));
         }
         Some(Self { fft, count, threads: planner.threads.load(Relaxed) })

@@ -480,3 +480,22 @@ fn measuring_a_call_in_place_takes_two_small_buffers() {
         assert!(peak <= 24 << 20, "{peak} bytes beside 96 MiB, for {axes:?}");
     }
 }
+
+#[test]
+fn a_transform_that_finds_no_memory_after_its_transpositions_undoes_them() {
+    let axes =
+        [Axis::batch(3, [1, 70_049]), Axis::complex(10_007, [21, 1]), Axis::batch(7, [3, 10_007])];
+    let (request, count) = Request::new(&axes, Direction::Forward).unwrap();
+    let (request, input) =
+        (request.with_placement(Placement::InPlace), random_reals::<f32>(2 * 21 * 10_007, 1));
+    let failures = (0..).take_while(|&allowed| {
+        let (fft, mut data) = (StridedFft::new(&request).unwrap(), input.clone());
+        LARGE_LEFT.set(allowed);
+        let result = fft.run_in_place(&mut data, 0, count);
+        LARGE_LEFT.set(usize::MAX);
+        assert_eq!(result.is_err(), data == input);
+        result.is_err()
+    });
+    // One is for the transpositions' room, and one for the program's scratch.
+    assert_eq!(failures.count(), 2);
+}

@@ -96,7 +96,9 @@ fn so_is_each_kind_of_large_matrix() {
         [7, 9, 5003],
         [9, 9, 5003],
     ];
-    for (mut rng, [rows, columns, width]) in (0..21).map(Rng::with_seed).zip(matrices.into_iter().cycle()) {
+    for (mut rng, [rows, columns, width]) in
+        (0..21).map(Rng::with_seed).zip(matrices.into_iter().cycle())
+    {
         check::<f32>(&mut rng, &[rows, columns, width], &[1, 0, 2]);
         check::<f64>(&mut rng, &[columns, rows, width], &[1, 0, 2]);
     }

@@ -135,7 +135,13 @@ impl<T: Float> Stages<T> {
                     }
                 }
             }
-            return if self.only_moves { Ok(()) } else { transform(given) };
+            let done = if self.only_moves { Ok(()) } else { transform(given) };
+            // A program that finds no memory has changed nothing, and the caller must get its input back.
+            for each in all.iter().rev().filter(|_| done.is_err()) {
+                // SAFETY: these are the matrices that it made, which need the same room.
+                unsafe { each.undone().run(kernels, given[0].re, &mut room) };
+            }
+            return done;
         }
         let copied = self.copied(count);
         let [middle, end] = room_for(&copied);

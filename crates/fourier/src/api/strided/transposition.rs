@@ -94,6 +94,10 @@ impl Transposition {
         Self { count, rows, columns, width, band }
     }
 
+    pub fn undone(&self) -> Self {
+        Self { rows: self.columns, columns: self.rows, ..*self }
+    }
+
     /// The reals that it needs.
     pub fn room<T>(&self) -> usize {
         let Self { rows, columns, width, band, .. } = *self;
