@@ -66,6 +66,10 @@ impl<T: Precise> Job for GpuTransforms<T> {
         // cudarc returns a recorded error from its next call.
         let stream = self.device.stream();
         stream.context().record_err(stream.memset_zeros(&mut self.buffers.output));
+        // A call on these slices writes here directly, so the last contender's result must not stay.
+        if let Some([_, output]) = &mut self.buffers.pinned {
+            stream.context().record_err(output.as_mut_slice().map(|all| all.fill([T::zero(); 2])));
+        }
     }
 
     fn check(&self, side: Side) -> Accuracy {

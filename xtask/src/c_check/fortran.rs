@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-use super::interface::{NEWEST, ensure_same};
+use super::interface::{NEWEST, ensure_same, words};
 use super::programs::compare;
 
 pub fn check(shell: &Shell, ours: &Path, tests: &Path) -> Result<()> {
@@ -24,15 +24,15 @@ pub fn check(shell: &Shell, ours: &Path, tests: &Path) -> Result<()> {
         ("legacy.F90", "-DSINGLE -fsecond-underscore", 1e-5),
         ("modern.f90", "-std=f2008", 1e-6),
     ] {
-        let (libraries, words) =
+        let (libraries, each_flag) =
             (["-lfftw3_threads", "-lfftw3f_threads", "-lfftw3", "-lfftw3f"], || flags.split(' '));
         let [theirs, own] = &folders;
         cmd!(shell, "gfortran -I{theirs} {tests}/{source} -o theirs {libraries...}")
-            .args(words())
+            .args(each_flag())
             .quiet()
             .run()?;
         cmd!(shell, "gfortran -DOURS -I{own} {tests}/{source} -o own -L{ours}/lib {libraries...}")
-            .args(words())
+            .args(each_flag())
             .quiet()
             .run()?;
         for (program, how) in [("./own", "built on ours"), ("./theirs", "built on FFTW")] {
@@ -57,9 +57,8 @@ pub fn check(shell: &Shell, ours: &Path, tests: &Path) -> Result<()> {
 /// Each constant with its value, and each function as a prototype in C, with the names of its arguments.
 fn declared(shell: &Shell, folder: &Path, file: &str, start: &str) -> Result<BTreeSet<String>> {
     let text = shell.read_file(folder.join(file))?;
-    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
     let constants = BTreeSet::from_iter(
-        words.filter(|word| word.starts_with("FFTW_") || word.starts_with("C_FFTW_")),
+        words(&text).filter(|word| word.starts_with("FFTW_") || word.starts_with("C_FFTW_")),
     );
     let prints = String::from_iter(
         constants.iter().map(|name| format!("      print *, '{name}'\n      print *, {name}\n")),

@@ -21,6 +21,7 @@ pub fn check(shell: &Shell, ours: &Path) -> Result<()> {
         prototypes(shell, &[]).context("this needs an installed FFTW (Debian: libfftw3-dev)")?;
     let include = [format!("-I{}", ours.join("include").display())];
     let own = prototypes(shell, &include)?;
+    ensure!(theirs.len() > 100, "only {} of FFTW's prototypes were found", theirs.len());
     ensure_same("the prototypes", &own, &theirs)?;
 
     let (text, macros) =
@@ -126,7 +127,7 @@ fn function(prototype: &str) -> Option<&str> {
         .then_some(name)
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
         .filter(|word| !word.is_empty())
 }
