@@ -43,6 +43,7 @@ use row_driver::RowDriver;
 use rows::Rows;
 pub use shortcut::Shortcut;
 pub use store::Store;
+pub use walk::lines_of;
 pub use workspace::{POINTS_PER_PIECE, Workspace, padded};
 
 use crate::base::{Direction, NoMemory};

@@ -12,7 +12,7 @@ use core::slice::{from_raw_parts, from_raw_parts_mut};
 
 use super::program::Driver;
 use super::{Call, Columns, Data, Program, Rows, Workspace};
-use crate::base::{Element, Form};
+use crate::base::{Element, Form, Real};
 use crate::kernels::{
     BLOCK_SIDE, Ends, Lines, Place, Precision, Repeats, RowKernel, SelectWeighing, Transfer,
 };
@@ -24,7 +24,7 @@ use crate::simd::inlined;
 /// # Safety
 /// If it has a window, `weights` must be the place of that.
 #[inline(always)]
-pub(super) unsafe fn lines_of<T: Precision>(
+pub unsafe fn lines_of<T: Real>(
     lines: &AxisLines,
     side: usize,
     along: &Loop,

@@ -100,7 +100,11 @@ impl<T: Float> StridedFft<T> {
         );
         Ok(Self {
             shortcut: this.shortcut.filter(|_| stages.is_none()),
-            relay: Relay::new(&this.program, ends).filter(|_| stages.is_none()).map(Arc::new),
+            relay: stages
+                .is_none()
+                .then(|| Relay::new(&this.program, ends))
+                .flatten()
+                .map(Arc::new),
             stages: stages.map(Arc::new),
             is_single,
             ..this

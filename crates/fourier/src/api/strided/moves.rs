@@ -21,7 +21,6 @@ pub struct Loop {
 }
 
 /// Nested loops that each move `width` neighbouring reals at a time.
-#[derive(Clone)]
 pub struct Moves {
     /// From the outermost in the output.
     pub loops: SmallVec<[Loop; 4]>,
@@ -85,20 +84,13 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    /// With these lengths, and the reals from one row to the next on either end. A row of one end is a column of the other
-    /// if it `transposes`.
-    pub fn of_rows(
-        [rows, columns]: [usize; 2],
-        width: usize,
-        pitches: [usize; 2],
-        transposes: bool,
-    ) -> Self {
+    /// From a matrix with these lengths to its transpose, given the reals from one row to the next on either end.
+    pub fn transposing([rows, columns]: [usize; 2], width: usize, pitches: [usize; 2]) -> Self {
         let ([from, to], next) = (pitches.map(|pitch| pitch as isize), width as isize);
-        let [down, across] = if transposes { [next, to] } else { [to, next] };
         Self {
             sides: [
-                Loop { len: rows, steps: [from, down] },
-                Loop { len: columns, steps: [next, across] },
+                Loop { len: rows, steps: [from, next] },
+                Loop { len: columns, steps: [next, to] },
             ],
             width,
         }

@@ -6,9 +6,9 @@
 use super::Prepared;
 use crate::Float;
 use crate::base::{Form, Packing};
-use crate::drive::Shortcut;
+use crate::drive::{Shortcut, lines_of};
 use crate::kernels::{Ends, Kernels, Lines, Place, SMALL_STACK, StackTile};
-use crate::plan::{Access, Job, Step};
+use crate::plan::{Access, Job, Loop, Step};
 
 /// More lines than this repay the cost of the program.
 const MOST_LINES: usize = 3;
@@ -43,20 +43,16 @@ impl<T: Float> Relay<T> {
         let direction = lines.packing.and(lines.line.real).unwrap_or(ends.direction());
         let (rows, kernels) = program.rows_shortcut(direction)?;
         let sides = [0, 1].map(|side| {
-            let ((element, len), form, step) =
-                (lines.line.sides()[side], lines.forms[side], lines.strides[side]);
-            let packing = lines.packing.filter(|_| element.form() != Form::Real);
-            let line = Lines::rows(
-                core::ptr::null(),
-                form,
-                if packing.is_some() { lines.line.len } else { len },
-                1,
-            );
-            let lane_step = problem.every[problem.domains()[side]] * form.unit_stride();
+            // SAFETY: they were found to have no window.
+            let line = unsafe {
+                lines_of(lines, side, &Loop::ONCE, 1, [Place::new(core::ptr::null()); 2])
+            };
+            let packed = lines.line.forms()[side];
+            let lane_step = problem.every[problem.domains()[side]] * line.form.unit_stride();
             Side {
-                is_packed: form == element.form() && step == line.step,
-                line: Lines { step, lane_step, ..line },
-                packing,
+                is_packed: line.form == packed && line.are_rows(),
+                line: Lines { lane_step, ..line },
+                packing: lines.packing.filter(|_| packed != Form::Real),
             }
         });
         Some(Self { rows, kernels, sides, ends: Ends::new(direction, ends.scale) })

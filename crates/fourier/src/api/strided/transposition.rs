@@ -152,10 +152,10 @@ impl Transposition {
                             fetch(at(column + side + line, row), side * width);
                         }
                     }
-                    Matrix::of_rows([tall, wide], width, [pitch, tall * width], true)
+                    Matrix::transposing([tall, wide], width, [pitch, tall * width])
                         .copy_tile(kernels, [upper, room]);
                     if row != column {
-                        Matrix::of_rows([wide, tall], width, [pitch; 2], true)
+                        Matrix::transposing([wide, tall], width, [pitch; 2])
                             .copy_tile(kernels, [lower, upper]);
                     }
                     for line in 0..wide {
@@ -176,7 +176,7 @@ impl Transposition {
         let [banded, whole] = [long - left, long].map(|len| len * width);
         let transposed = |[rows, columns]: [usize; 2], pitches, ends| {
             // SAFETY: each use is between the room and at most a band's worth of the matrix.
-            unsafe { Matrix::of_rows([rows, columns], width, pitches, true).copy(kernels, ends) }
+            unsafe { Matrix::transposing([rows, columns], width, pitches).copy(kernels, ends) }
         };
         // SAFETY: each step stays within the matrix, and within a band's worth of the room.
         unsafe {
